@@ -1,0 +1,67 @@
+#include "core/batch.h"
+
+#include <string.h>
+
+enum { BATCH_VALUES = 32 * 1024, BLOCK_BYTES = 64 * 1024, BATCH_BYTES = 2 * 1024 * 1024 };
+
+Batch *batch_new(size_t width)
+{
+    Batch *batch = g_new0(Batch, 1);
+    batch->width = width;
+    batch->capacity = BATCH_VALUES / width;
+    batch->values = g_new(Value, BATCH_VALUES);
+    batch->blocks = g_ptr_array_new_with_free_func(g_free);
+    return batch;
+}
+
+void batch_free(Batch *batch)
+{
+    if (!batch)
+        return;
+    g_ptr_array_unref(batch->blocks);
+    g_free(batch->values);
+    g_free(batch);
+}
+
+void batch_clear(Batch *batch)
+{
+    g_ptr_array_set_size(batch->blocks, 0);
+    batch->rows = batch->spare_size = batch->text_size = 0;
+}
+
+gboolean batch_is_full(const Batch *batch)
+{
+    return batch->rows == batch->capacity || batch->text_size >= BATCH_BYTES;
+}
+
+static const char *keep_text(Batch *batch, const char *text, size_t length)
+{
+    if (length >= batch->spare_size) {
+        batch->spare_size = MAX(length + 1, BLOCK_BYTES);
+        batch->spare = g_malloc(batch->spare_size);
+        batch->text_size += batch->spare_size;
+        g_ptr_array_add(batch->blocks, batch->spare);
+    }
+    const char *kept = memcpy(batch->spare, text, length);
+    batch->spare += length;
+    batch->spare_size -= length;
+    return kept;
+}
+
+void batch_add(Batch *batch, const Value *row)
+{
+    Value *copy = batch_row(batch, batch->rows++);
+    for (size_t i = 0; i < batch->width; i++) {
+        copy[i] = row[i];
+        if (row[i].kind >= VALUE_DECIMAL)
+            copy[i].text = keep_text(batch, row[i].text, row[i].length);
+    }
+}
+
+int row_compare(const Value *a, const Value *b, const size_t *positions, size_t count)
+{
+    int order = 0;
+    for (size_t i = 0; i < count && order == 0; i++)
+        order = value_compare(&a[positions[i]], &b[positions[i]]);
+    return order;
+}

@@ -1,0 +1,92 @@
+#include "core/instant.h"
+
+#include <string.h>
+
+Instant instant_of_day(int year, int month, int day)
+{
+    GDate date = {0};
+    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
+    return FIRST_INSTANT + (g_date_get_julian(&date) - 1) * G_TIME_SPAN_DAY;
+}
+
+Instant instant_midnight(Instant instant)
+{
+    return instant - (instant % G_TIME_SPAN_DAY + G_TIME_SPAN_DAY) % G_TIME_SPAN_DAY;
+}
+
+GDate instant_date(Instant instant)
+{
+    GDate date = {0};
+    g_date_set_julian(&date, (guint32)((instant - FIRST_INSTANT) / G_TIME_SPAN_DAY + 1));
+    return date;
+}
+
+static char *put_digits(char *out, gint64 number, int width, char after)
+{
+    for (int i = width - 1; i >= 0; i--, number /= 10)
+        out[i] = (char)('0' + number % 10);
+    out[width] = after;
+    return out + width + 1;
+}
+
+size_t instant_format(Instant instant, char text[INSTANT_TEXT_SIZE])
+{
+    const GDate date = instant_date(instant);
+    const GTimeSpan time = instant - instant_midnight(instant), fraction = time % G_TIME_SPAN_SECOND;
+    char *out = put_digits(text, g_date_get_year(&date), 4, '-');
+    out = put_digits(out, g_date_get_month(&date), 2, '-');
+    out = put_digits(out, g_date_get_day(&date), 2, ' ');
+    out = put_digits(out, time / G_TIME_SPAN_HOUR, 2, ':');
+    out = put_digits(out, time / G_TIME_SPAN_MINUTE % 60, 2, ':');
+    out = put_digits(out, time / G_TIME_SPAN_SECOND % 60, 2, fraction ? '.' : '\0');
+    if (fraction)
+        out = put_digits(out, fraction, 6, '\0');
+    return (size_t)(out - text - 1);
+}
+
+const char *instant_text(Pool *pool, Instant instant)
+{
+    char text[INSTANT_TEXT_SIZE];
+    instant_format(instant, text);
+    return pool_copy(pool, text);
+}
+
+static GTimeSpan offset_at(Instant instant, GTimeZone *zone)
+{
+    const gint64 seconds = instant / G_TIME_SPAN_SECOND - (instant % G_TIME_SPAN_SECOND < 0);
+    return g_time_zone_get_offset(zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, seconds)) *
+           G_TIME_SPAN_SECOND;
+}
+
+Instant instant_from_local(Instant local, GTimeZone *zone)
+{
+    if (!zone)
+        return local;
+    const GTimeSpan before = offset_at(local - G_TIME_SPAN_DAY, zone);
+    if (offset_at(local - before, zone) == before)
+        return local - before;
+    const GTimeSpan after = offset_at(local + G_TIME_SPAN_DAY, zone);
+    return local - (offset_at(local - after, zone) == after ? after : before);
+}
+
+Instant instant_to_local(Instant instant, GTimeZone *zone)
+{
+    return zone ? instant + offset_at(instant, zone) : instant;
+}
+
+gboolean duration_parse(const char *text, GTimeSpan *span)
+{
+    static const char *const units[] = {"second", "minute", "hour", "day", "week", NULL};
+    static const GTimeSpan lengths[] = {G_TIME_SPAN_SECOND, G_TIME_SPAN_MINUTE, G_TIME_SPAN_HOUR, G_TIME_SPAN_DAY,
+                                        7 * G_TIME_SPAN_DAY};
+    char *rest = NULL;
+    const gint64 count = g_ascii_strtoll(text, &rest, 10);
+    g_autofree char *unit = g_strstrip(g_ascii_strdown(rest, -1));
+    if (g_str_has_suffix(unit, "s"))
+        unit[strlen(unit) - 1] = '\0';
+    const int index = word_index(units, unit);
+    if (rest == text || index < 0 || count < 0 || count > LAST_INSTANT / lengths[index])
+        return FALSE;
+    *span = count * lengths[index];
+    return TRUE;
+}

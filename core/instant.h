@@ -1,0 +1,33 @@
+/* Points in time: calendar arithmetic, zones and the stored spelling. */
+#ifndef CORE_INSTANT_H
+#define CORE_INSTANT_H
+
+#include "core/text.h"
+
+/* Microseconds since 1970-01-01 00:00:00. */
+typedef gint64 Instant;
+
+#define NO_INSTANT G_MININT64
+#define FIRST_INSTANT (-62135596800 * G_TIME_SPAN_SECOND)    /* 0001-01-01 */
+#define LAST_INSTANT (253402300800 * G_TIME_SPAN_SECOND - 1) /* the end of 9999 */
+
+enum { DATE_LENGTH = 10, SECONDS_LENGTH = 19, INSTANT_TEXT_SIZE = 27 };
+
+/* The date must be valid. */
+Instant instant_of_day(int year, int month, int day);
+Instant instant_midnight(Instant instant);
+GDate instant_date(Instant instant);
+
+/* Writes `YYYY-MM-DD HH:MM:SS`, then `.ffffff` unless zero. Returns the length. */
+size_t instant_format(Instant instant, char text[INSTANT_TEXT_SIZE]);
+const char *instant_text(Pool *pool, Instant instant);
+
+/* A repeated wall-clock time gives the earlier instant; a skipped one uses the offset from before the change.
+ * A NULL zone is UTC. */
+Instant instant_from_local(Instant local, GTimeZone *zone);
+Instant instant_to_local(Instant instant, GTimeZone *zone);
+
+/* Reads `15 minutes`, `1 day` and so on. */
+gboolean duration_parse(const char *text, GTimeSpan *span);
+
+#endif

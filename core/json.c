@@ -1,0 +1,72 @@
+#include "core/json.h"
+
+#include <string.h>
+
+yajl_gen json_writer(Pool *pool)
+{
+    return pool_own(pool, yajl_gen_alloc(NULL), (GDestroyNotify)yajl_gen_free);
+}
+
+const char *json_written(yajl_gen writer)
+{
+    const unsigned char *text = NULL;
+    size_t length = 0;
+    yajl_gen_get_buf(writer, &text, &length);
+    return length ? (const char *)text : "";
+}
+
+void json_write_text(yajl_gen writer, const char *text)
+{
+    if (!text) {
+        yajl_gen_null(writer);
+        return;
+    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    yajl_gen_string(writer, (const unsigned char *)valid, strlen(valid));
+}
+
+void json_put_text(yajl_gen writer, const char *key, const char *text)
+{
+    json_write_text(writer, key);
+    json_write_text(writer, text);
+}
+
+void json_put_integer(yajl_gen writer, const char *key, gint64 integer)
+{
+    json_write_text(writer, key);
+    yajl_gen_integer(writer, integer);
+}
+
+void json_put_array(yajl_gen writer, const char *key)
+{
+    json_write_text(writer, key);
+    yajl_gen_array_open(writer);
+}
+
+yajl_val json_parse(Pool *pool, const char *text)
+{
+    return pool_own(pool, yajl_tree_parse(text, NULL, 0), (GDestroyNotify)yajl_tree_free);
+}
+
+yajl_val json_member(yajl_val object, const char *key)
+{
+    const char *path[] = {key, NULL};
+    return object ? yajl_tree_get(object, path, yajl_t_any) : NULL;
+}
+
+const char *json_text(yajl_val object, const char *key)
+{
+    yajl_val member = json_member(object, key);
+    return YAJL_GET_STRING(member);
+}
+
+gint64 json_integer(yajl_val object, const char *key)
+{
+    yajl_val member = json_member(object, key);
+    return YAJL_IS_INTEGER(member) ? YAJL_GET_INTEGER(member) : 0;
+}
+
+size_t json_length(yajl_val array)
+{
+    return YAJL_IS_ARRAY(array) ? array->u.array.len : 0;
+}

@@ -1,0 +1,213 @@
+#include "core/number.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { KEPT_DIGITS = 80, MAX_EXPONENT = 100000, GROUP = 3, SAFE_INTEGER_DIGITS = 18, EXACT_DOUBLE_DIGITS = 15 };
+
+/* The number 0.d1d2d3... times 10 to the power of `point`, without leading zeros. */
+typedef struct {
+    char digits[KEPT_DIGITS];
+    int count, point;
+    gboolean negative, has_exponent;
+    gboolean dropped; /* non-zero digits followed the kept ones */
+} Digits;
+
+typedef struct {
+    const char *at, *end;
+} Scan;
+
+static gboolean at_digit(const Scan *scan)
+{
+    return scan->at < scan->end && *scan->at >= '0' && *scan->at <= '9';
+}
+
+static gboolean take(Scan *scan, const char *mark)
+{
+    const size_t length = strlen(mark);
+    if ((size_t)(scan->end - scan->at) < length || memcmp(scan->at, mark, length) != 0)
+        return FALSE;
+    scan->at += length;
+    return TRUE;
+}
+
+static int take_digits(Scan *scan, Digits *number, gboolean is_fraction)
+{
+    const char *start = scan->at;
+    for (; at_digit(scan); scan->at++) {
+        if (number->count == 0 && *scan->at == '0') {
+            number->point -= is_fraction;
+            continue;
+        }
+        if (number->count < KEPT_DIGITS)
+            number->digits[number->count++] = *scan->at;
+        else
+            number->dropped |= *scan->at != '0';
+        number->point += !is_fraction;
+    }
+    return (int)(scan->at - start);
+}
+
+static gboolean take_group_mark(Scan *scan, NumberStyle style)
+{
+    return style != NUMBERS_PLAIN && (take(scan, style == NUMBERS_COMMA ? "." : ",") || take(scan, " ") ||
+                                      take(scan, "\u00a0") || take(scan, "\u202f") || take(scan, "'"));
+}
+
+static gboolean take_minus(Scan *scan)
+{
+    return !take(scan, "+") && (take(scan, "-") || take(scan, "\u2212"));
+}
+
+static gboolean take_exponent(Scan *scan, Digits *number)
+{
+    if (!take(scan, "e") && !take(scan, "E"))
+        return TRUE;
+    const gboolean negative = take_minus(scan);
+    int exponent = 0;
+    for (; at_digit(scan); scan->at++) {
+        exponent = MIN(exponent * 10 + (*scan->at - '0'), MAX_EXPONENT);
+        number->has_exponent = TRUE;
+    }
+    number->point += negative ? -exponent : exponent;
+    return number->has_exponent;
+}
+
+static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
+{
+    Scan scan = {text.text, text.text + text.length};
+    number->count = number->point = 0;
+    number->has_exponent = number->dropped = FALSE;
+    number->negative = take_minus(&scan);
+    const int leading = take_digits(&scan, number, FALSE);
+    const gboolean may_group = leading >= 1 && leading <= GROUP && number->count == leading;
+    while (may_group && take_group_mark(&scan, style))
+        if (take_digits(&scan, number, FALSE) != GROUP)
+            return FALSE;
+    const int fraction = take(&scan, style == NUMBERS_COMMA ? "," : ".") ? take_digits(&scan, number, TRUE) : 0;
+    if (leading + fraction == 0 || !take_exponent(&scan, number) || scan.at != scan.end)
+        return FALSE;
+    while (number->count > 0 && number->digits[number->count - 1] == '0')
+        number->count--;
+    if (number->count == 0) {
+        number->point = 0;
+        number->negative = FALSE;
+    }
+    return TRUE;
+}
+
+static char digit_at(const Digits *number, int position)
+{
+    return (char)(position >= 0 && position < number->count ? number->digits[position] : '0');
+}
+
+static gboolean read_bare_digits(Slice text, gint64 *integer)
+{
+    gint64 sum = 0;
+    if (text.length == 0 || text.length > SAFE_INTEGER_DIGITS)
+        return FALSE;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.text[i] < '0' || text.text[i] > '9')
+            return FALSE;
+        sum = sum * 10 + (text.text[i] - '0');
+    }
+    *integer = sum;
+    return TRUE;
+}
+
+NumberResult number_read_integer(Slice text, NumberStyle style, gint64 *integer)
+{
+    Digits number;
+    if (read_bare_digits(text, integer))
+        return NUMBER_OK;
+    if (!scan_number(text, style, &number) || number.has_exponent || number.count > number.point || number.dropped)
+        return NUMBER_MALFORMED;
+    gint64 sum = 0;
+    for (int i = 0; i < number.point; i++) {
+        const int digit = digit_at(&number, i) - '0';
+        if (__builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, number.negative ? -digit : digit, &sum))
+            return NUMBER_TOO_LARGE;
+    }
+    *integer = sum;
+    return NUMBER_OK;
+}
+
+static void round_to_scale(Digits *number, int scale)
+{
+    const int kept = number->point + scale;
+    const gboolean up = digit_at(number, kept) >= '5';
+    number->count = CLAMP(kept, 0, number->count);
+    while (number->count > 0 && number->digits[number->count - 1] == (up ? '9' : '0'))
+        number->count--;
+    if (up && number->count > 0) {
+        number->digits[number->count - 1]++;
+    } else if (up) {
+        number->digits[number->count++] = '1';
+        number->point++;
+    } else if (number->count == 0) {
+        number->point = 0;
+        number->negative = FALSE;
+    }
+}
+
+static double nearest_double(const Digits *number)
+{
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const int exponent = number->point - number->count;
+    if (number->count <= EXACT_DOUBLE_DIGITS && ABS(exponent) <= EXACT_DOUBLE_DIGITS) {
+        /* Both operands are exact, so the one operation rounds correctly. */
+        gint64 whole = 0;
+        read_bare_digits((Slice){number->digits, (size_t)number->count}, &whole);
+        const double signed_whole = (double)(number->negative ? -whole : whole);
+        return exponent < 0 ? signed_whole / powers[-exponent] : signed_whole * powers[exponent];
+    }
+    char text[KEPT_DIGITS + 32];
+    g_snprintf(text, sizeof text, "%s0.%.*se%d", number->negative ? "-" : "", number->count, number->digits,
+               number->point);
+    return g_ascii_strtod(text, NULL);
+}
+
+NumberResult number_read_decimal(Slice text, NumberStyle style, Type type, Decimal *decimal)
+{
+    Digits number;
+    if (!scan_number(text, style, &number))
+        return NUMBER_MALFORMED;
+    const gboolean rounded = number.count > number.point + type.scale || number.dropped;
+    if (rounded)
+        round_to_scale(&number, type.scale);
+    if (number.point > type.precision - type.scale)
+        return NUMBER_TOO_LARGE;
+    char *out = decimal->text;
+    if (number.negative)
+        *out++ = '-';
+    for (int i = MIN(0, number.point - 1); i < number.point + type.scale; i++) {
+        if (i == number.point)
+            *out++ = '.';
+        *out++ = digit_at(&number, i);
+    }
+    *out = '\0';
+    decimal->length = (size_t)(out - decimal->text);
+    decimal->significant_digits = number.count;
+    decimal->nearest = nearest_double(&number);
+    return rounded ? NUMBER_ROUNDED : NUMBER_OK;
+}
+
+NumberResult number_read_float(Slice text, NumberStyle style, double *real)
+{
+    Digits number;
+    if (!scan_number(text, style, &number))
+        return NUMBER_MALFORMED;
+    *real = nearest_double(&number);
+    return isfinite(*real) ? NUMBER_OK : NUMBER_TOO_LARGE;
+}
+
+char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE])
+{
+    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, formats[i], real), NULL) == real)
+            break;
+    return text;
+}

@@ -1,0 +1,33 @@
+/* Numbers as people write them. */
+#ifndef CORE_NUMBER_H
+#define CORE_NUMBER_H
+
+#include "core/text.h"
+#include "core/type.h"
+
+enum { DECIMAL_TEXT_SIZE = MAX_DECIMAL_PRECISION + 4 };
+
+typedef enum {
+    NUMBERS_PLAIN, /* 1234.5 */
+    NUMBERS_POINT, /* also 1,234.5 */
+    NUMBERS_COMMA, /* 1234,5 and 1.234,5 */
+} NumberStyle;
+
+typedef enum { NUMBER_OK, NUMBER_ROUNDED, NUMBER_MALFORMED, NUMBER_TOO_LARGE } NumberResult;
+
+typedef struct {
+    char text[DECIMAL_TEXT_SIZE]; /* with exactly the type's fraction digits */
+    size_t length;
+    int significant_digits;
+    double nearest;
+} Decimal;
+
+/* Reads a whole number. A fraction of zeros is allowed; an exponent, which hides lost digits, is not. */
+NumberResult number_read_integer(Slice text, NumberStyle style, gint64 *integer);
+/* Rounds extra fraction digits half away from zero. */
+NumberResult number_read_decimal(Slice text, NumberStyle style, Type type, Decimal *decimal);
+NumberResult number_read_float(Slice text, NumberStyle style, double *real);
+/* The shortest text that reads back as the same number. */
+char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE]);
+
+#endif

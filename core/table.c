@@ -1,0 +1,76 @@
+#include "core/table.h"
+
+const char *const TABLE_KIND_NAMES[] = {
+    "calendar", "type 1 dimension", "type 2 dimension", "fact", "table", "stage", "aggregate", NULL};
+const char *const ROLE_NAMES[] = {"value",   "key",     "surrogate", "start", "end", "late",
+                                  "current", "deleted", "run",       "file",  NULL};
+const char *const HISTORY_NAMES[] = {"version", "overwrite", "update", "fixed", NULL};
+
+Table *table_new(Pool *pool, const char *name, TableKind kind)
+{
+    Table *table = POOL_NEW(pool, Table, 1);
+    *table = (Table){.name = name, .kind = kind, .columns = pool_array(pool), .reads = pool_array(pool)};
+    table->open_end = table->first_start = table->progress.snapshot_at = table->progress.latest_fact = NO_INSTANT;
+    return table;
+}
+
+Table *table_copy(Pool *pool, const Table *table)
+{
+    Table *copy = POOL_NEW(pool, Table, 1);
+    *copy = *table;
+    copy->columns = pool_array(pool);
+    FOR_EACH (const Column, column, table->columns)
+        *table_add(pool, copy, column->name, column->type, column->role) = *column;
+    return copy;
+}
+
+Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role)
+{
+    Column *column = POOL_NEW(pool, Column, 1);
+    *column = (Column){.name = name, .type = type, .role = role, .filled_at = NO_INSTANT};
+    g_ptr_array_add(table->columns, column);
+    return column;
+}
+
+Column *table_find(const Table *table, const char *name)
+{
+    FOR_EACH (Column, column, table->columns)
+        if (name_equal(column->name, name))
+            return column;
+    return NULL;
+}
+
+Column *table_role(const Table *table, Role role)
+{
+    FOR_EACH (Column, column, table->columns)
+        if (column->role == role && !column->retired)
+            return column;
+    return NULL;
+}
+
+GPtrArray *table_columns(Pool *pool, const Table *table, Role role)
+{
+    GPtrArray *columns = pool_array(pool);
+    FOR_EACH (Column, column, table->columns)
+        if (column->role == role && !column->retired)
+            g_ptr_array_add(columns, column);
+    return columns;
+}
+
+GPtrArray *table_column_names(Pool *pool, const Table *table)
+{
+    GPtrArray *names = pool_array(pool);
+    FOR_EACH (const Column, column, table->columns)
+        array_add(names, column->name);
+    return names;
+}
+
+gboolean table_is_dimension(const Table *table)
+{
+    return table->kind == TABLE_CALENDAR || table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2;
+}
+
+gboolean column_looks_up(const Column *column, const Table *dimension)
+{
+    return !column->retired && name_equal(column->dimension, dimension->name);
+}

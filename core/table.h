@@ -1,0 +1,101 @@
+/* What a warehouse table is: its columns and their roles, and how far it has been loaded. */
+#ifndef CORE_TABLE_H
+#define CORE_TABLE_H
+
+#include "core/instant.h"
+#include "core/type.h"
+
+enum { UNKNOWN_MEMBER = -1 };
+
+typedef enum {
+    TABLE_CALENDAR,
+    TABLE_TYPE1,
+    TABLE_TYPE2,
+    TABLE_FACT,
+    TABLE_PLAIN,
+    TABLE_STAGE,
+    TABLE_AGGREGATE,
+    TABLE_STATE,   /* starload's own, in the warehouse */
+    TABLE_LANDING, /* a step's rows, in staging */
+    TABLE_WORK,    /* an intermediate result, gone after the run */
+} TableKind;
+
+typedef enum {
+    ROLE_VALUE,
+    ROLE_KEY, /* business key, grain or group */
+    ROLE_SURROGATE,
+    ROLE_START,
+    ROLE_END,
+    ROLE_LATE,
+    ROLE_CURRENT,
+    ROLE_DELETED,
+    ROLE_RUN,
+    ROLE_FILE, /* the file that an appended row came from */
+} Role;
+
+typedef enum { HISTORY_VERSION, HISTORY_OVERWRITE, HISTORY_UPDATE, HISTORY_FIXED } History;
+
+/* Each is in the order of its enum and ends in NULL. They are part of the stored format. */
+extern const char *const TABLE_KIND_NAMES[], *const ROLE_NAMES[], *const HISTORY_NAMES[];
+
+typedef struct {
+    const char *name, *description;
+    Type type;
+    Role role;
+    History history;
+    const char *dimension; /* of a lookup */
+    const char *at;        /* the column that holds the time of a type 2 lookup */
+    gboolean retired;      /* the job no longer has it: it stays, and is not written */
+    gint64 added_run;      /* when a job edit added it, else 0 */
+    Instant filled_at;     /* the snapshot that filled an added column, or NO_INSTANT */
+} Column;
+
+/* What changes with the loads rather than with the job. */
+typedef struct {
+    gint64 high_key;         /* the highest surrogate key ever given */
+    Instant snapshot_at;     /* of the last snapshot, or NO_INSTANT */
+    gint64 key_before;       /* high_key before the first snapshot at that time */
+    const char *watermark;   /* the highest value loaded, or for a feed its position */
+    const char *watermarked; /* the source column or feed that it belongs to */
+    gboolean has_events;     /* the event log tells the table's whole history */
+    gint64 changed_run;      /* the last run that changed a row */
+    gint64 untracked_run;    /* the last run that changed rows and kept no images of them */
+    gint64 refreshed_run;    /* of an aggregate */
+    Instant latest_fact;     /* no fact's `at` is later than this; NO_INSTANT if not known */
+} Progress;
+
+typedef struct {
+    const char *name, *description;
+    TableKind kind;
+    gint64 id;          /* names its side tables; 0 until it is in the catalog */
+    GPtrArray *columns; /* of Column */
+    Instant open_end, first_start;
+    gboolean junk;       /* a dimension filled by lookups alone */
+    gboolean adopted;    /* made by the user */
+    int fiscal_start;    /* of a calendar */
+    const char *formula; /* everything that an aggregate's values depend on, as text */
+    GPtrArray *reads;    /* names of the tables that an aggregate reads */
+    Progress progress;
+} Table;
+
+Table *table_new(Pool *pool, const char *name, TableKind kind);
+/* Copies the table and its columns; the strings are shared. */
+Table *table_copy(Pool *pool, const Table *table);
+Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role);
+/* By name, retired or not; or NULL. */
+Column *table_find(const Table *table, const char *name);
+/* The first column in use with this role, or NULL. */
+Column *table_role(const Table *table, Role role);
+/* The columns in use with this role. */
+GPtrArray *table_columns(Pool *pool, const Table *table, Role role);
+GPtrArray *table_column_names(Pool *pool, const Table *table);
+gboolean table_is_dimension(const Table *table);
+/* Whether this column, still in use, holds surrogate keys of `dimension`. */
+gboolean column_looks_up(const Column *column, const Table *dimension);
+
+/* What a step did. */
+typedef struct {
+    gint64 read, inserted, updated, expired, deleted, late, repointed, rejected;
+} Counts;
+
+#endif

@@ -1,0 +1,164 @@
+#include "core/value.h"
+
+#include "core/moment.h"
+
+#include <string.h>
+
+int value_compare(const Value *a, const Value *b)
+{
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->kind == VALUE_NULL)
+        return 0;
+    if (a->kind == VALUE_INTEGER)
+        return (a->integer > b->integer) - (a->integer < b->integer);
+    if (a->kind != VALUE_TEXT && a->real != b->real)
+        return a->real < b->real ? -1 : 1;
+    const int order = a->kind == VALUE_REAL ? 0 : memcmp(a->text, b->text, MIN(a->length, b->length));
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
+
+static Slice integer_text(gint64 integer, ValueSpace *space)
+{
+    char *const end = space->text + sizeof space->text;
+    char *out = end;
+    guint64 rest = integer < 0 ? 0 - (guint64)integer : (guint64)integer;
+    do {
+        *--out = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (integer < 0)
+        *--out = '-';
+    return (Slice){out, (size_t)(end - out)};
+}
+
+Slice value_text(const Value *value, ValueSpace *space)
+{
+    if (value->kind == VALUE_INTEGER)
+        return integer_text(value->integer, space);
+    if (value->kind == VALUE_REAL)
+        return slice_of(number_format_float(value->real, space->text));
+    return (Slice){value->kind == VALUE_NULL ? NULL : value->text, value->length};
+}
+
+static ReadResult from_number_result(NumberResult result)
+{
+    static const ReadResult results[] = {[NUMBER_OK] = READ_OK,
+                                         [NUMBER_ROUNDED] = READ_ROUNDED,
+                                         [NUMBER_MALFORMED] = READ_MALFORMED,
+                                         [NUMBER_TOO_LARGE] = READ_TOO_LARGE};
+    return results[result];
+}
+
+static ReadResult read_decimal(const Spelling *spelling, Slice text, Decimal *decimal, Value *value)
+{
+    const ReadResult result = from_number_result(number_read_decimal(text, spelling->numbers, spelling->type, decimal));
+    if (result >= READ_MALFORMED)
+        return result;
+    if (spelling->decimal_digits && decimal->significant_digits > spelling->decimal_digits)
+        return READ_TOO_PRECISE;
+    *value = (Value){.kind = VALUE_DECIMAL, .text = decimal->text, .length = (guint32)decimal->length};
+    value->real = decimal->nearest;
+    return result;
+}
+
+static ReadResult read_boolean(Slice text, Value *value)
+{
+    static const char *const words[] = {"0", "1", "false", "true", "f", "t", "no", "yes", "n", "y"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (slice_is(text, words[i])) {
+            *value = value_of_integer((gint64)(i % 2));
+            return READ_OK;
+        }
+    }
+    return READ_MALFORMED;
+}
+
+static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
+{
+    Moment moment;
+    const MomentResult result = moment_read(text, spelling->format, &moment);
+    if (result != MOMENT_OK)
+        return result == MOMENT_AMBIGUOUS ? READ_AMBIGUOUS : READ_MALFORMED;
+    const gboolean is_date = spelling->type.kind == TYPE_DATE;
+    Instant instant = is_date ? moment.written : moment_instant(&moment, spelling->zone);
+    if (spelling->any_time && moment.has_offset)
+        instant = instant_to_local(moment_instant(&moment, NULL), spelling->zone);
+    if (is_date && !spelling->any_time && instant != instant_midnight(instant))
+        return READ_NOT_MIDNIGHT;
+    if (instant < FIRST_INSTANT || instant > LAST_INSTANT)
+        return READ_TOO_LARGE;
+    const size_t length = instant_format(instant, space->text);
+    *value = value_of_slice((Slice){space->text, is_date ? DATE_LENGTH : length});
+    return READ_OK;
+}
+
+ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
+{
+    if (spelling->type.kind == TYPE_TEXT) {
+        *value = value_of_slice(spelling->trim ? slice_trim_spaces(text) : text);
+        return READ_OK;
+    }
+    *value = NULL_VALUE;
+    text = slice_trim(text);
+    if (text.length == 0)
+        return READ_OK;
+    switch (spelling->type.kind) {
+    case TYPE_INTEGER:
+        value->kind = VALUE_INTEGER;
+        return from_number_result(number_read_integer(text, spelling->numbers, &value->integer));
+    case TYPE_FLOAT:
+        value->kind = VALUE_REAL;
+        return from_number_result(number_read_float(text, spelling->numbers, &value->real));
+    case TYPE_DECIMAL:
+        return read_decimal(spelling, text, &space->decimal, value);
+    case TYPE_BOOLEAN:
+        return read_boolean(text, value);
+    default:
+        return read_time(spelling, text, space, value);
+    }
+}
+
+static const char *malformed_remedy(Pool *pool, const Spelling *spelling, Slice text)
+{
+    double real;
+    if (spelling->format)
+        return pool_printf(pool, " in format=\"%s\"", spelling->format);
+    if (type_is_time(spelling->type))
+        return "; write it as 2024-02-03 or 2024-02-03 14:30:00, or give the column a format";
+    if (spelling->type.kind == TYPE_BOOLEAN)
+        return "; write true/false, yes/no or 1/0";
+    if (number_read_float(text, spelling->numbers, &real) == NUMBER_OK)
+        return "; write it as a whole number, or use a decimal or float type";
+    if (spelling->numbers == NUMBERS_POINT && number_read_float(text, NUMBERS_COMMA, &real) == NUMBER_OK)
+        return "; if the file has decimal commas, add decimal=\",\" to <files>";
+    if (spelling->numbers == NUMBERS_COMMA && number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK)
+        return "; it has a decimal point, but <files> says decimal=\",\"";
+    if (spelling->numbers != NUMBERS_PLAIN && text.length > 0 && !g_ascii_isdigit(text.text[text.length - 1]))
+        return "; correct it or, if it means that there is no value, name it in null=\"...\" on <files>";
+    return "; correct the value or the column's type";
+}
+
+const char *value_explain(Pool *pool, const Spelling *spelling, Slice text, ReadResult fault)
+{
+    const char *cited = text_cite(pool, text), *type = type_name(pool, spelling->type);
+    switch (fault) {
+    case READ_TOO_LARGE:
+        return pool_printf(pool, "%s is out of range for %s; correct the value or widen the type", cited, type);
+    case READ_TOO_PRECISE:
+        return pool_printf(pool,
+                           "%s has more than the %d significant digits that this warehouse keeps exactly; "
+                           "use fewer fraction digits, or text",
+                           cited, spelling->decimal_digits);
+    case READ_AMBIGUOUS:
+        return pool_printf(pool,
+                           "%s could mean more than one day; give the column a format, such as "
+                           "format=\"%%d/%%m/%%Y\" or format=\"%%m/%%d/%%Y\"",
+                           cited);
+    case READ_NOT_MIDNIGHT:
+        return pool_printf(pool, "%s has a time of day, which a date would lose; use type=\"timestamp\"", cited);
+    default:
+        return pool_printf(pool, "%s is not a valid %s%s", cited, type,
+                           malformed_remedy(pool, spelling, slice_trim(text)));
+    }
+}

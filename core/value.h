@@ -1,0 +1,75 @@
+/* Typed values, and reading them from text. */
+#ifndef CORE_VALUE_H
+#define CORE_VALUE_H
+
+#include "core/number.h"
+
+typedef enum {
+    VALUE_NULL,
+    VALUE_INTEGER, /* booleans too */
+    VALUE_REAL,
+    VALUE_DECIMAL, /* has both its exact text and the nearest real */
+    VALUE_TEXT,    /* dates and timestamps too, in their stored spelling */
+} ValueKind;
+
+typedef struct {
+    const char *text; /* not NUL-terminated, and not owned */
+    union {
+        gint64 integer;
+        double real;
+    };
+    guint32 length;
+    ValueKind kind;
+} Value;
+
+#define NULL_VALUE ((Value){.kind = VALUE_NULL})
+
+static inline Value value_of_integer(gint64 integer)
+{
+    return (Value){.kind = VALUE_INTEGER, .integer = integer};
+}
+
+static inline Value value_of_slice(Slice slice)
+{
+    return (Value){.kind = slice.text ? VALUE_TEXT : VALUE_NULL, .text = slice.text, .length = (guint32)slice.length};
+}
+
+/* Orders two values of one type: NULL first, text by bytes. */
+int value_compare(const Value *a, const Value *b);
+
+/* Room for the text of any value that is not simply the source's own. */
+typedef union {
+    Decimal decimal;
+    char text[DECIMAL_TEXT_SIZE];
+} ValueSpace;
+
+/* The value as every warehouse reads it back. */
+Slice value_text(const Value *value, ValueSpace *space);
+
+/* How a source spells the values of one column. */
+typedef struct {
+    Type type;
+    const char *format; /* for strptime, or NULL */
+    GTimeZone *zone;    /* of times without an offset; NULL is UTC */
+    NumberStyle numbers;
+    gboolean trim;
+    gboolean any_time;  /* a date is the day, in `zone`, of any timestamp */
+    int decimal_digits; /* significant digits that the warehouse keeps, or 0 for all */
+} Spelling;
+
+typedef enum {
+    READ_OK,
+    READ_ROUNDED,
+    READ_MALFORMED, /* this and the rest are faults */
+    READ_TOO_LARGE,
+    READ_TOO_PRECISE,
+    READ_AMBIGUOUS,
+    READ_NOT_MIDNIGHT,
+} ReadResult;
+
+/* The value points into `text` or `space`. Blank text is NULL in every type but text. */
+ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, Value *value);
+/* Says why `text` could not be read, and what to do. */
+const char *value_explain(Pool *pool, const Spelling *spelling, Slice text, ReadResult fault);
+
+#endif
