@@ -1,0 +1,24 @@
+/* Builds a job's parts from checked Nodes. Private to config/. */
+#ifndef CONFIG_BUILD_H
+#define CONFIG_BUILD_H
+
+#include "config/node.h"
+
+/* A step, and the element that describes it, while the job is being built. */
+typedef struct {
+    Step *step;
+    const Node *node;
+} Draft;
+
+/* NULL if the element is not a step. Names of other steps are left to steps_link(). */
+Step *step_build(const Job *job, const Node *node, gboolean load);
+/* Reads the step's source and its <changes>. */
+void source_build(const Job *job, const Node *step_node, Step *step);
+/* Resolves the names that steps give each other, and puts the steps into the job in running order. */
+void steps_link(Job *job, const GPtrArray *drafts);
+
+void complain_of_unset(Findings *findings, Place place, const char *variable);
+/* Complains of a name that starload keeps for itself. */
+void check_name(const Node *node, const char *name);
+
+#endif

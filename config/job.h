@@ -1,0 +1,174 @@
+/* A job: validated, with its variables replaced and its steps in running order. Read-only once loaded. */
+#ifndef CONFIG_JOB_H
+#define CONFIG_JOB_H
+
+#include "core/table.h"
+#include "core/value.h"
+
+typedef struct {
+    const char *file;
+    int line;
+} Place;
+
+typedef struct Step Step;
+
+/* A count, or a percentage of some total. */
+typedef struct {
+    double amount;
+    gboolean is_percentage;
+} Allowance;
+
+typedef struct {
+    const char *name, *odbc;
+    GTimeSpan timeout; /* 0 for none */
+    int retries;
+    Place place;
+    const char *unset_variable; /* matters only if the connection is used */
+} Connection;
+
+typedef enum { SOURCE_NONE, SOURCE_QUERY, SOURCE_SQL, SOURCE_FILES, SOURCE_FEED } SourceKind;
+typedef enum { FORMAT_CSV, FORMAT_JSON, FORMAT_PARQUET, FORMAT_BY_EXTENSION } FileFormat;
+typedef enum { CHANGED_FAIL, CHANGED_ADD, CHANGED_REPLACE } OnChangedFile;
+
+typedef struct {
+    const char *path;
+    const char *folder; /* what `path` is relative to */
+    FileFormat format;
+    const char *encoding; /* NULL for UTF-8 */
+    const char *dated;    /* the pattern of dated snapshots' names */
+    const char *root;
+    char delimiter;     /* NUL: to be found */
+    char quote;         /* NUL: none */
+    GPtrArray *columns; /* set when there is no header */
+    int skip;           /* -1: not given */
+    const char *null_marker;
+    NumberStyle numbers;
+} Files;
+
+typedef struct {
+    SourceKind kind;
+    Place place;
+    const Connection *connection;
+    const char *sql;
+    const char *captured; /* a feed's table */
+    const char *watermark;
+    gint64 overlap;
+    gboolean overlap_is_duration;
+    GTimeZone *zone; /* NULL for UTC */
+    Files files;
+} Source;
+
+typedef struct {
+    const char *at, *op, *until, *format;
+    GPtrArray *order, *deletes, *ignores, *upserts; /* of strings */
+    gboolean keep_nulls, until_inclusive;
+    Place place;
+} Changes;
+
+/* Where a column's values come from. */
+typedef struct {
+    const Column *column;
+    GPtrArray *from; /* source columns: one, or for a lookup one for each of the dimension's keys */
+    const char *format, *fallback;
+    gboolean required, trim, optional;
+    const Step *dimension; /* of a lookup */
+    gboolean reject_late;
+    Place place;
+} Mapping;
+
+typedef struct {
+    const char *sql;
+    Place place;
+} Cleanse;
+
+typedef enum { MODE_REPLACE, MODE_CREATE, MODE_CREATE_IF_MISSING, MODE_APPEND, MODE_MERGE } Mode;
+
+typedef enum {
+    FUNCTION_COUNT,
+    FUNCTION_COUNT_DISTINCT,
+    FUNCTION_SUM,
+    FUNCTION_MIN,
+    FUNCTION_MAX,
+    FUNCTION_AVG,
+    FUNCTION_GROUP,
+} Function;
+
+/* A group or a measure of an aggregate. */
+typedef struct {
+    const char *name, *description;
+    const char *path; /* `Column` or `Lookup.Column`; NULL counts rows */
+    Function function;
+    Place place;
+} Summary;
+
+struct Step {
+    const char *name;
+    Place place;
+    Table *table;         /* as the job describes it, without the columns that only the source can tell */
+    gboolean load;        /* false for a step that is only looked up */
+    GPtrArray *waits_for; /* of Step */
+    Source source;
+    Changes *changes; /* NULL for snapshots */
+    GPtrArray *mappings, *cleanses;
+    GPtrArray *excepted; /* set when the step takes the source's other columns, but these */
+    const char *at;
+    Allowance max_rejects, max_missing;
+    gboolean removes_missing;
+    Mode mode;
+    OnChangedFile on_changed;
+    gboolean adopt, evolve;
+    Instant first_day, last_day; /* of a calendar */
+    const Step *summarized;      /* this and the next two belong to an aggregate */
+    const char *where;
+    GPtrArray *summaries;
+};
+
+typedef struct {
+    const char *url, *folder, *schema, *staging, *password, *certificate;
+    GTimeSpan timeout;
+    int retries;
+    Place place;
+} Target;
+
+typedef struct {
+    GTimeSpan every; /* 0 if the job has no schedule */
+    int hour, minute;
+    int weekday; /* Monday is 1 */
+} Schedule;
+
+typedef struct {
+    Pool *pool;
+    const char *name, *description, *path;
+    Target warehouse;
+    Schedule schedule;
+    GPtrArray *connections, *steps;
+} Job;
+
+typedef struct {
+    const char *const *settings; /* NAME=VALUE; may be NULL */
+    const char *warehouse_url;   /* replaces the job's */
+    Instant as_of;
+    gboolean reads_sources; /* if not, the sources' variables need not be set */
+} JobOptions;
+
+/* Fails with ERROR_USAGE and one `file:line: message` line for each fault. */
+Job *job_load(const char *path, const JobOptions *options, GError **error);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/* These fail with a message that lists what the job has. */
+const Step *job_step(const Job *job, const char *name, GError **error);
+const Connection *job_connection(const Job *job, const char *name, GError **error);
+
+/* Whether `step` waits for `other`, directly or through other steps. */
+gboolean step_waits_for(const Step *step, const Step *other);
+/* Whether each of the step's files is loaded only once. */
+gboolean step_has_ledger(const Step *step);
+const Mapping *step_mapping(const Step *step, const char *column);
+gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total);
+const char *allowance_text(Pool *pool, Allowance allowance);
+
+/* The text of job.xsd. */
+Slice job_schema(void);
+
+#endif

@@ -1,0 +1,136 @@
+/* Resolves the names that steps give each other, and orders the steps. */
+#include "config/build.h"
+
+static const Step *wait_for(const Job *job, const Draft *draft, Place place, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    const Step *other = job_step(job, name, &error);
+    if (!other) {
+        findings_add(draft->node->findings, place, "%s", error->message);
+    } else if (other == draft->step || step_waits_for(other, draft->step)) {
+        findings_add(draft->node->findings, place, "%s and %s would wait for each other in a cycle; remove one link",
+                     draft->step->name, other->name);
+    } else {
+        array_add(draft->step->waits_for, other);
+        return other;
+    }
+    return NULL;
+}
+
+/* The name of the time column, as the table spells it. */
+static const char *check_time_column(const Draft *draft, Place place, const char *name)
+{
+    Findings *findings = draft->node->findings;
+    const Table *table = draft->step->table;
+    const Column *column = table_find(table, name);
+    if (!column)
+        findings_add(findings, place, "at=\"%s\" must name a <key> or <column> of %s.%s", name, table->name,
+                     text_suggest(findings->pool, name, table_column_names(findings->pool, table)));
+    else if (!type_is_time(column->type))
+        findings_add(findings, place, "at=\"%s\" must name a date or timestamp; give that column type=\"timestamp\"",
+                     name);
+    return column ? column->name : name;
+}
+
+static void link_lookup_time(const Draft *draft, const Mapping *mapping, Column *column)
+{
+    Findings *findings = draft->node->findings;
+    const Step *step = draft->step;
+    if (column->at)
+        column->at = check_time_column(draft, mapping->place, column->at);
+    if (mapping->dimension->table->kind != TABLE_TYPE2) {
+        column->at = NULL;
+        return;
+    }
+    column->at = column->at ? column->at : step->at;
+    if (step->table->kind != TABLE_FACT)
+        findings_add(findings, mapping->place,
+                     "a dimension can look up only a type 1 dimension or a calendar, and %s "
+                     "is type 2; keep its business key in a <column>",
+                     column->dimension);
+    else if (!column->at)
+        findings_add(findings, mapping->place,
+                     "%s is a type 2 dimension, so the lookup needs a time; add at=\"...\" "
+                     "to the fact or the lookup",
+                     column->dimension);
+}
+
+static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
+{
+    Findings *findings = draft->node->findings;
+    Column *column = table_find(draft->step->table, mapping->column->name);
+    const Step *dimension = wait_for(job, draft, mapping->place, mapping->column->dimension);
+    if (!dimension)
+        return;
+    if (!table_is_dimension(dimension->table)) {
+        findings_add(findings, mapping->place, "%s is not a dimension or a calendar, so it cannot be looked up",
+                     dimension->name);
+        return;
+    }
+    mapping->dimension = dimension;
+    column->dimension = dimension->name;
+    const GPtrArray *keys = table_columns(job->pool, dimension->table, ROLE_KEY);
+    if (mapping->from->len == 0)
+        FOR_EACH (const Column, key, keys)
+            array_add(mapping->from, key->name);
+    if (mapping->from->len != keys->len)
+        findings_add(findings, mapping->place,
+                     "\"from\" lists %u source column%s, but %s has %u key%s; list one for "
+                     "each key, in order",
+                     mapping->from->len, text_plural(mapping->from->len), dimension->name, keys->len,
+                     text_plural(keys->len));
+    link_lookup_time(draft, mapping, column);
+}
+
+static void link_step(const Job *job, const Draft *draft)
+{
+    Step *step = draft->step;
+    const Step *twin = job_step(job, step->name, NULL);
+    if (twin != step)
+        COMPLAIN(draft->node, "there is already a step \"%s\", at %s:%d; rename one of them", step->name,
+                 twin->place.file, twin->place.line);
+    if (step->at)
+        step->at = check_time_column(draft, step->place, step->at);
+    const GPtrArray *after = node_list(draft->node, "after");
+    FOR_EACH (const char, name, after)
+        wait_for(job, draft, step->place, name);
+    FOR_EACH (Mapping, mapping, step->mappings)
+        if (mapping->column->dimension)
+            link_lookup(job, draft, mapping);
+}
+
+static gboolean is_ready(const Step *step, GPtrArray *ordered)
+{
+    FOR_EACH (const Step, awaited, step->waits_for)
+        if (!g_ptr_array_find(ordered, awaited, NULL))
+            return FALSE;
+    return TRUE;
+}
+
+static void order_steps(Job *job)
+{
+    GPtrArray *ordered = pool_array(job->pool);
+    while (job->steps->len > 0) {
+        guint next = 0;
+        while (!is_ready(job->steps->pdata[next], ordered))
+            next++;
+        g_ptr_array_add(ordered, g_ptr_array_remove_index(job->steps, next));
+    }
+    job->steps = ordered;
+}
+
+void steps_link(Job *job, const GPtrArray *drafts)
+{
+    FOR_EACH (const Draft, draft, drafts)
+        g_ptr_array_add(job->steps, draft->step);
+    FOR_EACH (const Draft, draft, drafts)
+        link_step(job, draft);
+    /* SQL may read any table above it. */
+    for (guint i = 0; i < job->steps->len; i++) {
+        Step *step = job->steps->pdata[i];
+        for (guint above = 0; above < i && step->source.kind == SOURCE_SQL; above++)
+            if (!step_waits_for(job->steps->pdata[above], step))
+                g_ptr_array_add(step->waits_for, job->steps->pdata[above]);
+    }
+    order_steps(job);
+}

@@ -1,0 +1,77 @@
+/* Questions about a loaded job. */
+#include "config/job.h"
+
+#include "core/error.h"
+
+static void report_unknown(const char *what, const char *name, const GPtrArray *names, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    const char *suggestion = text_suggest(pool, name, names);
+    if (!*suggestion && names->len > 0)
+        suggestion = pool_printf(pool, " It has: %s.", text_join(pool, names, ", "));
+    error_set(error, ERROR_USAGE, "the job has no %s \"%s\".%s", what, name, suggestion);
+}
+
+const Step *job_step(const Job *job, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const Step, step, job->steps) {
+        if (name_equal(step->name, name))
+            return step;
+        array_add(names, step->name);
+    }
+    report_unknown("step", name, names, error);
+    return NULL;
+}
+
+const Connection *job_connection(const Job *job, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const Connection, connection, job->connections) {
+        if (name_equal(connection->name, name))
+            return connection;
+        array_add(names, connection->name);
+    }
+    report_unknown("connection", name, names, error);
+    return NULL;
+}
+
+static gboolean reaches(const Step *step, const Step *other, GHashTable *seen)
+{
+    FOR_EACH (Step, awaited, step->waits_for)
+        if (awaited == other || (g_hash_table_add(seen, awaited) && reaches(awaited, other, seen)))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean step_waits_for(const Step *step, const Step *other)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return reaches(step, other, seen);
+}
+
+gboolean step_has_ledger(const Step *step)
+{
+    const gboolean accumulates =
+        step->table->kind == TABLE_FACT || step->changes || step->mode == MODE_APPEND || step->mode == MODE_MERGE;
+    return step->source.kind == SOURCE_FILES && (step->source.files.dated || (accumulates && !step->removes_missing));
+}
+
+const Mapping *step_mapping(const Step *step, const char *column)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (name_equal(mapping->column->name, column))
+            return mapping;
+    return NULL;
+}
+
+gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total)
+{
+    return allowance.is_percentage ? (double)count * 100 > allowance.amount * (double)total
+                                   : (double)count > allowance.amount;
+}
+
+const char *allowance_text(Pool *pool, Allowance allowance)
+{
+    return pool_printf(pool, "%.15g%s", allowance.amount, allowance.is_percentage ? "%" : "");
+}

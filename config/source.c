@@ -1,0 +1,124 @@
+/* Builds a step's source. */
+#include "config/build.h"
+
+#include <string.h>
+
+static char read_character(const Node *node, const char *name, char fallback)
+{
+    const char *text = node_get(node, name);
+    if (!text)
+        return fallback;
+    if (name_equal(text, "tab") || strcmp(text, "\\t") == 0)
+        return '\t';
+    if (strlen(text) > 1 || *text == '\n' || *text == '\r' || (!*text && strcmp(name, "delimiter") == 0))
+        COMPLAIN(node, "%s=\"%s\" must be one ASCII character, or tab", name, text);
+    return *text;
+}
+
+static const char *read_encoding(const Node *node)
+{
+    const char *encoding = node_get(node, "encoding");
+    if (!encoding || name_equal(encoding, "UTF-8"))
+        return NULL;
+    /* A suffix such as //IGNORE would drop bytes in silence. */
+    g_autofree char *converted =
+        *encoding && !strchr(encoding, '/') ? g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
+    if (!converted)
+        COMPLAIN(node, "encoding=\"%s\" is unknown; use a name that `iconv -l` lists, such as windows-1252 or UTF-16",
+                 encoding);
+    return encoding;
+}
+
+static void read_files(const Node *node, Files *files)
+{
+    static const char *const formats[] = {"csv", "json", "parquet", NULL};
+    *files = (Files){.path = node_get(node, "path"),
+                     .folder = node->folder,
+                     .format = node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
+                     .encoding = read_encoding(node),
+                     .dated = node_get(node, "as-of"),
+                     .root = node_get(node, "root"),
+                     .delimiter = read_character(node, "delimiter", '\0'),
+                     .quote = read_character(node, "quote", '"'),
+                     .skip = node_integer(node, "skip", 0, G_MAXINT, -1),
+                     .null_marker = node_get(node, "null"),
+                     .numbers = name_equal(node_get(node, "decimal"), ",") ? NUMBERS_COMMA : NUMBERS_POINT};
+    if (files->delimiter && files->delimiter == files->quote)
+        COMPLAIN(node, "delimiter and quote must differ");
+    if (node_flag(node, "header", TRUE))
+        node_refuse(node, "columns", "needs header=\"false\"");
+    else if ((files->columns = node_list(node, "columns"))->len == 0)
+        COMPLAIN(node, "header=\"false\" needs the fields' names; add columns=\"a, b, c\"");
+    if (files->format == FORMAT_JSON || files->format == FORMAT_PARQUET)
+        node_refuse(node, "delimiter, quote, header, skip, null, decimal", "is only for CSV");
+    if (files->format == FORMAT_CSV || files->format == FORMAT_PARQUET)
+        node_refuse(node, "root", "is only for JSON");
+}
+
+static GTimeZone *read_zone(const Node *node)
+{
+    const char *name = node_get(node, "timezone");
+    if (!name || name_equal(name, "UTC"))
+        return NULL;
+    /* GLib would also take POSIX rules, in which UTC+2 lies west of Greenwich. */
+    const gboolean is_rule = g_regex_match_simple("^[^/+-][^/]*[0-9]|^/|^$", name, 0, 0);
+    GTimeZone *zone = is_rule ? NULL : g_time_zone_new_identifier(name);
+    if (!zone)
+        COMPLAIN(node, "timezone=\"%s\" is unknown; use a name such as Europe/Oslo, or an offset such as +02:00", name);
+    return pool_own(node->findings->pool, zone, (GDestroyNotify)g_time_zone_unref);
+}
+
+static void read_watermark(const Node *node, Source *source)
+{
+    const char *overlap = node_get(node, "overlap");
+    source->watermark = node_get(node, "watermark");
+    if (!source->watermark) {
+        node_refuse(node, "overlap", "needs a watermark");
+    } else if (overlap && !g_ascii_string_to_signed(overlap, 10, 0, G_MAXINT64, &source->overlap, NULL)) {
+        source->overlap = node_duration(node, "overlap");
+        source->overlap_is_duration = TRUE;
+    }
+}
+
+static const Connection *find_connection(const Job *job, const Node *node)
+{
+    g_autoptr(GError) error = NULL;
+    const Connection *connection = job_connection(job, node_get(node, "connection"), &error);
+    if (!connection)
+        COMPLAIN(node, "%s", error->message);
+    else if (connection->unset_variable)
+        complain_of_unset(node->findings, connection->place, connection->unset_variable);
+    return connection;
+}
+
+static void read_source(const Job *job, const Node *node, Step *step)
+{
+    Source *source = &step->source;
+    source->sql = node->text;
+    source->captured = node_get(node, "table");
+    source->zone = read_zone(node);
+    read_watermark(node, source);
+    if (node_get(node, "connection"))
+        source->connection = find_connection(job, node);
+    if (source->kind == SOURCE_FILES)
+        read_files(node, &source->files);
+    if (source->watermark && step->removes_missing)
+        COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
+}
+
+void source_build(const Job *job, const Node *step_node, Step *step)
+{
+    static const char *const elements[] = {"", "query", "sql", "files", "feed", NULL};
+    FOR_EACH (const Node, child, step_node->children) {
+        const int kind = word_index(elements, child->name);
+        if (kind < 0)
+            continue;
+        if (step->source.kind != SOURCE_NONE)
+            COMPLAIN(child, "a step has one source, and line %d has it already", step->source.place.line);
+        step->source = (Source){.kind = (SourceKind)kind, .place = child->place};
+        if (step->load)
+            read_source(job, child, step);
+    }
+    if (step->source.kind == SOURCE_NONE && step->table->kind != TABLE_TYPE1)
+        COMPLAIN(step_node, "%s has no source; add one, such as <query> or <files>", step->name);
+}

@@ -1,0 +1,72 @@
+#include "config/variables.h"
+
+#include <string.h>
+
+static const char *value_of(Pool *pool, const char *name, const JobOptions *options, const char *job_folder)
+{
+    const char *value = NULL;
+    const size_t length = strlen(name);
+    for (const char *const *setting = options->settings; setting && *setting; setting++)
+        if (strncmp(*setting, name, length) == 0 && (*setting)[length] == '=')
+            value = *setting + length + 1;
+    if (value)
+        return value;
+    if (strcmp(name, "job_dir") == 0)
+        return job_folder;
+    if (strcmp(name, "as_of_date") == 0)
+        return pool_printf(pool, "%.*s", DATE_LENGTH, instant_text(pool, options->as_of));
+    return g_getenv(name);
+}
+
+static gboolean names_a_secret(const char *name)
+{
+    return strcasestr(name, "password") || strcasestr(name, "passwd") || strcasestr(name, "secret") ||
+           strcasestr(name, "_pwd");
+}
+
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
+Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder)
+{
+    Expansion expansion = {.text = text};
+    if (!strstr(text, "${"))
+        return expansion;
+    GString *out = g_string_new(NULL);
+    while (*text) {
+        if (text[0] == '$' && text[1] == '$' && text[2] == '{') {
+            g_string_append(out, "${");
+            text += strlen("$${");
+            continue;
+        }
+        if (text[0] != '$' || text[1] != '{') {
+            g_string_append_c(out, *text++);
+            continue;
+        }
+        const char *name_end = text + 2 + name_length(text + 2), *close = strchr(name_end, '}');
+        const gboolean has_default = strncmp(name_end, ":-", 2) == 0;
+        expansion.malformed = name_end == text + 2 || !close || (close != name_end && !has_default);
+        if (expansion.malformed)
+            break;
+        const char *name = pool_take(pool, g_strndup(text + 2, (size_t)(name_end - text - 2)));
+        const char *value = value_of(pool, name, options, job_folder);
+        if (value && names_a_secret(name))
+            text_add_secret(value);
+        if (has_default && (!value || !*value)) {
+            g_string_append_len(out, name_end + 2, close - name_end - 2);
+        } else if (value) {
+            g_string_append(out, value);
+        } else {
+            expansion.unset = expansion.unset ? expansion.unset : name;
+            g_string_append_len(out, text, close + 1 - text);
+        }
+        text = close + 1;
+    }
+    expansion.text = pool_take(pool, g_string_free(g_string_append(out, text), FALSE));
+    return expansion;
+}
