@@ -1,0 +1,99 @@
+/* Job files and sources. */
+#include "tests/support/harness.h"
+
+#include <sqlite3.h>
+#include <stdio.h>
+#include <string.h>
+
+void write_file(const char *name, const char *content)
+{
+    const char *path = case_path(name);
+    expect_that(g_mkdir_with_parents(case_own(g_path_get_dirname(path), g_free), 0700) == 0);
+    expect_that(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+void remove_file(const char *name)
+{
+    expect_that(remove(case_path(name)) == 0);
+}
+
+bool file_exists(const char *name)
+{
+    return g_file_test(case_path(name), G_FILE_TEST_EXISTS);
+}
+
+void skip_unless_sqlite(void)
+{
+    if (g_getenv("STARLOAD_WAREHOUSE"))
+        case_skip();
+}
+
+void skip_on_trino(void)
+{
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    if (server && g_str_has_prefix(server, "trino"))
+        case_skip();
+}
+
+static const char *warehouse_attributes(void)
+{
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    if (!server)
+        return "url='sqlite:warehouse.db'";
+    const char *url = case_own(g_markup_escape_text(server, -1), g_free);
+    if (g_str_has_prefix(url, "trino"))
+        return text("url='%s/%s' staging='%s_staging'", url, case_id(), case_id());
+    return text("url='%s' schema='%s' staging='%s_staging'", url, case_id(), case_id());
+}
+
+void write_job_as(const char *name, const char *steps)
+{
+    if (g_getenv("STARLOAD_WAREHOUSE")) {
+        char **parts = case_own(g_strsplit(steps, "staging.", -1), (GDestroyNotify)g_strfreev);
+        steps = case_own(g_strjoinv(text("%s_staging.", case_id()), parts), g_free);
+    }
+    const char *file = case_own(g_path_get_basename(name), g_free);
+    write_file(name, text("<job name='%.*s'>\n<warehouse %s/>\n%s\n</job>\n", (int)strcspn(file, "."), file,
+                          warehouse_attributes(), steps));
+}
+
+void write_job(const char *steps)
+{
+    write_job_as("job.xml", steps);
+}
+
+static void close_source(void *source)
+{
+    sqlite3_close(source);
+}
+
+static void execute(sqlite3 *source, const char *script)
+{
+    if (sqlite3_exec(source, script, NULL, NULL, NULL) != SQLITE_OK)
+        case_fail("in the source: %s", sqlite3_errmsg(source));
+}
+
+static sqlite3 *open_source(void)
+{
+    sqlite3 *source = NULL;
+    expect_that(sqlite3_open(case_path("source.db"), &source) == SQLITE_OK);
+    execute(case_own(source, close_source), "PRAGMA synchronous = OFF");
+    return source;
+}
+
+void source_sql(const char *script)
+{
+    execute(open_source(), script);
+}
+
+SourceLock *source_lock(void)
+{
+    sqlite3 *source = open_source();
+    execute(source, "BEGIN EXCLUSIVE");
+    return source;
+}
+
+void source_unlock(SourceLock *lock)
+{
+    execute(lock, "ROLLBACK");
+}

@@ -1,0 +1,19 @@
+/* Sources on the servers that tests/with-servers.sh starts. */
+#ifndef TESTS_SUPPORT_SERVER_H
+#define TESTS_SUPPORT_SERVER_H
+
+#include "tests/support/harness.h"
+
+/* Each is the environment variable that holds the server's connection string. */
+#define POSTGRES "STARLOAD_TEST_POSTGRES_ODBC"
+#define MARIADB "STARLOAD_TEST_MARIADB_ODBC"
+
+const char *server_connection(const char *server);
+
+/* Runs one statement. Here and in the job below, {t} is a table name that belongs to the case. */
+void server_sql(const char *server, const char *statement);
+
+/* Writes a job whose fact, Extracted, has an integer key id and these columns. The step is on line 4. */
+void write_extract_job(const char *connection, const char *query_attributes, const char *sql, const char *columns);
+
+#endif
