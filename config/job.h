@@ -110,7 +110,8 @@ struct Step {
     Source source;
     Changes *changes; /* NULL for snapshots */
     GPtrArray *mappings, *cleanses;
-    GPtrArray *excepted; /* set when the step takes the source's other columns, but these */
+    GPtrArray *excepted;      /* set when the step takes the source's other columns, but these */
+    gboolean landing_is_read; /* another step's SQL may read its table in staging */
     const char *at;
     Allowance max_rejects, max_missing;
     gboolean removes_missing;
@@ -165,6 +166,8 @@ gboolean step_waits_for(const Step *step, const Step *other);
 /* Whether each of the step's files is loaded only once. */
 gboolean step_has_ledger(const Step *step);
 const Mapping *step_mapping(const Step *step, const char *column);
+/* The names of the source columns that the step's elements name, each once. */
+GPtrArray *step_source_columns(Pool *pool, const Step *step);
 gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total);
 const char *allowance_text(Pool *pool, Allowance allowance);
 

@@ -119,6 +119,22 @@ static void order_steps(Job *job)
     job->steps = ordered;
 }
 
+static gboolean may_name(const char *sql, const Step *step)
+{
+    g_autofree char *name = g_regex_escape_string(step->name, -1);
+    g_autofree char *pattern = g_strdup_printf("\\.\\s*[\"`[]?%s", name);
+    return sql && g_regex_match_simple(pattern, sql, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static void find_landing_readers(const Job *job, Step *step)
+{
+    FOR_EACH (const Step, other, job->steps) {
+        step->landing_is_read |= other->source.kind == SOURCE_SQL && may_name(other->source.sql, step);
+        FOR_EACH (const Cleanse, cleanse, other->cleanses)
+            step->landing_is_read |= may_name(cleanse->sql, step);
+    }
+}
+
 void steps_link(Job *job, const GPtrArray *drafts)
 {
     FOR_EACH (const Draft, draft, drafts)
@@ -128,6 +144,7 @@ void steps_link(Job *job, const GPtrArray *drafts)
     /* SQL may read any table above it. */
     for (guint i = 0; i < job->steps->len; i++) {
         Step *step = job->steps->pdata[i];
+        find_landing_readers(job, step);
         for (guint above = 0; above < i && step->source.kind == SOURCE_SQL; above++)
             if (!step_waits_for(job->steps->pdata[above], step))
                 g_ptr_array_add(step->waits_for, job->steps->pdata[above]);

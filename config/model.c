@@ -65,6 +65,28 @@ const Mapping *step_mapping(const Step *step, const char *column)
     return NULL;
 }
 
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (name && name_index(names, name) < 0)
+        array_add(names, name);
+}
+
+GPtrArray *step_source_columns(Pool *pool, const Step *step)
+{
+    GPtrArray *names = pool_array(pool);
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        FOR_EACH (const char, name, mapping->from)
+            add_once(names, name);
+    if (step->changes) {
+        add_once(names, step->changes->at);
+        add_once(names, step->changes->op);
+        add_once(names, step->changes->until);
+        FOR_EACH (const char, name, step->changes->order)
+            add_once(names, name);
+    }
+    return names;
+}
+
 gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total)
 {
     return allowance.is_percentage ? (double)count * 100 > allowance.amount * (double)total

@@ -27,6 +27,11 @@ void interrupt_request(void)
     stop_requested = TRUE;
 }
 
+void interrupt_clear(void)
+{
+    stop_requested = FALSE;
+}
+
 gboolean interrupt_requested(void)
 {
     return stop_requested;

@@ -11,6 +11,7 @@ typedef enum {
     ERROR_USAGE,       /* a wrong call or job file */
     ERROR_FAILED,      /* repeating would fail again */
     ERROR_PASSING,     /* a lost connection or a time-out */
+    ERROR_ABSENT,      /* the warehouse has not been made yet */
     ERROR_LOCKED,      /* another run holds the warehouse */
     ERROR_INTERRUPTED, /* a signal asked us to stop */
 } ErrorKind;
@@ -26,6 +27,8 @@ gboolean error_is(const GError *error, ErrorKind kind);
 /* Asks all long-running work to stop. Safe in a signal handler. */
 void interrupt_request(void);
 gboolean interrupt_requested(void);
+/* Lets work go on, so that a stopped run can be logged. */
+void interrupt_clear(void);
 /* Fails with ERROR_INTERRUPTED once a stop was requested. */
 gboolean interrupt_check(GError **error);
 /* Sleeps, but wakes and fails when a stop is requested. */

@@ -60,6 +60,14 @@ GPtrArray *pool_array(Pool *pool)
     return pool_own(pool, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GPtrArray *array_concat(Pool *pool, const GPtrArray *first, const GPtrArray *second)
+{
+    GPtrArray *both = pool_array(pool);
+    g_ptr_array_extend(both, (GPtrArray *)first, NULL, NULL);
+    g_ptr_array_extend(both, (GPtrArray *)second, NULL, NULL);
+    return both;
+}
+
 void array_add(GPtrArray *array, gconstpointer item)
 {
     g_ptr_array_add(array, (gpointer)item);

@@ -31,5 +31,7 @@ GPtrArray *pool_array(Pool *pool);
 
 /* Adds a read-only item to a GPtrArray. */
 void array_add(GPtrArray *array, gconstpointer item);
+/* A new array with the items of both. */
+GPtrArray *array_concat(Pool *pool, const GPtrArray *first, const GPtrArray *second);
 
 #endif

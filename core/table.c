@@ -24,10 +24,16 @@ Table *table_copy(Pool *pool, const Table *table)
     return copy;
 }
 
-Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role)
+Column *column_new(Pool *pool, const char *name, Type type, Role role)
 {
     Column *column = POOL_NEW(pool, Column, 1);
     *column = (Column){.name = name, .type = type, .role = role, .filled_at = NO_INSTANT};
+    return column;
+}
+
+Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role)
+{
+    Column *column = column_new(pool, name, type, role);
     g_ptr_array_add(table->columns, column);
     return column;
 }
@@ -53,6 +59,15 @@ GPtrArray *table_columns(Pool *pool, const Table *table, Role role)
     GPtrArray *columns = pool_array(pool);
     FOR_EACH (Column, column, table->columns)
         if (column->role == role && !column->retired)
+            g_ptr_array_add(columns, column);
+    return columns;
+}
+
+GPtrArray *table_columns_in_use(Pool *pool, const Table *table)
+{
+    GPtrArray *columns = pool_array(pool);
+    FOR_EACH (Column, column, table->columns)
+        if (!column->retired)
             g_ptr_array_add(columns, column);
     return columns;
 }

@@ -47,7 +47,8 @@ typedef struct {
     const char *at;        /* the column that holds the time of a type 2 lookup */
     gboolean retired;      /* the job no longer has it: it stays, and is not written */
     gint64 added_run;      /* when a job edit added it, else 0 */
-    Instant filled_at;     /* the snapshot that filled an added column, or NO_INSTANT */
+    gint64 retired_run;
+    Instant filled_at; /* the snapshot that filled an added column, or NO_INSTANT */
 } Column;
 
 /* What changes with the loads rather than with the job. */
@@ -58,11 +59,17 @@ typedef struct {
     const char *watermark;   /* the highest value loaded, or for a feed its position */
     const char *watermarked; /* the source column or feed that it belongs to */
     gboolean has_events;     /* the event log tells the table's whole history */
-    gint64 changed_run;      /* the last run that changed a row */
-    gint64 untracked_run;    /* the last run that changed rows and kept no images of them */
-    gint64 refreshed_run;    /* of an aggregate */
-    Instant latest_fact;     /* no fact's `at` is later than this; NO_INSTANT if not known */
+    gint64 revision;         /* counts the writes that changed rows */
+    gint64 untracked;        /* the last revision that kept no images of its rows */
+    gboolean has_images;
+    Instant latest_fact; /* no fact's `at` is later than this; NO_INSTANT if not known */
 } Progress;
+
+/* A table that an aggregate reads, and the revision that it last saw. */
+typedef struct {
+    const char *table;
+    gint64 revision;
+} Reading;
 
 typedef struct {
     const char *name, *description;
@@ -74,10 +81,11 @@ typedef struct {
     gboolean adopted;    /* made by the user */
     int fiscal_start;    /* of a calendar */
     const char *formula; /* everything that an aggregate's values depend on, as text */
-    GPtrArray *reads;    /* names of the tables that an aggregate reads */
+    GPtrArray *reads;    /* of Reading */
     Progress progress;
 } Table;
 
+Column *column_new(Pool *pool, const char *name, Type type, Role role);
 Table *table_new(Pool *pool, const char *name, TableKind kind);
 /* Copies the table and its columns; the strings are shared. */
 Table *table_copy(Pool *pool, const Table *table);
@@ -88,6 +96,7 @@ Column *table_find(const Table *table, const char *name);
 Column *table_role(const Table *table, Role role);
 /* The columns in use with this role. */
 GPtrArray *table_columns(Pool *pool, const Table *table, Role role);
+GPtrArray *table_columns_in_use(Pool *pool, const Table *table);
 GPtrArray *table_column_names(Pool *pool, const Table *table);
 gboolean table_is_dimension(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */

@@ -143,6 +143,22 @@ const char *text_plural(gint64 count)
     return count == 1 ? "" : "s";
 }
 
+const char *text_quote(Pool *pool, const char *text, char mark)
+{
+    GString *quoted = g_string_append_c(g_string_new(NULL), mark);
+    for (; *text; text++) {
+        if (*text == mark)
+            g_string_append_c(quoted, mark);
+        g_string_append_c(quoted, *text);
+    }
+    return pool_take(pool, g_string_free(g_string_append_c(quoted, mark), FALSE));
+}
+
+gint64 text_integer(const char *text)
+{
+    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
 void text_add_secret(const char *secret)
 {
     if (!secrets)

@@ -34,6 +34,10 @@ const char *text_suggest(Pool *pool, const char *word, const GPtrArray *candidat
 /* A value in quotes, shortened and made valid UTF-8 for a message; or NULL spelled out. */
 const char *text_cite(Pool *pool, Slice value);
 const char *text_plural(gint64 count);
+/* `text` between two marks, with each mark inside it doubled. */
+const char *text_quote(Pool *pool, const char *text, char mark);
+/* The number that `text` starts with; 0 for NULL. */
+gint64 text_integer(const char *text);
 
 /* Remembers a secret, so that text_scrub() hides it. Call before starting threads. */
 void text_add_secret(const char *secret);

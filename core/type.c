@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 
+#include <string.h>
+
 const char *const TYPE_NAMES[] = {"text", "integer", "decimal", "float", "boolean", "date", "timestamp", NULL};
 
 static int matched_number(const GMatchInfo *match, int group)
@@ -24,6 +26,31 @@ gboolean type_parse(const char *text, Type *type)
         return FALSE;
     *type = (Type){TYPE_DECIMAL, matched_number(match, 1), matched_number(match, 2)};
     return type->precision >= 1 && type->precision <= MAX_DECIMAL_PRECISION && type->scale <= type->precision;
+}
+
+gboolean type_from_declaration(const char *declaration, Type *type)
+{
+    static const char *const patterns[] = {
+        [TYPE_TEXT] = "^(text|clob|string|uuid|n?(var)?char)",
+        [TYPE_INTEGER] = "^(u?(tiny|small|medium|big)?int(eger|\\d*))\\b",
+        [TYPE_DECIMAL] = "^(decimal|numeric) *\\(",
+        [TYPE_FLOAT] = "^(real|float|double)",
+        [TYPE_BOOLEAN] = "^bool",
+        [TYPE_DATE] = "^date\\b",
+        [TYPE_TIMESTAMP] = "^(timestamp|datetime)",
+    };
+    for (size_t kind = 0; declaration && kind < G_N_ELEMENTS(patterns); kind++) {
+        if (!g_regex_match_simple(patterns[kind], declaration, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *name =
+            g_strconcat(TYPE_NAMES[kind], kind == TYPE_DECIMAL ? strchr(declaration, '(') : "", NULL);
+        Type parsed;
+        if (!type_parse(name, &parsed))
+            return FALSE;
+        *type = parsed;
+        return TRUE;
+    }
+    return FALSE;
 }
 
 const char *type_name(Pool *pool, Type type)

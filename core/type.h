@@ -20,6 +20,8 @@ extern const char *const TYPE_NAMES[];
 
 /* Reads `integer`, `decimal(9,2)` and so on. */
 gboolean type_parse(const char *text, Type *type);
+/* The nearest type to a column's declaration in SQL, such as `NUMERIC(9,2)`. FALSE if none is near. */
+gboolean type_from_declaration(const char *declaration, Type *type);
 const char *type_name(Pool *pool, Type type);
 gboolean type_equal(Type a, Type b);
 /* Whether every value of decimal `narrow` fits decimal `wide`. */

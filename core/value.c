@@ -80,6 +80,7 @@ static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *sp
     const MomentResult result = moment_read(text, spelling->format, &moment);
     if (result != MOMENT_OK)
         return result == MOMENT_AMBIGUOUS ? READ_AMBIGUOUS : READ_MALFORMED;
+    moment.has_offset |= spelling->is_utc;
     const gboolean is_date = spelling->type.kind == TYPE_DATE;
     Instant instant = is_date ? moment.written : moment_instant(&moment, spelling->zone);
     if (spelling->any_time && moment.has_offset)

@@ -34,6 +34,11 @@ static inline Value value_of_slice(Slice slice)
     return (Value){.kind = slice.text ? VALUE_TEXT : VALUE_NULL, .text = slice.text, .length = (guint32)slice.length};
 }
 
+static inline Value value_of_text(const char *text)
+{
+    return value_of_slice(slice_of(text));
+}
+
 /* Orders two values of one type: NULL first, text by bytes. */
 int value_compare(const Value *a, const Value *b);
 
@@ -53,6 +58,7 @@ typedef struct {
     GTimeZone *zone;    /* of times without an offset; NULL is UTC */
     NumberStyle numbers;
     gboolean trim;
+    gboolean is_utc;    /* times without an offset are in UTC, whatever `zone` is */
     gboolean any_time;  /* a date is the day, in `zone`, of any timestamp */
     int decimal_digits; /* significant digits that the warehouse keeps, or 0 for all */
 } Spelling;

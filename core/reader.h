@@ -1,0 +1,60 @@
+/* A stream of rows as text: a file, a query at a source, or a query in the warehouse. */
+#ifndef CORE_READER_H
+#define CORE_READER_H
+
+#include "core/value.h"
+
+typedef enum {
+    TYPING_NONE,  /* only the values can tell */
+    TYPING_LOOSE, /* the type is the nearest of ours, or is not enforced */
+    TYPING_EXACT,
+} Typing;
+
+typedef struct {
+    const char *name;
+    Type type;
+    Typing typing;
+    gboolean is_utc; /* its times are instants, though they show no offset */
+    gboolean unseen; /* it was asked for, and no row has had it yet */
+} Heading;
+
+/* Each kind of reader is a struct that starts with this one. */
+typedef struct Reader Reader;
+struct Reader {
+    Pool *pool; /* owns the reader */
+    GPtrArray *headings;
+    gboolean grows;   /* rows may bring further headings */
+    gboolean is_utf8; /* its text is known to be valid */
+    NumberStyle numbers;
+
+    /* The current row, valid until the next one is read. */
+    Slice *fields;
+    gboolean *strings; /* if not NULL, which fields were text rather than numbers */
+    gint64 line;       /* where it starts in a file, else its number */
+    const char *fault; /* set if its shape is broken */
+    Slice record;      /* as written, where that is known */
+
+    gint64 bytes_read; /* of a file */
+
+    /* FALSE at the end of the rows, and on an error. */
+    gboolean (*next)(Reader *reader, GError **error);
+    void (*close)(Reader *reader);
+};
+
+/* `size` is that of the struct that starts with the Reader. */
+Reader *reader_new(size_t size);
+void reader_free(Reader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
+
+Heading *reader_add_heading(Reader *reader, Slice name, Type type, Typing typing);
+/* Makes room for one field under each heading. */
+void reader_allot_fields(Reader *reader);
+/* The remaining rows, each an array of strings. NULL on an error. */
+GPtrArray *reader_rows(Reader *reader, Pool *pool, GError **error);
+
+GPtrArray *headings_copy(Pool *pool, const GPtrArray *headings);
+/* The position of the first heading of this name, or -1. */
+int heading_index(const GPtrArray *headings, const char *name);
+GPtrArray *heading_names(Pool *pool, const GPtrArray *headings);
+
+#endif

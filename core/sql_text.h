@@ -1,0 +1,14 @@
+/* The little that starload needs to know of SQL that users write. */
+#ifndef CORE_SQL_TEXT_H
+#define CORE_SQL_TEXT_H
+
+#include "core/pool.h"
+
+/* Without surrounding blanks and a closing semicolon. */
+const char *sql_bare(Pool *pool, const char *statement);
+/* Whether its first word, after any comments and brackets, is among `words`, such as "SELECT|WITH". */
+gboolean sql_starts_with(const char *statement, const char *words);
+/* Replaces `:name` outside strings, quoted names and comments. NULL if there is none. */
+const char *sql_bind(Pool *pool, const char *statement, const char *name, const char *literal);
+
+#endif

@@ -1,0 +1,94 @@
+/* From business keys to surrogate keys. */
+#include "dims/writers.h"
+
+/* Has {sought}, the dimension's keys with the inputs for them, {time}, {is_known}, and an {alias} of its own. */
+static Sql *lookup_scope(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
+                         const GPtrArray *parts)
+{
+    Sql *sql = sql_about(outer, dimension);
+    const GPtrArray *keys = table_columns(sql->pool, dimension, ROLE_KEY);
+    const Column *at = column->at ? table_find(table, column->at) : NULL;
+    guint position = 0;
+    g_ptr_array_find(table->columns, column, &position);
+    sql_set_verbatim(sql, "alias", pool_printf(sql->pool, "d%u", position + 1));
+    sql_set_list(sql, "sought", NULL);
+    for (guint i = 0; i < keys->len; i++)
+        sql_add_verbatim(sql, "sought", keys->pdata[i], sql_name(sql, ((const Column *)parts->pdata[i])->name));
+    if (at)
+        sql_set_verbatim(sql, "time", sql_as_timestamp(sql, sql_text_for(sql, "s.@", at, NULL), at->type));
+    sql_set(sql, "is_known",
+            at ? "{sought|s.# IS NOT NULL| AND } AND {time} IS NOT NULL" : "{sought|s.# IS NOT NULL| AND }");
+    return sql;
+}
+
+const char *lookup_expression(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
+                              const char *rows, const GPtrArray *parts, GPtrArray *joins)
+{
+    Sql *sql = lookup_scope(outer, table, column, dimension, parts);
+    sql_set_verbatim(sql, "rows", rows);
+    array_add(joins, sql_text(sql, column->at ? "{version_join}"
+                                              : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
+    return sql_text(sql, column->at ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
+                                    : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
+}
+
+static Sql *scope_of(const Load *load, const Table *table, const Column *column)
+{
+    return lookup_scope(load->sql, table, column, catalog_find(load->catalog, column->dimension),
+                        input_columns(load->sql->pool, load->catalog, table, column));
+}
+
+void lookups_screen(Landed *landed)
+{
+    const Load *load = landed->load;
+    FOR_EACH (const Mapping, mapping, load->step->mappings) {
+        if (!mapping->reject_late || landed->count == 0)
+            continue;
+        const Column *column = table_find(landed->table, mapping->column->name);
+        const Sql *sql = scope_of(load, landed->table, column);
+        landed_reject(
+            landed, sql_text(sql, "\nLEFT JOIN (SELECT DISTINCT {keys} FROM {table}) d ON {sought|d.@ = s.#| AND }"),
+            sql_text(sql, "{is_known} AND {keys|d.@ IS NULL| AND }"),
+            input_columns(sql->pool, load->catalog, landed->table, column),
+            pool_printf(sql->pool, "is not in %s; load the member and run with --full, or remove late=\"reject\"",
+                        column->dimension));
+    }
+    landed_settle(landed);
+}
+
+static void add_absent_members(Load *load, const Table *table, const Column *column, const char *rows)
+{
+    Sql *sql = scope_of(load, table, column);
+    sql_set_verbatim(sql, "rows", rows);
+    if (sql_make(sql, "absent",
+                 "SELECT {keys|s.@}\n"
+                 "FROM (SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
+                 "LEFT JOIN {table} d ON {keys|d.@ = s.@| AND }\n"
+                 "WHERE d.{surrogate} IS NULL") > 0)
+        members_add(load, sql, catalog_find(load->catalog, column->dimension));
+}
+
+const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed)
+{
+    Sql *sql = sql_about(load->sql, table);
+    const GPtrArray *values = table_columns(sql->pool, table, ROLE_VALUE);
+    GPtrArray *joins = pool_array(sql->pool);
+    FOR_EACH (const Column, column, values)
+        if (column->dimension)
+            add_absent_members(load, table, column, rows);
+    sql_set_list(sql, "resolved", NULL);
+    FOR_EACH (const Column, column, values) {
+        if (column->dimension)
+            sql_add_verbatim(sql, "resolved", column,
+                             lookup_expression(sql, table, column, catalog_find(load->catalog, column->dimension), rows,
+                                               input_columns(sql->pool, load->catalog, table, column), joins));
+        else
+            sql_add(sql, "resolved", column, "s.@");
+    }
+    if (joins->len == 0)
+        return rows;
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_verbatim(sql, "passed", passed);
+    sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
+    return sql_text(sql, "(SELECT {keys|s.@}{resolved|, # AS @|}{passed}\nFROM {rows} s{joins}{fence})");
+}

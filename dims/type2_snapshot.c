@@ -1,0 +1,114 @@
+/* Type 2 from a snapshot: works out the history that each differing member should have.
+ * A correction first takes back the versions that began at its instant, and is then an ordinary snapshot. */
+#include "dims/writers.h"
+
+/* `o` is the stored version and `s` the source's row. */
+static const char *kept_value(const Landed *landed, const Column *column)
+{
+    const Fill fill = column_fill(landed, column);
+    if (column->history == HISTORY_OVERWRITE || (column->history == HISTORY_FIXED && fill == FILL_ALL))
+        return "CASE WHEN s.starload_present THEN s.@ ELSE o.@ END";
+    if (column->history == HISTORY_FIXED)
+        return fill == FILL_NULLS ? "coalesce(o.@, s.@)" : "o.@";
+    return column->history == HISTORY_VERSION && fill == FILL_NONE ? "o.@"
+                                                                   : "CASE WHEN {goes_on} THEN s.@ ELSE o.@ END";
+}
+
+static void list_columns(const Landed *landed, Sql *sql, gboolean is_correction)
+{
+    const GPtrArray *values = table_columns(sql->pool, landed->table, ROLE_VALUE);
+    sql_set_list(sql, "compared", NULL);
+    sql_set_list(sql, "versioned", NULL);
+    FOR_EACH (const Column, column, values) {
+        const Fill fill = column_fill(landed, column);
+        if (column->history != HISTORY_FIXED || is_correction || fill != FILL_NONE)
+            sql_add(sql, "compared", column, "@");
+        if (column->history == HISTORY_VERSION && fill != FILL_ALL)
+            sql_add(sql, "versioned", column,
+                    fill == FILL_NULLS ? "(o.@ IS NULL OR o.@ {same} s.@)" : "o.@ {same} s.@");
+    }
+    sql_set(sql, "stands", "coalesce(o.starload_end, {now}) = {now}");
+    sql_set(sql, "goes_on", "(s.starload_present AND {stands} AND {versioned|#| AND })");
+    sql_set_list(sql, "kept", NULL);
+    sql_set_list(sql, "fresh", NULL);
+    FOR_EACH (const Column, column, values) {
+        sql_add(sql, "kept", column, kept_value(landed, column));
+        sql_add(sql, "fresh", column,
+                column->history == HISTORY_FIXED
+                    ? pool_printf(sql->pool, "CASE WHEN o.{surrogate} IS NULL THEN s.@ ELSE %s END",
+                                  kept_value(landed, column))
+                    : "s.@");
+    }
+}
+
+static gint64 find_touched(Sql *sql, const char *missing)
+{
+    sql_set_verbatim(sql, "missing", missing);
+    sql_set(sql, "gone", missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}, {false} FROM {missing}" : "");
+    return sql_make(sql, "touched",
+                    "SELECT {keys|s.@}{values|, s.@|}, {true} AS starload_present\n"
+                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND d.{end} {same} {open_end}\n"
+                    "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|d.@ {differs} s.@| OR }{gone}");
+}
+
+static void work_out_histories(Sql *sql, gboolean is_correction)
+{
+    sql_set(sql, "earlier",
+            is_correction
+                ? "(SELECT * FROM {old} o\n"
+                  "  WHERE NOT o.starload_late AND o.starload_start < {now} AND o.{surrogate} <= {key_before}\n"
+                  "  AND o.{surrogate} NOT IN (SELECT l.surrogate FROM {starload_late} l\n"
+                  "    WHERE l.table_id = {id} AND l.completed_at = {now}))"
+                : "(SELECT * FROM {old} WHERE NOT starload_late)");
+    sql_make(
+        sql, "wanted",
+        "SELECT {keys|o.@}{kept|, # AS @|}, o.starload_start,\n"
+        "  CASE WHEN {goes_on} THEN NULL WHEN {stands} THEN {now} ELSE o.starload_end END AS starload_end\n"
+        "FROM {earlier} o JOIN {touched} s ON {keys|s.@ = o.@| AND }\n"
+        "UNION ALL\n"
+        "SELECT {keys|s.@}{fresh|, #|}, CASE WHEN o.{surrogate} IS NULL THEN {first_start} ELSE {now} END, NULL\n"
+        "FROM {touched} s\n"
+        "LEFT JOIN (SELECT o.*, row_number() OVER (PARTITION BY {keys} ORDER BY starload_start DESC) AS starload_rank\n"
+        "  FROM {earlier} o) o ON {keys|o.@ = s.@| AND } AND o.starload_rank = 1\n"
+        "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
+}
+
+/* Under first-start, a completed member's own row does not show that this snapshot gave it its first version. */
+static void note_completions(const Sql *sql)
+{
+    const Table *late = state_table(sql->pool, STATE_LATE);
+    if (!sql_value(sql, "SELECT 1 FROM {old} WHERE starload_late LIMIT 1"))
+        return;
+    sql_write(
+        sql, late,
+        "DELETE FROM {starload_late} WHERE table_id = {id}\n"
+        "  AND (completed_at <> {now} OR surrogate IN (SELECT o.{surrogate} FROM {old} o WHERE o.starload_late))");
+    sql_write(sql, late,
+              "INSERT INTO {starload_late} (table_id, surrogate, completed_at)\n"
+              "SELECT {id}, o.{surrogate}, {now} FROM {old} o WHERE o.starload_late");
+}
+
+void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
+{
+    Load *load = landed->load;
+    Table *dimension = landed->table;
+    const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
+    const char *rows = lookups_resolve(load, dimension, landed->rows, "");
+    Sql *sql = dimension_scope(load, dimension, landed->as_of);
+    sql_set_verbatim(sql, "rows", rows);
+    if (table_is_new(dimension)) {
+        sql_set(
+            sql, "wanted",
+            "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"
+            "  FROM {rows} s)");
+    } else {
+        list_columns(landed, sql, is_correction);
+        if (find_touched(sql, missing) == 0)
+            return;
+        versions_gather(sql);
+        work_out_histories(sql, is_correction);
+        if (dimension->first_start != NO_INSTANT)
+            note_completions(sql);
+    }
+    versions_write(load, sql, dimension, is_correction, is_correction ? NO_INSTANT : landed->as_of, on_moved);
+}

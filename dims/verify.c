@@ -1,0 +1,70 @@
+/* What `verify` checks in a dimension. */
+#include "dims/writers.h"
+
+static void list_by_history(Sql *sql, const Table *dimension)
+{
+    sql_set_list(sql, "versioned", NULL);
+    sql_set_list(sql, "shared", NULL);
+    FOR_EACH (const Column, column, dimension->columns) {
+        if (column->role != ROLE_VALUE || column->history == HISTORY_UPDATE)
+            continue;
+        /* A removed column is no longer written, so it cannot show why a version began. */
+        if (column->history == HISTORY_VERSION)
+            sql_add(sql, "versioned", column, column->retired ? "1 = 0" : "d.@ {same} lag(d.@) OVER member");
+        else if (!column->retired)
+            sql_add(sql, "shared", column, "d.@ {same} lag(d.@) OVER member");
+    }
+}
+
+static void check_versions(Sql *sql, const Table *dimension, GPtrArray *findings)
+{
+    list_by_history(sql, dimension);
+    sql_set(sql, "is_open", "(d.{end} {same} {open_end})");
+    sql_set(sql, "neighbours",
+            "SELECT {surrogate}, {keys}, {start}, {end} FROM (\n"
+            "  SELECT d.*, count(*) OVER (PARTITION BY {keys}) AS starload_versions,\n"
+            "    row_number() OVER member AS starload_number, lag(d.{end}) OVER member AS starload_end_before,\n"
+            "    ({versioned|#| AND }) AS starload_repeats, ({shared|#| AND }) AS starload_agrees\n"
+            "  FROM {table} d WHERE d.{surrogate} <> -1\n"
+            "  WINDOW member AS (PARTITION BY {keys} ORDER BY {start}, {surrogate})) d");
+    check_none(sql, findings, dimension, "a member has more than one current row",
+               "SELECT {keys|d.@} FROM {table} d WHERE d.{surrogate} <> -1 AND {is_open} GROUP BY {keys|d.@} HAVING "
+               "count(*) > 1");
+    check_none(sql, findings, dimension, "a version has zero length, or ends before it starts",
+               "SELECT {surrogate}, {keys}, {start}, {end} FROM {table} d\n"
+               "WHERE {surrogate} <> -1 AND ({start} IS NULL OR {end} <= {start})");
+    check_none(
+        sql, findings, dimension, "a version overlaps the one before it",
+        "{neighbours}\nWHERE starload_number > 1 AND (starload_end_before IS NULL OR starload_end_before > {start})");
+    check_none(sql, findings, dimension, "a version touches the one before it and differs in no versioned column",
+               "{neighbours}\nWHERE starload_end_before = {start} AND starload_repeats");
+    check_none(sql, findings, dimension, "a version differs from the one before it in an overwritten or fixed column",
+               "{neighbours}\nWHERE starload_number > 1 AND NOT starload_agrees");
+    check_none(
+        sql, findings, dimension, "a late member has attributes, an end or other versions",
+        "{neighbours}\nWHERE {late} AND (starload_versions > 1 OR NOT {is_open} OR {values|@ IS NOT NULL| OR })");
+    check_none(sql, findings, dimension, "a flag or the end does not agree with the version's dates",
+               "SELECT {surrogate}, {keys}, {end}, {late}{current|, @|} FROM {table} d\n"
+               "WHERE {surrogate} <> -1 AND ({late} IS NULL OR ({end} IS NULL AND NOT {is_open})\n"
+               "  OR {current|@ {differs} {is_open}| OR })");
+}
+
+void dimension_verify(const Sql *outer, const Table *dimension, GPtrArray *findings)
+{
+    Sql *sql = sql_about(outer, dimension);
+    sql_set_integer(sql, "high_key", dimension->kind == TABLE_CALENDAR ? G_MAXINT32 : dimension->progress.high_key);
+    check_none(sql, findings, dimension, "a surrogate key is used twice",
+               "SELECT {surrogate} FROM {table} GROUP BY {surrogate} HAVING count(*) > 1");
+    check_none(sql, findings, dimension, "a row has no business key, or a surrogate key that starload did not give",
+               "SELECT {surrogate}, {keys} FROM {table}\n"
+               "WHERE {surrogate} IS NULL OR ({surrogate} <> -1\n"
+               "  AND ({surrogate} NOT BETWEEN 1 AND {high_key} OR {keys|@ IS NULL| OR }))");
+    check_none(sql, findings, dimension, "the unknown member has values",
+               "SELECT {surrogate}, {keys} FROM {table}\n"
+               "WHERE {surrogate} = -1 AND ({keys|@ IS NOT NULL| OR } OR {values|@ IS NOT NULL| OR })");
+    if (dimension->kind == TABLE_TYPE2)
+        check_versions(sql, dimension, findings);
+    else
+        check_none(sql, findings, dimension, "a member has more than one row",
+                   "SELECT {keys} FROM {table} GROUP BY {keys} HAVING count(*) > 1");
+}

@@ -1,0 +1,48 @@
+/* The parts of a dimension's load. Private to dims/. */
+#ifndef DIMS_WRITERS_H
+#define DIMS_WRITERS_H
+
+#include "dims/dims.h"
+#include "warehouse/merge.h"
+
+/* sql_about(), and {id}, {now}, {high_key}, {key_before}, and {first_start}, where a member that is new now starts. */
+Sql *dimension_scope(const Load *load, const Table *dimension, Instant now);
+/* The condition that the row `d` is open or, in type 1, not deleted; and is neither unknown nor late. */
+const char *dimension_is_current(const Sql *sql, const Table *dimension);
+/* The condition that a fact or an outrigger points at the row `d`. */
+const char *dimension_is_referenced(const Load *load, const Table *dimension);
+
+/* How a snapshot treats a column that a job edit has added. */
+typedef enum {
+    FILL_NONE,
+    FILL_ALL,   /* this snapshot brings its first values */
+    FILL_NULLS, /* the source is read in parts, so a NULL may be a value that has yet to come */
+} Fill;
+Fill column_fill(const Landed *landed, const Column *column);
+
+/* ---- members.c */
+
+/* Adds a late member, or a day, for each key in the work table {absent} of `sql`, and the unknown member for a row
+ * of NULLs there. */
+void members_add(Load *load, const Sql *sql, Table *dimension);
+
+/* ---- calendar.c */
+
+void calendar_add_days(Load *load, Table *calendar, const GPtrArray *days);
+
+/* ---- type1.c */
+
+void type1_snapshot(Landed *landed);
+
+/* ---- type2_snapshot.c, versions.c */
+
+void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved);
+
+/* Makes {old}: every row of the members whose keys are in {touched}. It has the surrogate, keys and values, and
+ * starload_start, starload_end (NULL if open) and starload_late. */
+void versions_gather(Sql *sql);
+/* Makes those members' rows into {wanted}: keys, values, starload_start and starload_end. `may_vanish` says that a
+ * member may have none there. In a table without rows, {old} is not needed. */
+void versions_write(Load *load, Sql *sql, Table *dimension, gboolean may_vanish, Instant since, OnMoved on_moved);
+
+#endif

@@ -1,0 +1,66 @@
+#include "etl/commands.h"
+
+#define RUN_OPTIONS "as-of, dry-run, full, force, show-sql, wait"
+
+/* clang-format off */
+const Command COMMANDS[] = {
+    {"run", "JOB [STEP...]", 0, G_MAXUINT, NEEDS_SOURCES, TRUE, command_run, RUN_OPTIONS,
+     "Run the job, or only the named steps",
+     "Each step is one commit. When one fails, those that depend on it are skipped\nand the rest go on."},
+    {"dim load", "JOB NAME", 1, 1, NEEDS_SOURCES, TRUE, command_dim_load, RUN_OPTIONS,
+     "Load one dimension",
+     "Facts that belong to another version afterwards are moved in the same commit."},
+    {"check", "JOB", 0, 0, NEEDS_SOURCES, TRUE, command_check, "",
+     "Report every error in a job file",
+     "It connects to nothing. Each error is a line that starts with file:line."},
+    {"verify", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_verify, "",
+     "Check the loaded tables against the rules",
+     "It names the rows that break a rule, and then exits with 1."},
+    {"query", "JOB SQL", 1, 1, NEEDS_TABLES, FALSE, command_query, "csv",
+     "Run a read-only query in the warehouse",
+     "Example: starload query job.xml 'SELECT count(*) FROM DimCustomer'"},
+    {"status", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_status, "csv",
+     "Show the latest runs, with counts and watermarks",
+     "The job's last ten runs are shown, newest first. Times are in UTC."},
+    {"rejects", "JOB [STEP]", 0, 1, NEEDS_TABLES, FALSE, command_rejects, "csv, run",
+     "Show the latest bad rows",
+     "Each has its place, its cause and its content. Without --run, they are those\nof the latest run that had any."},
+    {0},
+};
+/* clang-format on */
+
+const GOptionEntry *command_options(Pool *pool, const Command *command, Options *options)
+{
+    /* Text is taken as a file name, which GLib passes on unconverted whatever the locale. */
+    const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
+    const GOptionEntry all[] = {
+        {"as-of", 0, 0, text, &options->as_of, "The time to work as of, in UTC (default: now)", "TIME"},
+        {"dry-run", 0, 0, flag, &options->dry_run, "Read and compare everything, but publish nothing", NULL},
+        {"full", 0, 0, flag, &options->full, "Ignore watermarks and the file ledger", NULL},
+        {"force", 0, 0, flag, &options->force, "Go ahead although rows or tables will be removed", NULL},
+        {"show-sql", 0, 0, flag, &options->show_sql, "Print each statement on standard error", NULL},
+        {"wait", 0, 0, G_OPTION_ARG_DOUBLE, &options->wait, "Wait this long for another run to end", "SECONDS"},
+        {"run", 0, 0, G_OPTION_ARG_INT64, &options->run, "Show the bad rows of this run", "N"},
+        {"csv", 0, 0, flag, &options->csv, "Print CSV", NULL},
+        {"json", 0, 0, flag, &options->json, "Print JSON", NULL},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings, "Give ${NAME} a value; may be repeated",
+         "NAME=VALUE"},
+        {"warehouse", 0, 0, text, &options->warehouse, "Use this warehouse in place of the job's", "URL"},
+        {"quiet", 'q', 0, flag, &options->quiet, "Print no progress and no summary", NULL},
+    };
+    const GPtrArray *names = text_split(pool, pool_printf(pool, "%s, json, set, warehouse, quiet", command->options));
+    GOptionEntry *entries = POOL_NEW(pool, GOptionEntry, G_N_ELEMENTS(all) + 1), *next = entries;
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (name_index(names, all[i].long_name) >= 0)
+            *next++ = all[i];
+    return entries;
+}
+
+void options_clear(Options *options)
+{
+    char *const texts[] = {options->warehouse, options->as_of, options->output,
+                           options->files,     options->odbc,  options->fact};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(options->settings);
+}

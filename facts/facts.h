@@ -1,0 +1,22 @@
+/* Facts, and the tables that are merged by key as facts are. */
+#ifndef FACTS_FACTS_H
+#define FACTS_FACTS_H
+
+#include "dims/dims.h"
+
+void fact_load(Load *load);
+/* Moves the facts of every job to the versions that are right for them now. */
+void facts_repoint(Load *load, const Moved *moved);
+
+/* Checks the grain of a fact or table, and the lookups of any table. */
+void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPtrArray *findings);
+
+/* A query of the fact's rows `f` whose lookups point at one of the `moved` rows: their keys and values, and the
+ * business keys behind those lookups as inputs. */
+const char *facts_pointing_at(const Sql *sql, const Catalog *catalog, const Table *fact, const Moved *moved);
+/* The fact's keys and values, with each of those lookups as it should be, from a relation of such rows.
+ * `starload_moves` says whether any is not so now. */
+const char *facts_as_they_should_be(const Sql *sql, const Catalog *catalog, const Table *fact, const Table *dimension,
+                                    const char *rows);
+
+#endif

@@ -1,0 +1,84 @@
+/* Moves loaded facts to the right versions, from what the warehouse holds alone. */
+#include "facts/facts.h"
+#include "warehouse/merge.h"
+
+const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Table *fact, const Moved *moved)
+{
+    Sql *sql = sql_about(outer, fact), *member = sql_about(outer, moved->dimension);
+    const GPtrArray *keys = table_columns(sql->pool, moved->dimension, ROLE_KEY);
+    sql_set_verbatim(member, "moved", moved->rows);
+    sql_set_instant(member, "since", moved->since);
+    sql_set_list(sql, "parts", NULL);
+    sql_set_list(sql, "joins", NULL);
+    sql_set_list(sql, "tests", NULL);
+    for (guint position = 0; position < fact->columns->len; position++) {
+        const Column *column = fact->columns->pdata[position];
+        if (!column_looks_up(column, moved->dimension))
+            continue;
+        const Column *at = table_find(fact, column->at);
+        const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
+        sql_set_verbatim(member, "alias", pool_printf(sql->pool, "m%u", position + 1));
+        sql_set_verbatim(member, "time", sql_as_timestamp(sql, sql_text_for(sql, "f.@", at, NULL), at->type));
+        for (guint i = 0; i < parts->len; i++)
+            sql_add_verbatim(sql, "parts", parts->pdata[i], sql_text_for(member, "{alias}.@", keys->pdata[i], NULL));
+        sql_add_verbatim(
+            sql, "joins", column,
+            sql_text_for(member, "\nLEFT JOIN {moved} {alias} ON {alias}.{surrogate} = f.@", column, NULL));
+        sql_add_verbatim(sql, "tests", column,
+                         sql_text_for(member,
+                                      moved->since == NO_INSTANT
+                                          ? "f.@ IN (SELECT m.{surrogate} FROM {moved} m)"
+                                          : "({time} >= {since} AND f.@ IN (SELECT m.{surrogate} FROM {moved} m))",
+                                      column, NULL));
+    }
+    return sql_text(sql,
+                    "SELECT {keys|f.@}{values|, f.@|}, {parts|# AS @}\nFROM {table} f{joins|#|}\nWHERE {tests|#| OR }");
+}
+
+const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, const Table *fact, const Table *dimension,
+                                    const char *rows)
+{
+    Sql *sql = sql_about(outer, fact);
+    GPtrArray *joins = pool_array(sql->pool);
+    const GPtrArray *values = table_columns(sql->pool, fact, ROLE_VALUE);
+    sql_set_list(sql, "right", NULL);
+    sql_set_list(sql, "lookups", NULL);
+    FOR_EACH (const Column, column, values) {
+        if (!column_looks_up(column, dimension)) {
+            sql_add(sql, "right", column, "s.@");
+            continue;
+        }
+        const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
+        sql_set_list(sql, "parts", parts);
+        sql_set_verbatim(sql, "found", lookup_expression(sql, fact, column, dimension, rows, parts, joins));
+        sql_add(sql, "right", column, "CASE WHEN {parts|s.@ IS NULL| AND } THEN s.@ ELSE {found} END");
+        sql_add(sql, "lookups", column, "@");
+    }
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
+    return sql_text(sql, "(SELECT s.*, ({lookups|s.@ {differs} s.starload_was_{n}| OR }) AS starload_moves FROM (\n"
+                         "SELECT {keys|s.@}{right|, # AS @|}, {lookups|s.@ AS starload_was_{n}}\n"
+                         "FROM {rows} s{joins}{fence}) s)");
+}
+
+static void repoint(Load *load, Table *fact, const Moved *moved)
+{
+    Sql *sql = sql_about(load->sql, fact);
+    sql_set_verbatim(sql, "pointing", facts_pointing_at(sql, load->catalog, fact, moved));
+    if (sql_make(sql, "affected", "{pointing}") == 0)
+        return;
+    sql_set_verbatim(sql, "rows",
+                     facts_as_they_should_be(sql, load->catalog, fact, moved->dimension, sql_text(sql, "{affected}")));
+    if (sql_make(sql, "changes",
+                 "SELECT 'U' AS starload_action, {keys}{values|, @|} FROM {rows} s WHERE starload_moves") > 0)
+        load->counts.repointed += changes_apply(sql, load->catalog, fact).updated;
+}
+
+void facts_repoint(Load *load, const Moved *moved)
+{
+    const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
+    LOAD_PHASE(load, "re-pointing");
+    FOR_EACH (Table, fact, facts)
+        if (!table_is_new(fact))
+            repoint(load, fact, moved);
+}

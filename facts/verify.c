@@ -1,0 +1,51 @@
+/* What `verify` checks in facts, and in the lookups of any table. */
+#include "facts/facts.h"
+
+static void check_lookup(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
+                         GPtrArray *findings)
+{
+    Sql *sql = sql_about(outer, table);
+    sql_set_verbatim(sql, "lookup", sql_name(sql, column->name));
+    sql_set_verbatim(sql, "member_key", sql_text(sql_about(sql, dimension), "{surrogate}"));
+    sql_set_table(sql, "dimension", dimension);
+    /* A late member has no outriggers, and a row loaded before the lookup was added has none. */
+    sql_set(sql, "needs_one", column->added_run || table->kind != TABLE_FACT ? " AND f.{lookup} IS NOT NULL" : "");
+    check_none(sql, findings, table,
+               pool_printf(sql->pool, "%s points at a row that is missing from %s", column->name, dimension->name),
+               "SELECT {keys|f.@}, f.{lookup} FROM {table} f LEFT JOIN {dimension} d ON d.{member_key} = f.{lookup}\n"
+               "WHERE d.{member_key} IS NULL{needs_one}");
+}
+
+static void check_versions(const Sql *outer, const Catalog *catalog, const Table *fact, const Table *dimension,
+                           GPtrArray *findings)
+{
+    Sql *sql = sql_about(outer, fact);
+    const Moved everyone = {dimension, sql_text(sql_about(sql, dimension), "{table}"), NO_INSTANT};
+    const char *rows = pool_printf(sql->pool, "(%s)", facts_pointing_at(sql, catalog, fact, &everyone));
+    sql_set_verbatim(sql, "rows", facts_as_they_should_be(sql, catalog, fact, dimension, rows));
+    check_none(sql, findings, fact, pool_printf(sql->pool, "a fact is on the wrong version of %s", dimension->name),
+               "SELECT {keys} FROM {rows} s WHERE starload_moves");
+}
+
+void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPtrArray *findings)
+{
+    GPtrArray *versioned = pool_array(sql->pool);
+    if (!table_is_dimension(table) && table_role(table, ROLE_KEY))
+        check_none(sql_about(sql, table), findings, table, "duplicate rows have the same grain, or it holds a NULL",
+                   "SELECT {keys} FROM {table} GROUP BY {keys} HAVING count(*) > 1 OR {keys|@ IS NULL| OR }");
+    FOR_EACH (const Column, column, table->columns) {
+        if (!column->dimension || column->retired)
+            continue;
+        const Table *dimension = catalog_find(catalog, column->dimension);
+        if (!dimension) {
+            sql_fail(sql, "%s looks up %s, which is gone; restore it, or drop both and load them again", table->name,
+                     column->dimension);
+            return;
+        }
+        check_lookup(sql, table, column, dimension, findings);
+        if (column->at && !g_ptr_array_find(versioned, dimension, NULL))
+            array_add(versioned, dimension);
+    }
+    FOR_EACH (const Table, dimension, versioned)
+        check_versions(sql, catalog, table, dimension, findings);
+}

@@ -1,0 +1,78 @@
+#include "staging/intake.h"
+
+#include "staging/survey.h"
+
+static void require_dimensions(Load *load, const Step *step)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (mapping->dimension && sql_ok(load->sql))
+            table_require(load, mapping->dimension);
+}
+
+Table *table_require(Load *load, const Step *step)
+{
+    if (!catalog_find(load->catalog, step->name))
+        require_dimensions(load, step);
+    return sql_ok(load->sql) ? catalog_require(load->sql, load->catalog, step->table) : NULL;
+}
+
+static Table *declare(Load *load)
+{
+    const Table *wanted = load->step->table;
+    if (!table_role(wanted, ROLE_KEY) && !table_role(wanted, ROLE_VALUE))
+        return NULL;
+    load->blame = load->step->place;
+    require_dimensions(load, load->step);
+    return sql_ok(load->sql) ? catalog_declare(load->sql, load->catalog, wanted) : NULL;
+}
+
+Intake *intake_open(Load *load)
+{
+    Intake *intake = POOL_NEW(load->sql->pool, Intake, 1);
+    const Table *known = catalog_find(load->catalog, load->step->name);
+    intake->load = load;
+    load->blame = load->step->source.place;
+    LOAD_PHASE(load, "starting");
+    intake->extract = extract_start(load, known);
+    if (sql_ok(load->sql))
+        load->step = survey_source(intake->extract, known);
+    if (sql_ok(load->sql))
+        intake->table = declare(load);
+    return intake;
+}
+
+/* The files of the next dated snapshot, as an extract of their own. */
+static Extract *next_snapshot(Intake *intake, Instant *as_of)
+{
+    Pool *pool = intake->load->sql->pool;
+    const GPtrArray *files = intake->extract->files;
+    Extract *extract = POOL_NEW(pool, Extract, 1);
+    *extract = *intake->extract;
+    extract->files = pool_array(pool);
+    *as_of = ((const SourceFile *)files->pdata[intake->next_part])->dated;
+    while (intake->next_part < files->len && ((const SourceFile *)files->pdata[intake->next_part])->dated == *as_of)
+        g_ptr_array_add(extract->files, files->pdata[intake->next_part++]);
+    return extract;
+}
+
+Landed *intake_next(Intake *intake)
+{
+    Load *load = intake->load;
+    Extract *extract = intake->extract;
+    Instant as_of = load->as_of;
+    if (!sql_ok(load->sql) || !intake->table || intake->next_part >= extract_parts(extract))
+        return NULL;
+    if (load->step->source.files.dated)
+        extract = next_snapshot(intake, &as_of);
+    else
+        intake->next_part = extract_parts(extract);
+    load->blame = load->step->source.place;
+    Landed *landed = land_extract(extract, intake->table, as_of);
+    return sql_ok(load->sql) ? landed : NULL;
+}
+
+void intake_close(const Intake *intake)
+{
+    if (intake->table)
+        extract_finish(intake->extract, intake->table);
+}

@@ -1,0 +1,30 @@
+/* A step's way from its source to its rules:
+ *
+ *     Intake *intake = intake_open(load);
+ *     for (Landed *landed; (landed = intake_next(intake));)
+ *         ...the rules...
+ *     intake_close(intake);
+ *
+ * There is one landing in all, none if no file is new, or one for each dated snapshot. */
+#ifndef STAGING_INTAKE_H
+#define STAGING_INTAKE_H
+
+#include "staging/landed.h"
+
+typedef struct {
+    Load *load;
+    Table *table; /* NULL after an error, or if there is nothing yet to tell its columns */
+    Extract *extract;
+    guint next_part;
+} Intake;
+
+/* Starts the source, and creates or alters the step's table and those that it looks up. */
+Intake *intake_open(Load *load);
+Landed *intake_next(Intake *intake);
+/* Records how far the source has been read. */
+void intake_close(const Intake *intake);
+
+/* Creates the step's table if need be, after those that it looks up. */
+Table *table_require(Load *load, const Step *step);
+
+#endif

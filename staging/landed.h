@@ -1,0 +1,51 @@
+/* One delivery, or a run's several, landed and ready for a step's rules. */
+#ifndef STAGING_LANDED_H
+#define STAGING_LANDED_H
+
+#include "staging/extract.h"
+#include "staging/layout.h"
+
+typedef struct {
+    Load *load;
+    Table *table;
+    Extract *extract;
+    const Layout *layout;
+    Instant as_of;
+
+    const char *rows; /* the relation of inputs; see layout.h */
+    gint64 count;     /* it has no more rows than this */
+    gboolean is_ascending;
+
+    /* For `missing`. */
+    const char *present; /* the keys of all rows that landed, even if rejected since */
+    Spool *spared;       /* those of rows that did not land */
+    gboolean has_unreadable_key;
+} Landed;
+
+/* ---- landing.c */
+
+/* Reads, types, lands and cleanses the extract's rows. */
+Landed *land_extract(Extract *extract, Table *table, Instant as_of);
+
+/* ---- deliveries.c */
+
+/* Makes bad rows of the rows `s` that meet a condition, which may use `joins`. The cause cites the inputs `about`. */
+void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause);
+/* Applies max-rejects, and leaves one row for each key. */
+void landed_settle(Landed *landed);
+
+/* ---- missing.c */
+
+/* A relation of the keys that the table has, among its rows `d` that meet `is_current`, and the source has not.
+ * NULL if there are none, or if the step keeps them. Applies max-missing. */
+const char *landed_missing(const Landed *landed, const char *is_current);
+
+/* ---- in_place.c: SQL for what the typer would do, so that rows need not leave the warehouse. Both give NULL where
+ * the types do not fit. */
+
+/* The query that lands the extract in a raw layout. */
+const char *in_place_landing(const Extract *extract, const Layout *raw);
+/* The relation of inputs over a raw layout's good rows, and in `is_bad` the condition that picks the bad ones. */
+const char *in_place_rows(const Load *load, const Layout *raw, const Layout *final, const char **is_bad);
+
+#endif

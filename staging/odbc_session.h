@@ -1,0 +1,56 @@
+/* What the parts of the ODBC source share. */
+#ifndef STAGING_ODBC_SESSION_H
+#define STAGING_ODBC_SESSION_H
+
+#include "core/batch.h"
+#include "core/error.h"
+#include "staging/odbc.h"
+
+#include <sql.h>
+#include <sqlext.h>
+#include <stdatomic.h>
+
+typedef enum { FETCH_TEXT, FETCH_BIT, FETCH_REAL, FETCH_MONEY } Fetch;
+
+typedef struct {
+    Heading heading;
+    Fetch fetch;
+    GString *text;
+} OdbcColumn;
+
+typedef gboolean (*OdbcCall)(Odbc *odbc, GError **error);
+
+/* Calls into the driver run on a thread of their own, which is left behind if it hangs. So all that they touch is in
+ * here, and is freed by whichever thread lets go last. */
+struct Odbc {
+    Pool *pool;
+    const char *name, *address;
+    GTimeSpan timeout;
+    SQLHENV environment;
+    SQLHDBC link;
+    SQLHSTMT statement;
+    Engine engine;
+    char quote;
+
+    const char *sql;
+    GPtrArray *columns; /* of OdbcColumn */
+    Batch *batch;
+    Value *row;
+    gboolean in_cursor, ended;
+    gint64 rows_of_fetch;
+
+    OdbcCall call;
+    GAsyncQueue *finished;
+    GError *error;
+    atomic_llong heartbeat; /* counts the rows fetched */
+    gboolean abandoned;
+};
+
+/* Makes the call on its thread, and waits. */
+gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error);
+
+/* These are for that thread. */
+gboolean odbc_check(const Odbc *odbc, SQLRETURN result, GError **error);
+gboolean odbc_send(const Odbc *odbc, const char *sql, GError **error);
+
+#endif

@@ -1,0 +1,129 @@
+#!/bin/bash
+# usage: with-servers.sh COMMAND [ARGUMENT...]
+# Starts a throw-away PostgreSQL and MariaDB on loopback, runs the command, and stops them. The command finds:
+#   STARLOAD_TEST_POSTGRES_URL    a libpq URI
+#   STARLOAD_TEST_POSTGRES_ODBC   an ODBC connection string for the same database
+#   STARLOAD_TEST_MARIADB_ODBC    an ODBC connection string
+# Each is for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC, so that a
+# client which relies on the default shows it.
+set -euo pipefail
+
+if [ $# -eq 0 ]; then
+    echo "usage: $0 COMMAND [ARGUMENT...]" >&2
+    exit 2
+fi
+
+# Debian keeps the servers' programs off an ordinary user's path.
+postgres_bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
+PATH=$postgres_bin:$PATH:/usr/sbin
+
+folder=$(mktemp -d -t starload-servers.XXXXXX)
+password=pw$(od -An -N12 -tx1 /dev/urandom | tr -d ' ')
+postgres_pid=
+mariadb_pid=
+
+stop_servers() {
+    # SIGINT is PostgreSQL's fast shutdown, which does not wait for clients.
+    [ -z "$postgres_pid" ] || kill -INT "$postgres_pid" 2>/dev/null || true
+    [ -z "$mariadb_pid" ] || kill -TERM "$mariadb_pid" 2>/dev/null || true
+    wait
+    rm -rf "$folder"
+}
+trap stop_servers EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM HUP
+
+# Neither server should run as root. setpriv execs the program, so the pid that we keep is the server's own.
+as_owner=()
+if [ "$(id -u)" -eq 0 ]; then
+    chown nobody "$folder"
+    as_owner=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups)
+fi
+as_owner+=(env --chdir="$folder")
+
+give_up() {
+    echo "$0: $1 did not start:" >&2
+    cat "$folder/$1.log" >&2
+    exit 1
+}
+
+# Prints a port below the ephemeral range that no socket holds.
+free_port() {
+    local port
+    while :; do
+        port=$((20000 + RANDOM % 12000))
+        grep -qs "$(printf ':%04X ' "$port")" /proc/net/tcp /proc/net/tcp6 || break
+    done
+    echo "$port"
+}
+
+# usage: becomes_ready PID PROBE...   Fails if the server ends, as it does when another program took its port first.
+becomes_ready() {
+    local pid=$1
+    shift
+    for _ in $(seq 600); do
+        kill -0 "$pid" 2>/dev/null || return 1
+        "$@" >/dev/null 2>&1 && return 0
+        sleep 0.1
+    done
+    kill -KILL "$pid"
+    return 1
+}
+
+postgres_admin() {
+    psql -X -q -v ON_ERROR_STOP=1 -h "$folder" -p "$postgres_port" -U admin -d postgres "$@"
+}
+
+mariadb_admin() {
+    mariadb --no-defaults --protocol=socket --socket="$folder/mariadb.sock" --user=root "$@"
+}
+
+start_postgres() {
+    "${as_owner[@]}" initdb -D "$folder/postgres" -U admin -E UTF8 --locale=C --no-sync \
+        --auth-local=trust --auth-host=scram-sha-256 >"$folder/postgres.log" 2>&1 || give_up postgres
+    for _ in 1 2 3; do
+        postgres_port=$(free_port)
+        "${as_owner[@]}" postgres -D "$folder/postgres" -h 127.0.0.1 -p "$postgres_port" -k "$folder" \
+            -c fsync=off -c timezone=Asia/Kolkata -c datestyle='SQL, DMY' >>"$folder/postgres.log" 2>&1 &
+        postgres_pid=$!
+        becomes_ready "$postgres_pid" postgres_admin -c 'SELECT 1' && return
+        postgres_pid=
+    done
+    give_up postgres
+}
+
+start_mariadb() {
+    local options=(--no-defaults --datadir="$folder/mariadb" --innodb-log-file-size=8M)
+    "${as_owner[@]}" mariadb-install-db "${options[@]}" --auth-root-authentication-method=normal --skip-test-db \
+        --skip-name-resolve >"$folder/mariadb.log" 2>&1 || give_up mariadb
+    for _ in 1 2 3; do
+        mariadb_port=$(free_port)
+        "${as_owner[@]}" mariadbd "${options[@]}" --bind-address=127.0.0.1 --port="$mariadb_port" \
+            --socket="$folder/mariadb.sock" --pid-file="$folder/mariadb.pid" --skip-name-resolve \
+            --default-time-zone=+05:30 --innodb-flush-log-at-trx-commit=0 >>"$folder/mariadb.log" 2>&1 &
+        mariadb_pid=$!
+        becomes_ready "$mariadb_pid" mariadb_admin -e 'SELECT 1' && return
+        mariadb_pid=
+    done
+    give_up mariadb
+}
+
+start_postgres
+postgres_admin --file=- <<SQL
+CREATE ROLE tester LOGIN PASSWORD '$password';
+CREATE DATABASE shop OWNER tester;
+SQL
+
+start_mariadb
+mariadb_admin --batch <<SQL
+DROP USER IF EXISTS root@'127.0.0.1', root@'::1';
+CREATE DATABASE shop CHARACTER SET utf8mb4;
+CREATE USER tester@'127.0.0.1' IDENTIFIED BY '$password';
+GRANT ALL ON shop.* TO tester@'127.0.0.1';
+SQL
+
+login="Server=127.0.0.1;Database=shop;Uid=tester;Pwd=$password"
+export STARLOAD_TEST_POSTGRES_URL="postgresql://tester:$password@127.0.0.1:$postgres_port/shop"
+export STARLOAD_TEST_POSTGRES_ODBC="Driver=PostgreSQL Unicode;Port=$postgres_port;$login"
+export STARLOAD_TEST_MARIADB_ODBC="Driver=MariaDB Unicode;Port=$mariadb_port;$login"
+"$@"
