@@ -10,7 +10,8 @@ Table *table_new(Pool *pool, const char *name, TableKind kind)
 {
     Table *table = POOL_NEW(pool, Table, 1);
     *table = (Table){.name = name, .kind = kind, .columns = pool_array(pool), .reads = pool_array(pool)};
-    table->open_end = table->first_start = table->progress.snapshot_at = table->progress.latest_fact = NO_INSTANT;
+    table->open_end = table->first_start = NO_INSTANT;
+    table->progress = (Progress){.snapshot_at = NO_INSTANT, .undoable_at = NO_INSTANT, .latest_fact = NO_INSTANT};
     return table;
 }
 

@@ -56,6 +56,7 @@ typedef struct {
     gint64 high_key;         /* the highest surrogate key ever given */
     Instant snapshot_at;     /* of the last snapshot, or NO_INSTANT */
     gint64 key_before;       /* high_key before the first snapshot at that time */
+    Instant undoable_at;     /* the snapshot whose overwritten values are kept, or NO_INSTANT */
     const char *watermark;   /* the highest value loaded, or for a feed its position */
     const char *watermarked; /* the source column or feed that it belongs to */
     gboolean has_events;     /* the event log tells the table's whole history */

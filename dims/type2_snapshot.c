@@ -51,15 +51,8 @@ static gint64 find_touched(Sql *sql, const char *missing)
                     "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|d.@ {differs} s.@| OR }{gone}");
 }
 
-static void work_out_histories(Sql *sql, gboolean is_correction)
+static void work_out_histories(Sql *sql)
 {
-    sql_set(sql, "earlier",
-            is_correction
-                ? "(SELECT * FROM {old} o\n"
-                  "  WHERE NOT o.starload_late AND o.starload_start < {now} AND o.{surrogate} <= {key_before}\n"
-                  "  AND o.{surrogate} NOT IN (SELECT l.surrogate FROM {starload_late} l\n"
-                  "    WHERE l.table_id = {id} AND l.completed_at = {now}))"
-                : "(SELECT * FROM {old} WHERE NOT starload_late)");
     sql_make(
         sql, "wanted",
         "SELECT {keys|o.@}{kept|, # AS @|}, o.starload_start,\n"
@@ -71,21 +64,6 @@ static void work_out_histories(Sql *sql, gboolean is_correction)
         "LEFT JOIN (SELECT o.*, row_number() OVER (PARTITION BY {keys} ORDER BY starload_start DESC) AS starload_rank\n"
         "  FROM {earlier} o) o ON {keys|o.@ = s.@| AND } AND o.starload_rank = 1\n"
         "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
-}
-
-/* Under first-start, a completed member's own row does not show that this snapshot gave it its first version. */
-static void note_completions(const Sql *sql)
-{
-    const Table *late = state_table(sql->pool, STATE_LATE);
-    if (!sql_value(sql, "SELECT 1 FROM {old} WHERE starload_late LIMIT 1"))
-        return;
-    sql_write(
-        sql, late,
-        "DELETE FROM {starload_late} WHERE table_id = {id}\n"
-        "  AND (completed_at <> {now} OR surrogate IN (SELECT o.{surrogate} FROM {old} o WHERE o.starload_late))");
-    sql_write(sql, late,
-              "INSERT INTO {starload_late} (table_id, surrogate, completed_at)\n"
-              "SELECT {id}, o.{surrogate}, {now} FROM {old} o WHERE o.starload_late");
 }
 
 void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
@@ -106,9 +84,9 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
         if (find_touched(sql, missing) == 0)
             return;
         versions_gather(sql);
-        work_out_histories(sql, is_correction);
-        if (dimension->first_start != NO_INSTANT)
-            note_completions(sql);
+        corrections_take_back(landed, sql, is_correction);
+        work_out_histories(sql);
+        corrections_prepare(landed, sql);
     }
     versions_write(load, sql, dimension, is_correction, is_correction ? NO_INSTANT : landed->as_of, on_moved);
 }

@@ -34,9 +34,18 @@ void calendar_add_days(Load *load, Table *calendar, const GPtrArray *days);
 
 void type1_snapshot(Landed *landed);
 
-/* ---- type2_snapshot.c, versions.c */
+/* ---- type2_snapshot.c */
 
 void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved);
+
+/* ---- corrections.c */
+
+/* Sets {earlier}: the versions in {old} as they were before any snapshot at this instant. */
+void corrections_take_back(const Landed *landed, Sql *sql, gboolean is_correction);
+/* Keeps what a correction would need and the table will no longer show once it is {wanted}. */
+void corrections_prepare(const Landed *landed, const Sql *sql);
+
+/* ---- versions.c */
 
 /* Makes {old}: every row of the members whose keys are in {touched}. It has the surrogate, keys and values, and
  * starload_start, starload_end (NULL if open) and starload_late. */

@@ -86,9 +86,11 @@ static const char *condition(const Sql *outer, const char *column, Mark mark, co
     sql_set_verbatim(sql, "column", odbc_quote(odbc, sql->pool, column));
     if (odbc_engine(odbc) != ENGINE_SQLITE)
         return sql_text(sql, "{column} >= {bound} OR {column} IS NULL");
-    /* SQLite would compare text, in which a T or an offset sorts wrongly. */
-    return sql_text(sql, mark.kind == MARK_NUMBER ? "coalesce(CAST({column} AS INTEGER) >= {bound}, 1)"
-                                                  : "coalesce(julianday({column}) >= julianday({bound}), 1)");
+    /* SQLite would compare text, in which a T or an offset sorts wrongly. What it cannot read is let through. */
+    return sql_text(sql,
+                    mark.kind == MARK_NUMBER
+                        ? "coalesce(CAST({column} AS INTEGER) >= {bound} OR CAST({column} AS INTEGER) <> {column}, 1)"
+                        : "coalesce(julianday({column}) >= julianday({bound}), 1)");
 }
 
 const char *watermark_filter(const Load *load, const Table *table, const Odbc *odbc)

@@ -134,6 +134,7 @@ void catalog_drop(const Sql *outer, Catalog *catalog, const char *name)
     sql_write(sql, state_table(sql->pool, STATE_TABLES), "DELETE FROM {starload_tables} WHERE id = {id}");
     sql_drop(sql, catalog_side_table(sql->pool, table, "events"));
     sql_drop(sql, catalog_side_table(sql->pool, table, "images"));
+    sql_drop(sql, catalog_side_table(sql->pool, table, "overwritten"));
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
     FOR_EACH (Table, aggregate, watchers)
         aggregate->formula = NULL; /* a table made anew counts its revisions anew */

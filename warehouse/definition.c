@@ -68,6 +68,7 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_integer(writer, "high_key", progress->high_key);
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
     put_integer(writer, "key_before", progress->key_before);
+    put_instant(pool, writer, "undoable_at", progress->undoable_at);
     put_text(writer, "watermark", progress->watermark);
     put_text(writer, "watermarked", progress->watermarked);
     put_integer(writer, "has_events", progress->has_events);
@@ -82,6 +83,7 @@ static Progress read_progress(yajl_val object)
     return (Progress){.high_key = json_integer(object, "high_key"),
                       .snapshot_at = get_instant(object, "snapshot_at"),
                       .key_before = json_integer(object, "key_before"),
+                      .undoable_at = get_instant(object, "undoable_at"),
                       .watermark = json_text(object, "watermark"),
                       .watermarked = json_text(object, "watermarked"),
                       .has_events = json_integer(object, "has_events") != 0,

@@ -9,7 +9,7 @@ void write_file(const char *name, const char *content)
 {
     const char *path = case_path(name);
     expect_that(g_mkdir_with_parents(case_own(g_path_get_dirname(path), g_free), 0700) == 0);
-    expect_that(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    expect_that(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
 }
 
 void remove_file(const char *name)
