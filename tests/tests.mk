@@ -75,7 +75,7 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-shell:
-	@shellcheck $(SHELL_FILES)
+	@shellcheck --external-sources $(SHELL_FILES)
 
 # Without carets, clang does not print a count of the warnings that it hid in system headers.
 $(TIDY_RUNS): tidy/%: | $(EMBEDDED)

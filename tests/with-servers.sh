@@ -4,8 +4,9 @@
 #   STARLOAD_TEST_POSTGRES_URL    a libpq URI
 #   STARLOAD_TEST_POSTGRES_ODBC   an ODBC connection string for the same database
 #   STARLOAD_TEST_MARIADB_ODBC    an ODBC connection string
-# Each is for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC, so that a
-# client which relies on the default shows it.
+#   STARLOAD_TEST_POSTGRES_ADMIN  a libpq URI of the superuser, for tests that make roles or end sessions
+# The first three are for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC, and
+# PostgreSQL has unusual formats and a collation that is not by bytes, so that a client which relies on a default shows it.
 set -euo pipefail
 
 if [ $# -eq 0 ]; then
@@ -13,12 +14,16 @@ if [ $# -eq 0 ]; then
     exit 2
 fi
 
+# shellcheck source=tests/servers.sh
+. "$(dirname "$0")/servers.sh"
+
 # Debian keeps the servers' programs off an ordinary user's path.
 postgres_bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
 PATH=$postgres_bin:$PATH:/usr/sbin
 
 folder=$(mktemp -d -t starload-servers.XXXXXX)
-password=pw$(od -An -N12 -tx1 /dev/urandom | tr -d ' ')
+password=pw$(random_hex)
+admin_password=pw$(random_hex)
 postgres_pid=
 mariadb_pid=
 
@@ -47,29 +52,6 @@ give_up() {
     exit 1
 }
 
-# Prints a port below the ephemeral range that no socket holds.
-free_port() {
-    local port
-    while :; do
-        port=$((20000 + RANDOM % 12000))
-        grep -qs "$(printf ':%04X ' "$port")" /proc/net/tcp /proc/net/tcp6 || break
-    done
-    echo "$port"
-}
-
-# usage: becomes_ready PID PROBE...   Fails if the server ends, as it does when another program took its port first.
-becomes_ready() {
-    local pid=$1
-    shift
-    for _ in $(seq 600); do
-        kill -0 "$pid" 2>/dev/null || return 1
-        "$@" >/dev/null 2>&1 && return 0
-        sleep 0.1
-    done
-    kill -KILL "$pid"
-    return 1
-}
-
 postgres_admin() {
     psql -X -q -v ON_ERROR_STOP=1 -h "$folder" -p "$postgres_port" -U admin -d postgres "$@"
 }
@@ -84,9 +66,10 @@ start_postgres() {
     for _ in 1 2 3; do
         postgres_port=$(free_port)
         "${as_owner[@]}" postgres -D "$folder/postgres" -h 127.0.0.1 -p "$postgres_port" -k "$folder" \
-            -c fsync=off -c timezone=Asia/Kolkata -c datestyle='SQL, DMY' >>"$folder/postgres.log" 2>&1 &
+            -c fsync=off -c timezone=Asia/Kolkata -c datestyle='SQL, DMY' -c intervalstyle=sql_standard \
+            -c extra_float_digits=-3 >>"$folder/postgres.log" 2>&1 &
         postgres_pid=$!
-        becomes_ready "$postgres_pid" postgres_admin -c 'SELECT 1' && return
+        becomes_ready 60 "$postgres_pid" postgres_admin -c 'SELECT 1' && return
         postgres_pid=
     done
     give_up postgres
@@ -102,7 +85,7 @@ start_mariadb() {
             --socket="$folder/mariadb.sock" --pid-file="$folder/mariadb.pid" --skip-name-resolve \
             --default-time-zone=+05:30 --innodb-flush-log-at-trx-commit=0 >>"$folder/mariadb.log" 2>&1 &
         mariadb_pid=$!
-        becomes_ready "$mariadb_pid" mariadb_admin -e 'SELECT 1' && return
+        becomes_ready 60 "$mariadb_pid" mariadb_admin -e 'SELECT 1' && return
         mariadb_pid=
     done
     give_up mariadb
@@ -111,7 +94,8 @@ start_mariadb() {
 start_postgres
 postgres_admin --file=- <<SQL
 CREATE ROLE tester LOGIN PASSWORD '$password';
-CREATE DATABASE shop OWNER tester;
+ALTER ROLE admin PASSWORD '$admin_password';
+CREATE DATABASE shop OWNER tester TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'da-DK';
 SQL
 
 start_mariadb
@@ -124,6 +108,7 @@ SQL
 
 login="Server=127.0.0.1;Database=shop;Uid=tester;Pwd=$password"
 export STARLOAD_TEST_POSTGRES_URL="postgresql://tester:$password@127.0.0.1:$postgres_port/shop"
+export STARLOAD_TEST_POSTGRES_ADMIN="postgresql://admin:$admin_password@127.0.0.1:$postgres_port/shop"
 export STARLOAD_TEST_POSTGRES_ODBC="Driver=PostgreSQL Unicode;Port=$postgres_port;$login"
 export STARLOAD_TEST_MARIADB_ODBC="Driver=MariaDB Unicode;Port=$mariadb_port;$login"
 "$@"
