@@ -116,7 +116,8 @@ Node *node_read_file(Findings *findings, const char *path, Place wanted_at)
     if (file)
         (void)fclose(file);
     if (cause)
-        findings_add(findings, wanted_at, "cannot read the job file %s: %s", path, g_strerror(cause));
+        findings_add(findings, wanted_at, "cannot read %s: %s; check its path", wanted_at.line ? path : "the job file",
+                     g_strerror(cause));
     else if (length > MAX_JOB_BYTES)
         findings_add(findings, (Place){path, 1}, "a job file may hold 10 MiB; split it with <include>");
     else

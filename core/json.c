@@ -66,6 +66,38 @@ gint64 json_integer(yajl_val object, const char *key)
     return YAJL_IS_INTEGER(member) ? YAJL_GET_INTEGER(member) : 0;
 }
 
+static void write_value(yajl_gen writer, yajl_val value)
+{
+    if (YAJL_IS_NUMBER(value)) {
+        yajl_gen_number(writer, value->u.number.r, strlen(value->u.number.r));
+    } else if (YAJL_IS_ARRAY(value)) {
+        yajl_gen_array_open(writer);
+        for (size_t i = 0; i < value->u.array.len; i++)
+            write_value(writer, value->u.array.values[i]);
+        yajl_gen_array_close(writer);
+    } else if (YAJL_IS_OBJECT(value)) {
+        yajl_gen_map_open(writer);
+        for (size_t i = 0; i < value->u.object.len; i++) {
+            json_write_text(writer, value->u.object.keys[i]);
+            write_value(writer, value->u.object.values[i]);
+        }
+        yajl_gen_map_close(writer);
+    } else if (YAJL_IS_TRUE(value) || YAJL_IS_FALSE(value)) {
+        yajl_gen_bool(writer, YAJL_IS_TRUE(value));
+    } else {
+        json_write_text(writer, YAJL_GET_STRING(value));
+    }
+}
+
+const char *json_spell(Pool *pool, yajl_val value)
+{
+    if (YAJL_IS_NUMBER(value))
+        return value->u.number.r;
+    yajl_gen writer = json_writer(pool);
+    write_value(writer, value);
+    return json_written(writer);
+}
+
 size_t json_length(yajl_val array)
 {
     return YAJL_IS_ARRAY(array) ? array->u.array.len : 0;

@@ -25,5 +25,7 @@ yajl_val json_member(yajl_val object, const char *key);
 const char *json_text(yajl_val object, const char *key);
 gint64 json_integer(yajl_val object, const char *key);
 size_t json_length(yajl_val array);
+/* Any value as JSON text. Numbers keep their digits. */
+const char *json_spell(Pool *pool, yajl_val value);
 
 #endif

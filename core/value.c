@@ -120,6 +120,15 @@ ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, V
     }
 }
 
+Slice value_respell(TypeKind kind, Slice text, ValueSpace *space)
+{
+    Value value;
+    if (kind != TYPE_BOOLEAN && kind != TYPE_FLOAT && kind != TYPE_TIMESTAMP)
+        return text;
+    return value_read(&(Spelling){.type = TYPE(kind)}, text, space, &value) == READ_OK ? value_text(&value, space)
+                                                                                       : text;
+}
+
 static const char *malformed_remedy(Pool *pool, const Spelling *spelling, Slice text)
 {
     double real;

@@ -51,6 +51,9 @@ typedef union {
 /* The value as every warehouse reads it back. */
 Slice value_text(const Value *value, ValueSpace *space);
 
+/* A server's text for a value of this kind, in the stored spelling. What cannot be read is left as it is. */
+Slice value_respell(TypeKind kind, Slice text, ValueSpace *space);
+
 /* How a source spells the values of one column. */
 typedef struct {
     Type type;

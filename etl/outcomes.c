@@ -37,6 +37,10 @@ static void print_as_json(const Run *run, Status status)
     else
         yajl_gen_null(writer);
     json_put_text(writer, "status", STATUS_NAMES[status]);
+    if (call->options.dry_run) {
+        json_write_text(writer, "dry_run");
+        yajl_gen_bool(writer, TRUE);
+    }
     put_message(call->pool, writer, call->error ? call->error->message : NULL);
     json_put_array(writer, "steps");
     FOR_EACH (const Outcome, outcome, run->outcomes) {

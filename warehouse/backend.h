@@ -34,7 +34,7 @@ struct Warehouse {
     GHashTable *work_tables;                                /* names of those that exist */
 };
 
-extern const Backend SQLITE_BACKEND;
+extern const Backend SQLITE_BACKEND, POSTGRES_BACKEND, TRINO_BACKEND;
 extern const char *const STANDARD_WORDS[];
 
 /* Fails with ERROR_LOCKED. */
@@ -43,6 +43,11 @@ gboolean warehouse_fail_locked(GError **error);
 gboolean warehouse_refuse_options(const WarehouseOptions *options, const char *names, const char *kind, GError **error);
 /* Runs a statement of the back end's own. */
 gboolean warehouse_run(Warehouse *warehouse, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+gboolean warehouse_fail_not_a_query(GError **error);
+/* For a warehouse with transactions. A trial is one that is never committed, with a savepoint for each step. */
+gboolean warehouse_begin_in_sql(Warehouse *warehouse, GError **error);
+gboolean warehouse_commit_in_sql(Warehouse *warehouse, GError **error);
+gboolean warehouse_rollback_in_sql(Warehouse *warehouse);
 /* Drops every work table. */
 gboolean warehouse_drop_work(Warehouse *warehouse, GError **error);
 

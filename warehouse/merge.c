@@ -2,6 +2,8 @@
 
 #include "warehouse/images.h"
 
+enum { MANY_ROWS = 10000 };
+
 gboolean table_is_new(const Table *table)
 {
     return table->progress.revision == 0 && !table->adopted;
@@ -108,8 +110,14 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
         return 0;
     if (watched)
         sql_set(sql, "query", "SELECT {written} FROM {added}");
-    const gint64 count = sql_write(
-        sql, table, "INSERT INTO {table} ({written}{run_id|, @|})\nSELECT q.*{run_id|, {run}|} FROM (\n{query}) q");
+    /* A trial may leave the write out, and still reports it. */
+    const gint64 count =
+        sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error)
+            ? sql_run(sql,
+                      "INSERT INTO {table} ({written}{run_id|, @|})\nSELECT q.*{run_id|, {run}|} FROM (\n{query}) q")
+            : sql_integer(sql, "SELECT count(*) FROM (\n{query}) q");
+    if (count >= MANY_ROWS && table_is_new(table) && table_role(table, ROLE_KEY))
+        sql_analyze(sql, table);
     if (watched) {
         table->progress.revision++;
         images_keep(sql, table, "{added} a");

@@ -93,7 +93,7 @@ Table *sql_work_table(const Sql *sql, const char *name);
 void sql_land(const Sql *sql, const Table *table, const Batch *batch);
 void sql_land_row(const Sql *sql, const Table *table, const Value *row);
 void sql_land_spool(const Sql *sql, const Table *table, Spool *spool);
-/* To be called when a scratch table has been filled. */
+/* To be called when a table has taken many rows. */
 void sql_analyze(const Sql *sql, const Table *table);
 
 /* ---- Tables (tables.c) */

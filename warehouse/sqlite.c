@@ -144,29 +144,13 @@ static void close_sqlite(Warehouse *warehouse)
         close(sqlite->lock);
 }
 
-static gboolean is_trial(const Warehouse *warehouse)
-{
-    return warehouse->options.access == ACCESS_TRIAL;
-}
-
-static gboolean begin(Warehouse *warehouse, GError **error)
-{
-    return warehouse_run(warehouse, error, is_trial(warehouse) ? "SAVEPOINT step" : "BEGIN IMMEDIATE");
-}
-
-static gboolean commit(Warehouse *warehouse, GError **error)
-{
-    return warehouse_drop_work(warehouse, error) &&
-           warehouse_run(warehouse, error, is_trial(warehouse) ? "RELEASE step" : "COMMIT");
-}
-
 static gboolean rollback(Warehouse *warehouse)
 {
     flush(warehouse, NULL);
     /* After some errors, such as a full disk, SQLite has rolled back already. */
     if (sqlite3_get_autocommit(((Sqlite *)warehouse)->db))
-        return !is_trial(warehouse);
-    return warehouse_run(warehouse, NULL, is_trial(warehouse) ? "ROLLBACK TO step" : "ROLLBACK");
+        return warehouse->options.access != ACCESS_TRIAL;
+    return warehouse_rollback_in_sql(warehouse);
 }
 
 static gboolean execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
@@ -212,6 +196,7 @@ static const char *const WORDS[] = {
     "greatest_boolean", "max(#)",
     "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",
     "table_names", "SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view')",
+    "begin", "BEGIN IMMEDIATE",
     "describe", "{query}",
     "add_column", "ALTER TABLE {table} ADD COLUMN @ {type}",
     "widen", "",
@@ -246,8 +231,8 @@ const Backend SQLITE_BACKEND = {
     .open = open_sqlite,
     .close = close_sqlite,
     .is_busy = is_busy,
-    .begin = begin,
-    .commit = commit,
+    .begin = warehouse_begin_in_sql,
+    .commit = warehouse_commit_in_sql,
     .rollback = rollback,
     .execute = execute,
     .query = sqlite_query,

@@ -116,7 +116,7 @@ Reader *sqlite_query(Warehouse *warehouse, const char *sql, GError **error)
         return NULL;
     const int count = sqlite3_column_count(statement);
     if (!sqlite3_stmt_readonly(statement) || count == 0) {
-        error_set(error, ERROR_FAILED, "the SQL must be a read-only query, such as a SELECT");
+        warehouse_fail_not_a_query(error);
         return NULL;
     }
     Reader *reader = reader_new(sizeof(Cursor));

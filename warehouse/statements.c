@@ -65,7 +65,7 @@ gint64 sql_make_table(const Sql *outer, const Table *table, const char *template
         return 0;
     sql_run(sql, "{drop_scratch}");
     const gint64 count = sql_run(sql, "{create_scratch} {table} AS\n{query}");
-    sql_run(sql, "{analyze}");
+    sql_analyze(sql, table);
     return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
 }
 
@@ -77,9 +77,12 @@ gint64 sql_make(Sql *sql, const char *name, const char *template)
     return count;
 }
 
-void sql_analyze(const Sql *sql, const Table *table)
+void sql_analyze(const Sql *outer, const Table *table)
 {
-    sql_run(sql_about(sql, table), "{analyze}");
+    /* Of a lasting table only what the rules join on; the warehouse sees to the rest in its own time. */
+    Sql *sql = sql_about(outer, table);
+    sql_set(sql, "analyzed", table_role(table, ROLE_KEY) ? " ({keys}{surrogate|, @|}{end|, @|}{late|, @|})" : "");
+    sql_run(sql, "{analyze}");
 }
 
 void sql_land(const Sql *sql, const Table *table, const Batch *batch)

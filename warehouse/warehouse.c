@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const Backend *const BACKENDS[] = {&SQLITE_BACKEND};
+static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
 
 static const Backend *find_backend(const WarehouseOptions *options, GError **error)
 {
@@ -11,7 +11,7 @@ static const Backend *find_backend(const WarehouseOptions *options, GError **err
         for (const char *const *prefix = BACKENDS[i]->prefixes; *prefix; prefix++)
             if (g_str_has_prefix(options->url, *prefix))
                 return BACKENDS[i]->check(options, error) ? BACKENDS[i] : NULL;
-    error_set(error, ERROR_USAGE, "the warehouse's url must start with sqlite:, as in sqlite:warehouse.db");
+    error_set(error, ERROR_USAGE, "the warehouse's url must start with sqlite:, postgresql://, trino:// or trinos://");
     return NULL;
 }
 
@@ -144,6 +144,24 @@ gboolean warehouse_run(Warehouse *warehouse, GError **error, const char *format,
     return warehouse->backend->execute(warehouse, sql, &changed, error);
 }
 
+gboolean warehouse_begin_in_sql(Warehouse *warehouse, GError **error)
+{
+    return warehouse_run(warehouse, error, "%s",
+                         warehouse->options.access == ACCESS_TRIAL ? "SAVEPOINT step"
+                                                                   : warehouse_word(warehouse, "begin"));
+}
+
+gboolean warehouse_commit_in_sql(Warehouse *warehouse, GError **error)
+{
+    return warehouse_drop_work(warehouse, error) &&
+           warehouse_run(warehouse, error, warehouse->options.access == ACCESS_TRIAL ? "RELEASE step" : "COMMIT");
+}
+
+gboolean warehouse_rollback_in_sql(Warehouse *warehouse)
+{
+    return warehouse_run(warehouse, NULL, warehouse->options.access == ACCESS_TRIAL ? "ROLLBACK TO step" : "ROLLBACK");
+}
+
 gboolean warehouse_drop_work(Warehouse *warehouse, GError **error)
 {
     g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(warehouse->work_tables, NULL);
@@ -188,6 +206,11 @@ const char *warehouse_word(const Warehouse *warehouse, const char *name)
 {
     const char *word = find_word(warehouse->backend->dialect.words, name);
     return word ? word : find_word(STANDARD_WORDS, name);
+}
+
+gboolean warehouse_fail_not_a_query(GError **error)
+{
+    return FAIL(error, "the SQL must be a read-only query, such as a SELECT");
 }
 
 gboolean warehouse_fail_locked(GError **error)

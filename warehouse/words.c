@@ -15,6 +15,8 @@ const char *const STANDARD_WORDS[] = {
     /* Over one item of a list. `alike` is NULL-safe equality that can still be a hash join. */
     "alike", "coalesce(a.@, {zero}) = coalesce(b.@, {zero}) AND (a.@ IS NULL) = (b.@ IS NULL)",
     "midnight", "CAST(# AS {timestamp})",
+    "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
+    "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
     "exact_sum", "CAST(sum(#) AS {type})",
     "exact_average", "CAST(sum(#) AS {float}) / nullif(count(#), 0)",
     "least_boolean", "bool_and(#)",
@@ -23,6 +25,7 @@ const char *const STANDARD_WORDS[] = {
     "from_number", "(CAST(@ AS {integer}) >= {bound} OR @ IS NULL)",
 
     "table_names", "SELECT table_name FROM information_schema.tables WHERE table_schema = {schema_name}",
+    "begin", "BEGIN",
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
     "create_scratch", "CREATE TABLE",
     "drop_scratch", "DROP TABLE IF EXISTS {table}",
