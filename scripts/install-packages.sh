@@ -4,7 +4,7 @@
 set -eu
 
 usage() {
-    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, lint)" >&2
+    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint)" >&2
     exit 2
 }
 
@@ -20,6 +20,7 @@ for group in "$@"; do
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
     test) wanted="$wanted $tests" ;;
     servers) wanted="$wanted $tests postgresql odbc-postgresql mariadb-server odbc-mariadb" ;;
+    trino) wanted="$wanted $tests curl openssl" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
     *) usage ;;
     esac

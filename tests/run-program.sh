@@ -13,7 +13,14 @@ if [ "$shortcuts" != default ]; then
     name="$name, shortcuts $shortcuts"
 fi
 
+# The list of cases for one setting of the shortcuts, from tests/trino/with-cases.sh.
+case $shortcuts in
+on) export STARLOAD_CASES="${STARLOAD_CASES_ON:-${STARLOAD_CASES:-}}" ;;
+off) export STARLOAD_CASES="${STARLOAD_CASES_OFF:-${STARLOAD_CASES:-}}" ;;
+esac
+
 if "$program" >"$log" 2>&1; then
+    grep -q '^\[ RUN ' "$log" || exit 0
     printf '  ok    %-56s %3d passed\n' "$name" "$(grep -c '^\[  *OK \]' "$log")"
 else
     printf '  FAIL  %s\n' "$name"

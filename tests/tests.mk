@@ -1,7 +1,8 @@
 # Every tests/<folder>/test_*.c is a cmocka program.
 #
 #   make test            all that needs no server; the behaviour suite runs with the shortcuts on and off
-#   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers
+#   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers, and the behaviour suite on PostgreSQL
+#   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-sanitize   `make test` under ASan and UBSan, built in a folder of its own
 #   make lint            clang-format, clang-tidy and shellcheck
 #   make format          rewrites the C files as clang-format wants them
@@ -17,11 +18,14 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 SERVER_TESTS := $(filter $(BUILD)/tests/servers/%,$(TEST_PROGRAMS))
 BEHAVIOUR_TESTS := $(filter $(foreach folder,staging dims facts etl,$(BUILD)/tests/$(folder)/%),$(TEST_PROGRAMS))
-PLAIN_TESTS := $(filter-out $(SERVER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
+CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
+PLAIN_TESTS := $(filter-out $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
 
 # PROGRAM.on and PROGRAM.off run it with the shortcuts forced; PROGRAM.default leaves the choice to the loader.
-LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_TESTS:=.on) $(BEHAVIOUR_TESTS:=.off)
+BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(BEHAVIOUR_TESTS:=.off)
+LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_RUNS)
 SERVER_RUNS := $(SERVER_TESTS:=.on) $(SERVER_TESTS:=.off)
+CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
 
 C_FILES := $(wildcard $(FOLDERS:=/*.[ch]) tests/*/*.[ch] examples/*.[ch] examples/*/*.[ch])
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh tests/*.sh tests/*/*.sh examples/*.sh examples/*/*.sh)
@@ -29,8 +33,9 @@ TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: test test-servers test-sanitize lint format
-.PHONY: local-runs server-programs server-runs lint-runs lint-format lint-shell $(LOCAL_RUNS) $(SERVER_RUNS) $(TIDY_RUNS)
+.PHONY: test test-servers test-trino test-sanitize lint format
+.PHONY: test-programs local-runs behaviour-runs server-runs trino-runs lint-runs lint-format lint-shell
+.PHONY: $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
 test:
 	@scripts/install-packages.sh test
@@ -38,8 +43,14 @@ test:
 
 test-servers:
 	@scripts/install-packages.sh servers
-	@$(MAKE) $(IN_PARALLEL) server-programs
-	@tests/with-servers.sh $(MAKE) $(IN_PARALLEL) server-runs
+	@$(MAKE) $(IN_PARALLEL) test-programs
+	@tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
+	    STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) behaviour-runs'
+
+test-trino:
+	@scripts/install-packages.sh trino
+	@$(MAKE) $(IN_PARALLEL) test-programs
+	@$(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
 
 test-sanitize:
 	@G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1 \
@@ -53,8 +64,10 @@ format:
 	@clang-format -i $(C_FILES)
 
 local-runs: $(LOCAL_RUNS)
-server-programs: $(SERVER_TESTS) $(BUILD)/starload
+test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
+behaviour-runs: $(BEHAVIOUR_RUNS)
 server-runs: $(SERVER_RUNS)
+trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell $(TIDY_RUNS)
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libstarload.a
@@ -62,7 +75,7 @@ $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libstarload.a
 
 RUN_TEST = STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $* $(subst .,,$(suffix $@))
 
-$(PLAIN_TESTS:=.default): %.default: % $(BUILD)/starload
+$(PLAIN_TESTS:=.default) $(CLUSTER_RUNS): %.default: % $(BUILD)/starload
 	@$(RUN_TEST)
 
 $(filter %.on,$(LOCAL_RUNS) $(SERVER_RUNS)): %.on: % $(BUILD)/starload

@@ -5,8 +5,9 @@
 #   STARLOAD_TEST_POSTGRES_ODBC   an ODBC connection string for the same database
 #   STARLOAD_TEST_MARIADB_ODBC    an ODBC connection string
 #   STARLOAD_TEST_POSTGRES_ADMIN  a libpq URI of the superuser, for tests that make roles or end sessions
-# The first three are for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC, and
-# PostgreSQL has unusual formats and a collation that is not by bytes, so that a client which relies on a default shows it.
+# The first three are for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC,
+# and PostgreSQL has unusual formats and a Danish collation, so that a client which relies on a default shows it.
+# STARLOAD_POSTGRES_SETTINGS may hold further options for the server, such as "-c fsync=on".
 set -euo pipefail
 
 if [ $# -eq 0 ]; then
@@ -24,6 +25,7 @@ PATH=$postgres_bin:$PATH:/usr/sbin
 folder=$(mktemp -d -t starload-servers.XXXXXX)
 password=pw$(random_hex)
 admin_password=pw$(random_hex)
+read -ra postgres_settings <<<"${STARLOAD_POSTGRES_SETTINGS:-}"
 postgres_pid=
 mariadb_pid=
 
@@ -67,7 +69,7 @@ start_postgres() {
         postgres_port=$(free_port)
         "${as_owner[@]}" postgres -D "$folder/postgres" -h 127.0.0.1 -p "$postgres_port" -k "$folder" \
             -c fsync=off -c timezone=Asia/Kolkata -c datestyle='SQL, DMY' -c intervalstyle=sql_standard \
-            -c extra_float_digits=-3 >>"$folder/postgres.log" 2>&1 &
+            -c extra_float_digits=-3 "${postgres_settings[@]}" >>"$folder/postgres.log" 2>&1 &
         postgres_pid=$!
         becomes_ready 60 "$postgres_pid" postgres_admin -c 'SELECT 1' && return
         postgres_pid=
@@ -96,6 +98,7 @@ postgres_admin --file=- <<SQL
 CREATE ROLE tester LOGIN PASSWORD '$password';
 ALTER ROLE admin PASSWORD '$admin_password';
 CREATE DATABASE shop OWNER tester TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'da-DK';
+REVOKE TEMPORARY ON DATABASE shop FROM PUBLIC;
 SQL
 
 start_mariadb

@@ -11,12 +11,16 @@ static char **split(const char *list, const char *separator)
     return case_own(g_strsplit(list, separator, -1), (GDestroyNotify)g_strfreev);
 }
 
-const Process *starload(int status, const char *line)
+const Process *finish(int status, Process *process)
 {
-    Process *process = process_start_line(line);
     process_expect(process, status);
     latest = process;
     return process;
+}
+
+const Process *starload(int status, const char *line)
+{
+    return finish(status, process_start_line(line));
 }
 
 static const char *run_line(int day, const char *arguments)

@@ -22,6 +22,9 @@ bool file_exists(const char *name);
 void write_job(const char *steps);
 void write_job_as(const char *name, const char *steps);
 
+/* Writes job.xml with these attributes on its <warehouse>, and the steps as they are. */
+void write_job_for(const char *warehouse, const char *steps);
+
 /* Runs statements in the SQLite source. */
 void source_sql(const char *script);
 
@@ -38,6 +41,9 @@ void skip_on_trino(void);
 
 /* Runs any command line and expects this exit status. */
 const Process *starload(int status, const char *line);
+
+/* The same for a command that process_start began. */
+const Process *finish(int status, Process *process);
 
 /* Runs job.xml as of that day, with --json, and expects success. */
 void load(int day);

@@ -46,15 +46,25 @@ static const char *warehouse_attributes(void)
     return text("url='%s' schema='%s' staging='%s_staging'", url, case_id(), case_id());
 }
 
+static void write_whole_job(const char *name, const char *warehouse, const char *steps)
+{
+    const char *file = case_own(g_path_get_basename(name), g_free);
+    write_file(name, text("<job name='%.*s'>\n<warehouse %s/>\n%s\n</job>\n", (int)strcspn(file, "."), file, warehouse,
+                          steps));
+}
+
+void write_job_for(const char *warehouse, const char *steps)
+{
+    write_whole_job("job.xml", warehouse, steps);
+}
+
 void write_job_as(const char *name, const char *steps)
 {
     if (g_getenv("STARLOAD_WAREHOUSE")) {
         char **parts = case_own(g_strsplit(steps, "staging.", -1), (GDestroyNotify)g_strfreev);
         steps = case_own(g_strjoinv(text("%s_staging.", case_id()), parts), g_free);
     }
-    const char *file = case_own(g_path_get_basename(name), g_free);
-    write_file(name, text("<job name='%.*s'>\n<warehouse %s/>\n%s\n</job>\n", (int)strcspn(file, "."), file,
-                          warehouse_attributes(), steps));
+    write_whole_job(name, warehouse_attributes(), steps);
 }
 
 void write_job(const char *steps)

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOCAL_DEADLINE_SECONDS = 60, SERVER_DEADLINE_SECONDS = 900 };
+enum { LOCAL_DEADLINE_SECONDS = 60, SERVER_DEADLINE_SECONDS = 900, POLL_MILLISECONDS = 5 };
 
 /* An alarm outlives exec, so a program that hangs is ended with no watcher. */
 static void set_deadline(void *seconds)
@@ -22,6 +22,8 @@ static char **child_environment(void)
     environment = g_environ_setenv(environment, "G_DEBUG", "fatal-criticals", TRUE);
     /* Far from UTC, so that any use of local time shows in the tables. */
     environment = g_environ_setenv(environment, "TZ", "America/St_Johns", TRUE);
+    /* Every server of the tests is on loopback. */
+    environment = g_environ_setenv(environment, "no_proxy", "*", TRUE);
     return case_own(environment, (GDestroyNotify)g_strfreev);
 }
 
@@ -90,6 +92,21 @@ bool process_has_ended(Process *process)
 {
     reap(process, WNOHANG);
     return !process->pid;
+}
+
+void process_await_message(Process *process, const char *pattern)
+{
+    for (;;) {
+        const bool has_ended = process_has_ended(process);
+        g_autofree char *printed = NULL;
+        g_autofree char *path = g_strconcat(process->files, ".err", NULL);
+        expect_that(g_file_get_contents(path, &printed, NULL, NULL));
+        if (has_ended)
+            case_fail("starload ended before the test could act on /%s/:\n%s", pattern, printed);
+        if (g_regex_match_simple(pattern, printed, G_REGEX_CASELESS, 0))
+            return;
+        g_usleep(POLL_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+    }
 }
 
 void process_wait(Process *process)

@@ -23,6 +23,9 @@ Process *process_start_line(const char *line);
 
 bool process_has_ended(Process *process);
 
+/* Waits until standard error matches the regular expression, in any letter case, with the process still running. */
+void process_await_message(Process *process, const char *pattern);
+
 /* Waits for the end. A crash, a hang or a sanitizer's report fails the case. */
 void process_wait(Process *process);
 

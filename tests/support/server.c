@@ -7,11 +7,11 @@ const char *server_connection(const char *server)
 {
     const char *connection = g_getenv(server);
     if (!connection)
-        case_fail("%s is not set: run this through tests/with-servers.sh, as `make test-servers` does", server);
+        case_fail("%s is not set: run this through `make test-servers` or `make test-trino`", server);
     return connection;
 }
 
-static char *with_table(const char *sql)
+const char *with_case_id(const char *sql)
 {
     GString *filled = g_string_new(sql);
     g_string_replace(filled, "{t}", case_id(), 0);
@@ -43,7 +43,7 @@ void server_sql(const char *server, const char *statement)
     expect_success(SQLDriverConnect(connection, NULL, address, SQL_NTS, NULL, 0, NULL, SQL_DRIVER_NOPROMPT),
                    SQL_HANDLE_DBC, connection);
     SQLAllocHandle(SQL_HANDLE_STMT, connection, &handle);
-    expect_success(SQLExecDirect(handle, (SQLCHAR *)with_table(statement), SQL_NTS), SQL_HANDLE_STMT, handle);
+    expect_success(SQLExecDirect(handle, (SQLCHAR *)with_case_id(statement), SQL_NTS), SQL_HANDLE_STMT, handle);
 
     SQLFreeHandle(SQL_HANDLE_STMT, handle);
     SQLDisconnect(connection);
@@ -56,5 +56,5 @@ void write_extract_job(const char *connection, const char *query_attributes, con
     write_job(text("<connection name='shop' odbc='%s'/>\n"
                    "<fact name='Extracted'><key name='id' type='integer'/>%s"
                    "<query connection='shop' %s>%s</query></fact>",
-                   connection, columns, query_attributes, with_table(sql)));
+                   connection, columns, query_attributes, with_case_id(sql)));
 }

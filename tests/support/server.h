@@ -8,7 +8,11 @@
 #define POSTGRES "STARLOAD_TEST_POSTGRES_ODBC"
 #define MARIADB "STARLOAD_TEST_MARIADB_ODBC"
 
+/* The value of a variable that tests/with-servers.sh or tests/with-trino.sh sets. */
 const char *server_connection(const char *server);
+
+/* Puts the case's id in place of each {t}. */
+const char *with_case_id(const char *sql);
 
 /* Runs one statement. Here and in the job below, {t} is a table name that belongs to the case. */
 void server_sql(const char *server, const char *statement);
