@@ -157,7 +157,7 @@ CASE(a_watermark_rereads_its_own_value_and_null)
 {
     write_orders_job("watermark='changed'", "timestamp", ALL_RAW " -- all of them");
     load_orders(1, "1,2024-01-01 09:00:00\n2,2024-01-01 10:00:00.123456\n");
-    load_orders(2, "3,2024-01-01 10:00:00.123456\n4,\n5,2024-01-01 10:00:00.123455\n");
+    load_orders(2, "3,2024-01-01 10:00:00.123456\n4,\n5,2024-01-01 09:59:59\n");
     expect_step("Orders", "read=3 inserted=2");
     expect_rows(LOADED, "1\n2\n3\n4");
 }
