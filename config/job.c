@@ -161,6 +161,9 @@ static void read_elements(Loader *loader, const Node *root, gboolean load, int d
             read_include(loader, child, load, depth);
         } else if (node_is(child, "connection")) {
             read_connection(loader, child);
+        } else if (node_is(child, "schedule")) {
+            if (depth == 0)
+                schedule_build(child, &loader->job->schedule);
         } else if (node_is(child, "warehouse")) {
             if (depth == 0)
                 read_warehouse(loader, child);

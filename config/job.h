@@ -95,7 +95,7 @@ typedef enum {
 
 /* A group or a measure of an aggregate. */
 typedef struct {
-    const char *name, *description;
+    const char *name;
     const char *path; /* `Column` or `Lookup.Column`; NULL counts rows */
     Function function;
     Place place;

@@ -82,6 +82,43 @@ static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
     link_lookup_time(draft, mapping, column);
 }
 
+/* A step that takes its source's other columns may have any. */
+static void check_summary(const Job *job, const Draft *draft, const Summary *summary)
+{
+    Findings *findings = draft->node->findings;
+    const Step *step = draft->step->summarized;
+    const Column *column = NULL;
+    const char *path = summary->path, *rest = path;
+    while (step && rest) {
+        path = rest;
+        column = table_follow(step->table, path, &rest);
+        if (rest)
+            step = job_step(job, column->dimension, NULL);
+    }
+    if (step && !column && !step->excepted && step->table->kind != TABLE_AGGREGATE)
+        findings_add(findings, summary->place, "%s has no column or lookup for \"%s\".%s", step->name, path,
+                     text_suggest(job->pool, path, table_column_names(job->pool, step->table)));
+    if (column && (summary->function == FUNCTION_SUM || summary->function == FUNCTION_AVG) &&
+        !type_is_number(column->type))
+        findings_add(findings, summary->place, "%s is %s, so it has no sum or average; give it a numeric type",
+                     column->name, type_name(job->pool, column->type));
+}
+
+static void link_aggregate(const Job *job, const Draft *draft)
+{
+    Step *step = draft->step;
+    step->summarized = wait_for(job, draft, step->place, node_get(draft->node, "from"));
+    if (!step->summarized)
+        return;
+    if (step->summarized->table->kind == TABLE_STAGE || step->summarized->table->kind == TABLE_AGGREGATE) {
+        COMPLAIN(draft->node, "%s is not a dimension, fact or table; summarize one of those", step->summarized->name);
+        return;
+    }
+    FOR_EACH (const Summary, summary, step->summaries)
+        if (summary->path)
+            check_summary(job, draft, summary);
+}
+
 static void link_step(const Job *job, const Draft *draft)
 {
     Step *step = draft->step;
@@ -97,6 +134,8 @@ static void link_step(const Job *job, const Draft *draft)
     FOR_EACH (Mapping, mapping, step->mappings)
         if (mapping->column->dimension)
             link_lookup(job, draft, mapping);
+    if (step->summaries)
+        link_aggregate(job, draft);
 }
 
 static gboolean is_ready(const Step *step, GPtrArray *ordered)

@@ -160,6 +160,33 @@ static void build_fact(const Node *node, Step *step)
     add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
+/* The columns' types follow from those of the table that is summarized, so they are left to the load. */
+static void build_aggregate(const Node *node, Step *step)
+{
+    static const char *const functions[] = {"count", "count-distinct", "sum", "min", "max", "avg", NULL};
+    Pool *pool = node->findings->pool;
+    step->where = node_get(node, "where");
+    step->summaries = pool_array(pool);
+    FOR_EACH (const Node, child, node->children) {
+        const gboolean is_group = node_is(child, "group");
+        Summary *summary = POOL_NEW(pool, Summary, 1);
+        *summary =
+            (Summary){.name = node_get(child, "name"),
+                      .path = is_group ? node_get_or(child, "from", node_get(child, "name")) : node_get(child, "of"),
+                      .function = node_choice(child, "function", functions, is_group ? FUNCTION_GROUP : FUNCTION_COUNT),
+                      .place = child->place};
+        if (!summary->path && summary->function != FUNCTION_COUNT)
+            COMPLAIN(child, "function=\"%s\" needs of=\"...\", the column to compute it of",
+                     functions[summary->function]);
+        add_column(child, step->table, summary->name, TYPE(TYPE_INTEGER), is_group ? ROLE_KEY : ROLE_VALUE)
+            ->description = node_get(child, "description");
+        g_ptr_array_add(step->summaries, summary);
+    }
+    if (step->summaries->len == 0)
+        COMPLAIN(node, "%s has nothing to compute; add a <group> or a <measure>", step->name);
+    add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
+}
+
 static TableKind kind_of(const Node *node)
 {
     static const char *const elements[] = {"calendar", "", "dimension", "fact", "table", "stage", "aggregate", NULL};
@@ -184,8 +211,8 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
                    .removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep")};
     step->table->description = node_get(node, "description");
     check_name(node, name);
-    if (step->table->kind == TABLE_CALENDAR) {
-        build_calendar(node, step);
+    if (step->table->kind == TABLE_CALENDAR || step->table->kind == TABLE_AGGREGATE) {
+        (step->table->kind == TABLE_CALENDAR ? build_calendar : build_aggregate)(node, step);
         return step;
     }
     source_build(job, node, step);

@@ -1,5 +1,7 @@
 #include "core/table.h"
 
+#include <string.h>
+
 const char *const TABLE_KIND_NAMES[] = {
     "calendar", "type 1 dimension", "type 2 dimension", "fact", "table", "stage", "aggregate", NULL};
 const char *const ROLE_NAMES[] = {"value",   "key",     "surrogate", "start", "end", "late",
@@ -44,6 +46,23 @@ Column *table_find(const Table *table, const char *name)
     FOR_EACH (Column, column, table->columns)
         if (name_equal(column->name, name))
             return column;
+    return NULL;
+}
+
+Column *table_follow(const Table *table, const char *path, const char **rest)
+{
+    Column *whole = table_find(table, path);
+    *rest = NULL;
+    if (whole && !whole->retired)
+        return whole;
+    FOR_EACH (Column, column, table->columns) {
+        const size_t length = strlen(column->name);
+        if (column->dimension && !column->retired && g_ascii_strncasecmp(path, column->name, length) == 0 &&
+            path[length] == '.') {
+            *rest = path + length + 1;
+            return column;
+        }
+    }
     return NULL;
 }
 

@@ -93,6 +93,9 @@ Table *table_copy(Pool *pool, const Table *table);
 Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role);
 /* By name, retired or not; or NULL. */
 Column *table_find(const Table *table, const char *name);
+/* The column in use that a path names, with `rest` set to NULL; or else the lookup that it starts with, as in
+ * `Lookup.Column`, with `rest` set to what follows; or NULL. */
+Column *table_follow(const Table *table, const char *path, const char **rest);
 /* The first column in use with this role, or NULL. */
 Column *table_role(const Table *table, Role role);
 /* The columns in use with this role. */

@@ -1,9 +1,9 @@
 /* A dimension's step. */
 #include "dims/writers.h"
 
-Sql *dimension_scope(const Load *load, const Table *dimension, Instant now)
+Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now)
 {
-    Sql *sql = sql_about(load->sql, dimension);
+    Sql *sql = sql_about(outer, dimension);
     sql_set_integer(sql, "id", dimension->id);
     sql_set_instant(sql, "now", now);
     sql_set_instant(sql, "first_start", dimension->first_start == NO_INSTANT ? now : MIN(now, dimension->first_start));
@@ -66,7 +66,12 @@ void dimension_load(Load *load, OnMoved on_moved)
         if (!landed)
             break;
         lookups_screen(landed);
-        load_snapshot(landed, high_key, on_moved);
+        if (!load->step->changes)
+            load_snapshot(landed, high_key, on_moved);
+        else if (intake->table->kind == TABLE_TYPE1)
+            type1_feed(landed);
+        else
+            type2_feed(landed, on_moved);
     }
     intake_close(intake);
 }

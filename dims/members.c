@@ -66,7 +66,7 @@ static void add_late_members(Load *load, const char *absent, Table *dimension)
                                                   [ROLE_LATE] = "{true}",
                                                   [ROLE_CURRENT] = "{true}",
                                                   [ROLE_DELETED] = "{false}"};
-    Sql *sql = dimension_scope(load, dimension, load->as_of);
+    Sql *sql = dimension_scope(load->sql, dimension, load->as_of);
     const GPtrArray *columns = columns_but(sql->pool, dimension, 1U << ROLE_VALUE | 1U << ROLE_RUN);
     sql_set_verbatim(sql, "absent", absent);
     sql_set_list(sql, "row", NULL);

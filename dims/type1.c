@@ -32,15 +32,16 @@ static void note_completions(const Sql *sql)
 
 /* `sql` has {wanted}, the list {next} of the values to store, {is_deleted}, and {others}: further changes, or nothing.
  */
-static Counts write_members(Load *load, Sql *sql, Table *dimension)
+static void write_members(Load *load, Sql *sql, Table *dimension)
 {
     if (table_is_new(dimension)) {
         fill_new_table(load, sql, dimension);
-        return (Counts){0};
+        return;
     }
     sql_set(sql, "is_late", "(l.surrogate IS NOT NULL AND l.completed_at IS NULL)");
     if (sql_make(sql, "changes",
-                 "SELECT CASE WHEN d.{surrogate} IS NULL THEN 'I' ELSE 'U' END AS starload_action,\n"
+                 "SELECT CASE WHEN d.{surrogate} IS NULL THEN 'I'{deleted| WHEN {is_deleted} AND NOT d.@ THEN 'E'|}\n"
+                 "    ELSE 'U' END AS starload_action,\n"
                  "  coalesce(d.{surrogate}, {high_key} +\n"
                  "    row_number() OVER (PARTITION BY d.{surrogate} IS NULL ORDER BY {keys|s.@{bytewise}})) AS "
                  "{surrogate},\n"
@@ -50,12 +51,14 @@ static Counts write_members(Load *load, Sql *sql, Table *dimension)
                  "LEFT JOIN {starload_late} l ON l.table_id = {id} AND l.surrogate = d.{surrogate}\n"
                  "WHERE d.{surrogate} IS NULL OR {is_late} OR {next|d.@ {differs} #| OR }"
                  "{deleted| OR d.@ {differs} {is_deleted}|}{others}") == 0)
-        return (Counts){0};
+        return;
     const Counts counts = changes_apply(sql, load->catalog, dimension);
     dimension->progress.high_key += counts.inserted;
-    if (counts.updated > 0)
+    if (counts.updated + counts.expired > 0)
         note_completions(sql);
-    return counts;
+    counts_add(
+        &load->counts,
+        (Counts){.inserted = counts.inserted, .updated = counts.updated, .deleted = counts.expired + counts.deleted});
 }
 
 static const char *next_value(const Landed *landed, const Column *column)
@@ -72,7 +75,7 @@ void type1_snapshot(Landed *landed)
     Table *dimension = landed->table;
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
     const char *wanted = lookups_resolve(load, dimension, landed->rows, "");
-    Sql *sql = dimension_scope(load, dimension, landed->as_of);
+    Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "wanted", wanted);
     sql_set_verbatim(sql, "missing", missing);
     sql_set(sql, "is_deleted", "{false}");
@@ -87,7 +90,63 @@ void type1_snapshot(Landed *landed)
     const GPtrArray *values = table_columns(sql->pool, dimension, ROLE_VALUE);
     FOR_EACH (const Column, column, values)
         sql_add(sql, "next", column, next_value(landed, column));
-    const Counts counts = write_members(load, sql, dimension);
-    counts_add(&load->counts,
-               (Counts){.inserted = counts.inserted, .updated = counts.updated, .deleted = counts.expired});
+    write_members(load, sql, dimension);
+}
+
+/* A member whose events no longer give it a row loses that row, or is late again if anything points at it. */
+static gboolean find_orphans(const Load *load, Sql *sql, const Table *dimension)
+{
+    sql_set_verbatim(sql, "was_late", dimension_is_late(sql, dimension));
+    sql_set_verbatim(sql, "is_referenced", dimension_is_referenced(load, dimension));
+    if (table_is_new(dimension) || load->step->changes->deletes->len == 0 ||
+        sql_make(sql, "orphans",
+                 "SELECT d.{surrogate}, {keys|d.@} FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND }\n"
+                 "LEFT JOIN {outcome} s ON {keys|s.@ = t.@| AND }\n"
+                 "WHERE s.starload_deleted IS NULL AND NOT ({was_late})") == 0)
+        return FALSE;
+    sql_set(sql, "others",
+            "\nUNION ALL SELECT CASE WHEN {is_referenced} THEN 'U' ELSE 'D' END, d.{surrogate}, {keys|d.@}{values|, "
+            "{null}|},\n"
+            "  {false}, {false} FROM {orphans} d");
+    return TRUE;
+}
+
+void type1_feed(Landed *landed)
+{
+    Load *load = landed->load;
+    Table *dimension = landed->table;
+    Sql *events =
+        events_replay(landed, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, dimension),
+                                          dimension_is_late(load->sql, dimension)));
+    if (!events)
+        return;
+    feed_list_outcomes(landed, events);
+    /* Only a delete can follow a member's last upsert. */
+    sql_make(events, "outcome",
+             "SELECT {keys}{inputs|, @|}, starload_deleted FROM (\n"
+             "  SELECT {keys}{outcomes|, # AS @|}, starload_next IS NOT NULL AS starload_deleted,\n"
+             "    lead(starload_at) OVER member AS starload_later\n"
+             "  FROM {shown} e WHERE NOT e.starload_deleted\n"
+             "  WINDOW member AS (PARTITION BY {member} ORDER BY starload_at)) e\n"
+             "WHERE starload_later IS NULL");
+    const char *wanted = lookups_resolve(load, dimension, sql_text(events, "{outcome}"), ", s.starload_deleted");
+    Sql *sql = dimension_scope(events, dimension, load->as_of);
+    sql_set_verbatim(sql, "wanted", wanted);
+    sql_set(sql, "is_deleted", "s.starload_deleted");
+    sql_set(sql, "others", "");
+    sql_set_list(sql, "next", NULL);
+    const GPtrArray *values = table_columns(sql->pool, dimension, ROLE_VALUE);
+    FOR_EACH (const Column, column, values)
+        sql_add(sql, "next", column, "s.@");
+    const gboolean has_orphans = find_orphans(load, sql, dimension);
+    write_members(load, sql, dimension);
+    if (!has_orphans)
+        return;
+    const Table *late = state_table(sql->pool, STATE_LATE);
+    sql_write(
+        sql, late,
+        "DELETE FROM {starload_late} WHERE table_id = {id} AND surrogate IN (SELECT o.{surrogate} FROM {orphans} o)");
+    sql_write(sql, late,
+              "INSERT INTO {starload_late} (table_id, surrogate)\n"
+              "SELECT {id}, d.{surrogate} FROM {orphans} o {join} {table} d ON d.{surrogate} = o.{surrogate}");
 }

@@ -72,7 +72,7 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
     Table *dimension = landed->table;
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
     const char *rows = lookups_resolve(load, dimension, landed->rows, "");
-    Sql *sql = dimension_scope(load, dimension, landed->as_of);
+    Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "rows", rows);
     if (table_is_new(dimension)) {
         sql_set(

@@ -3,10 +3,11 @@
 #define DIMS_WRITERS_H
 
 #include "dims/dims.h"
+#include "staging/events.h"
 #include "warehouse/merge.h"
 
 /* sql_about(), and {id}, {now}, {high_key}, {key_before}, and {first_start}, where a member that is new now starts. */
-Sql *dimension_scope(const Load *load, const Table *dimension, Instant now);
+Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now);
 /* The condition that the row `d` is open or, in type 1, not deleted; and is neither unknown nor late. */
 const char *dimension_is_current(const Sql *sql, const Table *dimension);
 /* The condition that a fact or an outrigger points at the row `d`. */
@@ -33,6 +34,13 @@ void calendar_add_days(Load *load, Table *calendar, const GPtrArray *days);
 /* ---- type1.c */
 
 void type1_snapshot(Landed *landed);
+void type1_feed(Landed *landed);
+
+/* ---- type2_feed.c */
+
+void type2_feed(Landed *landed, OnMoved on_moved);
+/* Lists as {outcomes} the inputs that a row `e` gets from its member's events, given each column's history. */
+void feed_list_outcomes(const Landed *landed, Sql *sql);
 
 /* ---- type2_snapshot.c */
 

@@ -16,6 +16,9 @@ static void apply_rules(Load *load)
     case TABLE_TYPE2:
         dimension_load(load, facts_repoint);
         break;
+    case TABLE_AGGREGATE:
+        aggregate_load(load);
+        break;
     default:
         fact_load(load);
     }

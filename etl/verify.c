@@ -33,7 +33,10 @@ GPtrArray *verify_job(const Job *job, const Visit *visit)
             continue;
         if (table_is_dimension(table))
             dimension_verify(visit->sql, table, findings);
-        fact_verify(visit->sql, visit->catalog, table, findings);
+        if (table->kind != TABLE_AGGREGATE)
+            fact_verify(visit->sql, visit->catalog, table, findings);
+        else if (step->summaries)
+            aggregate_verify(visit->sql, visit->catalog, step, findings);
     }
     return findings;
 }

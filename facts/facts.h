@@ -8,6 +8,9 @@ void fact_load(Load *load);
 /* Moves the facts of every job to the versions that are right for them now. */
 void facts_repoint(Load *load, const Moved *moved);
 
+void aggregate_load(Load *load);
+void aggregate_verify(const Sql *sql, const Catalog *catalog, const Step *step, GPtrArray *findings);
+
 /* Checks the grain of a fact or table, and the lookups of any table. */
 void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPtrArray *findings);
 

@@ -43,6 +43,8 @@ Extract *extract_start(Load *load, const Table *table)
         return extract;
     if (source->kind == SOURCE_FILES)
         start_files(extract, table);
+    else if (source->kind == SOURCE_FEED)
+        extract->query = feed_query(load, odbc, table, &extract->feed);
     else
         extract->query = watermark_filter(load, table, odbc);
     if (odbc && sql_ok(sql))
@@ -69,7 +71,8 @@ void extract_finish(const Extract *extract, Table *table)
             extract->headings->pdata[heading_index(extract->headings, load->step->source.watermark)];
         watermark_save(load, table, heading->name, extract->highest);
     } else {
-        table->progress.watermark = table->progress.watermarked = NULL;
+        table->progress.watermark = extract->feed.position;
+        table->progress.watermarked = extract->feed.capture;
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef STAGING_EXTRACT_H
 #define STAGING_EXTRACT_H
 
+#include "staging/capture.h"
 #include "staging/files.h"
 #include "staging/watermark.h"
 
@@ -20,6 +21,7 @@ struct Extract {
     GPtrArray *headings; /* set by survey_source() */
     Ledger *ledger;
     Mark highest;
+    FeedPosition feed;
     const Extract *origin; /* of rows that are read back from staging, whose places they keep */
 };
 

@@ -1,5 +1,6 @@
 #include "staging/intake.h"
 
+#include "staging/events.h"
 #include "staging/survey.h"
 
 static void require_dimensions(Load *load, const Step *step)
@@ -38,6 +39,8 @@ Intake *intake_open(Load *load)
         load->step = survey_source(intake->extract, known);
     if (sql_ok(load->sql))
         intake->table = declare(load);
+    if (intake->table && !load->step->changes)
+        events_forget(load, intake->table);
     return intake;
 }
 

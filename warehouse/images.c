@@ -4,12 +4,13 @@ Table *images_table(Pool *pool, const Table *table)
 {
     Table *images = catalog_side_table(pool, table, "images");
     table_add(pool, images, "starload_revision", TYPE(TYPE_INTEGER), ROLE_VALUE);
+    table_add(pool, images, "starload_sign", TYPE(TYPE_INTEGER), ROLE_VALUE);
     FOR_EACH (const Column, column, table->columns)
         table_add(pool, images, column->name, column->type, ROLE_VALUE);
     return images;
 }
 
-void images_keep(const Sql *outer, Table *table, const char *from)
+void images_keep(const Sql *outer, Table *table, ImageSign sign, const char *from)
 {
     Sql *sql = sql_scope(outer);
     const Table *images = images_table(sql->pool, table);
@@ -22,9 +23,10 @@ void images_keep(const Sql *outer, Table *table, const char *from)
     sql_set_table(sql, "images", images);
     sql_set_list(sql, "all", table->columns);
     sql_set_integer(sql, "revision", table->progress.revision);
+    sql_set_integer(sql, "sign", sign);
     sql_write(sql, images,
-              "INSERT INTO {images} (starload_revision, {all})\n"
-              "SELECT {revision}, {all|a.@} FROM {from}");
+              "INSERT INTO {images} (starload_revision, starload_sign, {all})\n"
+              "SELECT {revision}, {sign}, {all|a.@} FROM {from}");
 }
 
 void images_skip(Table *table)

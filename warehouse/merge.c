@@ -89,9 +89,9 @@ Counts changes_apply(const Sql *outer, const Catalog *catalog, Table *table)
     }
     table->progress.revision++;
     if (counts.updated + counts.expired + counts.deleted > 0)
-        images_keep(sql, table, "{changes} b {join} {table} a ON {match}");
+        images_keep(sql, table, IMAGE_BEFORE, "{changes} b {join} {table} a ON {match}");
     write_changes(sql, table, counts);
-    images_keep(sql, table, "{changes} b {join} {table} a ON {match}");
+    images_keep(sql, table, IMAGE_AFTER, "{changes} b {join} {table} a ON {match}");
     return counts;
 }
 
@@ -120,7 +120,7 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
         sql_analyze(sql, table);
     if (watched) {
         table->progress.revision++;
-        images_keep(sql, table, "{added} a");
+        images_keep(sql, table, IMAGE_AFTER, "{added} a");
     } else if (count > 0) {
         images_skip(table);
     }

@@ -104,6 +104,23 @@ static gboolean is_busy(Warehouse *warehouse)
         NULL);
 }
 
+/* A role's default privileges may have opened the schema as it was made. */
+static gboolean close_to_others(Postgres *postgres, const char *schema, GError **error)
+{
+    Pool *pool = postgres->base.pool;
+    g_autoptr(PGresult) others = postgres_run(
+        postgres,
+        pool_printf(
+            pool,
+            "SELECT string_agg(DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, ', ')\n"
+            "FROM pg_namespace n, aclexplode(nspacl) WHERE n.oid = to_regnamespace(%s) AND grantee <> nspowner",
+            text_quote(pool, schema, '\'')),
+        error);
+    return others &&
+           (PQgetisnull(others, 0, 0) ||
+            warehouse_run(&postgres->base, error, "REVOKE ALL ON SCHEMA %s FROM %s", schema, PQgetvalue(others, 0, 0)));
+}
+
 /* IF NOT EXISTS would ask for the right to create schemas even where this one is there. */
 static gboolean provide_schema(Postgres *postgres, const char *schema, GError **error)
 {
@@ -113,7 +130,7 @@ static gboolean provide_schema(Postgres *postgres, const char *schema, GError **
         return TRUE;
     if (!*error && !warehouse_run(&postgres->base, error, "CREATE SCHEMA %s", schema))
         g_prefix_error(error, "the schema %s does not exist and cannot be created: ", schema);
-    return !*error;
+    return !*error && (schema != postgres->base.staging_schema || close_to_others(postgres, schema, error));
 }
 
 static gboolean open_postgres(Warehouse *warehouse, GError **error)

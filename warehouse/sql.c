@@ -72,6 +72,8 @@ static const char *item_fragment(const Sql *sql, const Item *item, const char *n
         return pool_printf(sql->pool, "%u", item->number);
     if (strcmp(name, "type") == 0)
         return warehouse_type_name(sql->warehouse, sql->pool, type);
+    if (strcmp(name, "scale") == 0)
+        return pool_printf(sql->pool, "%d", type.scale);
     if (strcmp(name, "null") == 0)
         return sql_literal(sql, type, NULL);
     if (strcmp(name, "zero") == 0)

@@ -5,7 +5,7 @@
  *   {list|pattern|separator}  the pattern for each item; the separator is ", " unless given. An empty list under
  *                             " AND " is true, and under " OR " false.
  *
- * In a pattern, @ is the item's quoted name, # its expression and {n} its number; {type}, {null}, {zero} and
+ * In a pattern, @ is the item's quoted name, # its expression and {n} its number; {type}, {scale}, {null}, {zero} and
  * {bytewise} follow its type. What has been filled in is never read again, so users' text stays text.
  *
  * Errors stick: after the first, every call does nothing and gives 0, NULL or no rows. */

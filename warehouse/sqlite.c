@@ -117,6 +117,7 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
         return sqlite_fail(sqlite, error);
     /* Otherwise a quoted name that matches no column is taken for a string. */
     sqlite3_db_config(sqlite->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite_add_sums(sqlite->db);
     sqlite3_busy_handler(sqlite->db, keeps_waiting, NULL);
     sqlite3_progress_handler(sqlite->db, STEPS_BETWEEN_CHECKS, wants_to_stop, NULL);
     if (!warehouse_run(warehouse, error, "PRAGMA schema_version") || !attach_staging(sqlite, error))
@@ -192,6 +193,8 @@ static const char *const WORDS[] = {
     "fence", " LIMIT -1 OFFSET 0",
     "alike", "a.@ IS b.@",
     "midnight", "(# || ' 00:00:00')",
+    "exact_sum", "starload_sum(#, {scale})",
+    "exact_average", "starload_average(#, {scale})",
     "least_boolean", "min(#)",
     "greatest_boolean", "max(#)",
     "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",

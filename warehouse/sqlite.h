@@ -28,6 +28,9 @@ gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **err
 /* The value's text is not copied. */
 void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value);
 
+/* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly. */
+void sqlite_add_sums(sqlite3 *db);
+
 Reader *sqlite_query(Warehouse *warehouse, const char *sql, GError **error);
 
 /* Inserts many rows with each statement. `row` is one row of VALUES, with `width` parameters. */
