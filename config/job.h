@@ -71,6 +71,7 @@ typedef struct {
     GPtrArray *from; /* source columns: one, or for a lookup one for each of the dimension's keys */
     const char *format, *fallback;
     gboolean required, trim, optional;
+    gboolean states_type;
     const Step *dimension; /* of a lookup */
     gboolean reject_late;
     Place place;

@@ -42,7 +42,9 @@ static void read_files(const Node *node, Files *files)
                      .quote = read_character(node, "quote", '"'),
                      .skip = node_integer(node, "skip", 0, G_MAXINT, -1),
                      .null_marker = node_get(node, "null"),
-                     .numbers = name_equal(node_get(node, "decimal"), ",") ? NUMBERS_COMMA : NUMBERS_POINT};
+                     .numbers = !node_get(node, "decimal")                   ? NUMBERS_DOUBTFUL
+                                : name_equal(node_get(node, "decimal"), ",") ? NUMBERS_COMMA
+                                                                             : NUMBERS_POINT};
     if (files->delimiter && files->delimiter == files->quote)
         COMPLAIN(node, "delimiter and quote must differ");
     if (node_flag(node, "header", TRUE))
@@ -102,6 +104,8 @@ static void read_source(const Job *job, const Node *node, Step *step)
         source->connection = find_connection(job, node);
     if (source->kind == SOURCE_FILES)
         read_files(node, &source->files);
+    if (source->files.dated && !strchr(source->files.dated, '%'))
+        COMPLAIN(node, "as-of must be a pattern of the files' names, such as customers_%%Y-%%m-%%d.csv");
     if (source->watermark && step->removes_missing)
         COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
 }

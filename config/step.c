@@ -59,6 +59,7 @@ static void build_mapping(const Node *node, Step *step, Role role)
                          .required = node_flag(node, "required", FALSE),
                          .trim = node_flag(node, "trim", role == ROLE_KEY),
                          .optional = node_flag(node, "optional", FALSE),
+                         .states_type = node_get(node, "type") != NULL,
                          .reject_late = name_equal(node_get(node, "late"), "reject"),
                          .place = node->place};
     if (!is_lookup)
@@ -117,7 +118,8 @@ static void build_dimension(const Node *node, Step *step)
     build_children(node, step);
     require_key(node, step, "the business key, which identifies a member in the source");
     table->junk = table->kind == TABLE_TYPE1 && step->source.kind == SOURCE_NONE;
-    if (table->junk && (table_role(table, ROLE_VALUE) || step->cleanses->len || step->removes_missing))
+    if (table->junk &&
+        (table_role(table, ROLE_VALUE) || step->cleanses->len || step->removes_missing || step->excepted))
         COMPLAIN(node, "%s has no source; add one, or make it a junk dimension, which has only <key> elements",
                  step->name);
     if (table->kind == TABLE_TYPE2)
@@ -160,6 +162,44 @@ static void build_fact(const Node *node, Step *step)
     add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
+static void read_on_changed(const Node *node, Step *step)
+{
+    static const char *const choices[] = {"fail", "add", "replace", NULL};
+    step->on_changed = node_choice(node, "changed", choices, (int)step->on_changed);
+    if (step->mode != MODE_APPEND)
+        node_refuse(node, "changed", "is only for a <table> with mode=\"append\"");
+    if (!table_is_dimension(step->table))
+        node_refuse(node, "as-of", "is only for a dimension");
+    FOR_EACH (const Node, child, node->children)
+        if (node_is(child, "files"))
+            read_on_changed(child, step);
+}
+
+static void build_plain_table(const Node *node, Step *step)
+{
+    build_children(node, step);
+    if (!table_role(step->table, ROLE_VALUE) && !step->excepted)
+        step->excepted = pool_array(node->findings->pool);
+    if (!step->excepted)
+        node_refuse(node, "evolve",
+                    "has no effect on a table that names its columns; add <columns/> to take the others");
+    if (step->mode == MODE_MERGE)
+        require_key(node, step, "each part of the key that rows are merged by");
+    else if (step->changes || step->source.watermark || step->removes_missing)
+        COMPLAIN(node,
+                 "only dimensions, facts and tables with mode=\"merge\" take a watermark, changes or \"missing\"");
+    if (step->mode != MODE_APPEND)
+        return;
+    if (step->source.kind != SOURCE_FILES)
+        COMPLAIN(node,
+                 "mode=\"append\" is only for <files>, each of which is loaded once; use mode=\"merge\" with a <key>");
+    if (table_role(step->table, ROLE_KEY))
+        COMPLAIN(
+            node,
+            "mode=\"append\" adds every row, so it cannot keep a <key>; make that a <column>, or use mode=\"merge\"");
+    table_add(node->findings->pool, step->table, "starload_file", TYPE(TYPE_INTEGER), ROLE_FILE);
+}
+
 /* The columns' types follow from those of the table that is summarized, so they are left to the load. */
 static void build_aggregate(const Node *node, Step *step)
 {
@@ -196,6 +236,7 @@ static TableKind kind_of(const Node *node)
 
 Step *step_build(const Job *job, const Node *node, gboolean load)
 {
+    static const char *const modes[] = {"replace", "create", "create-if-missing", "append", "merge", NULL};
     Step *step = POOL_NEW(job->pool, Step, 1);
     const char *name = node_get(node, "name");
     *step = (Step){.name = name,
@@ -206,6 +247,9 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
                    .mappings = pool_array(job->pool),
                    .cleanses = pool_array(job->pool),
                    .at = node_get(node, "at"),
+                   .mode = node_choice(node, "mode", modes, MODE_REPLACE),
+                   .adopt = node_flag(node, "adopt", FALSE),
+                   .evolve = node_flag(node, "evolve", FALSE),
                    .max_rejects = node_allowance(node, "max-rejects", (Allowance){0, FALSE}),
                    .max_missing = node_allowance(node, "max-missing", (Allowance){DEFAULT_MAX_MISSING_PERCENT, TRUE}),
                    .removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep")};
@@ -216,9 +260,12 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
         return step;
     }
     source_build(job, node, step);
+    read_on_changed(node, step);
     if (step->table->kind == TABLE_FACT)
         build_fact(node, step);
-    else
+    else if (table_is_dimension(step->table))
         build_dimension(node, step);
+    else
+        build_plain_table(node, step);
     return step;
 }

@@ -73,8 +73,16 @@ static gboolean take_exponent(Scan *scan, Digits *number)
     return number->has_exponent;
 }
 
+static gboolean has_lone_comma(Slice text)
+{
+    const char *comma = memchr(text.text, ',', text.length);
+    return comma && comma == memrchr(text.text, ',', text.length) && !memchr(text.text, '.', text.length);
+}
+
 static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
 {
+    if (style == NUMBERS_DOUBTFUL && text.text && has_lone_comma(text))
+        return FALSE;
     Scan scan = {text.text, text.text + text.length};
     number->count = number->point = 0;
     number->has_exponent = number->dropped = FALSE;

@@ -8,9 +8,10 @@
 enum { DECIMAL_TEXT_SIZE = MAX_DECIMAL_PRECISION + 4 };
 
 typedef enum {
-    NUMBERS_PLAIN, /* 1234.5 */
-    NUMBERS_POINT, /* also 1,234.5 */
-    NUMBERS_COMMA, /* 1234,5 and 1.234,5 */
+    NUMBERS_PLAIN,    /* 1234.5 */
+    NUMBERS_POINT,    /* also 1,234.5 */
+    NUMBERS_COMMA,    /* 1234,5 and 1.234,5 */
+    NUMBERS_DOUBTFUL, /* as POINT, but not 1,234, which may have a decimal comma */
 } NumberStyle;
 
 typedef enum { NUMBER_OK, NUMBER_ROUNDED, NUMBER_MALFORMED, NUMBER_TOO_LARGE } NumberResult;

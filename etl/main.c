@@ -1,12 +1,14 @@
 /* Reads the command line, loads the job, and runs a command. */
 #include "core/moment.h"
 #include "etl/commands.h"
+#include "staging/duckdb.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void print_overview(FILE *stream)
 {
@@ -142,6 +144,18 @@ static ExitStatus perform(Call *call, int count, char **words)
                                                  : EXIT_FAULT;
 }
 
+static void restart_for_duckdb(char **words)
+{
+    const char *preloaded = g_getenv("LD_PRELOAD");
+    g_autofree char *runtime = duck_missing_runtime();
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    if (!runtime || !program || (preloaded && strstr(preloaded, runtime)))
+        return;
+    g_autofree char *list = g_strjoin(":", runtime, preloaded, NULL);
+    g_setenv("LD_PRELOAD", list, TRUE);
+    execv(program, words);
+}
+
 int main(int count, char **words)
 {
     /* Drivers convert text by the locale, and under cron there is none. Numbers and messages stay as in C. */
@@ -156,6 +170,8 @@ int main(int count, char **words)
         print_overview(wants_help ? stdout : stderr);
         return wants_help ? EXIT_DONE : EXIT_USAGE;
     }
+    if (word_index((const char *const[]){"run", "dim", "init", NULL}, first) >= 0)
+        restart_for_duckdb(words);
     g_autoptr(Pool) pool = pool_new();
     Call call = {.pool = pool, .arguments = pool_array(pool)};
     const ExitStatus status = perform(&call, count, words);

@@ -2,6 +2,8 @@
 #include "etl/run.h"
 #include "facts/facts.h"
 
+#include "staging/plain_table.h"
+
 #include <math.h>
 
 static const double LONGEST_PAUSE_SECONDS = 60;
@@ -20,7 +22,7 @@ static void apply_rules(Load *load)
         aggregate_load(load);
         break;
     default:
-        fact_load(load);
+        (load->step->table->kind == TABLE_FACT || load->step->mode == MODE_MERGE ? fact_load : plain_table_load)(load);
     }
 }
 

@@ -26,7 +26,7 @@ GPtrArray *verify_job(const Job *job, const Visit *visit)
 {
     GPtrArray *findings = pool_array(visit->sql->pool);
     FOR_EACH (const Step, step, job->steps) {
-        const Table *table = catalog_find(visit->catalog, step->name);
+        const Table *table = step->table->kind == TABLE_STAGE ? NULL : catalog_find(visit->catalog, step->name);
         if (!table && step->table->kind != TABLE_STAGE)
             check_remark(visit->sql, findings, step->name, "not loaded yet");
         if (!table)

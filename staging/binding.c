@@ -64,6 +64,7 @@ gboolean typer_bind(Typer *typer, GError **error)
     const Extract *extract = typer->extract;
     const GPtrArray *headings = typer->reader->headings;
     const char *watermark = extract->origin ? NULL : extract->load->step->source.watermark;
+    typer->extract->numbers = typer->reader->numbers;
     typer->absent = NULL;
     typer->place_position = extract->origin ? heading_index(headings, PLACE_COLUMN.name) : -1;
     typer->mark_position = watermark ? heading_index(headings, watermark) : -1;

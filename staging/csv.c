@@ -137,7 +137,9 @@ Reader *csv_open(const FileRequest *request, GError **error)
     for (guint i = 0; csv->files->columns && i < csv->files->columns->len; i++)
         reader_add_heading(reader, slice_of(csv->files->columns->pdata[i]), TYPE(TYPE_TEXT), TYPING_NONE);
     reader_allot_fields(reader);
-    reader->numbers = csv->files->numbers;
+    /* Files are separated by semicolons where the comma is the decimal mark. */
+    reader->numbers =
+        csv->files->numbers == NUMBERS_DOUBTFUL && csv->scanner->delimiter != ';' ? NUMBERS_POINT : csv->files->numbers;
     reader->is_utf8 = TRUE;
     reader->next = next_row;
     return g_steal_pointer(&reader);

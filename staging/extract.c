@@ -89,8 +89,14 @@ gboolean extract_is_in_warehouse(const Extract *extract)
 static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
 {
     const Step *step = extract->load->step;
-    const FileRequest request = {file->path, file->shown, &step->source.files, extract->sought, extract->takes_others};
-    return csv_open(&request, error);
+    FileRequest request = {file->path, file->shown, &step->source.files, extract->sought, extract->takes_others};
+    if (file->format != FORMAT_JSON)
+        return (file->format == FORMAT_CSV ? csv_open : parquet_open)(&request, error);
+    /* Every row must have a place for each name that any row has. */
+    if (extract->surveyed && extract->takes_others)
+        request.sought = extract->surveyed;
+    request.takes_others = extract->takes_others && !extract->surveyed;
+    return json_open(&request, error);
 }
 
 Reader *extract_open(Extract *extract, guint part, GError **error)
@@ -102,7 +108,7 @@ Reader *extract_open(Extract *extract, guint part, GError **error)
     Reader *reader = warehouse_query(extract->load->sql->warehouse, extract->query, error);
     if (reader && extract->origin) {
         reader->headings = extract->headings;
-        reader->numbers = extract->load->step->source.files.numbers;
+        reader->numbers = extract->origin->numbers;
     }
     return reader;
 }

@@ -19,6 +19,8 @@ struct Extract {
     GPtrArray *sought; /* names of the source columns that the step is known to read */
     gboolean takes_others;
     GPtrArray *headings; /* set by survey_source() */
+    GPtrArray *surveyed; /* their names, once they are all known */
+    NumberStyle numbers; /* of the last part read */
     Ledger *ledger;
     Mark highest;
     FeedPosition feed;

@@ -39,8 +39,9 @@ gboolean file_check_unchanged(const SourceFile *file, GError **error)
 
 static FileFormat format_of(const Load *load, const SourceFile *file)
 {
-    static const char *const extensions[] = {"csv", "tsv", "txt", NULL};
-    static const FileFormat formats[] = {FORMAT_CSV, FORMAT_CSV, FORMAT_CSV};
+    static const char *const extensions[] = {"csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", NULL};
+    static const FileFormat formats[] = {FORMAT_CSV,  FORMAT_CSV,  FORMAT_CSV,    FORMAT_JSON,
+                                         FORMAT_JSON, FORMAT_JSON, FORMAT_PARQUET};
     if (load->step->source.files.format != FORMAT_BY_EXTENSION)
         return load->step->source.files.format;
     g_autofree char *name = g_ascii_strdown(strrchr(file->path, '/'), -1);
@@ -50,7 +51,8 @@ static FileFormat format_of(const Load *load, const SourceFile *file)
     if (index >= 0)
         return formats[index];
     sql_fail(load->sql,
-             "the name of %s does not tell its format; add format=\"csv\" to <files>, or narrow its path to "
+             "the name of %s does not tell its format; add format=\"csv\", json or parquet to <files>, or narrow its "
+             "path to "
              "leave the file out",
              file->shown);
     return FORMAT_CSV;

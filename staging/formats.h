@@ -16,6 +16,9 @@ typedef struct {
 } FileRequest;
 
 Reader *csv_open(const FileRequest *request, GError **error);
+/* It has a heading for each sought name, found or not. */
+Reader *json_open(const FileRequest *request, GError **error);
+Reader *parquet_open(const FileRequest *request, GError **error);
 
 /* Finds a CSV file's separator and header row: sets the scanner's delimiter, moves the file's window to the header,
  * and advances `line` to match. */

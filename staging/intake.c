@@ -1,5 +1,6 @@
 #include "staging/intake.h"
 
+#include "staging/adoption.h"
 #include "staging/events.h"
 #include "staging/survey.h"
 
@@ -23,6 +24,8 @@ static Table *declare(Load *load)
     if (!table_role(wanted, ROLE_KEY) && !table_role(wanted, ROLE_VALUE))
         return NULL;
     load->blame = load->step->place;
+    if (wanted->kind == TABLE_STAGE)
+        return table_copy(load->sql->pool, wanted);
     require_dimensions(load, load->step);
     return sql_ok(load->sql) ? catalog_declare(load->sql, load->catalog, wanted) : NULL;
 }
@@ -30,13 +33,17 @@ static Table *declare(Load *load)
 Intake *intake_open(Load *load)
 {
     Intake *intake = POOL_NEW(load->sql->pool, Intake, 1);
-    const Table *known = catalog_find(load->catalog, load->step->name);
+    const Table *known = load->step->table->kind == TABLE_STAGE ? NULL : catalog_find(load->catalog, load->step->name);
+    const Table *adopted = adoption_find(load, known);
     intake->load = load;
-    load->blame = load->step->source.place;
+    if (sql_ok(load->sql))
+        load->blame = load->step->source.place;
     LOAD_PHASE(load, "starting");
     intake->extract = extract_start(load, known);
     if (sql_ok(load->sql))
-        load->step = survey_source(intake->extract, known);
+        load->step = survey_source(intake->extract, adopted ? adopted : known);
+    if (sql_ok(load->sql) && adopted)
+        load->step = adoption_fit(load, adopted);
     if (sql_ok(load->sql))
         intake->table = declare(load);
     if (intake->table && !load->step->changes)

@@ -161,6 +161,7 @@ const Step *survey_source(Extract *extract, const Table *known)
     const guint parts = extract->takes_others ? extract_parts(extract) : MIN(extract_parts(extract), 1);
     for (guint part = 0; part < parts && sql_ok(load->sql); part++)
         survey_part(&survey, part);
+    extract->surveyed = heading_names(pool, extract->headings);
     if (!load->step->excepted || !sql_ok(load->sql))
         return load->step;
     FOR_EACH (const char, name, load->step->excepted) {

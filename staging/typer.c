@@ -292,7 +292,8 @@ void typer_finish(const Typer *typer, const Table *table)
             continue;
         const char *message = pool_printf(load->sql->pool,
                                           "no row has \"%s\"; name the right one with from=\"...\", or add "
-                                          "optional=\"true\" if it may be absent",
+                                          "optional=\"true\" if it may be absent; if the rows are in an array within "
+                                          "the file, name that in root=\"...\"",
                                           field->source);
         if (!may_lack) {
             load->blame = field->place;

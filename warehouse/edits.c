@@ -126,6 +126,12 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
         return catalog_create(sql, catalog, wanted);
     check_identity(sql, stored, wanted);
     check_metadata(sql, stored, wanted);
+    /* Its shape is the user's business. */
+    if (stored->adopted && !stored->progress.has_events) {
+        stored->columns = table_copy(sql->pool, wanted)->columns;
+        images_discard(sql, stored);
+        return sql_ok(sql) ? stored : NULL;
+    }
     FOR_EACH (const Column, column, wanted->columns) {
         Column *existing = table_find(stored, column->name);
         if (existing)

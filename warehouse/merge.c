@@ -26,7 +26,13 @@ void counts_add(Counts *total, Counts more)
 
 static gboolean is_watched(const Sql *sql, const Catalog *catalog, const Table *table)
 {
-    return table->kind != TABLE_STATE && !table_is_new(table) && catalog_watchers(sql->pool, catalog, table)->len > 0;
+    /* Images are of no use to an aggregate that has to compute all its groups anyway. */
+    const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
+    FOR_EACH (const Table, aggregate, watchers)
+        FOR_EACH (const Reading, reading, aggregate->reads)
+            if (name_equal(reading->table, table->name) && reading->revision >= table->progress.untracked)
+                return !table_is_new(table) && !table->adopted && table->id > 0;
+    return FALSE;
 }
 
 static Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, const GPtrArray *written)
@@ -124,6 +130,18 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
     } else if (count > 0) {
         images_skip(table);
     }
+    return count;
+}
+
+gint64 rows_delete(const Sql *outer, Table *table, const char *condition)
+{
+    Sql *sql = sql_about(outer, table);
+    sql_set_verbatim(sql, "where", condition ? pool_printf(sql->pool, " WHERE %s", sql_text(sql, condition)) : "");
+    const gint64 count = table_is_new(table) ? 0 : sql_integer(sql, "SELECT count(*) FROM {table}{where}");
+    if (count == 0)
+        return 0;
+    sql_write(sql, table, "DELETE FROM {table}{where}");
+    images_skip(table);
     return count;
 }
 

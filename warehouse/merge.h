@@ -18,6 +18,10 @@ Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table);
 /* Inserts the rows of a query, which gives these columns in this order, and counts them. */
 gint64 rows_insert(const Sql *sql, const Catalog *catalog, Table *table, const GPtrArray *columns, const char *query);
 
+/* Deletes the rows that meet a condition, or all if it is NULL, and counts them. Aggregates then compute all their
+ * groups. */
+gint64 rows_delete(const Sql *sql, Table *table, const char *condition);
+
 /* Makes the table agree with `rows`, a relation with the written columns and unique keys, and deletes the rows
  * whose keys are in the relation `gone`, if that is not NULL. */
 Counts rows_merge(const Sql *sql, const Catalog *catalog, Table *table, const char *rows, const char *gone);

@@ -1,0 +1,51 @@
+#include "staging/adoption.h"
+
+/* For a numeric column that states no scale. Further digits are rounded, with the usual warning. */
+enum { UNSTATED_SCALE = 12 };
+
+const Table *adoption_find(const Load *load, const Table *stored)
+{
+    const Sql *sql = load->sql;
+    const Step *step = load->step;
+    if (stored && stored->adopted && !step->adopt)
+        sql_fail(sql, "starload did not create the table %s; put adopt=\"true\" back, or rename the step", step->name);
+    if (!step->adopt || (stored && !stored->adopted) || !catalog_exists(load->catalog, step->name))
+        return NULL;
+    if (step->on_changed == CHANGED_REPLACE || step->evolve)
+        sql_fail(sql, "%s would add a column to %s, which starload did not create; remove that attribute",
+                 step->evolve ? "evolve" : "changed=\"replace\"", step->name);
+    Table *table = table_new(sql->pool, step->name, TABLE_PLAIN);
+    const GPtrArray *headings = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));
+    FOR_EACH (const Heading, heading, headings)
+        table_add(sql->pool, table, heading->name,
+                  heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL
+                      ? (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, UNSTATED_SCALE}
+                      : heading->type,
+                  ROLE_VALUE);
+    table->adopted = TRUE;
+    return table;
+}
+
+const Step *adoption_fit(Load *load, const Table *adopted)
+{
+    Pool *pool = load->sql->pool;
+    Step *step = POOL_NEW(pool, Step, 1);
+    *step = *load->step;
+    step->table = table_copy(pool, step->table);
+    step->table->adopted = TRUE;
+    g_ptr_array_remove(step->table->columns, table_role(step->table, ROLE_FILE));
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const Column *own = table_find(adopted, mapping->column->name);
+        if (!own && sql_ok(load->sql)) {
+            load->blame = mapping->place;
+            sql_fail(load->sql,
+                     "the table %s has no column \"%s\", and starload does not alter a table that it adopts; add it "
+                     "there, or correct the name.%s",
+                     step->name, mapping->column->name,
+                     text_suggest(pool, mapping->column->name, table_column_names(pool, adopted)));
+        }
+        if (own && !mapping->states_type)
+            table_find(step->table, own->name)->type = own->type;
+    }
+    return step;
+}

@@ -1,0 +1,131 @@
+/* Reads a JSON file: objects one after another, or an array of them. */
+#include "staging/formats.h"
+#include "staging/json_rows.h"
+
+#include <string.h>
+
+/* Escapes can make a value's text longer than the value. */
+enum { LONGEST_TOKEN = 3 * MAX_FIELD_BYTES };
+
+typedef struct {
+    Reader base;
+    TextFile *file;
+    yajl_handle parser;
+    JsonRows *rows;
+    guint next_row;
+    gboolean *is_set, has_ended, has_content;
+    const char *counted_to; /* `line` is that of this place in the window */
+    gint64 line;
+    size_t bytes_in_token;
+} Json;
+
+static gint64 count_lines_to(Json *json, const char *place)
+{
+    place = CLAMP(place, json->counted_to, json->file->end);
+    json->line += count_line_ends(json->counted_to, place);
+    json->counted_to = place;
+    return json->line;
+}
+
+static gint64 line_here(Reader *reader)
+{
+    Json *json = (Json *)reader;
+    return count_lines_to(json, json->file->start + yajl_get_bytes_consumed(json->parser));
+}
+
+static gboolean fail_here(Json *json, const char *cause, GError **error)
+{
+    return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", json->file->shown, line_here(&json->base), cause);
+}
+
+static gboolean fail_parsing(Json *json, GError **error)
+{
+    if (json->rows->failure)
+        return fail_here(json, json->rows->failure, error);
+    unsigned char *said = yajl_get_error(json->parser, FALSE, NULL, 0);
+    g_autofree char *cause = g_strdup_printf("this is not valid JSON (%s); correct it, or check that the file is whole",
+                                             g_strchomp((char *)said));
+    yajl_free_error(json->parser, said);
+    return fail_here(json, cause, error);
+}
+
+static gboolean finish(Json *json, GError **error)
+{
+    json->has_ended = TRUE;
+    if (json->has_content && (yajl_complete_parse(json->parser) != yajl_status_ok || json->rows->depth > 0))
+        return fail_parsing(json, error);
+    return !json->rows->root || json->rows->has_root ||
+           FAIL(error, "%s has no array at root=\"%s\"; correct that path", json->file->shown, json->rows->root);
+}
+
+/* The parser scans an unfinished token again with each piece of text, so then the pieces are made to grow. */
+static gboolean parse_more(Json *json, GError **error)
+{
+    TextFile *file = json->file;
+    while (!file->is_last && (size_t)(file->end - file->start) <= json->bytes_in_token + 1)
+        if (!text_file_more(file, json->line, error))
+            return FALSE;
+    /* A CR is held back until it is known whether an LF follows. */
+    const size_t length = (size_t)(file->end - file->start) - (!file->is_last && file->end[-1] == '\r');
+    json->counted_to = file->start;
+    json->has_content |= file->start[strspn(file->start, " \t\r\n")] != '\0';
+    json->rows->has_token = FALSE;
+    json->base.bytes_read = text_file_position(file);
+    if (yajl_parse(json->parser, (const unsigned char *)file->start, length) != yajl_status_ok)
+        return fail_parsing(json, error);
+    json->bytes_in_token = json->rows->has_token ? 0 : json->bytes_in_token + length;
+    if (json->bytes_in_token > LONGEST_TOKEN)
+        return fail_here(json, "a value is over the limit of 16 MiB; shorten it, or check that its quote closes",
+                         error);
+    count_lines_to(json, file->start + length);
+    file->start += length;
+    return !file->is_last || finish(json, error);
+}
+
+static gboolean next_row(Reader *reader, GError **error)
+{
+    Json *json = (Json *)reader;
+    JsonRows *rows = json->rows;
+    while (json->next_row == rows->rows->len) {
+        json_rows_clear(rows);
+        json->next_row = 0;
+        if (json->has_ended || !parse_more(json, error))
+            return FALSE;
+    }
+    const JsonRow *row = &g_array_index(rows->rows, JsonRow, json->next_row++);
+    memset(reader->fields, 0, reader->headings->len * sizeof *reader->fields);
+    memset(json->is_set, 0, reader->headings->len * sizeof *json->is_set);
+    reader->line = row->line;
+    reader->fault = row->fault;
+    for (guint i = 0; i < row->cell_count; i++) {
+        const JsonCell *cell = &g_array_index(rows->cells, JsonCell, row->first_cell + i);
+        if (json->is_set[cell->heading])
+            reader->fault = "the object has one name twice; remove one of the two";
+        json->is_set[cell->heading] = TRUE;
+        reader->fields[cell->heading] = (Slice){cell->is_null ? NULL : rows->text->str + cell->start, cell->length};
+        reader->strings[cell->heading] = cell->is_string;
+    }
+    return TRUE;
+}
+
+Reader *json_open(const FileRequest *request, GError **error)
+{
+    g_autoptr(Reader) reader = reader_new(sizeof(Json));
+    Json *json = (Json *)reader;
+    const size_t most = MAX(MAX_COLUMNS, request->sought->len);
+    json->file = text_file_open(reader->pool, request->path, request->shown, request->files->encoding, error);
+    if (!json->file)
+        return NULL;
+    json->line = 1;
+    json->rows = json_rows_new(reader, request->sought, request->files->root, request->takes_others);
+    json->rows->line_here = line_here;
+    json->parser = pool_own(reader->pool, yajl_alloc(&JSON_ROW_CALLBACKS, NULL, json->rows), (GDestroyNotify)yajl_free);
+    yajl_config(json->parser, yajl_allow_multiple_values, TRUE);
+    yajl_config(json->parser, yajl_dont_validate_strings, TRUE);
+    json->is_set = POOL_NEW(reader->pool, gboolean, most);
+    reader->fields = POOL_NEW(reader->pool, Slice, most);
+    reader->strings = POOL_NEW(reader->pool, gboolean, most);
+    reader->grows = TRUE;
+    reader->next = next_row;
+    return g_steal_pointer(&reader);
+}
