@@ -20,7 +20,7 @@ database=bench_$$
 url=${STARLOAD_TEST_POSTGRES_URL%/*}/$database
 data=$(mktemp -d -t starload-bench.XXXXXX)
 admin() { psql -X -q -v ON_ERROR_STOP=1 "$STARLOAD_TEST_POSTGRES_ADMIN" "$@"; }
-trap 'rm -rf "$data"; admin -c "DROP DATABASE IF EXISTS $database"' EXIT
+trap 'cd /; rm -rf "$data"; admin -c "DROP DATABASE IF EXISTS $database"' EXIT
 
 # usage: in_schema SCHEMA PSQL-ARGUMENT...
 in_schema() {

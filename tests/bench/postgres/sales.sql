@@ -10,7 +10,7 @@ FROM products s WHERE s.product_id = d.product_id AND (s.name, s.category) IS DI
 
 INSERT INTO dim_product
 SELECT (SELECT coalesce(max(product_key), 0) FROM dim_product) + row_number() OVER (), s.*, :run
-FROM products s WHERE NOT EXISTS (SELECT FROM dim_product d WHERE d.product_id = s.product_id);
+FROM products s WHERE s.product_id NOT IN (SELECT product_id FROM dim_product);
 ANALYZE dim_product (product_id);
 
 CREATE UNLOGGED TABLE landed (
