@@ -35,7 +35,7 @@ phase() {
     printf '%-8s %8s s %5d MB\n' "$1" "$seconds" $((kilobytes / 1024))
     [ $((kilobytes / 1024)) -lt $most_megabytes ] || fail "starload took $most_megabytes MB or more"
     # Nodes forget a task some minutes after its end.
-    rows "SELECT node_id, task_id, processed_input_positions FROM system.runtime.tasks WHERE query_id IN
+    rows "SELECT node_id, task_id, processed_input_rows FROM system.runtime.tasks WHERE query_id IN
           (SELECT query_id FROM system.runtime.queries WHERE query LIKE '%\"bench' || '_staging\"%')" >>"$scratch/tasks"
 }
 
