@@ -35,8 +35,8 @@ static void pair_with_old_rows(Sql *sql)
 {
     sql_make(
         sql, "paired",
-        "SELECT w.*, CASE WHEN w.starload_end IS NULL OR p.starload_next < w.starload_end\n"
-        "  THEN p.starload_next_key END AS starload_old\n"
+        "SELECT w.*, CAST(CASE WHEN w.starload_end IS NULL OR p.starload_next < w.starload_end\n"
+        "  THEN p.starload_next_key END AS {integer}) AS starload_old\n"
         "FROM (\n"
         "  SELECT u.*, lead(starload_start) OVER member AS starload_next, lead(starload_key) OVER member AS "
         "starload_next_key\n"

@@ -52,6 +52,7 @@ void command_query(Call *call);
 void command_status(Call *call);
 void command_rejects(Call *call);
 void command_capture(Call *call);
+void command_drop(Call *call);
 void command_schedule(Call *call);
 
 /* The query of these Steps' bad rows in a run or, if `run` is 0, in the latest run that had any. */

@@ -97,9 +97,11 @@ static const char *column_of(const Sql *outer, const Hop *hop, const Column *col
 {
     Sql *sql = sql_scope(outer);
     sql_set_verbatim(sql, "alias", hop->alias);
-    return sql_text_for(
-        sql, hop->from && has_new_images(hop->table, seen) ? "coalesce({alias}.@, {alias}_gone.@)" : "{alias}.@",
-        column, NULL);
+    return sql_text_for(sql,
+                        hop->from && has_new_images(hop->table, seen)
+                            ? "CAST(coalesce({alias}.@, {alias}_gone.@) AS {type})"
+                            : "{alias}.@",
+                        column, NULL);
 }
 
 static const char *join_of(const Sql *outer, const Hop *hop, const Table *seen)

@@ -84,7 +84,7 @@ gint64 sql_integer(const Sql *sql, const char *template);
 GPtrArray *sql_headings(const Sql *sql, const char *query);
 
 /* Keeps a query's rows in a work table, which becomes the fragment `name`, and counts them. A later work table of the
- * same name replaces it. */
+ * same name replaces it. CAST a computed number that will be joined on: SQLite indexes it only if it has a type. */
 gint64 sql_make(Sql *sql, const char *name, const char *template);
 /* The same for any scratch table. */
 gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
