@@ -19,7 +19,7 @@ for group in "$@"; do
     build) wanted="$wanted $build" ;;
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
     test) wanted="$wanted $tests" ;;
-    servers) wanted="$wanted $tests postgresql odbc-postgresql mariadb-server odbc-mariadb" ;;
+    servers) wanted="$wanted $tests postgresql odbc-postgresql mariadb-server odbc-mariadb systemd" ;;
     trino) wanted="$wanted $tests curl openssl" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
     *) usage ;;

@@ -1,0 +1,215 @@
+/* starload capture and <feed>, on a PostgreSQL source. */
+#include "tests/support/server.h"
+
+#include <libpq-fe.h>
+
+#define CURRENT "SELECT id, kind FROM Part WHERE EndDate IS NULL"
+#define ENDED "SELECT id, kind FROM Part WHERE EndDate IS NOT NULL"
+
+static void change(const char *statement)
+{
+    server_sql(POSTGRES, statement);
+}
+
+static void write_parts_job(const char *table, const char *columns)
+{
+    write_job(text("<connection name='shop' odbc='%s'/>\n<dimension name='Part' scd='2'>"
+                   "<feed connection='shop' table='%s'/><key name='id' type='integer'/><column name='kind'/>%s"
+                   "</dimension>",
+                   server_connection(POSTGRES), table, columns));
+}
+
+static void capture(const char *options)
+{
+    starload(0, text("capture job.xml shop %s %s", case_id(), options));
+}
+
+static void start(void)
+{
+    change("CREATE TABLE {t} (id integer PRIMARY KEY, kind text)");
+    change("INSERT INTO {t} VALUES (1, 'saw'), (2, 'axe')");
+    write_parts_job(case_id(), "");
+    capture("");
+    load(1);
+}
+
+static void within(PGconn *session, const char *statement)
+{
+    g_autoptr(GString) sql = g_string_new(statement);
+    g_string_replace(sql, "{t}", case_id(), 0);
+    const PGresult *result = case_own(PQexec(session, sql->str), (GDestroyNotify)PQclear);
+    if (PQresultStatus(result) != PGRES_COMMAND_OK)
+        case_fail("on the server: %s", PQerrorMessage(session));
+}
+
+static PGconn *begin(const char *statement)
+{
+    PGconn *session = case_own(PQconnectdb(server_connection("STARLOAD_TEST_POSTGRES_URL")), (GDestroyNotify)PQfinish);
+    within(session, text("BEGIN; %s", statement));
+    return session;
+}
+
+CASE(inserts_updates_and_deletes_make_the_history)
+{
+    start();
+    expect_rows(CURRENT, "1 | saw\n2 | axe");
+    change("INSERT INTO {t} VALUES (3, 'awl')");
+    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    change("DELETE FROM {t} WHERE id = 2");
+    load(2);
+    expect_rows(CURRENT, "1 | adze\n3 | awl");
+    expect_rows(ENDED, "1 | saw\n2 | axe");
+    capture("--show");
+    expect_output("_commit_version|insert|update_preimage|update_postimage|delete|adze");
+    load(3);
+    expect_step("Part", "inserted=0 updated=0 expired=0");
+    verify();
+}
+
+CASE(a_transaction_that_began_first_and_commits_last_is_not_lost)
+{
+    start();
+    PGconn *first = begin("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    PGconn *second = begin("INSERT INTO {t} VALUES (3, 'awl')");
+    within(second, "COMMIT");
+    load(2);
+    expect_rows(CURRENT " AND id < 3", "1 | saw\n2 | axe");
+    load(3);
+    within(first, "COMMIT");
+    load(4);
+    expect_rows(CURRENT, "1 | adze\n2 | axe\n3 | awl");
+    verify();
+}
+
+CASE(a_row_ends_as_its_last_writer_left_it_whoever_began_first)
+{
+    start();
+    PGconn *first = begin("UPDATE {t} SET kind = 'maul' WHERE id = 2");
+    within(begin("UPDATE {t} SET kind = 'adze' WHERE id = 1"), "COMMIT");
+    load(2);
+    within(first, "UPDATE {t} SET kind = 'awl' WHERE id = 1; COMMIT");
+    load(3);
+    expect_rows(CURRENT, "1 | awl\n2 | maul");
+    expect_rows(ENDED, "1 | saw\n1 | adze\n2 | axe");
+}
+
+CASE(a_rolled_back_transaction_leaves_nothing_and_holds_nothing_up)
+{
+    start();
+    PGconn *undone = begin("DELETE FROM {t} WHERE id = 1");
+    change("INSERT INTO {t} VALUES (3, 'awl')");
+    load(2);
+    within(undone, "ROLLBACK");
+    load(3);
+    expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
+}
+
+CASE(a_change_of_key_ends_one_member_and_starts_another)
+{
+    start();
+    change("UPDATE {t} SET id = 7 WHERE id = 1");
+    load(2);
+    expect_rows(CURRENT, "7 | saw\n2 | axe");
+    expect_rows(ENDED, "1 | saw");
+}
+
+CASE(keys_swapped_in_one_statement_both_stay)
+{
+    start();
+    change("ALTER TABLE {t} DROP CONSTRAINT {t}_pkey, ADD PRIMARY KEY (id) DEFERRABLE");
+    change("UPDATE {t} SET id = 3 - id");
+    load(2);
+    expect_rows(CURRENT, "2 | saw\n1 | axe");
+}
+
+CASE(truncate_deletes_every_row)
+{
+    start();
+    within(begin("TRUNCATE {t}; INSERT INTO {t} VALUES (2, 'maul')"), "COMMIT");
+    load(2);
+    expect_rows(CURRENT, "2 | maul");
+    expect_rows(ENDED, "1 | saw\n2 | axe");
+}
+
+CASE(an_added_column_breaks_no_write_and_can_be_loaded)
+{
+    start();
+    change("ALTER TABLE {t} ADD COLUMN shelf text");
+    change("UPDATE {t} SET kind = 'adze' WHERE id = 2");
+    capture("");
+    change("UPDATE {t} SET shelf = 'top' WHERE id = 1");
+    write_parts_job(case_id(), "<column name='shelf'/>");
+    load(2);
+    expect_rows("SELECT id, kind, shelf FROM Part WHERE EndDate IS NULL", "1 | saw | top\n2 | adze | NULL");
+    verify();
+}
+
+CASE(a_dropped_or_renamed_column_breaks_no_write)
+{
+    start();
+    change("ALTER TABLE {t} ADD COLUMN shelf text, ADD COLUMN bin text");
+    capture("");
+    change("ALTER TABLE {t} DROP COLUMN shelf");
+    change("ALTER TABLE {t} RENAME COLUMN bin TO box");
+    change("INSERT INTO {t} VALUES (3, 'awl', 'red')");
+    load(2);
+    expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
+}
+
+CASE(values_keep_their_types_in_a_table_of_another_schema)
+{
+    change("CREATE SCHEMA {t}_s");
+    change("CREATE TABLE {t}_s.part (id bigint, kind text, price numeric(12,4), sold boolean, seen timestamptz,"
+           " weight float8)");
+    write_parts_job(text("%s_s.part", case_id()),
+                    "<column name='price' type='decimal(12,4)'/><column name='sold' type='boolean'/>"
+                    "<column name='seen' type='timestamp'/><column name='weight' type='float'/>");
+    starload(0, text("capture job.xml shop %s_s.part", case_id()));
+    change("INSERT INTO {t}_s.part VALUES (9007199254740993, 'såg', 1.0001, true, '2024-02-03 10:00:00.000001+02',"
+           " 0.123456789012345)");
+    load(1);
+    expect_rows("SELECT id, kind, price, sold, seen, weight FROM Part",
+                "9007199254740993 | såg | 1.0001 | 1 | 2024-02-03 08:00:00.000001 | 0.123456789012345");
+}
+
+CASE(a_writer_needs_no_right_to_the_recorded_changes)
+{
+    start();
+    PGconn *admin = case_own(PQconnectdb(server_connection("STARLOAD_TEST_POSTGRES_ADMIN")), (GDestroyNotify)PQfinish);
+    within(admin, "CREATE ROLE {t}; GRANT INSERT ON {t} TO {t}; SET ROLE {t}; INSERT INTO {t} VALUES (3, 'awl')");
+    load(2);
+    expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
+}
+
+CASE(pruning_what_has_been_read_loses_nothing)
+{
+    start();
+    change("DELETE FROM starload_changes_{t} WHERE _commit_timestamp < now() + interval '1 day'");
+    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    load(2);
+    expect_rows(CURRENT, "1 | adze\n2 | axe");
+    expect_rows(ENDED, "1 | saw");
+}
+
+CASE(drop_leaves_the_table_as_it_was)
+{
+    start();
+    capture("--drop");
+    change("INSERT INTO {t} VALUES (3, 'awl')");
+    load_fails(2, "starload capture");
+    change("DROP TABLE {t} RESTRICT");
+}
+
+CASE(another_kind_of_source_is_refused)
+{
+    server_sql(MARIADB, "CREATE TABLE {t} (id integer)");
+    write_job(text("<connection name='shop' odbc='%s'/>\n<calendar name='Days' from='2024-01-01' to='2024-01-01'/>",
+                   server_connection(MARIADB)));
+    starload(1, text("capture job.xml shop %s", case_id()));
+    expect_message("SQLite|PostgreSQL");
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
