@@ -151,6 +151,55 @@ CASE(a_refresh_catches_up_on_any_number_of_runs)
     expect_unsaid("stale");
 }
 
+CASE(one_refresh_leaves_the_changes_that_another_aggregate_needs)
+{
+    start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS) "<aggregate name='Shops' from='Sales'>" BY_SHOP TOTALS
+                                                   "</aggregate>");
+    write_sales(2, "1,,,,,D\n");
+    load_with(22, "Sales Shops");
+    write_sales(3, "4,2024-01-02,bob,web,7,I\n");
+    load_with(23, "Sales Shops");
+    load(24);
+    expect_rows(SUMMED, "Leeds | 1 | 2.2 | 2.2 | 2.2\nYork | 2 | 12 | 5 | 7");
+    verify();
+}
+
+CASE(columns_may_be_added_to_its_tables_while_it_is_stale)
+{
+    start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS));
+    events(2, "ann,Hull,2024-01-05,U\n");
+    load_with(22, "Customer");
+    write_job(STAR(CUSTOMER_FEED("scd='2'", "", "<column name='tier'/>")) SUMMARY("", BY_CITY TOTALS));
+    deliver_with(3, ",tier", "bob,Ely,2024-01-05,U,gold\n");
+    expect_rows("SELECT place, total FROM Summary", "Leeds | 1.1\nHull | 2.2\nEly | 5");
+}
+
+CASE(a_plain_table_is_summed_in_each_mode)
+{
+    const char *const modes[] = {"replace", "append", "merge"}, *const totals[] = {"5", "6", "5"};
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
+        write_job(text("<table name='T%zu' mode='%s'><files path='%s*.csv'/>%s<column name='amount' type='integer'/>"
+                       "<column name='shop'/></table><aggregate name='Sum%zu' from='T%zu'>" BY_SHOP TOTALS
+                       "</aggregate>",
+                       i, modes[i], modes[i], g_str_equal(modes[i], "merge") ? "<key name='sale'/>" : "", i, i));
+        write_file(text("%s1.csv", modes[i]), "sale,shop,amount\n1,web,1\n");
+        load(1);
+        remove_file(text("%s1.csv", modes[i]));
+        write_file(text("%s2.csv", modes[i]), "sale,shop,amount\n1,web,2\n2,web,3\n");
+        load(2);
+        expect_rows(text("SELECT total FROM Sum%zu", i), totals[i]);
+        verify();
+    }
+}
+
+CASE(an_aggregate_is_summed_in_turn)
+{
+    start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS) "<aggregate name='Sizes' from='Summary'><group name='n'/>"
+                                                   "<measure name='total' function='sum' of='total'/></aggregate>");
+    deliver(2, "ann,Hull,2024-01-05,U\n");
+    expect_rows("SELECT n, total FROM Sizes", "1 | 8.3");
+}
+
 CASE(a_refresh_sees_what_another_job_changed)
 {
     start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS));

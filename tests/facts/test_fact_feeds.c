@@ -92,6 +92,15 @@ CASE(an_event_for_a_rejected_member_is_not_remembered)
     expect_rows(AMOUNTS, "1 | 10 | ann | Leeds");
 }
 
+CASE(a_merge_table_takes_events_as_a_fact_does)
+{
+    write_job("<table name='Sales' mode='merge'><files path='sales*.csv'/><changes at='stamp' op='op' delete='D'/>"
+              "<key name='sale' type='integer'/><column name='amount' type='integer'/></table>");
+    deliver(1, "1,,,30,2024-01-03,U,\n2,,,,2024-01-03,D,\n3,,,5,2024-01-01,I,\n");
+    deliver(2, "1,,,10,2024-01-01,I,\n2,,,20,2024-01-01,I,\n3,,,,2024-01-02,D,\n");
+    expect_rows("SELECT sale, amount FROM Sales", "1 | 30");
+}
+
 CASE(a_loaded_fact_goes_on_as_a_feed)
 {
     write_job(CUSTOMER("scd='2'", "") SALES("", "<column name='amount' type='integer'/>"));
