@@ -48,10 +48,16 @@ static int take_digits(Scan *scan, Digits *number, gboolean is_fraction)
     return (int)(scan->at - start);
 }
 
-static gboolean take_group_mark(Scan *scan, NumberStyle style)
+/* One number keeps to one mark: in 1 234,567 the comma groups nothing. */
+static gboolean take_groups(Scan *scan, NumberStyle style, Digits *number)
 {
-    return style != NUMBERS_PLAIN && (take(scan, style == NUMBERS_COMMA ? "." : ",") || take(scan, " ") ||
-                                      take(scan, "\u00a0") || take(scan, "\u202f") || take(scan, "'"));
+    const char *const marks[] = {style == NUMBERS_COMMA ? "." : ",", " ", "\u00a0", "\u202f", "'", "\u2019"};
+    const char *start = scan->at;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks) && scan->at == start; i++)
+        while (take(scan, marks[i]))
+            if (take_digits(scan, number, FALSE) != GROUP)
+                return FALSE;
+    return TRUE;
 }
 
 static gboolean take_minus(Scan *scan)
@@ -89,9 +95,8 @@ static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
     number->negative = take_minus(&scan);
     const int leading = take_digits(&scan, number, FALSE);
     const gboolean may_group = leading >= 1 && leading <= GROUP && number->count == leading;
-    while (may_group && take_group_mark(&scan, style))
-        if (take_digits(&scan, number, FALSE) != GROUP)
-            return FALSE;
+    if (may_group && style != NUMBERS_PLAIN && !take_groups(&scan, style, number))
+        return FALSE;
     const int fraction = take(&scan, style == NUMBERS_COMMA ? "," : ".") ? take_digits(&scan, number, TRUE) : 0;
     if (leading + fraction == 0 || !take_exponent(&scan, number) || scan.at != scan.end)
         return FALSE;

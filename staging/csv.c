@@ -5,6 +5,8 @@
 
 enum { FAULT_SIZE = 200 };
 
+static const char TOO_WIDE[] = "the row is over the limit of 1,000 columns; check the delimiter";
+
 typedef struct {
     Reader base;
     const Files *files;
@@ -21,7 +23,7 @@ static gboolean fail_scan(const Csv *csv, Scan scan, GError **error)
 {
     const CsvScanner *scanner = csv->scanner;
     const char *cause =
-        scan == SCAN_WIDE_RECORD ? "the row is over the limit of 1,000 columns; check the delimiter"
+        scan == SCAN_WIDE_RECORD ? TOO_WIDE
         : scan == SCAN_OPEN_QUOTE
             ? "a quote opens here and never closes; close it, or set quote=\"\" if quotes are plain text"
         : scanner->fields[scanner->count - 1].is_quoted
@@ -112,7 +114,7 @@ static gboolean read_header(Csv *csv, GError **error)
     while (width > 1 && slice_trim(csv->scanner->fields[width - 1].text).length == 0)
         width--;
     if (width > MAX_COLUMNS)
-        return fail_scan(csv, SCAN_WIDE_RECORD, error);
+        return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown, reader->line, TOO_WIDE);
     char *space = (char *)csv->space->data;
     for (size_t i = 0; i < width; i++)
         reader_add_heading(reader, csv_field_value(csv->scanner, &csv->scanner->fields[i], &space), TYPE(TYPE_TEXT),

@@ -65,6 +65,15 @@ static size_t count_filled(const CsvScanner *scanner)
     return filled;
 }
 
+/* The number of fields up to the last that is filled. */
+static size_t count_used(const CsvScanner *scanner)
+{
+    size_t used = scanner->count;
+    while (used > 0 && slice_trim(scanner->fields[used - 1].text).length == 0)
+        used--;
+    return used;
+}
+
 static gboolean doubt(const Search *search, const char *what, GError **error)
 {
     return FAIL(error,
@@ -104,9 +113,10 @@ static void search_by_names(Search *search)
 }
 
 typedef struct {
-    size_t width, filled; /* of the first row that is not empty */
-    size_t most_filled;   /* of the rows after it */
-    gboolean is_even;     /* they all have its width */
+    size_t width, filled, used; /* of the first row that is not empty */
+    size_t second_used;
+    size_t most_filled; /* of the rows after it */
+    gboolean is_even;   /* they all have its width */
 } Shape;
 
 static Shape measure(const Search *search, char separator)
@@ -119,8 +129,11 @@ static Shape measure(const Search *search, char separator)
         if (rows++ == 0) {
             shape.width = search->scanner->count;
             shape.filled = count_filled(search->scanner);
+            shape.used = count_used(search->scanner);
             continue;
         }
+        if (rows == 2)
+            shape.second_used = count_used(search->scanner);
         shape.most_filled = MAX(shape.most_filled, count_filled(search->scanner));
         shape.is_even &= search->scanner->count == shape.width && !search->scanner->stray_quote;
     }
@@ -147,7 +160,11 @@ static gboolean choose_by_shape(const Search *search, gboolean header_is_known, 
         return doubt(search, "this line may be a title or the header", error);
     if (strlen(chosen) > 1)
         return doubt(search, "more than one separator fits this file", error);
-    csv_set_delimiter(search->scanner, *(*chosen ? chosen : search->separators));
+    const char separator = *(*chosen ? chosen : search->separators);
+    const Shape shape = measure(search, separator);
+    if (!header_is_known && !is_told && shape.second_used > shape.used)
+        return doubt(search, "the next row has more fields, so this line may be a title", error);
+    csv_set_delimiter(search->scanner, separator);
     return TRUE;
 }
 

@@ -3,10 +3,13 @@
 
 #include "core/moment.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { MOST_INFERRED_SCALE = 15 };
 
+/* Beyond it, a float would lose digits of a whole number. */
+#define LAST_EXACT_FLOAT (G_GINT64_CONSTANT(1) << DBL_MANT_DIG)
 #define BIT(kind) (1U << (kind))
 
 static gboolean has_any(Slice text, const char *characters)
@@ -27,8 +30,11 @@ static unsigned number_kinds(Inference *inference, Slice text, NumberStyle numbe
     if (text.text[0] == '+' ||
         (text.length > sign + 1 && text.text[sign] == '0' && g_ascii_isdigit(text.text[sign + 1])))
         return 0;
-    if (!mark && !has_any(text, "eE")) /* too many digits for an integer are too many for a float */
-        return number_read_integer(text, numbers, &integer) == NUMBER_OK ? BIT(TYPE_INTEGER) | BIT(TYPE_FLOAT) : 0;
+    if (!mark && !has_any(text, "eE")) {
+        if (number_read_integer(text, numbers, &integer) != NUMBER_OK)
+            return 0;
+        return BIT(TYPE_INTEGER) | (integer >= -LAST_EXACT_FLOAT && integer <= LAST_EXACT_FLOAT ? BIT(TYPE_FLOAT) : 0);
+    }
     if (mark)
         inference->fraction_digits = MAX(inference->fraction_digits, (int)(text.text + text.length - mark - 1));
     return number_read_float(text, numbers, &real) == NUMBER_OK ? BIT(TYPE_FLOAT) : 0;

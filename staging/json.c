@@ -6,6 +6,7 @@
 
 /* Escapes can make a value's text longer than the value. */
 enum { LONGEST_TOKEN = 3 * MAX_FIELD_BYTES };
+enum { ESCAPE_BYTES = 6, PAIR_BYTES = 2 * ESCAPE_BYTES };
 
 typedef struct {
     Reader base;
@@ -17,6 +18,7 @@ typedef struct {
     const char *counted_to; /* `line` is that of this place in the window */
     gint64 line;
     size_t bytes_in_token;
+    char *fault;
 } Json;
 
 static gint64 count_lines_to(Json *json, const char *place)
@@ -58,28 +60,51 @@ static gboolean finish(Json *json, GError **error)
            FAIL(error, "%s has no array at root=\"%s\"; correct that path", json->file->shown, json->rows->root);
 }
 
+static gboolean is_surrogate(const char *escape, const char *second_digits)
+{
+    return escape[0] == '\\' && escape[1] == 'u' && g_ascii_tolower(escape[2]) == 'd' && escape[3] &&
+           strchr(second_digits, g_ascii_tolower(escape[3]));
+}
+
+/* Where the next piece of text ends. An escape or a CR that the window may have cut is held back. yajl would turn the
+ * first half of a surrogate pair into another character, so a piece ends inside any string that has one alone. */
+static const char *piece_end(const TextFile *file, gboolean *has_half_pair)
+{
+    const char *at = file->start;
+    while (*(at += strcspn(at, *has_half_pair ? "\\\"" : "\\")) == '\\') {
+        if (file->end - at < PAIR_BYTES && !file->is_last)
+            return at;
+        *has_half_pair |=
+            is_surrogate(at, "89ab") && (file->end - at < PAIR_BYTES || !is_surrogate(at + ESCAPE_BYTES, "cdef"));
+        at += at[1] ? 2 : 1;
+    }
+    return at - (at == file->end && !file->is_last && at[-1] == '\r');
+}
+
 /* The parser scans an unfinished token again with each piece of text, so then the pieces are made to grow. */
 static gboolean parse_more(Json *json, GError **error)
 {
     TextFile *file = json->file;
-    while (!file->is_last && (size_t)(file->end - file->start) <= json->bytes_in_token + 1)
+    while (!file->is_last && (size_t)(file->end - file->start) <= json->bytes_in_token + PAIR_BYTES)
         if (!text_file_more(file, json->line, error))
             return FALSE;
-    /* A CR is held back until it is known whether an LF follows. */
-    const size_t length = (size_t)(file->end - file->start) - (!file->is_last && file->end[-1] == '\r');
+    gboolean has_half_pair = FALSE;
+    const size_t length = (size_t)(piece_end(file, &has_half_pair) - file->start);
     json->counted_to = file->start;
     json->has_content |= file->start[strspn(file->start, " \t\r\n")] != '\0';
     json->rows->has_token = FALSE;
     json->base.bytes_read = text_file_position(file);
     if (yajl_parse(json->parser, (const unsigned char *)file->start, length) != yajl_status_ok)
         return fail_parsing(json, error);
+    if (has_half_pair)
+        json->rows->row.fault = "a \\u escape is half of a surrogate pair; restore the other half, or remove it";
     json->bytes_in_token = json->rows->has_token ? 0 : json->bytes_in_token + length;
     if (json->bytes_in_token > LONGEST_TOKEN)
         return fail_here(json, "a value is over the limit of 16 MiB; shorten it, or check that its quote closes",
                          error);
     count_lines_to(json, file->start + length);
     file->start += length;
-    return !file->is_last || finish(json, error);
+    return !file->is_last || file->start < file->end || finish(json, error);
 }
 
 static gboolean next_row(Reader *reader, GError **error)
@@ -99,13 +124,22 @@ static gboolean next_row(Reader *reader, GError **error)
     reader->fault = row->fault;
     for (guint i = 0; i < row->cell_count; i++) {
         const JsonCell *cell = &g_array_index(rows->cells, JsonCell, row->first_cell + i);
-        if (json->is_set[cell->heading])
-            reader->fault = "the object has one name twice; remove one of the two";
+        if (json->is_set[cell->heading]) {
+            g_free(json->fault);
+            json->fault = g_strdup_printf("the object has \"%s\" twice; remove one of the two",
+                                          ((const Heading *)reader->headings->pdata[cell->heading])->name);
+            reader->fault = json->fault;
+        }
         json->is_set[cell->heading] = TRUE;
         reader->fields[cell->heading] = (Slice){cell->is_null ? NULL : rows->text->str + cell->start, cell->length};
         reader->strings[cell->heading] = cell->is_string;
     }
     return TRUE;
+}
+
+static void close_json(Reader *reader)
+{
+    g_free(((Json *)reader)->fault);
 }
 
 Reader *json_open(const FileRequest *request, GError **error)
@@ -127,5 +161,6 @@ Reader *json_open(const FileRequest *request, GError **error)
     reader->strings = POOL_NEW(reader->pool, gboolean, most);
     reader->grows = TRUE;
     reader->next = next_row;
+    reader->close = close_json;
     return g_steal_pointer(&reader);
 }

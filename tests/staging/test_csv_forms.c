@@ -1,0 +1,208 @@
+/* CSV as people and spreadsheets save it, and files that are packed. */
+#include "tests/support/bytes.h"
+
+#define PRICES "SELECT id, city, price FROM T"
+#define ROWS "1 | Tromsø | 1234.5\n2 | York | NULL"
+#define CLEAN "id,city,price\n1,Tromsø,1234.5\n2,York,\n"
+
+static void write_job_reading(const char *path, const char *attributes)
+{
+    write_job(text("<table name='T'><files path='%s' %s/><column name='id' type='integer'/><column name='city'/>"
+                   "<column name='price' type='decimal(9,2)'/></table>",
+                   path, attributes));
+}
+
+static void expect_form(const char *attributes, const char *content)
+{
+    write_job_reading("a.csv", attributes);
+    write_file("a.csv", content);
+    case_note("a.csv holds: %s", content);
+    load(1);
+    expect_rows(PRICES, ROWS);
+}
+
+static void expect_refusal(const char *attributes, const char *content, const char *words)
+{
+    write_job_reading("a.csv", attributes);
+    write_file("a.csv", content);
+    load_fails(1, words);
+}
+
+CASE(the_separator_is_the_one_that_shows_the_columns)
+{
+    expect_form("", "id;city;price;note\n1;Tromsø;1234.5;a,b,c,d\n2;York;;e,f,g,h\n");
+    expect_form("", "id\tcity\tprice\n1\tTromsø\t1,234.5\n2\tYork\t\n");
+    expect_form("", "id|city|price\n1|Tromsø|1234.5\n2|York|\n");
+}
+
+CASE(a_separator_may_be_named_in_the_job_or_in_the_file)
+{
+    expect_form("delimiter='^'", "id^city^price\n1^Tromsø^1234.5\n2^York^\n");
+    expect_form("delimiter='tab'", "id\tcity\tprice\n1\tTromsø\t1234.5\n2\tYork\t\n");
+    expect_form("", "\uFEFFsep=~\r\nid~city~price\r\n1~Tromsø~1234.5\r\n2~York~\r\n");
+}
+
+CASE(titles_and_empty_rows_are_passed_over)
+{
+    expect_form("", "Prices, by city\n\nprice\n,,\nid,city,price\n\n1,Tromsø,1234.5\n , , \n2,York,\n,,\n\n");
+    expect_form("skip='2'", "id,city,price\n\"unclosed\n" CLEAN);
+}
+
+CASE(line_ends_may_be_of_any_kind)
+{
+    expect_form("", "id,city,price\r1,Tromsø,1234.5\r2,York,\r");
+    expect_form("", "id,city,price\r\n1,Tromsø,1234.5\n2,York,");
+    expect_refusal("", "Title\rid,city,price\r1,\"two\rlines\",1\r\nx,York,\r", "a.csv:5");
+}
+
+CASE(empty_columns_at_the_end_are_no_columns)
+{
+    expect_form("", "id,city,price,,\n1,Tromsø,1234.5,,\n2,York,,,\n");
+    expect_refusal("", "id,city,price,,\n1,Tromsø,1234.5,,stray\n", "a.csv:2");
+}
+
+CASE(quotes_may_be_everywhere_other_or_absent)
+{
+    expect_form("", "\"ID\", \" City \", \"Price\"\n\"1\", \"Tromsø\", \"1234.5\"\n\"2\", \"York\", \"\"\n");
+    expect_form("quote=\"'\"", "id,city,price\n1,'Tromsø','1,234.5'\n2,York,\n");
+    expect_form("quote=''", "id,city,price,size\n1,Tromsø,1234.5,\"7\n2,York,,\"8\n");
+}
+
+CASE(a_file_without_a_header_takes_its_names_from_the_job)
+{
+    expect_form("header='false' columns='city, id, price'", "Tromsø;1;1234.5\nYork;2;\n");
+    expect_refusal("", "1,Tromsø,1234.5\n2,York,\n", "a.csv | id");
+}
+
+CASE(numbers_may_be_grouped_and_have_a_decimal_comma)
+{
+    expect_form("decimal=','", "id;city;price\n1;Tromsø;1.234,50\n2;York;\n");
+    expect_form("decimal=','", "id;city;price\n1;Tromsø;1\u00a0234,5\n2;York;\n");
+    expect_refusal("", "id;city;price\n1;Tromsø;1234,5\n", "a.csv:2 | 1234,5 | decimal=");
+    expect_refusal("decimal=','", "id;city;price\n1;Tromsø;1234.5\n", "a.csv:2 | 1234.5");
+}
+
+CASE(a_null_marker_counts_unless_it_is_quoted)
+{
+    write_job_reading("a.csv", "null='n/a'");
+    write_file("a.csv", "id,city,price\n1,n/a,n/a\n2,\"n/a\",1\n");
+    load(1);
+    expect_rows(PRICES, "1 | NULL | NULL\n2 | n/a | 1");
+}
+
+CASE(a_repeated_header_and_a_stray_quote_are_bad_rows)
+{
+    expect_refusal("", CLEAN CLEAN, "a.csv:4 | header");
+    expect_refusal("", "id,city,price\n1,\"the \"old\" town\",1\n", "a.csv:2 | quote");
+}
+
+CASE(a_declared_encoding_is_decoded)
+{
+    static const char *const encodings[] = {"windows-1252", "UTF-16", "UTF-16BE", "UTF-32"};
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        write_job_reading("a.txt", text("encoding='%s'", encodings[i]));
+        write_encoded("a.txt", encodings[i], CLEAN);
+        load(1);
+        expect_rows(PRICES, ROWS);
+    }
+}
+
+CASE(bytes_in_another_encoding_are_refused_with_place_and_remedy)
+{
+    write_job_reading("a.csv", "");
+    write_encoded("a.csv", "windows-1252", CLEAN);
+    load_fails(1, "a.csv:2 | encoding=");
+    write_encoded("a.csv", "UTF-16", CLEAN);
+    load_fails(1, "a.csv:1 | encoding=");
+    write_encoded("a.csv", "UTF-16LE", CLEAN);
+    load_fails(1, "a.csv:1 | encoding=");
+
+    write_job_reading("a.csv", "encoding='UTF-16LE'");
+    truncate_file("a.csv", file_size("a.csv") - 1);
+    load_fails(1, "a.csv:3 | encoding=");
+}
+
+CASE(without_named_columns_the_shape_gives_the_separator)
+{
+    write_job("<table name='T'><files path='a.csv'/></table>");
+    write_file("a.csv", "id;city;price\n1;Tromsø;1,234.5\n2;York;\n");
+    load(1);
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(without_named_columns_a_doubt_is_a_question)
+{
+    write_job("<table name='T'><files path='a.csv'/></table>");
+    write_file("a.csv", "Prices\n" CLEAN);
+    load_fails(1, "a.csv:1 | skip=");
+    write_file("a.csv", "Prices, January,\n" CLEAN);
+    load_fails(1, "a.csv:1 | skip=");
+    write_file("a.csv", "a,b;c\n1,2;3\n");
+    load_fails(1, "a.csv:1 | delimiter=");
+}
+
+CASE(an_empty_file_replaces_nothing)
+{
+    expect_form("", CLEAN);
+    expect_refusal("", "", "a.csv");
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(a_row_may_have_a_thousand_fields_and_no_more)
+{
+    enum { OTHERS = 997 };
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (int i = 0; i < OTHERS; i++)
+        g_string_append_printf(others, ",c%d", i);
+    expect_form("", text("id,city,price%s\n1,Tromsø,1234.5%s\n2,York,%s\n", others->str, others->str, others->str));
+    expect_refusal("", text("id,city,price%s,more\n", others->str), "a.csv:1 | 1,000");
+}
+
+CASE(the_extension_or_the_job_gives_the_format)
+{
+    write_job_reading("in", "");
+    write_file("in/a.TSV", "id\tcity\tprice\n1\tTromsø\t1234.5\n");
+    write_gzip("in/b.ndjson.gz", "{\"id\": 2, \"city\": \"York\"}");
+    load(1);
+    expect_rows(PRICES, ROWS);
+
+    write_file("a.dat", CLEAN);
+    write_job_reading("a.dat", "");
+    load_fails(2, "a.dat | format=");
+    write_job_reading("a.dat", "format='csv'");
+    load(2);
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(a_file_that_two_paths_match_is_read_once)
+{
+    write_job_reading("in, in/a.csv, ./in/*.csv", "");
+    write_file("in/a.csv", CLEAN);
+    load(1);
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(gzip_is_unpacked_and_must_be_whole)
+{
+    enum { TRAILER = 8 };
+    write_job_reading("a.csv.gz", "");
+    write_gzip("a.csv.gz", CLEAN);
+    load(1);
+
+    const char *more = text(CLEAN "%s", repeated("3,Hull,1\n", 100));
+    write_gzip("a.csv.gz", more);
+    const size_t whole = file_size("a.csv.gz"), sizes[] = {whole - 1, whole - TRAILER, whole / 2, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        truncate_file("a.csv.gz", sizes[i]);
+        load_fails(2, "a.csv.gz | truncated");
+    }
+    write_gzip("a.csv.gz", more);
+    damage_file("a.csv.gz", whole - TRAILER, 1);
+    load_fails(2, "a.csv.gz | damaged");
+    expect_rows(PRICES, ROWS);
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
