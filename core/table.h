@@ -63,7 +63,7 @@ typedef struct {
     gint64 revision;         /* counts the writes that changed rows */
     gint64 untracked;        /* the last revision that kept no images of its rows */
     gboolean has_images;
-    Instant latest_fact; /* no fact's `at` is later than this; NO_INSTANT if not known */
+    Instant latest_fact; /* no fact's `at` is later than this */
 } Progress;
 
 /* A table that an aggregate reads, and the revision that it last saw. */

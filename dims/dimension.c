@@ -53,6 +53,17 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
             column->filled_at = landed->as_of;
 }
 
+static void describe_easy_rows(const Landed *landed, EasyRows *easy)
+{
+    const Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
+    *easy = (EasyRows){dimension_is_current(sql, landed->table),
+                       {[ROLE_START] = sql_text(sql, "{first_start}"),
+                        [ROLE_END] = sql_text(sql, "{open_end}"),
+                        [ROLE_LATE] = sql_text(sql, "{false}"),
+                        [ROLE_CURRENT] = sql_text(sql, "{true}"),
+                        [ROLE_DELETED] = sql_text(sql, "{false}")}};
+}
+
 void dimension_load(Load *load, OnMoved on_moved)
 {
     if (load->step->table->junk) {
@@ -62,7 +73,7 @@ void dimension_load(Load *load, OnMoved on_moved)
     Intake *intake = intake_open(load);
     while (intake->table) {
         const gint64 high_key = intake->table->progress.high_key;
-        Landed *landed = intake_next(intake);
+        Landed *landed = intake_next(intake, describe_easy_rows);
         if (!landed)
             break;
         lookups_screen(landed);

@@ -79,6 +79,6 @@ void facts_repoint(Load *load, const Moved *moved)
     const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
     LOAD_PHASE(load, "re-pointing");
     FOR_EACH (Table, fact, facts)
-        if (!table_is_new(fact))
+        if (!table_is_new(fact) && (moved->since <= fact->progress.latest_fact || load->shortcuts == SHORTCUTS_OFF))
             repoint(load, fact, moved);
 }

@@ -1,6 +1,5 @@
 /* What the typer does to a row, as SQL, for values that need no conversion that could fail. */
 #include "staging/landed.h"
-#include "staging/typer.h"
 
 enum { INTEGER_DIGITS = 19 };
 

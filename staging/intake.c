@@ -65,7 +65,7 @@ static Extract *next_snapshot(Intake *intake, Instant *as_of)
     return extract;
 }
 
-Landed *intake_next(Intake *intake)
+Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
 {
     Load *load = intake->load;
     Extract *extract = intake->extract;
@@ -77,7 +77,7 @@ Landed *intake_next(Intake *intake)
     else
         intake->next_part = extract_parts(extract);
     load->blame = load->step->source.place;
-    Landed *landed = land_extract(extract, intake->table, as_of);
+    Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
     return sql_ok(load->sql) ? landed : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* A step's way from its source to its rules:
  *
  *     Intake *intake = intake_open(load);
- *     for (Landed *landed; (landed = intake_next(intake));)
+ *     for (Landed *landed; (landed = intake_next(intake, NULL));)
  *         ...the rules...
  *     intake_close(intake);
  *
@@ -20,7 +20,8 @@ typedef struct {
 
 /* Starts the source, and creates or alters the step's table and those that it looks up. */
 Intake *intake_open(Load *load);
-Landed *intake_next(Intake *intake);
+/* `easy_rows` may be NULL. */
+Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows);
 /* Records how far the source has been read. */
 void intake_close(const Intake *intake);
 

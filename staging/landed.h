@@ -2,10 +2,18 @@
 #ifndef STAGING_LANDED_H
 #define STAGING_LANDED_H
 
-#include "staging/extract.h"
-#include "staging/layout.h"
+#include "staging/typer.h"
 
+/* What a step's rules do in the two easy cases, so that a shortcut can do it for them. */
 typedef struct {
+    const char *is_current;              /* such a stored row `d` stays as it is when its values are sent again */
+    const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
+} EasyRows;
+
+typedef struct Landed Landed;
+typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
+
+struct Landed {
     Load *load;
     Table *table;
     Extract *extract;
@@ -20,12 +28,21 @@ typedef struct {
     const char *present; /* the keys of all rows that landed, even if rejected since */
     Spool *spared;       /* those of rows that did not land */
     gboolean has_unreadable_key;
-} Landed;
+
+    DescribeEasyRows easy_rows; /* NULL if every row must land */
+    const Table *passed_over;   /* after sifting, the only keys that can be missing */
+    gint64 sifted_in;           /* rows that were inserted without landing */
+};
 
 /* ---- landing.c */
 
 /* Reads, types, lands and cleanses the extract's rows. */
-Landed *land_extract(Extract *extract, Table *table, Instant as_of);
+Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows);
+
+/* ---- sifting.c */
+
+gboolean sifting_applies(const Landed *landed);
+void sift_rows(Landed *landed, Typer *typer);
 
 /* ---- deliveries.c */
 

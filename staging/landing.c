@@ -1,50 +1,40 @@
 /* Brings an extract's rows into staging. Without a <cleanse> that is one pass. With one, the rows land raw, are
  * cleansed, and are then read again for their defaults and checks. */
 #include "staging/landed.h"
-#include "staging/typer.h"
-
-static void report_progress(const Typer *typer)
-{
-    const Extract *extract = typer->extract;
-    gint64 size = 0;
-    for (guint i = 0; extract->files && i < extract->files->len; i++)
-        size += ((const SourceFile *)extract->files->pdata[i])->size;
-    extract->load->progress(extract->load, "reading", typer->rows_done,
-                            size ? (double)typer->bytes_done / (double)size : -1);
-}
-
 static void carry_rows(Typer *typer)
 {
     const Sql *sql = typer->extract->load->sql;
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
         sql_land(sql, typer->layout->landing, batch);
-        report_progress(typer);
+        typer_report_progress(typer);
     }
 }
 
-static const Typer *land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
+static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
 {
     Load *load = landed->load;
     Typer *typer = typer_new(extract, layout, landed->layout, landed->spared);
     sql_create(load->sql, layout->landing);
-    if (sql_ok(load->sql))
+    if (sql_ok(load->sql) && layout->is_final && !extract->origin && sifting_applies(landed)) {
+        sift_rows(landed, typer);
+    } else if (sql_ok(load->sql)) {
         carry_rows(typer);
+        landed->count = typer->typed;
+        landed->is_ascending = typer->is_ascending;
+    }
     g_clear_pointer(&typer->reader, reader_free);
     load->blame = typer->blame;
     load->counts.read += extract->origin ? 0 : typer->read;
     landed->has_unreadable_key |= typer->has_unreadable_key;
     typer_finish(typer, landed->table);
     sql_analyze(load->sql, layout->landing);
-    return typer;
 }
 
 static void land_final(Landed *landed, Extract *extract)
 {
-    const Typer *typer = land_by_typer(landed, extract, landed->layout);
+    land_by_typer(landed, extract, landed->layout);
     landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
-    landed->count = typer->typed;
-    landed->is_ascending = typer->is_ascending;
 }
 
 static void land_in_place(Landed *landed, const Layout *raw, const char *query)
@@ -110,12 +100,12 @@ static Table *landing_table(const Load *load)
                : table_new(load->sql->pool, load->step->name, TABLE_LANDING);
 }
 
-Landed *land_extract(Extract *extract, Table *table, Instant as_of)
+Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows)
 {
     Load *load = extract->load;
     const Sql *sql = load->sql;
     Landed *landed = POOL_NEW(sql->pool, Landed, 1);
-    *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of};
+    *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
     landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
     if (load->step->removes_missing)
         landed->spared = spool_new(sql->pool, landed->layout->key_count);

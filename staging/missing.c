@@ -20,9 +20,13 @@ static void join_spared(const Landed *landed, Sql *sql)
 static void guard(const Landed *landed, const Sql *sql, gint64 missing)
 {
     const Load *load = landed->load;
-    if (load->force)
+    /* Counting is a pass over the table, and the source's rows that were stored already are a lower bound. */
+    const gint64 at_least =
+        missing + load->counts.read - load->counts.inserted - rejects_count(load->rejects) - landed->count;
+    if (load->force || (landed->passed_over && !load->step->source.files.dated &&
+                        !allowance_exceeded(load->step->max_missing, missing, at_least)))
         return;
-    const gint64 current = sql_integer(sql, "SELECT count(*) FROM {table} d WHERE {is_current}");
+    const gint64 current = sql_integer(sql, "SELECT count(*) FROM {table} d WHERE {is_current}") - landed->sifted_in;
     if (allowance_exceeded(load->step->max_missing, missing, current))
         sql_fail(sql,
                  "the source lacks %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " current rows, and max-missing is "
@@ -43,10 +47,12 @@ const char *landed_missing(const Landed *landed, const char *is_current)
     sql_set_verbatim(sql, "is_current", is_current);
     sql_set_verbatim(sql, "present", landed->present);
     join_spared(landed, sql);
+    sql_set_table(sql, "candidates", landed->passed_over ? landed->passed_over : landed->table);
+    sql_set(sql, "is_candidate", landed->passed_over ? "1 = 1" : "{is_current}");
     const gint64 missing = sql_make(sql, "missing",
-                                    "SELECT {keys|d.@} FROM {table} d\n"
+                                    "SELECT {keys|d.@} FROM {candidates} d\n"
                                     "LEFT JOIN {present} s ON {keys|s.@ = d.@| AND }{spared_join}\n"
-                                    "WHERE {is_current} AND {keys|s.@ IS NULL| AND }{not_spared}");
+                                    "WHERE {is_candidate} AND {keys|s.@ IS NULL| AND }{not_spared}");
     if (missing == 0)
         return NULL;
     guard(landed, sql, missing);

@@ -59,7 +59,7 @@ void plain_table_load(Load *load)
                  "the source has no columns to take; check that it is not empty, or name them with <column>");
     if (intake->table && mode == MODE_APPEND)
         withdraw_changed_files(intake);
-    for (Landed *landed; (landed = intake_next(intake));) {
+    for (Landed *landed; (landed = intake_next(intake, NULL));) {
         landed_settle(landed);
         fill(landed);
     }

@@ -271,10 +271,19 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
         if (field->input == &EVENT_COLUMNS[EVENT_AT])
             typer->at = &typer->bindings[i];
     }
+    for (guint i = 0; extract->files && i < extract->files->len; i++)
+        typer->bytes_in_all += ((const SourceFile *)extract->files->pdata[i])->size;
     typer->keys = typer->bindings + layout->fields->len;
     for (size_t i = 0; i < key_count; i++)
         prepare_binding(&typer->keys[i], final->fields->pdata[i]);
     return pool_own(pool, typer, (GDestroyNotify)free_typer);
+}
+
+void typer_report_progress(const Typer *typer)
+{
+    const Load *load = typer->extract->load;
+    load->progress(load, "reading", typer->rows_done,
+                   typer->bytes_in_all ? (double)typer->bytes_done / (double)typer->bytes_in_all : -1);
 }
 
 void typer_finish(const Typer *typer, const Table *table)

@@ -36,7 +36,7 @@ typedef struct {
     Value *row;
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
-    gint64 bytes_before;
+    gint64 bytes_before, bytes_in_all;
 
     /* Results. */
     gint64 read, typed, upserts;
@@ -49,6 +49,8 @@ typedef struct {
 
 /* It lives in the load's pool. Unless `spared` is NULL, it gets the keys of bad rows, as `final` reads them. */
 Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Spool *spared);
+/* For the thread that takes the rows. */
+void typer_report_progress(const Typer *typer);
 /* Once all is read: warns of rounding, and fails if a column was never seen. */
 void typer_finish(const Typer *typer, const Table *table);
 

@@ -24,7 +24,7 @@ void counts_add(Counts *total, Counts more)
     total->deleted += more.deleted;
 }
 
-static gboolean is_watched(const Sql *sql, const Catalog *catalog, const Table *table)
+gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table *table)
 {
     /* Images are of no use to an aggregate that has to compute all its groups anyway. */
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
@@ -88,7 +88,7 @@ Counts changes_apply(const Sql *outer, const Catalog *catalog, Table *table)
     const Counts counts = count_actions(sql);
     if (counts.inserted + counts.updated + counts.expired + counts.deleted == 0)
         return counts;
-    if (!is_watched(sql, catalog, table)) {
+    if (!table_keeps_images(sql, catalog, table)) {
         write_changes(sql, table, counts);
         images_skip(table);
         return counts;
@@ -111,7 +111,7 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
                 g_ptr_array_find((GPtrArray *)columns, column, NULL) ? "@"
                 : column->role == ROLE_RUN                           ? "{run}"
                                                                      : "{null}");
-    const gboolean watched = is_watched(sql, catalog, table);
+    const gboolean watched = table_keeps_images(sql, catalog, table);
     if (watched && sql_make(sql, "added", "WITH q ({written}) AS (\n{query})\nSELECT {whole|# AS @} FROM q") == 0)
         return 0;
     if (watched)

@@ -7,6 +7,8 @@
 
 /* Whether the table is known to have no rows. */
 gboolean table_is_new(const Table *table);
+/* Whether an aggregate needs images of the table's changes. */
+gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table *table);
 /* The columns in use, but RunId. */
 GPtrArray *written_columns(Pool *pool, const Table *table);
 

@@ -28,6 +28,9 @@ gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **err
 /* The value's text is not copied. */
 void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value);
 
+/* A stored value of a column of this type; a decimal comes as a real. Its text lasts until the next step. */
+Value sqlite_column(sqlite3_stmt *statement, int column, Type type);
+
 /* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly. */
 void sqlite_add_sums(sqlite3 *db);
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { PARAMETERS_PER_INSERT = 600 };
+enum { ROWS_PER_INSERT = 32, PARAMETERS_PER_INSERT = 2000 };
 
 gboolean sqlite_fail(const Sqlite *sqlite, GError **error)
 {
@@ -61,6 +61,20 @@ void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value)
         sqlite3_bind_null(statement, position);
     else
         sqlite3_bind_double(statement, position, value->real);
+}
+
+Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
+{
+    sqlite3_value *stored = sqlite3_column_value(statement, column);
+    const int storage = sqlite3_value_type(stored);
+    if (storage == SQLITE_NULL)
+        return NULL_VALUE;
+    if (storage == SQLITE_FLOAT || (storage == SQLITE_INTEGER && type.kind == TYPE_DECIMAL))
+        return (Value){.kind = VALUE_REAL, .real = sqlite3_value_double(stored)};
+    if (storage == SQLITE_INTEGER)
+        return value_of_integer(sqlite3_value_int64(stored));
+    const char *text = (const char *)sqlite3_value_text(stored);
+    return value_of_slice((Slice){text, (size_t)sqlite3_value_bytes(stored)});
 }
 
 typedef struct {
@@ -151,7 +165,7 @@ Inserter *inserter_new(const Sqlite *sqlite, const char *into, const char *row, 
                            .into = g_strdup(into),
                            .row = g_strdup(row),
                            .width = width,
-                           .rows_at_once = MAX(1, PARAMETERS_PER_INSERT / MAX(width, 2))};
+                           .rows_at_once = MAX(1, MIN(ROWS_PER_INSERT, PARAMETERS_PER_INSERT / width))};
     return inserter;
 }
 

@@ -1,0 +1,43 @@
+/* A shortcut for a warehouse in this process. Rows in ascending key order are sifted as they are read: those that
+ * equal what is stored are dropped, those with a key that the table has never had are inserted, and only the rest
+ * land and meet the rules. */
+#ifndef WAREHOUSE_SIEVE_H
+#define WAREHOUSE_SIEVE_H
+
+#include "warehouse/sql.h"
+
+typedef struct {
+    const Column *column;
+    size_t position;        /* in a row; for a lookup, of the first part of the business key */
+    const Table *dimension; /* of a lookup */
+    int at;                 /* the position of its time, or -1 */
+} SieveColumn;
+
+typedef struct {
+    Table *table;
+    GPtrArray *columns; /* of SieveColumn: the keys, then the values */
+    size_t key_count;
+    const char *is_current; /* whether the stored row `d` stays as it is when its values are sent again */
+    /* By role, the literal for each other column of a new row. NULL if new rows must meet the rules too. */
+    const char *const *literals;
+    const Table *passed_over; /* if not NULL, gets the keys of the current rows that no sifted row had */
+} SievePlan;
+
+typedef struct {
+    gint64 inserted;
+    Instant latest; /* of the times of the inserted rows' lookups */
+} Sifted;
+
+typedef struct Sieve Sieve;
+
+gboolean sieve_is_available(const Sql *sql);
+/* It lives in the scope's pool, and its errors are the scope's. */
+Sieve *sieve_open(const Sql *sql, const SievePlan *plan);
+/* Whether the row has to land. Its key must be greater than the last one's. Its text must last until sieve_flush(). */
+gboolean sieve_holds_back(Sieve *sieve, const Value *row);
+void sieve_flush(Sieve *sieve);
+/* Takes back everything that was written since sieve_open(), by anyone, and starts again from the first key. */
+void sieve_restart(Sieve *sieve);
+Sifted sieve_finish(Sieve *sieve);
+
+#endif
