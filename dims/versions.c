@@ -40,7 +40,7 @@ static void pair_with_old_rows(Sql *sql)
         "FROM (\n"
         "  SELECT u.*, lead(starload_start) OVER member AS starload_next, lead(starload_key) OVER member AS "
         "starload_next_key\n"
-        "  FROM (SELECT {keys}, starload_start, CAST(NULL AS {integer}) AS starload_key FROM {wanted}\n"
+        "  FROM (SELECT {keys}, starload_start, CAST(NULL AS {integer}) AS starload_key FROM {wanted} w\n"
         "    UNION ALL SELECT {keys}, starload_start, {surrogate} FROM {old} WHERE NOT starload_late\n"
         "    UNION ALL SELECT {keys|o.@}, min(w.starload_start), o.{surrogate}\n"
         "      FROM {old} o JOIN {wanted} w ON {keys|w.@ = o.@| AND }\n"

@@ -79,9 +79,10 @@ gboolean capture_stop(Capture *capture)
 
 const char *capture_listing(const Capture *capture)
 {
-    return is_recorded(capture) ? pool_printf(capture->pool, "%s\nORDER BY _commit_version, _change_type DESC",
-                                              capture->engine->select(capture, "1 = 1", pool_array(capture->pool)))
-                                : NULL;
+    return is_recorded(capture)
+               ? pool_printf(capture->pool, "%s\nORDER BY _commit_version, _change_type DESC",
+                             capture->engine->select(capture, "1 = 1", pool_array(capture->pool), NULL))
+               : NULL;
 }
 
 static GPtrArray *key_columns(const Capture *capture, const Step *step)
@@ -94,6 +95,26 @@ static GPtrArray *key_columns(const Capture *capture, const Step *step)
             g_ptr_array_add(keys, capture->columns->pdata[index]);
     }
     return keys;
+}
+
+/* While one statement shifts or swaps keys, a row can leave a key that another has taken already. Whether the key was
+ * still held then is told by counting back from the table as it is now. */
+static const char *updates_taken_over(const Capture *capture, const char *condition, const GPtrArray *keys)
+{
+    const char *from_first =
+        pool_printf(capture->pool, "c._commit_version >= (SELECT min(_commit_version) FROM %s c WHERE %s)",
+                    capture->changes, condition);
+    return pool_printf(
+        capture->pool,
+        "SELECT _commit_version FROM (\n"
+        "  SELECT i.*, sum(CASE WHEN _change_type IN ('insert', 'update_postimage') THEN 1 ELSE -1 END)\n"
+        "    OVER (PARTITION BY %s ORDER BY _commit_version DESC) AS starload_gain\n"
+        "  FROM (%s) i) i\n"
+        "WHERE _change_type = 'update_preimage'\n"
+        "  AND starload_gain + 1 < CASE WHEN EXISTS (SELECT 1 FROM %s t WHERE %s) THEN 1 ELSE 0 END",
+        capture_list(capture, keys, "@", ", "),
+        capture->engine->select(capture, from_first, pool_array(capture->pool), NULL), capture->table,
+        capture_list(capture, keys, "t.@ = i.@", " AND "));
 }
 
 const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPosition *reached)
@@ -116,5 +137,7 @@ const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPos
                  "changes of %s that this step has not read have been pruned; drop the capture and start it again, "
                  "or run with --force to go on without them",
                  capture->name);
-    return sql_ok(sql) ? capture->engine->select(capture, condition, key_columns(capture, load->step)) : NULL;
+    const GPtrArray *keys = key_columns(capture, load->step);
+    return sql_ok(sql) ? capture->engine->select(capture, condition, keys, updates_taken_over(capture, condition, keys))
+                       : NULL;
 }

@@ -44,8 +44,9 @@ struct CaptureEngine {
     /* Sets the present position, and gives the condition on the change `c` for those since `from`, which may be NULL.
      * `has_gap` says whether some of those are known to have been pruned. */
     const char *(*since)(Capture *capture, const char *from, const char **position, gboolean *has_gap);
-    /* The changes that meet a condition. An update that changes one of the columns `keys` begins with a delete. */
-    const char *(*select)(const Capture *capture, const char *condition, const GPtrArray *keys);
+    /* The changes that meet a condition. An update that changes one of the columns `keys` begins with a delete,
+     * unless its version is among those of the query `taken_over`. */
+    const char *(*select)(const Capture *capture, const char *condition, const GPtrArray *keys, const char *taken_over);
 };
 
 extern const CaptureEngine SQLITE_CAPTURE, POSTGRES_CAPTURE;

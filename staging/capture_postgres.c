@@ -127,22 +127,26 @@ static const char *since(Capture *capture, const char *from, const char **positi
                        text_integer(from), literal(capture, from), seen_now);
 }
 
-static const char *select_changes(const Capture *capture, const char *condition, const GPtrArray *keys)
+static const char *select_changes(const Capture *capture, const char *condition, const GPtrArray *keys,
+                                  const char *taken_over)
 {
     GPtrArray *tests = pool_array(capture->pool);
-    array_add(tests, "c.new_row IS NULL");
+
     FOR_EACH (const char, key, keys)
         array_add(tests, pool_printf(capture->pool, "c.old_row -> %s <> c.new_row -> %s", literal(capture, key),
                                      literal(capture, key)));
+    const char *leaves_key = keys->len == 0 ? "false"
+                                            : pool_printf(capture->pool, "(%s) AND c._commit_version NOT IN (%s)",
+                                                          text_join(capture->pool, tests, " OR "), taken_over);
     return pool_printf(capture->pool,
                        "SELECT r.*, i._change_type, c._commit_version, c._commit_timestamp\n"
                        "FROM %s c, LATERAL (VALUES\n"
-                       "  (c.old_row, CASE WHEN %s THEN 'delete' ELSE 'update_preimage' END),\n"
+                       "  (c.old_row, CASE WHEN c.new_row IS NULL OR %s THEN 'delete' ELSE 'update_preimage' END),\n"
                        "  (c.new_row, CASE WHEN c.old_row IS NULL THEN 'insert' ELSE 'update_postimage' END)) i "
                        "(image, _change_type),\n"
                        "  LATERAL jsonb_populate_record(NULL::%s, i.image) r\n"
                        "WHERE i.image IS NOT NULL AND %s",
-                       capture->changes, text_join(capture->pool, tests, " OR "), capture->table, condition);
+                       capture->changes, leaves_key, capture->table, condition);
 }
 
 const CaptureEngine POSTGRES_CAPTURE = {find, start, stop, since, select_changes};

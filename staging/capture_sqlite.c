@@ -175,7 +175,8 @@ static const char *since(Capture *capture, const char *from, const char **positi
                        last);
 }
 
-static const char *select_changes(const Capture *capture, const char *condition, const GPtrArray *keys)
+static const char *select_changes(const Capture *capture, const char *condition, const GPtrArray *keys,
+                                  const char *taken_over)
 {
     GPtrArray *columns = pool_array(capture->pool);
     const GPtrArray *recorded = recorded_columns(capture);
@@ -185,11 +186,12 @@ static const char *select_changes(const Capture *capture, const char *condition,
     const char *type =
         keys->len == 0
             ? "c._change_type"
-            : pool_printf(
-                  capture->pool,
-                  "CASE WHEN c._change_type = 'update_preimage' AND EXISTS (SELECT 1 FROM %s n\n"
-                  "  WHERE n._commit_version = c._commit_version AND (%s)) THEN 'delete' ELSE c._change_type END",
-                  capture->changes, capture_list(capture, keys, "n.@ IS NOT c.@", " OR "));
+            : pool_printf(capture->pool,
+                          "CASE WHEN c._change_type = 'update_preimage' AND EXISTS (SELECT 1 FROM %s n\n"
+                          "  WHERE n._commit_version = c._commit_version AND (%s))\n"
+                          "  THEN CASE WHEN c._commit_version IN (%s) THEN c._change_type ELSE 'delete' END ELSE "
+                          "c._change_type END",
+                          capture->changes, capture_list(capture, keys, "n.@ IS NOT c.@", " OR "), taken_over);
     return pool_printf(capture->pool,
                        "SELECT %s, %s AS _change_type, c._commit_version AS _commit_version,\n"
                        "  c._commit_timestamp || '+00:00' AS _commit_timestamp\nFROM %s c WHERE %s",

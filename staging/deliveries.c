@@ -63,10 +63,13 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
         landed->rows = sql_text(sql, "(SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition}))");
 }
 
-static void check_rejects(const Load *load)
+/* A dry run goes on to the last snapshot, to name the bad rows of them all. */
+static void check_rejects(const Landed *landed)
 {
+    Load *load = landed->load;
     const gint64 count = rejects_count(load->rejects);
-    if (allowance_exceeded(load->step->max_rejects, count, load->counts.read))
+    load->has_too_many_rejects |= allowance_exceeded(load->step->max_rejects, count, load->counts.read);
+    if (load->has_too_many_rejects && !(landed->more_follow && warehouse_access(load->sql->warehouse) == ACCESS_TRIAL))
         sql_fail(load->sql,
                  "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " rows %s bad, and max-rejects is %s:%s\n"
                  "Correct them or raise max-rejects; `starload rejects` lists them all.",
@@ -139,7 +142,7 @@ static void remove_duplicates(Landed *landed)
 void landed_settle(Landed *landed)
 {
     Load *load = landed->load;
-    check_rejects(load);
+    check_rejects(landed);
     LOAD_PHASE(load, "comparing");
     if (landed->layout->key_count > 0 && landed->count > 1 &&
         (!landed->is_ascending || load->shortcuts == SHORTCUTS_OFF))

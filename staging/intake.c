@@ -78,6 +78,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
         intake->next_part = extract_parts(extract);
     load->blame = load->step->source.place;
     Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
+    landed->more_follow = intake->next_part < extract_parts(intake->extract);
     return sql_ok(load->sql) ? landed : NULL;
 }
 

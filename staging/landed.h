@@ -19,6 +19,7 @@ struct Landed {
     Extract *extract;
     const Layout *layout;
     Instant as_of;
+    gboolean more_follow; /* dated snapshots */
 
     const char *rows; /* the relation of inputs; see layout.h */
     gint64 count;     /* it has no more rows than this */

@@ -21,6 +21,7 @@ struct Load {
 
     Counts counts;
     Rejects *rejects;
+    gboolean has_too_many_rejects;
     Place blame; /* the part of the job that an error is about */
 
     void (*warn)(const Load *load, const char *message);

@@ -52,7 +52,7 @@ static guint note_heading(const Survey *survey, const Heading *heading)
 }
 
 /* Notes the reader's headings that are new since the last call, and for each the inference to feed, or NULL. */
-static gboolean note_headings(const Survey *survey, const Reader *reader, GPtrArray *inferences)
+static gboolean note_headings(const Survey *survey, guint part, const Reader *reader, GPtrArray *inferences)
 {
     gboolean wants_rows = FALSE;
     while (inferences->len < reader->headings->len) {
@@ -60,9 +60,8 @@ static gboolean note_headings(const Survey *survey, const Reader *reader, GPtrAr
         const guint index = note_heading(survey, heading);
         if (is_taken(survey, heading->name) && heading_index(reader->headings, heading->name) != (int)inferences->len)
             sql_fail(survey->sql,
-                     "the source has two columns named \"%s\"; rename one, or leave them out with "
-                     "<columns except=\"...\"/>",
-                     heading->name);
+                     "%s has two columns named \"%s\"; rename one, or leave them out with <columns except=\"...\"/>",
+                     extract_part_name(survey->extract, part), heading->name);
         wants_rows |= needs_values(survey, heading);
         g_ptr_array_add(inferences, needs_values(survey, heading) ? &survey->inferences[index] : NULL);
     }
@@ -77,15 +76,15 @@ static void survey_part(const Survey *survey, guint part)
     if (!extract->files) {
         const Reader described = {.headings =
                                       extract->opened ? extract->opened->headings : sql_headings(sql, extract->query)};
-        if (!note_headings(survey, &described, inferences))
+        if (!note_headings(survey, part, &described, inferences))
             return;
     }
     g_autoptr(Reader) reader = sql_ok(sql) ? extract_open(extract, part, sql->error) : NULL;
-    if (!reader ||
-        !(note_headings(survey, reader, inferences) || !extract->files || (reader->grows && extract->takes_others)))
+    if (!reader || !(note_headings(survey, part, reader, inferences) || !extract->files ||
+                     (reader->grows && extract->takes_others)))
         return;
     while (sql_next(sql, reader)) {
-        note_headings(survey, reader, inferences);
+        note_headings(survey, part, reader, inferences);
         for (guint i = 0; i < inferences->len && !reader->fault; i++)
             if (inferences->pdata[i])
                 inference_see(inferences->pdata[i], reader->fields[i], reader->numbers,

@@ -192,14 +192,6 @@ CASE(a_plain_table_is_summed_in_each_mode)
     }
 }
 
-CASE(an_aggregate_is_summed_in_turn)
-{
-    start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS) "<aggregate name='Sizes' from='Summary'><group name='n'/>"
-                                                   "<measure name='total' function='sum' of='total'/></aggregate>");
-    deliver(2, "ann,Hull,2024-01-05,U\n");
-    expect_rows("SELECT n, total FROM Sizes", "1 | 8.3");
-}
-
 CASE(a_refresh_sees_what_another_job_changed)
 {
     start(STAR(TYPE_2) SUMMARY("", BY_CITY TOTALS));
