@@ -78,11 +78,12 @@ typedef struct {
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */
     Instant open_end, first_start;
-    gboolean junk;       /* a dimension filled by lookups alone */
-    gboolean adopted;    /* made by the user */
-    int fiscal_start;    /* of a calendar */
-    const char *formula; /* everything that an aggregate's values depend on, as text */
-    GPtrArray *reads;    /* of Reading */
+    gboolean junk;         /* a dimension filled by lookups alone */
+    gboolean adopted;      /* made by the user */
+    gboolean is_just_made; /* by the step that is running */
+    int fiscal_start;      /* of a calendar */
+    const char *formula;   /* everything that an aggregate's values depend on, as text */
+    GPtrArray *reads;      /* of Reading */
     Progress progress;
 } Table;
 

@@ -21,8 +21,7 @@ const char *dimension_is_current(const Sql *outer, const Table *dimension)
 {
     Sql *sql = sql_about(outer, dimension);
     sql_set_verbatim(sql, "is_late", dimension_is_late(sql, dimension));
-    return sql_text(sql,
-                    "d.{surrogate} > 0 AND NOT ({is_late}){deleted| AND NOT d.@|}{end| AND d.@ {same} {open_end}|}");
+    return sql_text(sql, "d.{surrogate} > 0 AND NOT ({is_late}){deleted| AND NOT d.@|}{end| AND d.@ {open}|}");
 }
 
 const char *dimension_is_referenced(const Load *load, const Table *dimension)

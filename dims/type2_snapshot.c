@@ -47,7 +47,7 @@ static gint64 find_touched(Sql *sql, const char *missing)
     sql_set(sql, "gone", missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}, {false} FROM {missing}" : "");
     return sql_make(sql, "touched",
                     "SELECT {keys|s.@}{values|, s.@|}, {true} AS starload_present\n"
-                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND d.{end} {same} {open_end}\n"
+                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND d.{end} {open}\n"
                     "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|d.@ {differs} s.@| OR }{gone}");
 }
 

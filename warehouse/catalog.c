@@ -171,6 +171,7 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
     if (!table->adopted) {
         sql_create(sql, table);
         array_add(catalog->existing, table->name);
+        table->is_just_made = TRUE;
     }
     g_ptr_array_add(catalog->tables, table);
     return sql_ok(sql) ? table : NULL;

@@ -116,12 +116,17 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
         return 0;
     if (watched)
         sql_set(sql, "query", "SELECT {written} FROM {added}");
+    const gboolean fills_it = table->is_just_made && table_is_new(table);
+    if (fills_it)
+        sql_suspend_keys(sql, table);
     /* A trial may leave the write out, and still reports it. */
     const gint64 count =
         sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error)
             ? sql_run(sql,
                       "INSERT INTO {table} ({written}{run_id|, @|})\nSELECT q.*{run_id|, {run}|} FROM (\n{query}) q")
             : sql_integer(sql, "SELECT count(*) FROM (\n{query}) q");
+    if (fills_it)
+        sql_resume_keys(sql, table);
     if (count >= MANY_ROWS && table_is_new(table) && table_role(table, ROLE_KEY))
         sql_analyze(sql, table);
     if (watched) {

@@ -61,6 +61,8 @@ static gboolean prepare_session(Postgres *postgres, GError **error)
                                            "idle_in_transaction_session_timeout = 0",
                                            "cursor_tuple_fraction = 1",
                                            "jit = off",
+                                           "default_statistics_target = 10",
+                                           "maintenance_work_mem = '256MB'",
                                            "work_mem = '128MB'"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (!warehouse_run(warehouse, error, "SET %s", settings[i]))
@@ -174,6 +176,7 @@ static const char *const WORDS[] = {
         "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
+    "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };
 /* clang-format on */

@@ -103,7 +103,7 @@ static void append_field(GString *out, const Value *value)
     const size_t before = out->len;
     g_string_set_size(out, before + 2 * text.length + sizeof "\\N");
     char *next = text.text ? out->str + before : stpcpy(out->str + before, "\\N");
-    for (size_t i = 0; i < text.length; i++) {
+    for (size_t i = 0; text.text && i < text.length; i++) {
         const char byte = text.text[i];
         if (byte == '\\' || byte == '\t' || byte == '\n' || byte == '\r')
             *next++ = '\\';

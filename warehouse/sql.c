@@ -45,6 +45,7 @@ Sql *sql_about(const Sql *outer, const Table *table)
     for (size_t role = 0; role < G_N_ELEMENTS(lists); role++)
         sql_set_list(sql, lists[role], table_columns(sql->pool, table, (Role)role));
     sql_set_instant(sql, "open_end", table->open_end);
+    sql_set(sql, "open", table->open_end == NO_INSTANT ? "IS NULL" : "= {open_end}");
     return sql;
 }
 

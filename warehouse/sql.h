@@ -28,8 +28,9 @@ struct Sql {
 
 Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error);
 Sql *sql_scope(const Sql *outer);
-/* A scope that has {table}, {columns}, {open_end} and a list for each role: {keys}, {values}, {surrogate}, {start},
- * {end}, {late}, {current}, {deleted}, {run_id} and {file}. Retired columns are in none of them. */
+/* A scope that has {table}, {columns}, {open_end}, the test {open} for an end, and a list for each role: {keys},
+ * {values}, {surrogate}, {start}, {end}, {late}, {current}, {deleted}, {run_id} and {file}. Retired columns are in none
+ * of them. */
 Sql *sql_about(const Sql *outer, const Table *table);
 
 static inline gboolean sql_ok(const Sql *sql)
@@ -101,6 +102,9 @@ void sql_analyze(const Sql *sql, const Table *table);
 /* A scratch table replaces any of its name. */
 void sql_create(const Sql *sql, const Table *table);
 void sql_drop(const Sql *sql, const Table *table);
+/* Around the first rows of a table that no reader can see yet, where indexes are built faster afterwards. */
+void sql_suspend_keys(const Sql *sql, const Table *table);
+void sql_resume_keys(const Sql *sql, const Table *table);
 void sql_add_column(const Sql *sql, const Table *table, const Column *column);
 void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
 /* Writes the description of the column or, if that is NULL, of the table. */

@@ -8,6 +8,11 @@ static gboolean is_scratch(const Table *table)
     return table->kind == TABLE_LANDING || table->kind == TABLE_WORK || table->kind == TABLE_STAGE;
 }
 
+static gboolean has_primary_grain(const Table *table)
+{
+    return !table_is_dimension(table) && table->kind != TABLE_AGGREGATE;
+}
+
 gboolean sql_name_fits(const Sql *sql, const char *name)
 {
     return strlen(name) <= warehouse_dialect(sql->warehouse)->longest_name;
@@ -27,18 +32,35 @@ static Sql *admit(const Sql *sql, const Table *table, Write write)
     return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error) ? sql_about(sql, table) : NULL;
 }
 
-/* The unknown member has NULL in its business key, and so has a group, so those are only unique. */
-static const char *constraints(const Sql *sql, const Table *table)
+/* Lists {constraints} by name. The unknown member has NULL in its business key, and so has a group, so those are only
+ * unique. */
+static gboolean list_constraints(Sql *sql, const Table *table)
 {
+    static const Column surrogate = {.name = "surrogate"}, key = {.name = "key"};
+    sql_set_list(sql, "constraints", NULL);
     if (!warehouse_dialect(sql->warehouse)->enforces_keys || is_scratch(table) || !table_role(table, ROLE_KEY))
-        return ")";
+        return FALSE;
+    sql_set_integer(sql, "id", table->id);
+    sql_set(sql, "named", table->kind == TABLE_STATE ? "" : "CONSTRAINT starload_{id}_key ");
     if (table_is_dimension(table))
-        return ",\n  CONSTRAINT starload_{id}_surrogate PRIMARY KEY ({surrogate}),\n"
-               "  CONSTRAINT starload_{id}_key UNIQUE ({keys}{start|, @|}))";
-    if (table->kind == TABLE_AGGREGATE)
-        return ",\n  CONSTRAINT starload_{id}_key UNIQUE ({keys}))";
-    return table->kind == TABLE_STATE ? ",\n  PRIMARY KEY ({keys})){clustered}"
-                                      : ",\n  CONSTRAINT starload_{id}_key PRIMARY KEY ({keys})){clustered}";
+        sql_add(sql, "constraints", &surrogate, "CONSTRAINT starload_{id}_surrogate PRIMARY KEY ({surrogate})");
+    sql_add(sql, "constraints", &key,
+            has_primary_grain(table) ? "{named}PRIMARY KEY ({keys})" : "{named}UNIQUE ({keys}{start|, @|})");
+    return TRUE;
+}
+
+void sql_suspend_keys(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (sql_has(sql, "drop_keys") && list_constraints(sql, table))
+        sql_run(sql, "{drop_keys}");
+}
+
+void sql_resume_keys(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (sql_has(sql, "drop_keys") && list_constraints(sql, table))
+        sql_run(sql, "ALTER TABLE {table} {constraints|ADD #}");
 }
 
 void sql_create(const Sql *outer, const Table *table)
@@ -51,11 +73,10 @@ void sql_create(const Sql *outer, const Table *table)
         return;
     if (is_scratch(table))
         sql_run(sql, "{drop_scratch}");
-    sql_set_integer(sql, "id", table->id);
     sql_set_list(sql, "columns", table->columns);
     sql_set(sql, "create", is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
-    sql_set(sql, "constraints", constraints(sql, table));
-    sql_run(sql, "{create} {table} (\n  {columns|@ {type}|,\n  }{constraints}");
+    sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
+    sql_run(sql, "{create} {table} (\n  {columns|@ {type}|,\n  }{constraints|,\n  #|}){storage}");
     if (table->description)
         sql_comment(sql, table, NULL);
     FOR_EACH (const Column, column, table->columns)

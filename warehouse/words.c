@@ -32,6 +32,7 @@ const char *const STANDARD_WORDS[] = {
     "analyze", "",
     "add_column", "ALTER TABLE {table} ADD COLUMN IF NOT EXISTS @ {type}",
     "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
+    "drop_keys", "", /* where it pays to index a table after filling it */
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
 
     /* Applying a change set: in one statement where there is `merge`, else in three. */
