@@ -26,6 +26,10 @@ static const char *syntax_remedy(int code)
         return "; save the file as UTF-8, or name its encoding in <?xml version=\"1.0\" encoding=\"...\"?>";
     case XML_ERR_ATTRIBUTE_NOT_STARTED:
         return "; put the value in straight quotes, not typographic ones";
+    case XML_ERR_SPACE_REQUIRED:
+        return "; put a plain space, not a no-break one, before each attribute, and write a quote in a value as &quot;";
+    case XML_ERR_DOCUMENT_EMPTY:
+        return "; a job file starts with <job> or <?xml";
     case XML_ERR_RESERVED_XML_NAME:
         return "; remove whatever comes before <?xml";
     default:
@@ -60,6 +64,14 @@ static const char *take_xml_text(Pool *pool, xmlChar *text)
     return text ? pool_own(pool, text, xmlFree) : "";
 }
 
+/* A job copied from a web page may be indented with no-break spaces. */
+static gboolean is_blank(const char *text)
+{
+    while (g_unichar_isspace(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return !*text;
+}
+
 static Node *convert(const Parse *parse, const xmlNode *element)
 {
     Pool *pool = parse->findings->pool;
@@ -85,6 +97,8 @@ static Node *convert(const Parse *parse, const xmlNode *element)
         else if (child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE)
             g_string_append(text, (const char *)child->content);
     }
+    if (is_blank(text->str))
+        g_string_truncate(text, 0);
     node->text = pool_take(pool, g_strstrip(g_string_free(text, FALSE)));
     return node;
 }

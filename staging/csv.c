@@ -14,6 +14,7 @@ typedef struct {
     CsvScanner *scanner;
     gint64 next_line;
     size_t padded_width; /* of the header, with any empty fields at its end */
+    gboolean is_spaced;  /* the header has a space after each separator */
     Slice header, null_marker;
     GByteArray *space;
     char fault[FAULT_SIZE];
@@ -83,6 +84,13 @@ static const char *find_fault(Csv *csv)
     return csv->fault;
 }
 
+static Slice unquoted_value(const Csv *csv, Slice text)
+{
+    while (csv->is_spaced && text.length > 0 && *text.text == ' ')
+        text = (Slice){text.text + 1, text.length - 1};
+    return text.length == 0 || slices_equal(text, csv->null_marker) ? (Slice){0} : text;
+}
+
 static gboolean next_row(Reader *reader, GError **error)
 {
     Csv *csv = (Csv *)reader;
@@ -92,13 +100,20 @@ static gboolean next_row(Reader *reader, GError **error)
     char *space = (char *)csv->space->data;
     for (size_t i = 0; i < reader->headings->len && !reader->fault; i++) {
         const CsvField *field = &csv->scanner->fields[i];
-        if (field->is_quoted)
-            reader->fields[i] = csv_field_value(csv->scanner, field, &space);
-        else
-            reader->fields[i] =
-                field->text.length == 0 || slices_equal(field->text, csv->null_marker) ? (Slice){0} : field->text;
+        reader->fields[i] =
+            field->is_quoted ? csv_field_value(csv->scanner, field, &space) : unquoted_value(csv, field->text);
     }
     return TRUE;
+}
+
+static gboolean spaces_follow_separators(const CsvScanner *scanner, size_t width)
+{
+    for (size_t i = 1; i < width; i++) {
+        const CsvField *field = &scanner->fields[i];
+        if (field->text.text[field->is_quoted ? -2 : 0] != ' ') /* a quoted field's space is before its quote */
+            return FALSE;
+    }
+    return width > 1 && scanner->delimiter != ' ';
 }
 
 static gboolean read_header(Csv *csv, GError **error)
@@ -119,6 +134,7 @@ static gboolean read_header(Csv *csv, GError **error)
     for (size_t i = 0; i < width; i++)
         reader_add_heading(reader, csv_field_value(csv->scanner, &csv->scanner->fields[i], &space), TYPE(TYPE_TEXT),
                            TYPING_NONE);
+    csv->is_spaced = spaces_follow_separators(csv->scanner, width);
     csv->header = slice_of(pool_take(reader->pool, g_strndup(reader->record.text, reader->record.length)));
     return TRUE;
 }

@@ -6,7 +6,7 @@
 
 /* Escapes can make a value's text longer than the value. */
 enum { LONGEST_TOKEN = 3 * MAX_FIELD_BYTES };
-enum { ESCAPE_BYTES = 6, PAIR_BYTES = 2 * ESCAPE_BYTES };
+enum { ESCAPE_BYTES = 6, PAIR_BYTES = 2 * ESCAPE_BYTES, CITED_BYTES = 20 };
 
 typedef struct {
     Reader base;
@@ -40,13 +40,28 @@ static gboolean fail_here(Json *json, const char *cause, GError **error)
     return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", json->file->shown, line_here(&json->base), cause);
 }
 
+/* The text around the parser's place, since a whole file may be one line. */
+static const char *cite_surroundings(const Json *json)
+{
+    const TextFile *file = json->file;
+    const char *from = MIN(file->start + yajl_get_bytes_consumed(json->parser), file->end), *const place = from;
+    const char *to = place;
+    while (from > file->start && place - from < CITED_BYTES && (from == place || !strchr("\r\n", from[-1])))
+        from = g_utf8_prev_char(from);
+    while (to - place < CITED_BYTES && !strchr("\r\n", *to))
+        to = g_utf8_next_char(to);
+    return text_cite(json->base.pool, slice_trim((Slice){from, (size_t)(to - from)}));
+}
+
 static gboolean fail_parsing(Json *json, GError **error)
 {
     if (json->rows->failure)
         return fail_here(json, json->rows->failure, error);
     unsigned char *said = yajl_get_error(json->parser, FALSE, NULL, 0);
-    g_autofree char *cause = g_strdup_printf("this is not valid JSON (%s); correct it, or check that the file is whole",
-                                             g_strchomp((char *)said));
+    g_autofree char *cause =
+        g_strdup_printf("this is not valid JSON %s%s (%s); correct it, or check that the file is whole",
+                        json->has_ended ? "at its end" : "near ", json->has_ended ? "" : cite_surroundings(json),
+                        g_strchomp((char *)said));
     yajl_free_error(json->parser, said);
     return fail_here(json, cause, error);
 }
@@ -81,6 +96,11 @@ static const char *piece_end(const TextFile *file, gboolean *has_half_pair)
     return at - (at == file->end && !file->is_last && at[-1] == '\r');
 }
 
+static gboolean is_blank(const TextFile *file)
+{
+    return file->start[strspn(file->start, " \t\r\n")] == '\0';
+}
+
 /* The parser scans an unfinished token again with each piece of text, so then the pieces are made to grow. */
 static gboolean parse_more(Json *json, GError **error)
 {
@@ -91,7 +111,7 @@ static gboolean parse_more(Json *json, GError **error)
     gboolean has_half_pair = FALSE;
     const size_t length = (size_t)(piece_end(file, &has_half_pair) - file->start);
     json->counted_to = file->start;
-    json->has_content |= file->start[strspn(file->start, " \t\r\n")] != '\0';
+    json->has_content |= !is_blank(file);
     json->rows->has_token = FALSE;
     json->base.bytes_read = text_file_position(file);
     if (yajl_parse(json->parser, (const unsigned char *)file->start, length) != yajl_status_ok)
@@ -151,7 +171,10 @@ Reader *json_open(const FileRequest *request, GError **error)
     if (!json->file)
         return NULL;
     json->line = 1;
-    json->rows = json_rows_new(reader, request->sought, request->files->root, request->takes_others);
+    /* An empty file, as a failed export leaves, has no headings; [] has them, and no rows. */
+    reader->grows = !json->file->is_last || !is_blank(json->file);
+    json->rows = json_rows_new(reader, reader->grows ? request->sought : pool_array(reader->pool), request->files->root,
+                               request->takes_others);
     json->rows->line_here = line_here;
     json->parser = pool_own(reader->pool, yajl_alloc(&JSON_ROW_CALLBACKS, NULL, json->rows), (GDestroyNotify)yajl_free);
     yajl_config(json->parser, yajl_allow_multiple_values, TRUE);
@@ -159,7 +182,6 @@ Reader *json_open(const FileRequest *request, GError **error)
     json->is_set = POOL_NEW(reader->pool, gboolean, most);
     reader->fields = POOL_NEW(reader->pool, Slice, most);
     reader->strings = POOL_NEW(reader->pool, gboolean, most);
-    reader->grows = TRUE;
     reader->next = next_row;
     reader->close = close_json;
     return g_steal_pointer(&reader);

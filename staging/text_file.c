@@ -87,12 +87,14 @@ static void decode(TextFile *file)
     if (file->encoding) {
         file->is_cut = g_iconv(file->decoder, &in, &left, &file->end, &room) == (gsize)-1 && errno != EINVAL;
         file->is_cut |= !g_utf8_validate_len(first, (gsize)(file->end - first), &valid_end);
+        file->is_at_nul = valid_end < file->end && !*valid_end;
         file->end = (char *)valid_end;
     } else {
         g_utf8_validate_len(in, left, &valid_end);
         file->end = mempcpy(first, in, (size_t)(valid_end - in));
         left -= (size_t)(valid_end - in);
         file->is_cut = left >= LONGEST_CHARACTER;
+        file->is_at_nul = left > 0 && !*valid_end;
     }
     g_byte_array_remove_range(file->raw, 0, file->raw->len - (guint)left);
     *file->end = '\0';
@@ -100,6 +102,11 @@ static void decode(TextFile *file)
 
 gboolean text_file_more(TextFile *file, gint64 line, GError **error)
 {
+    if (file->is_cut && file->is_at_nul)
+        return FAIL(error,
+                    "%s:%" G_GINT64_FORMAT ": there is a NUL here, which text cannot hold; remove it or, if the file "
+                    "is in another encoding, name that on <files>, such as encoding=\"UTF-16\"",
+                    file->shown, line + count_line_ends(file->start, file->end));
     if (file->is_cut)
         return FAIL(
             error,

@@ -8,9 +8,10 @@
 
 /* A window on the text. Take from `start`; text_file_more() keeps what is left, and may move it. */
 typedef struct {
-    char *start, *end; /* *end is NUL */
-    gboolean is_last;  /* no text follows */
-    gboolean is_cut;   /* what follows is not in the encoding */
+    char *start, *end;  /* *end is NUL */
+    gboolean is_last;   /* no text follows */
+    gboolean is_cut;    /* what follows is not in the encoding */
+    gboolean is_at_nul; /* what cut it is a NUL */
     const char *shown;
 
     gzFile packed;

@@ -27,6 +27,19 @@ CASE(a_missing_job_file_is_named)
     expect_message("absent.xml");
 }
 
+CASE(a_job_copied_from_a_page_is_read_or_told_why_not)
+{
+    write_job("\u00a0\u00a0<calendar name='Days' from='2024-01-01' to='2024-01-01'/>");
+    load(1);
+    expect_rows("SELECT DateKey FROM Days", "20240101");
+    write_job("<calendar name='Days'\u00a0from='2024-01-01' to='2024-01-01'/>");
+    starload(2, "check job.xml");
+    expect_message("job.xml:3 | no-break");
+    write_file("job.xml", "```xml\n<job/>\n```\n");
+    starload(2, "check job.xml");
+    expect_message("job.xml:1 | starts with <job>");
+}
+
 CASE(broken_xml_gives_its_line)
 {
     expect_refused("<dimension name='D' scd='1'>\n<key name='id'/>\n</fact>", "job.xml:5");

@@ -68,6 +68,18 @@ CASE(quotes_may_be_everywhere_other_or_absent)
     expect_form("quote=''", "id,city,price,size\n1,Tromsø,1234.5,\"7\n2,York,,\"8\n");
 }
 
+CASE(spaces_after_separators_are_dropped_only_if_the_header_has_them)
+{
+    expect_form("", "id, city, price\n1, Tromsø, 1234.5\n2,   York, \n");
+    expect_form("null='n/a'", "\"id\"; \"city\"; \"price\"\n1; Tromsø; 1234.5\n2; York; n/a\n");
+    write_file("a.csv", "id, city, price\n1, \" York\", 1\n2, , 2\n");
+    load(1);
+    expect_rows(PRICES, "1 | ' York' | 1\n2 | NULL | 2");
+    write_file("a.csv", "id, city,price\n1, York,1\n");
+    load(1);
+    expect_rows(PRICES, "1 | ' York' | 1");
+}
+
 CASE(a_file_without_a_header_takes_its_names_from_the_job)
 {
     expect_form("header='false' columns='city, id, price'", "Tromsø;1;1234.5\nYork;2;\n");
@@ -120,6 +132,16 @@ CASE(bytes_in_another_encoding_are_refused_with_place_and_remedy)
     write_job_reading("a.csv", "encoding='UTF-16LE'");
     truncate_file("a.csv", file_size("a.csv") - 1);
     load_fails(1, "a.csv:3 | encoding=");
+}
+
+CASE(a_nul_is_named_as_the_cause)
+{
+    static const char content[] = "id,city,price\n1,York\0,1\n";
+    write_bytes("a.csv", content, sizeof content - 1);
+    write_job_reading("a.csv", "");
+    load_fails(1, "a.csv:2 | a NUL");
+    write_job_reading("a.csv", "encoding='windows-1252'");
+    load_fails(1, "a.csv:2 | a NUL");
 }
 
 CASE(without_named_columns_the_shape_gives_the_separator)

@@ -69,6 +69,14 @@ CASE(inference_follows_the_decimal_mark_and_the_null_marker)
     expect_rows("SELECT id, price + 1 FROM T", "1 | 1235.5\n2 | NULL");
 }
 
+CASE(a_point_that_may_group_digits_is_not_inferred_as_a_fraction)
+{
+    write_table_job("", "");
+    write_file("in/a.csv", "quantity;share;price\n1.250;0.125;2.50e1\n3;1234.125;1.5\n");
+    load(1);
+    expect_rows("SELECT quantity || '!', share + 1, price + 1 FROM T", "1.250! | 1.125 | 26\n3! | 1235.125 | 2.5");
+}
+
 CASE(a_json_string_of_digits_is_text)
 {
     write_table_job("", "");

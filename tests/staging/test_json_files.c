@@ -128,6 +128,35 @@ CASE(malformed_json_fails_the_step_at_its_line)
     expect_no_table("T");
 }
 
+CASE(malformed_json_is_cited_since_a_file_may_be_one_line)
+{
+    expect_refusal("", "[{'id': 1, 'city': 'Tromsø'}, {'city': 'ÅÅÅÅÅÅÅÅÅÅÅÅ', 'id': NaN}]", "a.json:1 | near | NaN}]");
+    expect_unsaid("Tromsø");
+    expect_refusal("", "```json\n[]\n```\n", "a.json:1 | ```json");
+    expect_refusal("", "[{'id': 1}", "a.json:1 | at its end");
+}
+
+CASE(an_empty_file_replaces_nothing_but_an_empty_array_does)
+{
+    expect_form("", "{'id': 1, 'city': 'Leeds'} {'id': 2}");
+    expect_refusal("", "", "a.json is empty");
+    expect_refusal("", "\uFEFF\r\n", "a.json is empty");
+    expect_rows(PLACES, "1 | Leeds\n2 | NULL");
+    prepare("", COLUMNS, "[]");
+    load(1);
+    expect_rows(PLACES, "");
+}
+
+CASE(an_empty_file_adds_nothing_to_an_append_table)
+{
+    write_job("<table name='T' mode='append'><files path='in'/></table>");
+    write_file("in/a.jsonl", "");
+    write_file("in/b.jsonl", "{\"id\": 1, \"city\": \"Leeds\"}");
+    write_file("in/c.jsonl", "\n");
+    load(1);
+    expect_rows(PLACES, "1 | Leeds");
+}
+
 CASE(half_a_surrogate_pair_is_not_read_as_another_character)
 {
     static const char *const halves[] = {"\\ud83d", "\\ud83dab", "\\ude00", "\\ud83d\\u0041", "a\\u0000b"};
