@@ -85,9 +85,20 @@ static gboolean has_lone_comma(Slice text)
     return comma && comma == memrchr(text.text, ',', text.length) && !memchr(text.text, '.', text.length);
 }
 
+/* As in 1.200, which is twelve hundred where the comma is the decimal mark. */
+static gboolean point_may_group(Slice text)
+{
+    Scan scan = {text.text, text.text + text.length};
+    Digits number = {0};
+    take_minus(&scan);
+    const int leading = take_digits(&scan, &number, FALSE);
+    return leading >= 1 && leading <= GROUP && number.count == leading && take(&scan, ".") &&
+           take_digits(&scan, &number, TRUE) == GROUP && scan.at == scan.end;
+}
+
 static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
 {
-    if (style == NUMBERS_DOUBTFUL && text.text && has_lone_comma(text))
+    if (style == NUMBERS_DOUBTFUL && text.text && (has_lone_comma(text) || point_may_group(text)))
         return FALSE;
     Scan scan = {text.text, text.text + text.length};
     number->count = number->point = 0;

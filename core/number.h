@@ -11,7 +11,7 @@ typedef enum {
     NUMBERS_PLAIN,    /* 1234.5 */
     NUMBERS_POINT,    /* also 1,234.5 */
     NUMBERS_COMMA,    /* 1234,5 and 1.234,5 */
-    NUMBERS_DOUBTFUL, /* as POINT, but not 1,234, which may have a decimal comma */
+    NUMBERS_DOUBTFUL, /* as POINT, but not 1,234 or 1.234, whose mark may be either */
 } NumberStyle;
 
 typedef enum { NUMBER_OK, NUMBER_ROUNDED, NUMBER_MALFORMED, NUMBER_TOO_LARGE } NumberResult;

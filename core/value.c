@@ -141,7 +141,8 @@ static const char *malformed_remedy(Pool *pool, const Spelling *spelling, Slice 
     if (number_read_float(text, spelling->numbers, &real) == NUMBER_OK)
         return "; write it as a whole number, or use a decimal or float type";
     if (spelling->numbers == NUMBERS_DOUBTFUL && number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK)
-        return "; its comma may mark a fraction or thousands, so add decimal=\",\" or decimal=\".\" to <files>";
+        return "; its comma or point may mark a fraction or thousands, so add decimal=\",\" or decimal=\".\" to "
+               "<files>";
     if (spelling->numbers != NUMBERS_PLAIN && number_read_float(text, NUMBERS_COMMA, &real) == NUMBER_OK)
         return "; if the file has decimal commas, add decimal=\",\" to <files>";
     if (spelling->numbers == NUMBERS_COMMA && number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK)

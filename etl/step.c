@@ -197,8 +197,9 @@ void run_step(Run *run, const Step *step, Outcome *outcome)
         if (error)
             report_failure(run, &load, outcome, error);
         else if (outcome->counts.rejected > 0)
-            LOAD_WARN(&load, "%" G_GINT64_FORMAT " bad row%s let pass; `starload rejects` lists them",
-                      outcome->counts.rejected, outcome->counts.rejected == 1 ? " was" : "s were");
+            LOAD_WARN(&load, "%" G_GINT64_FORMAT " bad row%s let pass%s", outcome->counts.rejected,
+                      outcome->counts.rejected == 1 ? " was" : "s were",
+                      options->dry_run ? "" : "; `starload rejects` lists them");
         return;
     }
 }

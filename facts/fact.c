@@ -1,6 +1,7 @@
 /* A fact's step: merges rows by their grain. */
 #include "core/moment.h"
 #include "facts/facts.h"
+#include "staging/adoption.h"
 #include "staging/events.h"
 #include "warehouse/merge.h"
 
@@ -27,7 +28,8 @@ static void merge(Landed *landed, const char *rows, const char *gone)
     Load *load = landed->load;
     note_latest_time(landed, rows);
     Sql *sql = sql_scope(load->sql);
-    sql_set_verbatim(sql, "resolved", lookups_resolve(load, landed->table, rows, ""));
+    sql_set_verbatim(sql, "resolved",
+                     adoption_convert(load, landed->table, lookups_resolve(load, landed->table, rows, "")));
     sql_set_verbatim(sql, "removed", gone);
     LOAD_PHASE(load, "writing");
     counts_add(&load->counts, rows_merge(sql, load->catalog, landed->table, "{resolved}", gone ? "{removed}" : NULL));

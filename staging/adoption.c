@@ -49,3 +49,26 @@ const Step *adoption_fit(Load *load, const Table *adopted)
     }
     return step;
 }
+
+const char *adoption_convert(const Load *load, const Table *table, const char *rows)
+{
+    Sql *sql = sql_about(load->sql, table);
+    if (!table->adopted || !sql_has(sql, "foreign_types"))
+        return rows;
+    sql_set_string(sql, "relation", sql_text(sql, "{table}"));
+    const GPtrArray *types = sql_rows(sql, "{foreign_types}"), *columns = table_columns_in_use(sql->pool, table);
+    sql_set_list(sql, "converted", NULL);
+    FOR_EACH (const Column, column, columns) {
+
+        const char *pattern = "@";
+        FOR_EACH (SqlRow, row, types) {
+            if (column->type.kind == TYPE_TEXT && name_equal(row[0], column->name)) {
+                sql_set_verbatim(sql, "own_type", row[1]);
+                pattern = "CAST(@ AS {own_type})";
+            }
+        }
+        sql_add(sql, "converted", column, pattern);
+    }
+    sql_set_verbatim(sql, "rows", rows);
+    return sql_text(sql, "(SELECT {converted|# AS @} FROM {rows} s)");
+}

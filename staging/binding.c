@@ -73,7 +73,7 @@ gboolean typer_bind(Typer *typer, GError **error)
     /* A file with no header has no rows either. Where that would read as "everything is gone", it is refused. */
     if (headings->len == 0 && !typer->reader->grows)
         return (step_has_ledger(extract->load->step) && !extract->load->step->source.files.dated) ||
-               FAIL(error, "%s is empty; give it a header row at least, or remove it",
+               FAIL(error, "%s is empty; give it at least a header row, or in JSON [], or remove it",
                     extract_part_name(extract, typer->part));
     for (guint i = 0; i < typer->layout->fields->len + typer->key_count; i++)
         if (!bind_field(typer, &typer->bindings[i], error))

@@ -69,12 +69,14 @@ static void check_rejects(const Landed *landed)
     Load *load = landed->load;
     const gint64 count = rejects_count(load->rejects);
     load->has_too_many_rejects |= allowance_exceeded(load->step->max_rejects, count, load->counts.read);
-    if (load->has_too_many_rejects && !(landed->more_follow && warehouse_access(load->sql->warehouse) == ACCESS_TRIAL))
+    const gboolean is_trial = warehouse_access(load->sql->warehouse) == ACCESS_TRIAL;
+    if (load->has_too_many_rejects && !(landed->more_follow && is_trial))
         sql_fail(load->sql,
                  "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " rows %s bad, and max-rejects is %s:%s\n"
-                 "Correct them or raise max-rejects; `starload rejects` lists them all.",
+                 "Correct them or raise max-rejects; %s lists them all.",
                  count, load->counts.read, count == 1 ? "is" : "are",
-                 allowance_text(load->sql->pool, load->step->max_rejects), rejects_summary(load->rejects));
+                 allowance_text(load->sql->pool, load->step->max_rejects), rejects_summary(load->rejects),
+                 is_trial ? "this dry run" : "`starload rejects`");
 }
 
 static Slice *slices_of(Pool *pool, SqlRow *row, guint count)

@@ -35,9 +35,6 @@ static unsigned number_kinds(Inference *inference, Slice text, NumberStyle numbe
             return 0;
         return BIT(TYPE_INTEGER) | (integer >= -LAST_EXACT_FLOAT && integer <= LAST_EXACT_FLOAT ? BIT(TYPE_FLOAT) : 0);
     }
-    /* Where the decimal mark is in doubt, 1.200 may be twelve hundred. */
-    if (mark && numbers == NUMBERS_DOUBTFUL && number_read_integer(text, NUMBERS_COMMA, &integer) == NUMBER_OK)
-        return 0;
     if (mark)
         inference->fraction_digits = MAX(inference->fraction_digits, (int)(text.text + text.length - mark - 1));
     return number_read_float(text, numbers, &real) == NUMBER_OK ? BIT(TYPE_FLOAT) : 0;

@@ -1,5 +1,6 @@
 #include "staging/plain_table.h"
 
+#include "staging/adoption.h"
 #include "staging/intake.h"
 #include "warehouse/merge.h"
 
@@ -28,7 +29,7 @@ static void fill(const Landed *landed)
 {
     Load *load = landed->load;
     Sql *sql = sql_about(load->sql, landed->table);
-    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set_verbatim(sql, "rows", adoption_convert(load, landed->table, landed->rows));
     LOAD_PHASE(load, "writing");
     if (landed->table->kind == TABLE_STAGE) {
         /* A <cleanse> had the rows under the stage's own name. */

@@ -199,15 +199,32 @@ static gboolean end_part(Typer *typer, GError **error)
     return extract_check_part(typer->extract, typer->part++, error);
 }
 
+/* A dry run goes on to the next file, and fails after the last. */
+static gboolean pass_broken_file(Typer *typer, GError **error)
+{
+    if (!typer->extract->files || !error_is(*error, ERROR_FAILED) ||
+        warehouse_access(typer->extract->load->sql->warehouse) != ACCESS_TRIAL)
+        return FALSE;
+    g_string_append_printf(typer->broken_files, "%s%s", typer->broken_files->len ? "\n" : "", (*error)->message);
+    g_clear_error(error);
+    g_clear_pointer(&typer->reader, reader_free);
+    typer->part++;
+    return TRUE;
+}
+
+static gboolean read_row(Typer *typer, GError **error)
+{
+    return (typer->reader ||
+            ((typer->reader = extract_open(typer->extract, typer->part, error)) && typer_bind(typer, error))) &&
+           typer->reader->next(typer->reader, error);
+}
+
 static gboolean fill(Producer *producer, Batch *batch, GError **error)
 {
     Typer *typer = (Typer *)producer;
     while (!batch_is_full(batch) && typer->part < extract_parts(typer->extract)) {
-        if (!typer->reader &&
-            (!(typer->reader = extract_open(typer->extract, typer->part, error)) || !typer_bind(typer, error)))
-            return FALSE;
-        if (!typer->reader->next(typer->reader, error)) {
-            if (*error || !end_part(typer, error))
+        if (!read_row(typer, error)) {
+            if (!(*error ? pass_broken_file(typer, error) : end_part(typer, error)))
                 return FALSE;
             continue;
         }
@@ -218,6 +235,8 @@ static gboolean fill(Producer *producer, Batch *batch, GError **error)
         if (verdict == ROW_GOOD)
             add_row(typer, batch);
     }
+    if (typer->broken_files->len > 0 && typer->part == extract_parts(typer->extract))
+        return FAIL(error, "%s", typer->broken_files->str);
     if (batch->rows > 0) {
         batch_clear(typer->last_row);
         batch_add(typer->last_row, batch_row(batch, batch->rows - 1));
@@ -231,6 +250,7 @@ static void free_typer(Typer *typer)
 {
     reader_free(typer->reader);
     batch_free(typer->last_row);
+    g_string_free(typer->broken_files, TRUE);
     for (guint i = 0; i < typer->layout->fields->len + typer->key_count; i++)
         g_string_free(typer->bindings[i].text, TRUE);
     g_free(typer);
@@ -258,6 +278,7 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
                      .row = POOL_NEW(pool, Value, width + key_count),
                      .identity = POOL_NEW(pool, size_t, width),
                      .last_row = batch_new(width),
+                     .broken_files = g_string_new(NULL),
                      .is_ascending = layout->key_count > 0,
                      .spared = spared,
                      .blame = extract->load->blame};

@@ -37,6 +37,7 @@ typedef struct {
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
     gint64 bytes_before, bytes_in_all;
+    GString *broken_files; /* what a dry run has found wrong with whole files */
 
     /* Results. */
     gint64 read, typed, upserts;

@@ -174,6 +174,9 @@ static const char *const WORDS[] = {
     "table_names",
         "SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
         "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",
+    "foreign_types",
+        "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
+        "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",

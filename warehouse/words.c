@@ -25,6 +25,7 @@ const char *const STANDARD_WORDS[] = {
     "from_number", "(CAST(@ AS {integer}) >= {bound} OR @ IS NULL)",
 
     "table_names", "SELECT table_name FROM information_schema.tables WHERE table_schema = {schema_name}",
+    "foreign_types", "", /* the name and type of each column of {relation} that text is not assigned to uncast */
     "begin", "BEGIN",
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
     "create_scratch", "CREATE TABLE",

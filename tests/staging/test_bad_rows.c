@@ -179,6 +179,16 @@ CASE(the_files_of_a_snapshot_are_one_delivery)
     load_fails(1, "ann | Leeds | Bath");
 }
 
+CASE(a_dry_run_reads_on_past_a_broken_file)
+{
+    write_job("<fact name='F'><files path='*.csv'/><key name='id' type='integer'/></fact>");
+    write_file("a.csv", "id\n1\n\"2\n");
+    write_file("b.csv", "code\n3\n");
+    write_file("c.csv", "id\nfour\n");
+    starload(1, "run job.xml --dry-run");
+    expect_message("a.csv:3 | never closes | b.csv | c.csv:2 | four");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

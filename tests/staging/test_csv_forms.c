@@ -91,6 +91,7 @@ CASE(numbers_may_be_grouped_and_have_a_decimal_comma)
     expect_form("decimal=','", "id;city;price\n1;Tromsø;1.234,50\n2;York;\n");
     expect_form("decimal=','", "id;city;price\n1;Tromsø;1\u00a0234,5\n2;York;\n");
     expect_refusal("", "id;city;price\n1;Tromsø;1234,5\n", "a.csv:2 | 1234,5 | decimal=");
+    expect_refusal("", "id;city;price\n1.000;Tromsø;1\n", "a.csv:2 | 1.000 | decimal=");
     expect_refusal("decimal=','", "id;city;price\n1;Tromsø;1234.5\n", "a.csv:2 | 1234.5");
 }
 
