@@ -41,4 +41,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(SOURCES:%.c=$(BUILD)/%.d)
--include tests/tests.mk examples/examples.mk
+-include tests/tests.mk tests/bench/bench.mk examples/examples.mk

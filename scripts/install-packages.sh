@@ -4,13 +4,15 @@
 set -eu
 
 usage() {
-    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint)" >&2
+    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, bench)" >&2
     exit 2
 }
 
 build="build-essential pkg-config libglib2.0-dev libxml2-dev libsqlite3-dev unixodbc-dev libyajl-dev zlib1g-dev
        libxxhash-dev libpq-dev libcurl4-openssl-dev tzdata"
 tests="$build libcmocka-dev libsqliteodbc"
+
+servers="postgresql odbc-postgresql mariadb-server odbc-mariadb"
 
 [ $# -gt 0 ] || usage
 wanted=
@@ -19,9 +21,10 @@ for group in "$@"; do
     build) wanted="$wanted $build" ;;
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
     test) wanted="$wanted $tests" ;;
-    servers) wanted="$wanted $tests postgresql odbc-postgresql mariadb-server odbc-mariadb systemd" ;;
+    servers) wanted="$wanted $tests $servers systemd" ;;
     trino) wanted="$wanted $tests curl openssl" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
+    bench) wanted="$wanted $build $servers sqlite3 libsqliteodbc time curl openssl" ;;
     *) usage ;;
     esac
 done

@@ -1,0 +1,80 @@
+# shellcheck shell=bash disable=SC2034
+# What the benchmarks share. Each works in a scratch folder, and exits with 1 if a figure misses its target.
+#   STARLOAD   the program; default build/starload
+#   CUSTOMERS  default 1000000; there are three sales for each
+#   ROUNDS     default 3; the median counts
+set -euo pipefail
+export LC_ALL=C
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+starload=$(realpath "${STARLOAD:-$here/../../build/starload}")
+customers=${CUSTOMERS:-1000000}
+rounds=${ROUNDS:-3}
+phases=(night1 night2 facts rerun)
+has_missed=0
+
+enter_scratch() {
+    scratch=$(mktemp -d -t starload-bench.XXXXXX)
+    trap 'cd /; rm -rf "$scratch"' EXIT
+    cd "$scratch"
+    cc -O2 -o gen "$here/gen.c"
+}
+
+# usage: generate FOLDER CUSTOMERS [shuffle]
+generate() {
+    mkdir -p "$1"
+    "$scratch/gen" "$1" "$2" $((3 * $2)) 1 ${3:+"$3"}
+}
+
+# usage: timed NAME COMMAND...
+# What earlier commands left for the disk to write is charged to none.
+timed() {
+    sync
+    local began=${EPOCHREALTIME/./}
+    env time -f %M -a -o "$scratch/$1.kilobytes" "${@:2}" >/dev/null
+    echo $((${EPOCHREALTIME/./} - began)) >>"$scratch/$1.microseconds"
+}
+
+seconds() {
+    sort -n "$scratch/$1.microseconds" | awk '{ time[NR] = $1 } END { printf "%.3f", time[int((NR + 1) / 2)] / 1e6 }'
+}
+
+# usage: megabytes NAME...
+megabytes() {
+    for name; do cat "$scratch/$name.kilobytes"; done | sort -n | awk 'END { printf "%d", $1 / 1024 }'
+}
+
+ratio() {
+    awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f", a / b }'
+}
+
+# usage: judge WHAT FIGURE '<='|'>=' TARGET
+judge() {
+    local verdict=met
+    awk -v figure="$2" -v target="$4" "BEGIN { exit !(figure $3 target) }" || verdict=MISSED has_missed=1
+    printf '%-64s %8s  (target %s %s: %s)\n' "$@" $verdict
+}
+
+# usage: starload_phase NAME PHASE DATA WAREHOUSE
+starload_phase() {
+    local run=(timed "$1" "$starload" run "${job:-$here/job.xml}" --quiet --set "data=$3" --warehouse "$4")
+    case $2 in
+    night1) "${run[@]}" dim_customer --as-of 2024-01-01 --set night=1 ;;
+    night2) "${run[@]}" dim_customer --as-of 2024-01-02 ;;
+    facts) "${run[@]}" dim_product fact_sales --as-of 2024-01-02 ;;
+    rerun) "${run[@]}" dim_product fact_sales --as-of 2024-01-02 --full ;;
+    esac
+}
+
+# usage: agree FILE FILE
+agree() {
+    diff "$1" "$2" || { echo "The tables differ: $1, $2" >&2; exit 1; }
+}
+
+# usage: checksums DATABASE
+starload_checksums() {
+    sed 's/f.amount_cents/CAST(round(f.amount * 100) AS INTEGER)/' "$here/sqlite/checksums.sql" | sqlite3 -bail "$1"
+}
+
+conclude() {
+    exit $has_missed
+}
