@@ -43,7 +43,7 @@ void print_json(yajl_gen writer)
 static gboolean is_number(Slice text)
 {
     double real;
-    return text.length > 0 && !g_ascii_isspace(text.text[0]) && text.text[0] != '+' &&
+    return text.text && text.length > 0 && !g_ascii_isspace(text.text[0]) && text.text[0] != '+' &&
            number_read_float(text, NUMBERS_PLAIN, &real) == NUMBER_OK;
 }
 
@@ -91,7 +91,7 @@ static size_t display_width(const char *text)
 
 static void print_cells(Sheet *sheet)
 {
-    for (guint i = 0; i < sheet->cells->len; i++) {
+    for (guint i = 0; i < sheet->cells->len && sheet->width > 0; i++) {
         const Cell *cell = &g_array_index(sheet->cells, Cell, i);
         const size_t column = i % sheet->width;
         const int padding = (int)(sheet->widths[column] - MIN(sheet->widths[column], cell->width));

@@ -183,7 +183,8 @@ static void read_separator_line(Search *search)
 gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line, GError **error)
 {
     const Files *files = request->files;
-    Search search = {request, file, scanner, line, {files->delimiter}};
+    Search search = {request, file, scanner, .separators = {files->delimiter}};
+    search.line = line;
     if (!files->delimiter)
         memcpy(search.separators, SEPARATORS, sizeof SEPARATORS);
     for (int skipped = 0; skipped < files->skip && (*file->start || !file->is_last); skipped++)

@@ -86,8 +86,10 @@ Scan csv_scan(CsvScanner *scanner, const char *start, const char *end, gboolean 
     for (;; at++) {
         if (scanner->count == MOST_FIELDS)
             return SCAN_WIDE_RECORD;
-        if (scanner->count == scanner->capacity)
-            scanner->fields = g_renew(CsvField, scanner->fields, scanner->capacity *= 2);
+        if (scanner->count == scanner->capacity) {
+            scanner->capacity += FIRST_CAPACITY;
+            scanner->fields = g_realloc_n(scanner->fields, scanner->capacity, sizeof(CsvField));
+        }
         CsvField *field = &scanner->fields[scanner->count++];
         const char *first = scanner->field_at = at, *opening = skip_spaces(scanner, at);
         if (*opening == scanner->quote && scanner->quote) {

@@ -113,7 +113,7 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
     const gboolean is_two_pass = load->step->cleanses->len > 0 || extract_is_in_warehouse(extract);
     const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, extract->headings, landing_table(load)) : NULL;
     const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
-    if (!query && load->step->cleanses->len == 0) {
+    if (!raw || (!query && load->step->cleanses->len == 0)) {
         landed->layout = layout_final(load, table, extract->headings, landing_table(load));
         land_final(landed, extract);
     } else {

@@ -139,10 +139,10 @@ static gboolean get_number(const Odbc *odbc, SQLUSMALLINT number, const OdbcColu
     unsigned char bit = 0;
     float real = 0;
     SQLLEN size = 0;
+    const gboolean is_bit = column->fetch == FETCH_BIT;
     if (!odbc_check(odbc,
-                    column->fetch == FETCH_BIT
-                        ? SQLGetData(odbc->statement, number, SQL_C_BIT, &bit, sizeof bit, &size)
-                        : SQLGetData(odbc->statement, number, SQL_C_FLOAT, &real, sizeof real, &size),
+                    SQLGetData(odbc->statement, number, is_bit ? SQL_C_BIT : SQL_C_FLOAT,
+                               is_bit ? (SQLPOINTER)&bit : &real, 0, &size),
                     error))
         return FALSE;
     g_string_assign(column->text, bit ? "1" : "0");
@@ -164,7 +164,7 @@ static void strip_currency(GString *text, Value *value)
 
 static gboolean get_row(Odbc *odbc, GError **error)
 {
-    for (SQLUSMALLINT number = 1; number <= odbc->columns->len; number++) {
+    for (SQLUSMALLINT number = 1; number <= (SQLUSMALLINT)odbc->columns->len; number++) {
         const OdbcColumn *column = odbc->columns->pdata[number - 1];
         Value *value = &odbc->row[number - 1];
         const gboolean is_number = column->fetch == FETCH_BIT || column->fetch == FETCH_REAL;

@@ -129,7 +129,7 @@ static Fault read_fields(Typer *typer, gboolean is_delete)
         Value *value = &typer->row[i];
         const gboolean is_unneeded = is_delete && !binding->field->identifies;
         int result = READ_OK;
-        if (binding == typer->operation)
+        if (binding->field->use == USE_OPERATION)
             *value = value_of_integer(is_delete);
         else
             result = read_field(typer, binding, value);
