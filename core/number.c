@@ -106,7 +106,8 @@ static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
     number->negative = take_minus(&scan);
     const int leading = take_digits(&scan, number, FALSE);
     const gboolean may_group = leading >= 1 && leading <= GROUP && number->count == leading;
-    if (may_group && style != NUMBERS_PLAIN && !take_groups(&scan, style, number))
+    const gboolean ends_there = scan.at == scan.end || *scan.at == (style == NUMBERS_COMMA ? ',' : '.');
+    if (may_group && !ends_there && style != NUMBERS_PLAIN && !take_groups(&scan, style, number))
         return FALSE;
     const int fraction = take(&scan, style == NUMBERS_COMMA ? "," : ".") ? take_digits(&scan, number, TRUE) : 0;
     if (leading + fraction == 0 || !take_exponent(&scan, number) || scan.at != scan.end)

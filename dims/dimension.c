@@ -53,6 +53,15 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
             column->filled_at = landed->as_of;
 }
 
+static gboolean versions_follow_plainly(const Landed *landed)
+{
+    FOR_EACH (const Column, column, landed->table->columns)
+        if (column_fill(landed, column) != FILL_NONE)
+            return FALSE;
+    return landed->table->kind == TABLE_TYPE2 && landed->as_of > landed->table->progress.snapshot_at &&
+           !table_is_new(landed->table);
+}
+
 static void describe_easy_rows(const Landed *landed, EasyRows *easy)
 {
     const Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
@@ -61,7 +70,8 @@ static void describe_easy_rows(const Landed *landed, EasyRows *easy)
                         [ROLE_END] = sql_text(sql, "{open_end}"),
                         [ROLE_LATE] = sql_text(sql, "{false}"),
                         [ROLE_CURRENT] = sql_text(sql, "{true}"),
-                        [ROLE_DELETED] = sql_text(sql, "{false}")}};
+                        [ROLE_DELETED] = sql_text(sql, "{false}")},
+                       versions_follow_plainly(landed) ? sql_text(sql, "{now}") : NULL};
 }
 
 void dimension_load(Load *load, OnMoved on_moved)

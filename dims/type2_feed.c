@@ -78,5 +78,5 @@ void type2_feed(Landed *landed, OnMoved on_moved)
     sql_set_verbatim(sql, "wanted", wanted);
     if (!table_is_new(dimension))
         versions_gather(sql);
-    versions_write(load, sql, dimension, TRUE, NO_INSTANT, on_moved);
+    versions_write(load, sql, dimension, NO_INSTANT, on_moved);
 }

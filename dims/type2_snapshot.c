@@ -51,25 +51,45 @@ static gint64 find_touched(Sql *sql, const char *missing)
                     "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|d.@ {differs} s.@| OR }{gone}");
 }
 
+/* starload_old is the row that a version goes on in, unless a correction has to pair them anew. */
 static void work_out_histories(Sql *sql)
 {
-    sql_make(
-        sql, "wanted",
-        "SELECT {keys|o.@}{kept|, # AS @|}, o.starload_start,\n"
-        "  CASE WHEN {goes_on} THEN NULL WHEN {stands} THEN {now} ELSE o.starload_end END AS starload_end\n"
-        "FROM {earlier} o JOIN {touched} s ON {keys|s.@ = o.@| AND }\n"
-        "UNION ALL\n"
-        "SELECT {keys|s.@}{fresh|, #|}, CASE WHEN o.{surrogate} IS NULL THEN {first_start} ELSE {now} END, NULL\n"
-        "FROM {touched} s\n"
-        "LEFT JOIN (SELECT o.*, row_number() OVER (PARTITION BY {keys} ORDER BY starload_start DESC) AS starload_rank\n"
-        "  FROM {earlier} o) o ON {keys|o.@ = s.@| AND } AND o.starload_rank = 1\n"
-        "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
+    sql_make(sql, "last_starts",
+             "SELECT {keys}, max(starload_start) AS starload_start FROM {earlier} o GROUP BY {keys}");
+    sql_make(sql, "wanted",
+             "SELECT {keys|o.@}{kept|, # AS @|}, o.starload_start,\n"
+             "  CASE WHEN {goes_on} THEN NULL WHEN {stands} THEN {now} ELSE o.starload_end END AS starload_end,\n"
+             "  o.{surrogate} AS starload_old\n"
+             "FROM {earlier} o JOIN {touched} s ON {keys|s.@ = o.@| AND }\n"
+             "UNION ALL\n"
+             "SELECT {keys|s.@}{fresh|, #|}, CASE WHEN o.{surrogate} IS NULL THEN {first_start} ELSE {now} END, NULL,\n"
+             "  late.{surrogate}\n"
+             "FROM {touched} s\n"
+             "LEFT JOIN {last_starts} l ON {keys|l.@ = s.@| AND }\n"
+             "LEFT JOIN {earlier} o ON {keys|o.@ = l.@| AND } AND o.starload_start = l.starload_start\n"
+             "LEFT JOIN (SELECT {surrogate}, {keys} FROM {old} WHERE starload_late{fence}) late ON {keys|late.@ = s.@| "
+             "AND }\n"
+             "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
+}
+
+static void end_superseded(const Landed *landed, OnMoved on_moved)
+{
+    Load *load = landed->load;
+    Sql *sql = dimension_scope(load->sql, landed->table, landed->as_of);
+    sql_set_table(sql, "superseded", landed->superseded);
+    sql_set_integer(sql, "run", load->catalog->run);
+    load->counts.expired += sql_write(sql, landed->table,
+                                      "UPDATE {table} SET {end} = {now}{current|, @ = {false}|}{run_id|, @ = {run}|}\n"
+                                      "WHERE {surrogate} IN (SELECT s.{surrogate} FROM {superseded} s)");
+    on_moved(load, &(Moved){landed->table, sql_text(sql, "{superseded}"), landed->as_of});
 }
 
 void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
 {
     Load *load = landed->load;
     Table *dimension = landed->table;
+    if (landed->superseded)
+        end_superseded(landed, on_moved);
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
     const char *rows = lookups_resolve(load, dimension, landed->rows, "");
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
@@ -88,5 +108,5 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
         work_out_histories(sql);
         corrections_prepare(landed, sql);
     }
-    versions_write(load, sql, dimension, is_correction, is_correction ? NO_INSTANT : landed->as_of, on_moved);
+    versions_write(load, sql, dimension, is_correction ? NO_INSTANT : landed->as_of, on_moved);
 }

@@ -35,7 +35,8 @@ static void pair_with_old_rows(Sql *sql)
 {
     sql_make(
         sql, "paired",
-        "SELECT w.*, CAST(CASE WHEN w.starload_end IS NULL OR p.starload_next < w.starload_end\n"
+        "SELECT {keys|w.@}{values|, w.@|}, w.starload_start, w.starload_end,\n"
+        "  CAST(CASE WHEN w.starload_end IS NULL OR p.starload_next < w.starload_end\n"
         "  THEN p.starload_next_key END AS {integer}) AS starload_old\n"
         "FROM (\n"
         "  SELECT u.*, lead(starload_start) OVER member AS starload_next, lead(starload_key) OVER member AS "
@@ -51,11 +52,10 @@ static void pair_with_old_rows(Sql *sql)
 }
 
 /* Sets {relapses}: whether the old row `o` stays, as the late row of a member that has facts and no version. */
-static void find_relapses(const Load *load, Sql *sql, const Table *dimension, gboolean may_vanish)
+static void find_relapses(const Load *load, Sql *sql, const Table *dimension)
 {
     sql_set(sql, "relapses", "1 = 0");
-    if (!may_vanish ||
-        sql_make(sql, "orphans",
+    if (sql_make(sql, "orphans",
                  "SELECT o.{surrogate}, {keys|o.@} FROM {old} o LEFT JOIN {wanted} w ON {keys|w.@ = o.@| AND }\n"
                  "WHERE w.starload_start IS NULL AND NOT o.starload_late") == 0)
         return;
@@ -65,28 +65,41 @@ static void find_relapses(const Load *load, Sql *sql, const Table *dimension, gb
     sql_set(sql, "relapses", "o.{surrogate} IN (SELECT r.{surrogate} FROM {relapsed} r)");
 }
 
+/* Sets {dropped}: the changes for the old rows that no version goes on in. */
+static void find_dropped(const Load *load, Sql *sql, const Table *dimension)
+{
+    find_relapses(load, sql, dimension);
+    list_row(sql, "late_again", dimension, LATE_AGAIN);
+    sql_set(sql, "dropped",
+            "\nUNION ALL\n"
+            "SELECT CASE WHEN {relapses} THEN 'U' ELSE 'D' END, {late_again|#}, {true}, {true}\n"
+            "FROM {old} o LEFT JOIN {paired} w ON w.starload_old = o.{surrogate}\n"
+            "WHERE w.starload_old IS NULL AND NOT o.starload_late");
+}
+
+/* Lists as {version} the row for each wanted version `w`, were they all new. */
+static void list_new_versions(Sql *sql, const Table *dimension)
+{
+    sql_set(sql, "new_key", "{high_key} + row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)");
+    list_row(sql, "version", dimension, WANTED);
+}
+
 static gint64 find_changes(Sql *sql, const Table *dimension)
 {
-    sql_set(
-        sql, "new_key",
-        "coalesce(o.{surrogate}, {high_key} +\n"
-        "  row_number() OVER (PARTITION BY o.{surrogate} IS NULL ORDER BY {keys|w.@{bytewise}}, w.starload_start))");
-    list_row(sql, "version", dimension, WANTED);
-    list_row(sql, "late_again", dimension, LATE_AGAIN);
+    list_new_versions(sql, dimension);
+    sql_set(sql, "new_key", "o.{surrogate}");
+    list_row(sql, "rewritten", dimension, WANTED);
     return sql_make(sql, "changes",
-                    "SELECT CASE WHEN o.{surrogate} IS NULL THEN 'I'\n"
-                    "    WHEN o.starload_end IS NULL AND w.starload_end IS NOT NULL AND NOT o.starload_late THEN 'E'\n"
-                    "    ELSE 'U' END AS starload_action,\n"
-                    "  {version|# AS @},\n"
-                    "  (o.{surrogate} IS NULL OR (NOT o.starload_late AND o.starload_start <> w.starload_start)) AS "
-                    "starload_moves\n"
-                    "FROM {paired} w LEFT JOIN {old} o ON o.{surrogate} = w.starload_old\n"
-                    "WHERE o.{surrogate} IS NULL OR o.starload_late OR o.starload_start <> w.starload_start\n"
+                    "SELECT CASE WHEN o.starload_end IS NULL AND w.starload_end IS NOT NULL AND NOT o.starload_late\n"
+                    "    THEN 'E' ELSE 'U' END AS starload_action,\n"
+                    "  {rewritten|# AS @},\n"
+                    "  (NOT o.starload_late AND o.starload_start <> w.starload_start) AS starload_moves,\n"
+                    "  (o.starload_start <> w.starload_start) AS starload_restarts\n"
+                    "FROM {paired} w JOIN {old} o ON o.{surrogate} = w.starload_old\n"
+                    "WHERE o.starload_late OR o.starload_start <> w.starload_start\n"
                     "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }\n"
                     "UNION ALL\n"
-                    "SELECT CASE WHEN {relapses} THEN 'U' ELSE 'D' END, {late_again|#}, {true}\n"
-                    "FROM {old} o LEFT JOIN {paired} w ON w.starload_old = o.{surrogate}\n"
-                    "WHERE w.starload_old IS NULL AND NOT o.starload_late");
+                    "SELECT 'I', {version|#}, {true}, {false} FROM {paired} w WHERE w.starload_old IS NULL{dropped}");
 }
 
 static void report_moved(Load *load, Sql *sql, const Table *dimension, Instant since, OnMoved on_moved)
@@ -99,18 +112,21 @@ static void report_moved(Load *load, Sql *sql, const Table *dimension, Instant s
         on_moved(load, &(Moved){dimension, sql_text(sql, "{moved}"), since});
 }
 
-void versions_write(Load *load, Sql *sql, Table *dimension, gboolean may_vanish, Instant since, OnMoved on_moved)
+void versions_write(Load *load, Sql *sql, Table *dimension, Instant since, OnMoved on_moved)
 {
     Counts counts = {0};
     LOAD_PHASE(load, "writing");
     if (table_is_new(dimension)) {
-        sql_set(sql, "new_key", "{high_key} + row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)");
-        list_row(sql, "version", dimension, WANTED);
+        list_new_versions(sql, dimension);
         counts.inserted = rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
                                       "SELECT {version|# AS @}\nFROM {wanted} w");
     } else {
-        pair_with_old_rows(sql);
-        find_relapses(load, sql, dimension, may_vanish);
+        sql_set(sql, "paired", "{wanted}");
+        sql_set(sql, "dropped", "");
+        if (since == NO_INSTANT) {
+            pair_with_old_rows(sql);
+            find_dropped(load, sql, dimension);
+        }
         if (find_changes(sql, dimension) == 0)
             return;
         counts = changes_apply(sql, load->catalog, dimension);

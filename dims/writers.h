@@ -58,8 +58,9 @@ void corrections_prepare(const Landed *landed, const Sql *sql);
 /* Makes {old}: every row of the members whose keys are in {touched}. It has the surrogate, keys and values, and
  * starload_start, starload_end (NULL if open) and starload_late. */
 void versions_gather(Sql *sql);
-/* Makes those members' rows into {wanted}: keys, values, starload_start and starload_end. `may_vanish` says that a
- * member may have none there. In a table without rows, {old} is not needed. */
-void versions_write(Load *load, Sql *sql, Table *dimension, gboolean may_vanish, Instant since, OnMoved on_moved);
+/* Makes those members' rows into {wanted}: keys, values, starload_start and starload_end. In a table without rows,
+ * {old} is not needed. If versions only end and begin at the time `since`, {wanted} also has starload_old, the key of
+ * the row that each goes on in. With NO_INSTANT anything may have changed, and a member may have no version left. */
+void versions_write(Load *load, Sql *sql, Table *dimension, Instant since, OnMoved on_moved);
 
 #endif

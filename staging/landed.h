@@ -4,10 +4,11 @@
 
 #include "staging/typer.h"
 
-/* What a step's rules do in the two easy cases, so that a shortcut can do it for them. */
+/* What a step's rules do in the easy cases, so that a shortcut can do it for them. */
 typedef struct {
     const char *is_current;              /* such a stored row `d` stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
+    const char *next_start;              /* of a version that follows the current one; NULL if that is not easy */
 } EasyRows;
 
 typedef struct Landed Landed;
@@ -32,7 +33,8 @@ struct Landed {
 
     DescribeEasyRows easy_rows; /* NULL if every row must land */
     const Table *passed_over;   /* after sifting, the only keys that can be missing */
-    gint64 sifted_in;           /* rows that were inserted without landing */
+    const Table *superseded;    /* keys and surrogate keys of versions that have a successor now, and are yet to end */
+    gint64 sifted_in;           /* new keys that were inserted without landing */
 };
 
 /* ---- landing.c */

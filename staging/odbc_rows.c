@@ -1,4 +1,5 @@
-/* Fetching a source's rows as text. Columns are read in order and unbound, and no reported size is trusted. */
+/* Fetching a source's rows as text. No reported size is trusted. Columns are read in order and unbound, as the
+ * strictest drivers demand, unless the driver is known to read a bound column again when its value was cut. */
 #include "staging/odbc_session.h"
 
 #include <float.h>
@@ -71,8 +72,13 @@ static gboolean describe_column(Odbc *odbc, SQLUSMALLINT number, GError **error)
         column->fetch = code == SQL_BIT ? FETCH_BIT : code == SQL_REAL ? FETCH_REAL : FETCH_TEXT;
     if (odbc->engine == ENGINE_POSTGRESQL && name_equal(declared, "money"))
         column->fetch = FETCH_MONEY;
+    column->is_bound =
+        column->fetch == FETCH_TEXT && (odbc->engine == ENGINE_SQLITE || odbc->engine == ENGINE_POSTGRESQL);
     g_ptr_array_add(odbc->columns, column);
-    return TRUE;
+    return !column->is_bound || odbc_check(odbc,
+                                           SQLBindCol(odbc->statement, number, SQL_C_CHAR, column->bound,
+                                                      sizeof column->bound, &column->bound_length),
+                                           error);
 }
 
 static gboolean describe_result(Odbc *odbc, GError **error)
@@ -84,6 +90,7 @@ static gboolean describe_result(Odbc *odbc, GError **error)
         return FAIL(error, count ? "the query has more than 1,000 columns; select fewer"
                                  : "the SQL gives no result; it must be one SELECT");
     odbc->columns = pool_array(odbc->pool);
+    SQLFreeStmt(odbc->statement, SQL_UNBIND);
     for (SQLUSMALLINT number = 1; number <= count; number++)
         if (!describe_column(odbc, number, error))
             return FALSE;
@@ -113,6 +120,11 @@ static gboolean start_query(Odbc *odbc, GError **error)
 static gboolean get_text(const Odbc *odbc, SQLUSMALLINT number, const OdbcColumn *column, Value *value, GError **error)
 {
     GString *text = column->text;
+    const SQLLEN bound = column->bound_length;
+    if (column->is_bound && (bound == SQL_NULL_DATA || (bound >= 0 && bound < BOUND_SIZE))) {
+        *value = bound == SQL_NULL_DATA ? NULL_VALUE : value_of_slice((Slice){column->bound, (size_t)bound});
+        return TRUE;
+    }
     for (size_t length = 0;;) {
         const size_t room = text->allocated_len - length;
         SQLLEN size = 0;

@@ -10,12 +10,17 @@
 #include <sqlext.h>
 #include <stdatomic.h>
 
+enum { BOUND_SIZE = 512 };
+
 typedef enum { FETCH_TEXT, FETCH_BIT, FETCH_REAL, FETCH_MONEY } Fetch;
 
 typedef struct {
     Heading heading;
     Fetch fetch;
     GString *text;
+    gboolean is_bound;
+    SQLLEN bound_length;
+    char bound[BOUND_SIZE];
 } OdbcColumn;
 
 typedef gboolean (*OdbcCall)(Odbc *odbc, GError **error);

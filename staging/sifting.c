@@ -31,6 +31,14 @@ static int position_of(const Layout *layout, const char *input)
     return -1;
 }
 
+static const Table *create_list(const Sql *sql, const char *name, const GPtrArray *columns)
+{
+    Table *table = sql_work_table(sql, name);
+    table->columns = (GPtrArray *)columns;
+    sql_create(sql, table);
+    return table;
+}
+
 static Sieve *open_sieve(Landed *landed)
 {
     const Load *load = landed->load;
@@ -54,11 +62,12 @@ static Sieve *open_sieve(Landed *landed)
                                 position_of(landed->layout, column->at)};
         g_ptr_array_add(plan.columns, sifted);
     }
-    if (load->step->removes_missing) {
-        Table *passed_over = sql_work_table(sql, "passed_over");
-        passed_over->columns = (GPtrArray *)keys;
-        sql_create(sql, passed_over);
-        landed->passed_over = plan.passed_over = passed_over;
+    if (load->step->removes_missing)
+        landed->passed_over = plan.passed_over = create_list(sql, "passed_over", keys);
+    if (plan.literals && easy->next_start) {
+        plan.next_start = easy->next_start;
+        landed->superseded = plan.superseded = create_list(
+            sql, "superseded", array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_SURROGATE)));
     }
     return sieve_open(sql, &plan);
 }
@@ -74,7 +83,9 @@ static void sift(Sifting *sifting, const Batch *batch)
 {
     const Sql *sql = sifting->landed->load->sql;
     Batch *held_back = sifting->held_back;
-    for (size_t i = 0; i < batch->rows && sql_ok(sql); i++) {
+    for (size_t i = 0, expected = 0; i < batch->rows && sql_ok(sql); i++) {
+        if (i == expected && sifting->sieve)
+            expected += sieve_expect(sifting->sieve, batch, i);
         const Value *row = batch_row(batch, i);
         const gboolean has_twin = row_has_twin(row, batch->width);
         if (!has_twin && sifting->sieve && !sieve_holds_back(sifting->sieve, row))
@@ -126,7 +137,8 @@ void sift_rows(Landed *landed, Typer *typer)
         return;
     const Sifted sifted = sieve_finish(sifting.sieve);
     Progress *progress = &landed->table->progress;
-    landed->sifted_in = sifted.inserted;
+    landed->sifted_in = sifted.inserted - sifted.superseded;
+    landed->superseded = sifted.superseded > 0 ? landed->superseded : NULL;
     load->counts.inserted += sifted.inserted;
     progress->latest_fact = MAX(progress->latest_fact, sifted.latest);
     progress->high_key += table_is_dimension(landed->table) ? sifted.inserted : 0;

@@ -35,6 +35,14 @@ gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table 
     return FALSE;
 }
 
+static void list_assigned(Sql *sql, const Table *table, const Column *left_out)
+{
+    sql_set_list(sql, "assigned", NULL);
+    FOR_EACH (const Column, column, table->columns)
+        if (!column->retired && column->role != ROLE_KEY && column->role != ROLE_SURROGATE && column != left_out)
+            sql_add(sql, "assigned", column, column->role == ROLE_RUN ? "{run}" : "b.@");
+}
+
 static Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, const GPtrArray *written)
 {
     Sql *sql = sql_about(outer, table);
@@ -45,10 +53,7 @@ static Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *t
             table_role(table, ROLE_SURROGATE) ? "a.{surrogate} = b.{surrogate}"
             : table->kind == TABLE_AGGREGATE  ? "{keys|{alike}| AND }"
                                               : "{keys|a.@ = b.@| AND }");
-    sql_set_list(sql, "assigned", NULL);
-    FOR_EACH (const Column, column, table->columns)
-        if (!column->retired && column->role != ROLE_KEY && column->role != ROLE_SURROGATE)
-            sql_add(sql, "assigned", column, column->role == ROLE_RUN ? "{run}" : "b.@");
+    list_assigned(sql, table, NULL);
     return sql;
 }
 
@@ -64,6 +69,20 @@ static Counts count_actions(const Sql *sql)
     return counts;
 }
 
+/* A version's start is indexed, and assigning it rewrites the index even where it stays the same. */
+static void update_rows(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_scope(outer);
+    list_assigned(sql, table, table_role(table, ROLE_START));
+    sql_write(sql, table,
+              "UPDATE {table} AS a SET {assigned|@ = #}\n"
+              "FROM {changes} b WHERE b.starload_action IN ('U', 'E') AND {match}");
+    if (table->kind == TABLE_TYPE2)
+        sql_write(
+            sql, table,
+            "UPDATE {table} AS a SET {start} = b.{start}\nFROM {changes} b WHERE b.starload_restarts AND {match}");
+}
+
 static void write_changes(const Sql *sql, const Table *table, Counts counts)
 {
     if (sql_has(sql, "merge") && counts.updated + counts.expired + counts.deleted > 0) {
@@ -73,9 +92,7 @@ static void write_changes(const Sql *sql, const Table *table, Counts counts)
     if (counts.deleted > 0)
         sql_write(sql, table, table->kind == TABLE_AGGREGATE ? "{delete_group}" : "{delete}");
     if (counts.updated + counts.expired > 0)
-        sql_write(sql, table,
-                  "UPDATE {table} AS a SET {assigned|@ = #}\n"
-                  "FROM {changes} b WHERE b.starload_action IN ('U', 'E') AND {match}");
+        update_rows(sql, table);
     if (counts.inserted > 0)
         sql_write(sql, table,
                   "INSERT INTO {table} ({written}{run_id|, @|})\n"

@@ -13,8 +13,8 @@ gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table 
 GPtrArray *written_columns(Pool *pool, const Table *table);
 
 /* Applies the work table {changes} of `sql`. It has the written columns and `starload_action`: I inserts, U updates,
- * E is an update that ends a version, and D deletes. Rows are matched by surrogate key, else by key. Only the
- * counts of those four are set. */
+ * E is an update that ends a version, and D deletes. Rows are matched by surrogate key, else by key. For a type 2
+ * dimension, `starload_restarts` marks the updates that change a start. Only the counts of those four are set. */
 Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table);
 
 /* Inserts the rows of a query, which gives these columns in this order, and counts them. */

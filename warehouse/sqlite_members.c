@@ -5,7 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { FIRST_SLOTS = 1024, FEWEST_PROBES_BEFORE_ALL = 40000, ROWS_PER_PROBE = 25 };
+enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 65536, FEWEST_PROBES_BEFORE_ALL = 40000, ROWS_PER_PROBE = 25 };
 
 /* The entries lie one after another, unaligned: a Head, the key's bytes, and the Versions by start. */
 typedef struct {
@@ -218,14 +218,37 @@ static gboolean pick_version(const Members *members, size_t entry, const Value *
     return TRUE;
 }
 
-gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate)
+/* FALSE if a part is NULL. */
+static gboolean set_key(const Members *members, const Value *parts)
 {
-    gboolean is_unknown = at && at->kind == VALUE_NULL;
+    gboolean is_whole = TRUE;
     g_string_truncate(members->key, 0);
     for (int i = 0; i < members->key_count; i++) {
-        is_unknown |= parts[i].kind == VALUE_NULL;
+        is_whole &= parts[i].kind != VALUE_NULL;
         append_part(members->key, &parts[i]);
     }
+    return is_whole;
+}
+
+void members_expect(const Members *members, const Value *parts, size_t width, size_t rows)
+{
+    const Slot *slots[MEMBERS_EXPECTED];
+    if (members->slot_count < CACHED_SLOTS)
+        return;
+    for (size_t i = 0; i < rows; i++) {
+        set_key(members, parts + i * width);
+        slots[i] = &members->slots[hash_key(members) & (members->slot_count - 1)];
+        __builtin_prefetch(slots[i]);
+    }
+    for (size_t i = 0; i < rows; i++) {
+        __builtin_prefetch(members->entries->str + slots[i]->entry);
+        __builtin_prefetch(members->entries->str + MIN(slots[i]->entry + 2 * sizeof(Version), members->entries->len));
+    }
+}
+
+gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate)
+{
+    const gboolean is_unknown = !set_key(members, parts) || (at && at->kind == VALUE_NULL);
     *surrogate = UNKNOWN_MEMBER;
     if (is_unknown || !members->probe)
         return members->has_unknown;

@@ -5,6 +5,8 @@
 
 #include "warehouse/sql.h"
 
+enum { MEMBERS_EXPECTED = 32 }; /* the most at once */
+
 typedef struct Members Members;
 
 /* It lives in the scope's pool. `budget` is the memory, in bytes, that is left to all that share it. */
@@ -13,6 +15,8 @@ Members *members_new(const Sql *sql, const Table *dimension, size_t *budget);
  * lacks the row. */
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate);
 /* Gives the memory back. */
+/* Starts fetching the memory that finding these keys will need. They lie `width` values apart. */
+void members_expect(const Members *members, const Value *parts, size_t width, size_t rows);
 void members_close(Members *members);
 
 #endif

@@ -11,6 +11,8 @@ static const size_t MEMORY_FOR_MEMBERS = (size_t)600 * 1024 * 1024;
 
 typedef enum { CURSOR_UNSTARTED, CURSOR_ON_ROW, CURSOR_ENDED } CursorState;
 
+typedef enum { VERDICT_LANDS, VERDICT_STAYS, VERDICT_NEW_KEY, VERDICT_NEW_VERSION } Verdict;
+
 struct Sieve {
     Sql *sql;
     const Sqlite *sqlite;
@@ -18,14 +20,14 @@ struct Sieve {
     size_t width, budget;
     Members **members; /* for each column */
 
-    sqlite3_stmt *stored; /* the keys, the values, and whether the row is current */
+    sqlite3_stmt *stored; /* the keys, the values, whether the row is current, and its surrogate key */
     CursorState state;
-    sqlite3_stmt *note_passed;
+    sqlite3_stmt *note_passed, *note_superseded;
 
     Inserter *inserter;
-    Value *held; /* rows to insert: the columns, then the surrogate key if there is one */
+    Value *held; /* rows to insert: the columns, the surrogate key, and whether it is a member's next version */
     size_t held_count, held_width;
-    gint64 inserted;
+    gint64 inserted, superseded;
     char latest[INSTANT_TEXT_SIZE];
 };
 
@@ -63,14 +65,20 @@ static gboolean is_on_current_row(const Sieve *sieve)
     return sqlite3_column_int(sieve->stored, (int)sieve->width);
 }
 
+static void note_stored_row(const Sieve *sieve, sqlite3_stmt *note)
+{
+    for (int i = 0; i < sqlite3_bind_parameter_count(note); i++)
+        sqlite3_bind_value(
+            note, i + 1,
+            sqlite3_column_value(sieve->stored, i < (int)sieve->plan.key_count ? i : (int)sieve->width + 1));
+    sqlite_step(sieve->sqlite, note, sieve->sql->error);
+    sqlite3_reset(note);
+}
+
 static void pass_over(Sieve *sieve)
 {
-    if (sieve->note_passed && is_on_current_row(sieve)) {
-        for (int i = 0; i < (int)sieve->plan.key_count; i++)
-            sqlite3_bind_value(sieve->note_passed, i + 1, sqlite3_column_value(sieve->stored, i));
-        sqlite_step(sieve->sqlite, sieve->note_passed, sieve->sql->error);
-        sqlite3_reset(sieve->note_passed);
-    }
+    if (sieve->note_passed && is_on_current_row(sieve))
+        note_stored_row(sieve, sieve->note_passed);
     step(sieve);
 }
 
@@ -104,17 +112,35 @@ static gboolean find_stored(Sieve *sieve, const Value *keys)
     return FALSE;
 }
 
-/* Moves past the key's rows. */
-static gboolean equals_current_row(Sieve *sieve, const Value *values)
+static Verdict judge_by_current_row(Sieve *sieve, const Value *values)
 {
+    Verdict verdict = VERDICT_STAYS;
+    for (size_t i = sieve->plan.key_count; i < sieve->width; i++) {
+        if (compare_stored(sieve, i, i + 1, values) == 0)
+            continue;
+        if (!sieve->note_superseded || column_at(sieve, i)->column->history != HISTORY_VERSION)
+            return VERDICT_LANDS;
+        verdict = VERDICT_NEW_VERSION;
+    }
+    if (verdict == VERDICT_NEW_VERSION)
+        note_stored_row(sieve, sieve->note_superseded);
+    return verdict;
+}
+
+/* Moves past the key's rows. */
+static Verdict judge(Sieve *sieve, const Value *values, gboolean has_members)
+{
+    if (!find_stored(sieve, values))
+        return has_members && sieve->inserter ? VERDICT_NEW_KEY : VERDICT_LANDS;
     const gboolean has_versions = sieve->plan.table->kind == TABLE_TYPE2;
-    gboolean is_equal = FALSE;
+    Verdict verdict = VERDICT_LANDS;
     do {
-        is_equal |= is_on_current_row(sieve) && compare_stored(sieve, sieve->plan.key_count, sieve->width, values) == 0;
+        if (has_members && is_on_current_row(sieve))
+            verdict = judge_by_current_row(sieve, values);
         step(sieve);
     } while (has_versions && sieve->state == CURSOR_ON_ROW &&
              compare_stored(sieve, 0, sieve->plan.key_count, values) == 0);
-    return is_equal;
+    return verdict;
 }
 
 /* FALSE if a lookup needs a member that is not there. */
@@ -140,15 +166,26 @@ static void note_times(Sieve *sieve, const Value *row)
     }
 }
 
+size_t sieve_expect(const Sieve *sieve, const Batch *batch, size_t first)
+{
+    const size_t rows = MIN(batch->rows - first, MEMBERS_EXPECTED);
+    for (size_t i = 0; i < sieve->width; i++)
+        if (sieve->members[i])
+            members_expect(sieve->members[i], batch_row(batch, first) + column_at(sieve, i)->position, batch->width,
+                           rows);
+    return rows;
+}
+
 gboolean sieve_holds_back(Sieve *sieve, const Value *row)
 {
     Value *values = sieve->held + sieve->held_count * sieve->held_width;
-    const gboolean has_members = resolve(sieve, row, values);
-    if (find_stored(sieve, values))
-        return !equals_current_row(sieve, values) || !has_members;
-    if (!has_members || !sieve->inserter)
-        return TRUE;
+    const Verdict verdict = judge(sieve, values, resolve(sieve, row, values));
+    if (verdict == VERDICT_LANDS || verdict == VERDICT_STAYS)
+        return verdict == VERDICT_LANDS;
     sieve->inserted++;
+    sieve->superseded += verdict == VERDICT_NEW_VERSION;
+    if (sieve->plan.superseded)
+        values[sieve->width + 1] = value_of_integer(verdict == VERDICT_NEW_VERSION);
     if (sieve->held_width > sieve->width)
         values[sieve->width] = value_of_integer(sieve->plan.table->progress.high_key + sieve->inserted);
     note_times(sieve, row);
@@ -168,6 +205,7 @@ static void close_sieve(Sieve *sieve)
 {
     g_clear_pointer(&sieve->stored, sqlite3_finalize);
     g_clear_pointer(&sieve->note_passed, sqlite3_finalize);
+    g_clear_pointer(&sieve->note_superseded, sqlite3_finalize);
     g_clear_pointer(&sieve->inserter, inserter_free);
     for (size_t i = 0; i < sieve->width; i++)
         if (sieve->members[i])
@@ -178,11 +216,19 @@ static void prepare_inserts(Sieve *sieve)
 {
     Sql *sql = sieve->sql;
     sql_set_list(sql, "others", NULL);
-    FOR_EACH (const Column, column, sieve->plan.table->columns)
-        if (sieve->plan.literals[column->role] && !column->retired)
-            sql_add_verbatim(sql, "others", column, sieve->plan.literals[column->role]);
-    sieve->inserter = inserter_new(sieve->sqlite, sql_text(sql, "{table} ({sifted}{surrogate|, @|}{others|, @|})"),
-                                   sql_text(sql, "{sifted|?}{surrogate|, ?|}{others|, #|}"), sieve->held_width);
+    FOR_EACH (const Column, column, sieve->plan.table->columns) {
+        const char *literal = sieve->plan.literals[column->role];
+        if (column->role == ROLE_START && sieve->plan.superseded)
+            literal = pool_printf(sql->pool, "CASE WHEN ? THEN %s ELSE %s END", sieve->plan.next_start, literal);
+        if (literal && !column->retired)
+            sql_add_verbatim(sql, "others", column, literal);
+    }
+    const char *into = sql_text(sql, "{table} ({sifted}{surrogate|, @|}{others|, @|})"),
+               *row = sql_text(sql, "{sifted|?}{surrogate|, ?|}{others|, #|}");
+    sieve->inserter = inserter_new(sieve->sqlite, into, row, sieve->held_width);
+    if (sql->warehouse->options.show_sql)
+        sql->warehouse->options.show_sql(
+            pool_printf(sql->pool, "-- For each new row, as it is read:\nINSERT INTO %s\nVALUES (%s)", into, row));
 }
 
 static void prepare_lookups(Sieve *sieve)
@@ -197,11 +243,21 @@ static void prepare_lookups(Sieve *sieve)
     }
 }
 
+static sqlite3_stmt *prepare_note(const Sieve *sieve, const Table *table)
+{
+    const Sql *sql = sieve->sql;
+    return table && sql_ok(sql)
+               ? sqlite_prepare(sieve->sqlite,
+                                sql_text(sql_about(sql, table), "INSERT INTO {table} VALUES ({columns|?})"), sql->error)
+               : NULL;
+}
+
 Sieve *sieve_open(const Sql *outer, const SievePlan *plan)
 {
     Sql *sql = sql_about(outer, plan->table);
     Sieve *sieve = POOL_NEW(sql->pool, Sieve, 1);
-    const size_t width = plan->columns->len, held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL);
+    const size_t width = plan->columns->len,
+                 held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL) + (plan->superseded != NULL);
     *sieve = (Sieve){.sql = sql,
                      .sqlite = (Sqlite *)sql->warehouse,
                      .plan = *plan,
@@ -221,12 +277,11 @@ Sieve *sieve_open(const Sql *outer, const SievePlan *plan)
         prepare_inserts(sieve);
     if (sql_ok(sql))
         sieve->stored = sqlite_prepare(
-            sieve->sqlite, sql_text(sql, "SELECT {sifted}, {is_current} FROM {table} d{from_key} ORDER BY {keys}"),
+            sieve->sqlite,
+            sql_text(sql, "SELECT {sifted}, {is_current}{surrogate|, @|} FROM {table} d{from_key} ORDER BY {keys}"),
             sql->error);
-    if (sql_ok(sql) && plan->passed_over)
-        sieve->note_passed = sqlite_prepare(
-            sieve->sqlite, sql_text(sql_about(sql, plan->passed_over), "INSERT INTO {table} VALUES ({columns|?})"),
-            sql->error);
+    sieve->note_passed = prepare_note(sieve, plan->passed_over);
+    sieve->note_superseded = prepare_note(sieve, plan->superseded);
     return pool_own(sql->pool, sieve, (GDestroyNotify)close_sieve);
 }
 
@@ -234,13 +289,13 @@ void sieve_restart(Sieve *sieve)
 {
     sqlite3_reset(sieve->stored);
     sieve->state = CURSOR_UNSTARTED;
-    sieve->inserted = 0;
+    sieve->inserted = sieve->superseded = 0;
     sql_run(sieve->sql, "ROLLBACK TO sieve");
 }
 
 Sifted sieve_finish(Sieve *sieve)
 {
-    Sifted sifted = {sieve->inserted, FIRST_INSTANT};
+    Sifted sifted = {sieve->inserted, sieve->superseded, FIRST_INSTANT};
     if (sieve->note_passed && sieve->state == CURSOR_UNSTARTED)
         step(sieve);
     while (sieve->note_passed && sieve->state == CURSOR_ON_ROW)
