@@ -4,6 +4,7 @@
 #   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers, and the behaviour suite on PostgreSQL
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-sanitize   `make test` under ASan and UBSan, built in a folder of its own
+#   make test-threads    the behaviour suite under ThreadSanitizer, likewise
 #   make lint            clang-format, clang-tidy and shellcheck
 #   make format          rewrites the C files as clang-format wants them
 #
@@ -22,7 +23,10 @@ CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
 PLAIN_TESTS := $(filter-out $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
 
 # PROGRAM.on and PROGRAM.off run it with the shortcuts forced; PROGRAM.default leaves the choice to the loader.
-BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(BEHAVIOUR_TESTS:=.off)
+# No shortcut has a part in reading a source or a command line, so those tests run once.
+READING_TESTS := $(addprefix $(BUILD)/tests/,etl/% $(addprefix staging/test_,csv% json% parquet% buffer% inferred% \
+    column_types queries capture))
+BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(addsuffix .off,$(filter-out $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_RUNS)
 SERVER_RUNS := $(SERVER_TESTS:=.on) $(SERVER_TESTS:=.off)
 CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
@@ -33,8 +37,8 @@ TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: test test-servers test-trino test-sanitize lint format
-.PHONY: test-programs local-runs behaviour-runs server-runs trino-runs lint-runs lint-format lint-shell
+.PHONY: test test-servers test-trino test-sanitize test-threads lint format
+.PHONY: test-programs local-runs behaviour-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
 .PHONY: $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
 test:
@@ -53,8 +57,13 @@ test-trino:
 	@$(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
 
 test-sanitize:
-	@G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1 \
+	@G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
 	    $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' test
+
+test-threads:
+	@scripts/install-packages.sh test
+	@TSAN_OPTIONS=suppressions=$(abspath tests/threads.supp) setarch -R \
+	    $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' thread-runs
 
 lint:
 	@scripts/install-packages.sh lint
@@ -66,9 +75,12 @@ format:
 local-runs: $(LOCAL_RUNS)
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
 behaviour-runs: $(BEHAVIOUR_RUNS)
+thread-runs: $(BEHAVIOUR_RUNS)
 server-runs: $(SERVER_RUNS)
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell $(TIDY_RUNS)
+
+$(TEST_PROGRAMS:=.o) $(SUPPORT_OBJECTS): override CFLAGS += -O0
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libstarload.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
