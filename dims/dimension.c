@@ -9,6 +9,7 @@ Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now)
     sql_set_instant(sql, "first_start", dimension->first_start == NO_INSTANT ? now : MIN(now, dimension->first_start));
     sql_set_integer(sql, "high_key", dimension->progress.high_key);
     sql_set_integer(sql, "key_before", dimension->progress.key_before);
+    sql_set(sql, "numbering", "ORDER BY {keys|w.@{bytewise}}, w.starload_start");
     return sql;
 }
 

@@ -95,6 +95,8 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "rows", rows);
     if (table_is_new(dimension)) {
+        if (landed->is_ascending && rows == landed->present)
+            sql_set(sql, "numbering", "{in_key_order}");
         sql_set(
             sql, "wanted",
             "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"

@@ -80,7 +80,7 @@ static void find_dropped(const Load *load, Sql *sql, const Table *dimension)
 /* Lists as {version} the row for each wanted version `w`, were they all new. */
 static void list_new_versions(Sql *sql, const Table *dimension)
 {
-    sql_set(sql, "new_key", "{high_key} + row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)");
+    sql_set(sql, "new_key", "{high_key} + row_number() OVER ({numbering})");
     list_row(sql, "version", dimension, WANTED);
 }
 

@@ -6,7 +6,8 @@
 #include "staging/events.h"
 #include "warehouse/merge.h"
 
-/* sql_about(), and {id}, {now}, {high_key}, {key_before}, and {first_start}, where a member that is new now starts. */
+/* sql_about(), and {id}, {now}, {high_key}, {key_before}, {first_start}, where a member that is new now starts,
+ * and {numbering}, the order in which new versions `w` get their keys. */
 Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now);
 /* The condition that the row `d` is open or, in type 1, not deleted; and is neither unknown nor late. */
 const char *dimension_is_current(const Sql *sql, const Table *dimension);

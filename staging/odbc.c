@@ -99,12 +99,25 @@ static gboolean await(Odbc *odbc, GError **error)
     return TRUE;
 }
 
+void odbc_begin_call(Odbc *odbc, OdbcCall call)
+{
+    if (odbc->abandoned)
+        return;
+    odbc->call = call;
+    odbc->thread = g_thread_new("odbc", make_call, g_atomic_rc_box_acquire(odbc));
+}
+
 gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error)
+{
+    odbc_begin_call(odbc, call);
+    return odbc_end_call(odbc, error);
+}
+
+gboolean odbc_end_call(Odbc *odbc, GError **error)
 {
     if (odbc->abandoned)
         return FAIL_AS(error, ERROR_PASSING, "the source \"%s\" no longer answers", odbc->name);
-    odbc->call = call;
-    GThread *thread = g_thread_new("odbc", make_call, g_atomic_rc_box_acquire(odbc));
+    GThread *thread = g_steal_pointer(&odbc->thread);
     odbc->abandoned = !await(odbc, error);
     if (odbc->abandoned) {
         g_thread_unref(thread);

@@ -95,6 +95,7 @@ static gboolean describe_result(Odbc *odbc, GError **error)
         if (!describe_column(odbc, number, error))
             return FALSE;
     odbc->batch = pool_own(odbc->pool, batch_new((size_t)count), (GDestroyNotify)batch_free);
+    odbc->spare_batch = pool_own(odbc->pool, batch_new((size_t)count), (GDestroyNotify)batch_free);
     odbc->row = POOL_NEW(odbc->pool, Value, (size_t)count);
     odbc->ended = FALSE;
     odbc->rows_of_fetch = 0;
@@ -214,19 +215,32 @@ static gboolean fetch_batch(Odbc *odbc, GError **error)
 typedef struct {
     Reader base;
     Odbc *odbc;
-    size_t next, fetched;
+    const Batch *rows;
+    size_t next;
 } Result;
+
+static gboolean take_batch(Result *result, GError **error)
+{
+    Odbc *odbc = result->odbc;
+    if (!odbc->thread)
+        odbc_begin_call(odbc, fetch_batch);
+    if (!odbc_end_call(odbc, error))
+        return FALSE;
+    Batch *fetched = odbc->batch;
+    odbc->batch = odbc->spare_batch;
+    result->rows = odbc->spare_batch = fetched;
+    result->next = 0;
+    if (!odbc->ended)
+        odbc_begin_call(odbc, fetch_batch);
+    return fetched->rows > 0;
+}
 
 static gboolean next_row(Reader *reader, GError **error)
 {
     Result *result = (Result *)reader;
-    if (result->next == result->fetched) {
-        if (!odbc_guard(result->odbc, fetch_batch, error) || result->odbc->batch->rows == 0)
-            return FALSE;
-        result->next = 0;
-        result->fetched = result->odbc->batch->rows;
-    }
-    const Value *row = batch_row(result->odbc->batch, result->next++);
+    if ((!result->rows || result->next == result->rows->rows) && !take_batch(result, error))
+        return FALSE;
+    const Value *row = batch_row(result->rows, result->next++);
     for (guint i = 0; i < reader->headings->len; i++)
         reader->fields[i] = (Slice){row[i].text, row[i].length};
     reader->line++;
@@ -242,6 +256,8 @@ static gboolean drop_result(Odbc *odbc, GError **error)
 static void close_result(Reader *reader)
 {
     Odbc *odbc = ((Result *)reader)->odbc;
+    if (odbc->thread)
+        odbc_end_call(odbc, NULL);
     if (!odbc->abandoned && !odbc->ended)
         odbc_guard(odbc, drop_result, NULL);
 }

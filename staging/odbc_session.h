@@ -38,13 +38,14 @@ struct Odbc {
     char quote;
 
     const char *sql;
-    GPtrArray *columns; /* of OdbcColumn */
-    Batch *batch;
+    GPtrArray *columns;         /* of OdbcColumn */
+    Batch *batch, *spare_batch; /* one is filled while the other is read */
     Value *row;
     gboolean in_cursor, ended;
     gint64 rows_of_fetch;
 
     OdbcCall call;
+    GThread *thread; /* of a call that has not been waited for */
     GAsyncQueue *finished;
     GError *error;
     atomic_llong heartbeat; /* counts the rows fetched */
@@ -53,6 +54,10 @@ struct Odbc {
 
 /* Makes the call on its thread, and waits. */
 gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error);
+
+/* The same in two halves. Between them, what the call touches is not to be touched. */
+void odbc_begin_call(Odbc *odbc, OdbcCall call);
+gboolean odbc_end_call(Odbc *odbc, GError **error);
 
 /* These are for that thread. */
 gboolean odbc_check(const Odbc *odbc, SQLRETURN result, GError **error);

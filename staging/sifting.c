@@ -102,15 +102,17 @@ static void sift(Sifting *sifting, const Batch *batch)
 }
 
 /* A source that fits one batch lands whole, where an analyst can look at it. */
-static void sift_stream(Sifting *sifting, Producer *producer)
+static void sift_stream(Sifting *sifting, Sorter *sorter)
 {
     const Load *load = sifting->landed->load;
-    g_autoptr(Pipeline) pipeline = pipeline_start(producer, TRUE);
+    g_autoptr(Pipeline) pipeline = pipeline_start(sorter_producer(sorter), TRUE);
     for (const Batch *batch; sql_ok(load->sql) && (batch = pipeline_next(pipeline, load->sql->error));) {
+        typer_report_progress(sifting->typer);
+        if (sorter_takes(sorter, batch, load->sql->error))
+            continue;
         if (!sifting->sieve && (load->shortcuts == SHORTCUTS_ON || batch_is_full(batch)))
             sifting->sieve = open_sieve(sifting->landed);
         sift(sifting, batch);
-        typer_report_progress(sifting->typer);
     }
 }
 
@@ -120,15 +122,15 @@ void sift_rows(Landed *landed, Typer *typer)
     g_autoptr(Batch) held_back = batch_new(typer->producer.width);
     Sifting sifting = {.landed = landed, .typer = typer, .held_back = held_back};
     Sorter *sorter = sorter_new(typer);
-    sift_stream(&sifting, sorter_producer(sorter));
+    sift_stream(&sifting, sorter);
     if (sql_ok(load->sql) && !typer->is_ascending) {
         if (sifting.sieve)
             sieve_restart(sifting.sieve);
         batch_clear(held_back);
         landed->count = 0;
         LOAD_PHASE(load, "sorting");
-        sorter_begin_again(sorter);
-        sift_stream(&sifting, sorter_producer(sorter));
+        sorter_begin_again(sorter, load->sql->error);
+        sift_stream(&sifting, sorter);
     }
     sorter_close(sorter);
     land_held_back(&sifting);

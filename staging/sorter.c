@@ -19,13 +19,15 @@ typedef struct {
 struct Sorter {
     Producer producer;
     Typer *typer;
-    Pool *pool;      /* its own, as it works on the reading thread */
+    Pool *pool;      /* its own, so that its files go as soon as it is closed */
     Spool *in_order; /* the rows of the first stream */
     GString *chunk;  /* encoded rows that wait to be sorted */
     GArray *entries;
     GArray *runs; /* of SortedRun, by their next rows */
     Value *first, *second;
-    gboolean has_runs, follows_twin;
+    size_t batches_taken;
+    atomic_size_t batches_in_order;
+    gboolean follows_twin;
 };
 
 static int compare_rows(const Sorter *sorter, const Value *a, const Value *b)
@@ -104,8 +106,24 @@ static gboolean spill(Sorter *sorter, GError **error)
     return add_run(sorter, spool, error);
 }
 
-static gboolean collect(Sorter *sorter, Batch *batch, GError **error)
+static gboolean pass_on(Producer *producer, Batch *batch, GError **error)
 {
+    Sorter *sorter = (Sorter *)producer;
+    if (!sorter->typer->producer.fill(&sorter->typer->producer, batch, error))
+        return FALSE;
+    if (!sorter->typer->is_ascending)
+        return TRUE;
+    for (size_t i = 0; i < batch->rows; i++)
+        if (!spool_add(sorter->in_order, batch_row(batch, i), error))
+            return FALSE;
+    sorter->batches_in_order++;
+    return TRUE;
+}
+
+gboolean sorter_takes(Sorter *sorter, const Batch *batch, GError **error)
+{
+    if (sorter->producer.fill != pass_on || sorter->batches_taken++ < sorter->batches_in_order)
+        return FALSE;
     for (size_t i = 0; i < batch->rows; i++) {
         const Value *row = batch_row(batch, i);
         Entry entry = {.offset = sorter->chunk->len};
@@ -114,20 +132,8 @@ static gboolean collect(Sorter *sorter, Batch *batch, GError **error)
         g_string_set_size(sorter->chunk, entry.offset + row_encoded_size(row, batch->width));
         row_encode(row, batch->width, sorter->chunk->str + entry.offset);
     }
-    batch_clear(batch);
-    return sorter->chunk->len < CHUNK_BYTES || spill(sorter, error);
-}
-
-static gboolean pass_on(Producer *producer, Batch *batch, GError **error)
-{
-    Sorter *sorter = (Sorter *)producer;
-    if (!sorter->typer->producer.fill(&sorter->typer->producer, batch, error))
-        return FALSE;
-    if (!sorter->typer->is_ascending)
-        return collect(sorter, batch, error);
-    for (size_t i = 0; i < batch->rows; i++)
-        if (!spool_add(sorter->in_order, batch_row(batch, i), error))
-            return FALSE;
+    if (sorter->chunk->len >= CHUNK_BYTES)
+        spill(sorter, error);
     return TRUE;
 }
 
@@ -138,21 +144,10 @@ static void release_chunk(Sorter *sorter)
     g_clear_pointer(&sorter->entries, g_array_unref);
 }
 
-static gboolean make_runs(Sorter *sorter, Batch *batch, GError **error)
-{
-    Producer *source = &sorter->typer->producer;
-    while (source->fill(source, batch, error) && batch->rows > 0 && collect(sorter, batch, error))
-        continue;
-    sorter->has_runs = !*error && spill(sorter, error) && add_run(sorter, sorter->in_order, error);
-    release_chunk(sorter);
-    return sorter->has_runs;
-}
-
 static gboolean merge(Producer *producer, Batch *batch, GError **error)
 {
     Sorter *sorter = (Sorter *)producer;
-    if (!sorter->has_runs && !make_runs(sorter, batch, error))
-        return FALSE;
+
     while (sorter->runs->len > 0 && !batch_is_full(batch)) {
         batch_add(batch, g_array_index(sorter->runs, SortedRun, 0).row);
         if (!advance(sorter, 0, error))
@@ -196,7 +191,10 @@ Producer *sorter_producer(Sorter *sorter)
     return &sorter->producer;
 }
 
-void sorter_begin_again(Sorter *sorter)
+void sorter_begin_again(Sorter *sorter, GError **error)
 {
+    if (!*error && spill(sorter, error))
+        add_run(sorter, sorter->in_order, error);
+    release_chunk(sorter);
     sorter->producer.fill = merge;
 }

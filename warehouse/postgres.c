@@ -63,7 +63,8 @@ static gboolean prepare_session(Postgres *postgres, GError **error)
                                            "jit = off",
                                            "default_statistics_target = 10",
                                            "maintenance_work_mem = '256MB'",
-                                           "work_mem = '128MB'"};
+                                           "synchronize_seqscans = off",
+                                           "work_mem = '256MB'"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (!warehouse_run(warehouse, error, "SET %s", settings[i]))
             return FALSE;
@@ -177,6 +178,7 @@ static const char *const WORDS[] = {
     "foreign_types",
         "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
+    "in_key_order", "",
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",

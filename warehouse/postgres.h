@@ -13,7 +13,7 @@ typedef struct {
     PGconn *link;
     char *copying; /* the table that an open COPY goes to */
     GString *copy_buffer;
-    unsigned cursors;
+    unsigned cursors, open_cursors;
 } Postgres;
 
 /* Runs one statement. An interrupt cancels it. */

@@ -119,7 +119,10 @@ gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *ba
     g_autoptr(Pool) pool = pool_new();
     const char *name = warehouse_table_name(warehouse, pool, table);
     if (g_strcmp0(name, postgres->copying) != 0) {
-        if (!postgres_flush(warehouse, error) || !warehouse_run(warehouse, error, "COPY %s FROM STDIN", name))
+        /* Frozen rows are quicker to read. That needs a table of this transaction, and no open cursor. */
+        const gboolean freezes = table->kind == TABLE_LANDING && postgres->open_cursors == 0;
+        if (!postgres_flush(warehouse, error) ||
+            !warehouse_run(warehouse, error, "COPY %s FROM STDIN%s", name, freezes ? " (FREEZE)" : ""))
             return FALSE;
         postgres->copying = g_strdup(name);
     }
@@ -212,8 +215,9 @@ static void close_cursor(Reader *reader)
 {
     Cursor *cursor = (Cursor *)reader;
     PQclear(cursor->rows);
-    if (!cursor->postgres->copying && PQtransactionStatus(cursor->postgres->link) != PQTRANS_INERROR)
-        warehouse_run(&cursor->postgres->base, NULL, "CLOSE starload_%u", cursor->number);
+    if (!cursor->postgres->copying && PQtransactionStatus(cursor->postgres->link) != PQTRANS_INERROR &&
+        warehouse_run(&cursor->postgres->base, NULL, "CLOSE starload_%u", cursor->number))
+        cursor->postgres->open_cursors--;
 }
 
 Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error)
@@ -230,6 +234,7 @@ Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error)
     Cursor *cursor = (Cursor *)reader;
     cursor->postgres = postgres;
     cursor->number = postgres->cursors;
+    postgres->open_cursors++;
     reader->close = close_cursor;
     if (!fetch(cursor, error))
         return NULL;

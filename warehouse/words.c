@@ -10,6 +10,7 @@ const char *const STANDARD_WORDS[] = {
     "differs", "IS DISTINCT FROM",
     "join", "JOIN",   /* an inner join whose left side is the small one */
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
+    "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
     "collation", "",  /* makes text sort by its bytes */
 
     /* Over one item of a list. `alike` is NULL-safe equality that can still be a hash join. */
