@@ -54,15 +54,6 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
             column->filled_at = landed->as_of;
 }
 
-static gboolean versions_follow_plainly(const Landed *landed)
-{
-    FOR_EACH (const Column, column, landed->table->columns)
-        if (column_fill(landed, column) != FILL_NONE)
-            return FALSE;
-    return landed->table->kind == TABLE_TYPE2 && landed->as_of > landed->table->progress.snapshot_at &&
-           !table_is_new(landed->table);
-}
-
 static void describe_easy_rows(const Landed *landed, EasyRows *easy)
 {
     const Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);

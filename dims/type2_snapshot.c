@@ -72,25 +72,14 @@ static void work_out_histories(Sql *sql)
              "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
 }
 
-static void end_superseded(const Landed *landed, OnMoved on_moved)
-{
-    Load *load = landed->load;
-    Sql *sql = dimension_scope(load->sql, landed->table, landed->as_of);
-    sql_set_table(sql, "superseded", landed->superseded);
-    sql_set_integer(sql, "run", load->catalog->run);
-    load->counts.expired += sql_write(sql, landed->table,
-                                      "UPDATE {table} SET {end} = {now}{current|, @ = {false}|}{run_id|, @ = {run}|}\n"
-                                      "WHERE {surrogate} IN (SELECT s.{surrogate} FROM {superseded} s)");
-    on_moved(load, &(Moved){landed->table, sql_text(sql, "{superseded}"), landed->as_of});
-}
-
 void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
 {
     Load *load = landed->load;
     Table *dimension = landed->table;
-    if (landed->superseded)
-        end_superseded(landed, on_moved);
+    sift_by_join(landed);
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
+    if (landed->superseded)
+        sifted_versions_end(landed, g_steal_pointer(&missing), on_moved);
     const char *rows = lookups_resolve(load, dimension, landed->rows, "");
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "rows", rows);

@@ -112,26 +112,34 @@ static void report_moved(Load *load, Sql *sql, const Table *dimension, Instant s
         on_moved(load, &(Moved){dimension, sql_text(sql, "{moved}"), since});
 }
 
+gint64 versions_insert(Load *load, Sql *sql, Table *dimension, const char *versions)
+{
+    list_new_versions(sql, dimension);
+    sql_set(sql, "versions", versions);
+    const gint64 count = rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
+                                     "SELECT {version|# AS @}\nFROM {versions} w");
+    dimension->progress.high_key += count;
+    load->counts.inserted += count;
+    return count;
+}
+
 void versions_write(Load *load, Sql *sql, Table *dimension, Instant since, OnMoved on_moved)
 {
-    Counts counts = {0};
     LOAD_PHASE(load, "writing");
     if (table_is_new(dimension)) {
-        list_new_versions(sql, dimension);
-        counts.inserted = rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
-                                      "SELECT {version|# AS @}\nFROM {wanted} w");
-    } else {
-        sql_set(sql, "paired", "{wanted}");
-        sql_set(sql, "dropped", "");
-        if (since == NO_INSTANT) {
-            pair_with_old_rows(sql);
-            find_dropped(load, sql, dimension);
-        }
-        if (find_changes(sql, dimension) == 0)
-            return;
-        counts = changes_apply(sql, load->catalog, dimension);
-        report_moved(load, sql, dimension, since, on_moved);
+        versions_insert(load, sql, dimension, "{wanted}");
+        return;
     }
+    sql_set(sql, "paired", "{wanted}");
+    sql_set(sql, "dropped", "");
+    if (since == NO_INSTANT) {
+        pair_with_old_rows(sql);
+        find_dropped(load, sql, dimension);
+    }
+    if (find_changes(sql, dimension) == 0)
+        return;
+    const Counts counts = changes_apply(sql, load->catalog, dimension);
+    report_moved(load, sql, dimension, since, on_moved);
     dimension->progress.high_key += counts.inserted;
     counts_add(&load->counts, counts);
 }

@@ -47,6 +47,15 @@ void feed_list_outcomes(const Landed *landed, Sql *sql);
 
 void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved);
 
+/* ---- type2_sifting.c */
+
+/* Whether a member that differs in versioned columns alone just gets a further version. */
+gboolean versions_follow_plainly(const Landed *landed);
+/* Does for landed rows what the sieve does as they are read, where one full join is quicker than two outer ones. */
+void sift_by_join(Landed *landed);
+/* Ends the versions that sifting gave a successor and, in the same pass, those of the members in `missing`. */
+void sifted_versions_end(const Landed *landed, const char *missing, OnMoved on_moved);
+
 /* ---- corrections.c */
 
 /* Sets {earlier}: the versions in {old} as they were before any snapshot at this instant. */
@@ -59,6 +68,8 @@ void corrections_prepare(const Landed *landed, const Sql *sql);
 /* Makes {old}: every row of the members whose keys are in {touched}. It has the surrogate, keys and values, and
  * starload_start, starload_end (NULL if open) and starload_late. */
 void versions_gather(Sql *sql);
+/* Inserts and counts the versions in a relation that is like {wanted}. */
+gint64 versions_insert(Load *load, Sql *sql, Table *dimension, const char *versions);
 /* Makes those members' rows into {wanted}: keys, values, starload_start and starload_end. In a table without rows,
  * {old} is not needed. If versions only end and begin at the time `since`, {wanted} also has starload_old, the key of
  * the row that each goes on in. With NO_INSTANT anything may have changed, and a member may have no version left. */

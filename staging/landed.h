@@ -34,7 +34,7 @@ struct Landed {
     DescribeEasyRows easy_rows; /* NULL if every row must land */
     const Table *passed_over;   /* after sifting, the only keys that can be missing */
     const Table *superseded;    /* keys and surrogate keys of versions that have a successor now, and are yet to end */
-    gint64 sifted_in;           /* new keys that were inserted without landing */
+    gint64 sifted_in;           /* rows that were inserted without landing */
 };
 
 /* ---- landing.c */

@@ -62,12 +62,12 @@ static Sieve *open_sieve(Landed *landed)
                                 position_of(landed->layout, column->at)};
         g_ptr_array_add(plan.columns, sifted);
     }
+    const GPtrArray *noted = array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_SURROGATE));
     if (load->step->removes_missing)
-        landed->passed_over = plan.passed_over = create_list(sql, "passed_over", keys);
+        landed->passed_over = plan.passed_over = create_list(sql, "passed_over", noted);
     if (plan.literals && easy->next_start) {
         plan.next_start = easy->next_start;
-        landed->superseded = plan.superseded = create_list(
-            sql, "superseded", array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_SURROGATE)));
+        landed->superseded = plan.superseded = create_list(sql, "superseded", noted);
     }
     return sieve_open(sql, &plan);
 }
@@ -139,8 +139,7 @@ void sift_rows(Landed *landed, Typer *typer)
         return;
     const Sifted sifted = sieve_finish(sifting.sieve);
     Progress *progress = &landed->table->progress;
-    landed->sifted_in = sifted.inserted - sifted.superseded;
-    landed->superseded = sifted.superseded > 0 ? landed->superseded : NULL;
+    landed->sifted_in = sifted.inserted;
     load->counts.inserted += sifted.inserted;
     progress->latest_fact = MAX(progress->latest_fact, sifted.latest);
     progress->high_key += table_is_dimension(landed->table) ? sifted.inserted : 0;

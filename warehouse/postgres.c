@@ -179,6 +179,7 @@ static const char *const WORDS[] = {
         "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
     "in_key_order", "",
+    "hashed_full_join", "FULL JOIN",
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",

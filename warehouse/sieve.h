@@ -20,7 +20,7 @@ typedef struct {
     const char *is_current; /* whether the stored row `d` stays as it is when its values are sent again */
     /* By role, the literal for each other column of a new row. NULL if new rows must meet the rules too. */
     const char *const *literals;
-    const Table *passed_over; /* if not NULL, gets the keys of the current rows that no sifted row had */
+    const Table *passed_over; /* if not NULL, gets the keys and surrogate keys of current rows that were not sent */
     /* If not NULL, a row that differs from the current one in versioned columns alone is inserted to start at the
      * literal `next_start`. This table gets the keys and the surrogate key of the version that is then due to end. */
     const Table *superseded;
@@ -28,7 +28,7 @@ typedef struct {
 } SievePlan;
 
 typedef struct {
-    gint64 inserted, superseded;
+    gint64 inserted;
     Instant latest; /* of the times of the inserted rows' lookups */
 } Sifted;
 

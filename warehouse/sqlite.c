@@ -79,9 +79,12 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
 /* A write-ahead log lets readers go on during a load. Only the warehouse itself has to survive a power cut. */
 static gboolean tune(Sqlite *sqlite, GError **error)
 {
-    static const char *const settings[] = {"page_size = 32768", "journal_mode = WAL", "secure_delete = OFF",
-                                           "cache_size = -49152"};
+    static const char *const settings[] = {"journal_mode = WAL", "secure_delete = OFF", "cache_size = -49152"};
     Warehouse *warehouse = &sqlite->base;
+    if (!warehouse_run(warehouse, error, "PRAGMA main.page_size = 65536") ||
+        !warehouse_run(warehouse, error, "PRAGMA %s.page_size = 16384", warehouse->staging_schema) ||
+        !warehouse_run(warehouse, error, "PRAGMA temp.page_size = 16384"))
+        return FALSE;
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (!warehouse_run(warehouse, error, "PRAGMA main.%s", settings[i]) ||
             !warehouse_run(warehouse, error, "PRAGMA %s.%s", warehouse->staging_schema, settings[i]) ||

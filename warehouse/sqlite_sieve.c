@@ -27,7 +27,7 @@ struct Sieve {
     Inserter *inserter;
     Value *held; /* rows to insert: the columns, the surrogate key, and whether it is a member's next version */
     size_t held_count, held_width;
-    gint64 inserted, superseded;
+    gint64 inserted;
     char latest[INSTANT_TEXT_SIZE];
 };
 
@@ -183,7 +183,7 @@ gboolean sieve_holds_back(Sieve *sieve, const Value *row)
     if (verdict == VERDICT_LANDS || verdict == VERDICT_STAYS)
         return verdict == VERDICT_LANDS;
     sieve->inserted++;
-    sieve->superseded += verdict == VERDICT_NEW_VERSION;
+
     if (sieve->plan.superseded)
         values[sieve->width + 1] = value_of_integer(verdict == VERDICT_NEW_VERSION);
     if (sieve->held_width > sieve->width)
@@ -289,13 +289,13 @@ void sieve_restart(Sieve *sieve)
 {
     sqlite3_reset(sieve->stored);
     sieve->state = CURSOR_UNSTARTED;
-    sieve->inserted = sieve->superseded = 0;
+    sieve->inserted = 0;
     sql_run(sieve->sql, "ROLLBACK TO sieve");
 }
 
 Sifted sieve_finish(Sieve *sieve)
 {
-    Sifted sifted = {sieve->inserted, sieve->superseded, FIRST_INSTANT};
+    Sifted sifted = {sieve->inserted, FIRST_INSTANT};
     if (sieve->note_passed && sieve->state == CURSOR_UNSTARTED)
         step(sieve);
     while (sieve->note_passed && sieve->state == CURSOR_ON_ROW)

@@ -9,6 +9,7 @@ const char *const STANDARD_WORDS[] = {
     "same", "IS NOT DISTINCT FROM",
     "differs", "IS DISTINCT FROM",
     "join", "JOIN",   /* an inner join whose left side is the small one */
+    "hashed_full_join", "", /* where it is as quick as any other join */
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
     "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
     "collation", "",  /* makes text sort by its bytes */
