@@ -63,7 +63,9 @@ static void describe_easy_rows(const Landed *landed, EasyRows *easy)
                         [ROLE_LATE] = sql_text(sql, "{false}"),
                         [ROLE_CURRENT] = sql_text(sql, "{true}"),
                         [ROLE_DELETED] = sql_text(sql, "{false}")},
-                       versions_follow_plainly(landed) ? sql_text(sql, "{now}") : NULL};
+                       landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)
+                           ? sql_text(sql, "{now}")
+                           : NULL};
 }
 
 void dimension_load(Load *load, OnMoved on_moved)

@@ -10,8 +10,7 @@ gboolean versions_follow_plainly(const Landed *landed)
     FOR_EACH (const Column, column, landed->table->columns)
         if (column_fill(landed, column) != FILL_NONE)
             return FALSE;
-    return landed->table->kind == TABLE_TYPE2 && landed->as_of > landed->table->progress.snapshot_at &&
-           !table_is_new(landed->table);
+    return landed->table->kind == TABLE_TYPE2 && !table_is_new(landed->table);
 }
 
 static gboolean join_applies(const Landed *landed)

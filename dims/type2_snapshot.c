@@ -76,7 +76,8 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
 {
     Load *load = landed->load;
     Table *dimension = landed->table;
-    sift_by_join(landed);
+    if (!is_correction)
+        sift_by_join(landed);
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
     if (landed->superseded)
         sifted_versions_end(landed, g_steal_pointer(&missing), on_moved);

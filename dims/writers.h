@@ -49,7 +49,8 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved);
 
 /* ---- type2_sifting.c */
 
-/* Whether a member that differs in versioned columns alone just gets a further version. */
+/* Whether, in a snapshot that is no correction, a member that differs in versioned columns alone just gets a further
+ * version. */
 gboolean versions_follow_plainly(const Landed *landed);
 /* Does for landed rows what the sieve does as they are read, where one full join is quicker than two outer ones. */
 void sift_by_join(Landed *landed);
