@@ -11,4 +11,12 @@ gboolean sql_starts_with(const char *statement, const char *words);
 /* Replaces `:name` outside strings, quoted names and comments. NULL if there is none. */
 const char *sql_bind(Pool *pool, const char *statement, const char *name, const char *literal);
 
+typedef struct {
+    const char *before, *inside, *after;
+} Subquery;
+
+/* Splits a query for a SELECT to be put around it. SQL Server takes WITH and OPTION only outside a subquery, and no
+ * ORDER BY unless it picks the rows; one that does not is left out. */
+Subquery sql_server_subquery(Pool *pool, const char *query);
+
 #endif

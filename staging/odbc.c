@@ -138,13 +138,14 @@ static void identify(Odbc *odbc)
     odbc->engine = matches("^sqlite", name)            ? ENGINE_SQLITE
                    : matches("^postgresql", name)      ? ENGINE_POSTGRESQL
                    : matches("^(mariadb|mysql)", name) ? ENGINE_MARIADB
+                   : matches("sql server", name)       ? ENGINE_SQL_SERVER
                                                        : ENGINE_OTHER;
     odbc->quote = *quote == '`' ? '`' : '"';
 }
 
 static gboolean connect_to_source(Odbc *odbc, GError **error)
 {
-    static const char *const settings[] = {
+    static const char *const settings[ENGINE_COUNT] = {
         [ENGINE_POSTGRESQL] = "SET TIME ZONE 'UTC'; SET lc_monetary = 'C'; SET extra_float_digits = 3; "
                               "SET cursor_tuple_fraction = 1",
         [ENGINE_MARIADB] = "SET time_zone = '+00:00'"};

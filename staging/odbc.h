@@ -8,7 +8,7 @@
 
 typedef struct Odbc Odbc;
 
-typedef enum { ENGINE_OTHER, ENGINE_SQLITE, ENGINE_POSTGRESQL, ENGINE_MARIADB } Engine;
+typedef enum { ENGINE_OTHER, ENGINE_SQLITE, ENGINE_POSTGRESQL, ENGINE_MARIADB, ENGINE_SQL_SERVER, ENGINE_COUNT } Engine;
 
 /* The session is in UTC. It lives as long as the pool. */
 Odbc *odbc_open(Pool *pool, const Connection *connection, GError **error);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_SIZE = 1024, FIRST_TEXT_SIZE = 256 };
+enum { NAME_SIZE = 1024, FIRST_TEXT_SIZE = 256, LONGEST_CHARACTER = 4 };
 
 /* psqlodbc holds a whole result in memory, and its own cursor mode crashes when the connection drops. */
 static const char FETCH_MORE[] = "FETCH 4000 FROM starload";
@@ -128,13 +128,16 @@ static gboolean get_text(const Odbc *odbc, SQLUSMALLINT number, const OdbcColumn
     }
     for (size_t length = 0;;) {
         const size_t room = text->allocated_len - length;
+        char *piece = text->str + length;
         SQLLEN size = 0;
-        const SQLRETURN result =
-            SQLGetData(odbc->statement, number, SQL_C_CHAR, text->str + length, (SQLLEN)room, &size);
+        /* A driver may stop short so as not to split a character. The last NUL then shows where. */
+        memset(piece + room - LONGEST_CHARACTER, ' ', LONGEST_CHARACTER);
+        const SQLRETURN result = SQLGetData(odbc->statement, number, SQL_C_CHAR, piece, (SQLLEN)room, &size);
         if (!odbc_check(odbc, result, error))
             return FALSE;
         const gboolean is_cut = result != SQL_NO_DATA && (size == SQL_NO_TOTAL || size >= (SQLLEN)room);
-        length += is_cut ? room - 1 : (size_t)MAX(size, 0);
+        const char *end = is_cut ? memrchr(piece + room - LONGEST_CHARACTER, '\0', LONGEST_CHARACTER) : NULL;
+        length += end ? (size_t)(end - piece) : is_cut ? room - 1 : (size_t)MAX(size, 0);
         if (length > MAX_FIELD_BYTES)
             return FAIL(error, "a value of %s is over the limit of 16 MiB; shorten it in the query, or leave it out",
                         column->heading.name);

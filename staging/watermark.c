@@ -51,6 +51,11 @@ static void check_overlap(const Load *load, Mark mark)
                                           : "times, so overlap must be a duration such as \"15 minutes\"");
 }
 
+static gboolean needs_escapes(const Odbc *odbc)
+{
+    return odbc && (odbc_engine(odbc) == ENGINE_OTHER || odbc_engine(odbc) == ENGINE_SQL_SERVER);
+}
+
 static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)
 {
     const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, overlap = load->step->source.overlap;
@@ -58,7 +63,7 @@ static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)
     mark.value = mark.value < floor + overlap ? floor : mark.value - overlap;
     if (mark.kind == MARK_DAY)
         mark.value = instant_midnight(mark.value);
-    return mark.kind == MARK_TIME && odbc && odbc_engine(odbc) == ENGINE_OTHER
+    return mark.kind == MARK_TIME && needs_escapes(odbc)
                ? (Mark){MARK_TIME, mark.value - mark.value % G_TIME_SPAN_SECOND} /* some types take no finer literal */
                : mark;
 }
@@ -71,7 +76,7 @@ static const char *mark_literal(const Sql *sql, Mark mark, const Odbc *odbc)
     if (!odbc)
         return sql_literal(sql, TYPE(mark.kind == MARK_DAY ? TYPE_DATE : TYPE_TIMESTAMP), text);
     /* ODBC's own escapes mean the same whatever the session's language is. */
-    if (odbc_engine(odbc) == ENGINE_OTHER)
+    if (needs_escapes(odbc))
         return pool_printf(sql->pool, "{%s '%s'}", mark.kind == MARK_DAY ? "d" : "ts", text);
     return text_quote(sql->pool, text, '\'');
 }
@@ -103,8 +108,10 @@ const char *watermark_filter(const Load *load, const Table *table, const Odbc *o
     const char *bound = sql_bind(sql->pool, query, "watermark", mark_literal(sql, mark, odbc));
     if (bound || mark.kind == MARK_NONE)
         return bound ? bound : query;
-    return pool_printf(sql->pool, "SELECT * FROM (\n%s\n) starload_source WHERE %s", query,
-                       condition(sql, table->progress.watermarked, mark, odbc));
+    const Subquery parts = odbc && odbc_engine(odbc) == ENGINE_SQL_SERVER ? sql_server_subquery(sql->pool, query)
+                                                                          : (Subquery){"", query, ""};
+    return pool_printf(sql->pool, "%sSELECT * FROM (\n%s\n) starload_source WHERE %s%s", parts.before, parts.inside,
+                       condition(sql, table->progress.watermarked, mark, odbc), parts.after);
 }
 
 void watermark_save(const Load *load, Table *table, const char *column, Mark highest)
