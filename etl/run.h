@@ -11,6 +11,7 @@ typedef struct {
     gint64 number;
     GPtrArray *steps, *outcomes; /* alike in order */
     Shortcuts shortcuts;
+    gboolean is_in_doubt; /* whether the present step's commit was made */
     gboolean is_interrupted;
 
     Warehouse *warehouse; /* NULL once the connection is lost */

@@ -71,14 +71,17 @@ static int place_of(const Run *run)
     return (int)run->outcomes->len;
 }
 
-static void log_outcome(const Run *run, const Sql *sql, Rejects *rejects, const Outcome *outcome)
+/* TRUE if it got as far as asking for the commit. */
+static gboolean log_outcome(const Run *run, const Sql *sql, Rejects *rejects, const Outcome *outcome)
 {
     if (!run->call->options.dry_run) {
         rejects_save(sql, rejects);
         runlog_step(sql, run->number, place_of(run), outcome);
     }
-    if (sql_ok(sql))
-        warehouse_commit(sql->warehouse, sql->error);
+    if (!sql_ok(sql))
+        return FALSE;
+    warehouse_commit(sql->warehouse, sql->error);
+    return TRUE;
 }
 
 static void undo(Run *run)
@@ -89,17 +92,21 @@ static void undo(Run *run)
 }
 
 /* A commit whose answer was lost may have been made all the same. */
-static gboolean was_committed(Run *run, Pool *pool)
+static gboolean was_committed(Run *run, Pool *pool, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    return !run->call->options.dry_run && run_connect(run, &error) &&
-           runlog_has_step(state_scope(pool, run->warehouse, &error), run->number, place_of(run));
+    if (!run->is_in_doubt || !run_connect(run, error))
+        return FALSE;
+    const gboolean is_logged = runlog_has_step(state_scope(pool, run->warehouse, error), run->number, place_of(run));
+    run->is_in_doubt = *error != NULL;
+    if (*error)
+        undo(run);
+    return is_logged;
 }
 
 static void attempt(Run *run, Load *load, Outcome *outcome, gint64 began)
 {
     Sql *sql = load->sql;
-    if (!run_connect(run, sql->error))
+    if (was_committed(run, sql->pool, sql->error) || *sql->error || !run_connect(run, sql->error))
         return;
     sql->warehouse = run->warehouse;
     load->catalog = run->catalog;
@@ -111,12 +118,13 @@ static void attempt(Run *run, Load *load, Outcome *outcome, gint64 began)
     outcome->counts.rejected = rejects_count(load->rejects);
     outcome->watermark = table && sql_ok(sql) ? pool_copy(run->call->pool, table->progress.watermark) : NULL;
     outcome->seconds = seconds_since(began);
-    const gboolean reached_commit = sql_ok(sql);
-    log_outcome(run, sql, load->rejects, outcome);
+    const gboolean reached_commit = log_outcome(run, sql, load->rejects, outcome);
     if (sql_ok(sql))
         return;
     undo(run);
-    if (reached_commit && was_committed(run, sql->pool))
+    g_autoptr(GError) unanswered = NULL;
+    run->is_in_doubt = reached_commit && !run->call->options.dry_run;
+    if (was_committed(run, sql->pool, &unanswered))
         g_clear_error(sql->error);
 }
 
@@ -142,6 +150,9 @@ static void report_failure(Run *run, const Load *load, Outcome *outcome, const G
     outcome->message = pool_printf(run->call->pool, "%s:%d: %s: %s", load->blame.file, load->blame.line, outcome->step,
                                    error->message);
     console_error("%s", outcome->message);
+    if (run->is_in_doubt)
+        console_warn("%s may have been committed all the same; `starload status` will tell", outcome->step);
+    run->is_in_doubt = FALSE;
     if (error_is(error, ERROR_INTERRUPTED)) {
         run->is_interrupted = TRUE;
         interrupt_clear();

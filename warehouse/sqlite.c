@@ -113,6 +113,9 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
         return FAIL_AS(error, ERROR_ABSENT, "there is no warehouse at %s yet; `starload run` makes it", path);
     if ((access == ACCESS_WRITE || (access == ACCESS_TRIAL && real_path)) && !take_lock(sqlite, error))
         return FALSE;
+    /* SQLite would leave a log that is as read-only as the file, and that would still be so after a chmod. */
+    if (access != ACCESS_READ && real_path && eaccess(real_path, W_OK) != 0)
+        return FAIL(error, "%s: %s; check that you may write the file and its folder", real_path, g_strerror(errno));
     /* A reader opens the file for writing where it may, so that it can tidy the log away when it closes. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
