@@ -107,3 +107,4 @@ $(TIDY_RUNS): tidy/%: | $(EMBEDDED)
 	@clang-tidy --quiet $* -- $(COMPILE_FLAGS) -fno-caret-diagnostics
 
 -include $(TEST_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
+include tests/faults/faults.mk

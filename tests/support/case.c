@@ -67,6 +67,11 @@ void case_note(const char *format, ...)
     g_string_append_c(current.notes, '\n');
 }
 
+void case_forget_notes(void)
+{
+    g_string_truncate(current.notes, 0);
+}
+
 void case_fail(const char *format, ...)
 {
     va_list arguments;

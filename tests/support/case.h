@@ -35,6 +35,9 @@ G_NORETURN void case_skip(void);
 /* Adds a line to what a failure prints. */
 void case_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Drops those lines, between the rounds of a long case. */
+void case_forget_notes(void);
+
 /* Releases `thing` when the case ends, however it ends, and returns it. */
 void *case_own(void *thing, GDestroyNotify release);
 

@@ -1,0 +1,109 @@
+#include "tests/faults/fault.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#define LOG "calls.log"
+
+enum { POLL_MILLISECONDS = 5 };
+
+typedef struct {
+    const char *name, *value;
+} Variable;
+
+const char *fault_library(const char *name)
+{
+    const char *program = g_getenv("STARLOAD");
+    const char *path = case_own(g_canonicalize_filename(program ? program : "build/starload", NULL), g_free);
+    return text("%s/tests/faults/%s", (char *)case_own(g_path_get_dirname(path), g_free), name);
+}
+
+static void put(const Variable *variable)
+{
+    if (variable->value)
+        g_setenv(variable->name, variable->value, TRUE);
+    else
+        g_unsetenv(variable->name);
+}
+
+void case_setenv(const char *name, const char *value)
+{
+    Variable *before = case_own(g_new(Variable, 1), g_free);
+    *before = (Variable){name, case_own(g_strdup(g_getenv(name)), g_free)};
+    case_own(before, (GDestroyNotify)put);
+    put(&(Variable){name, value});
+}
+
+void fault_preload(void)
+{
+    const char *library = fault_library("shim.so"), *options = g_getenv("ASAN_OPTIONS");
+    if (g_strcmp0(g_getenv("LD_PRELOAD"), library) == 0)
+        return;
+    case_setenv("LD_PRELOAD", library);
+    case_setenv("ASAN_OPTIONS", text("verify_asan_link_order=0:%s", options ? options : ""));
+}
+
+Process *fault_start(Fault fault, const char *line)
+{
+    const Variable plan[] = {{"FAULT_CALLS", fault.calls},
+                             {"FAULT_ACTION", fault.action},
+                             {"FAULT_AT", text("%u", fault.at)},
+                             {"FAULT_MATCH", fault.match},
+                             {"FAULT_LOG", case_path(LOG)}};
+    fault_preload();
+    write_file(LOG, "");
+    if (fault.action)
+        case_note("With \"%s\" at %s call %u %s", fault.action, fault.calls, fault.at, fault.match ? fault.match : "");
+    for (size_t i = 0; i < G_N_ELEMENTS(plan); i++)
+        put(&plan[i]);
+    Process *process = process_start_line(line);
+    for (size_t i = 0; i < G_N_ELEMENTS(plan); i++)
+        g_unsetenv(plan[i].name);
+    return process;
+}
+
+char **fault_calls(void)
+{
+    g_autofree char *log = NULL;
+    expect_that(g_file_get_contents(case_path(LOG), &log, NULL, NULL));
+    return case_own(g_strsplit(g_strchomp(log), "\n", -1), (GDestroyNotify)g_strfreev);
+}
+
+static G_NORETURN void fail_unreached(Process *process)
+{
+    process_wait(process);
+    case_fail("the run ended with %d before it came to the fault:\n%s", process->status, process->err);
+}
+
+static void await_signal(Process *process, int number)
+{
+    siginfo_t event;
+    expect_that(waitid(P_PID, (id_t)process->pid, &event, WEXITED | WSTOPPED | WNOWAIT) == 0);
+    if (event.si_code == CLD_EXITED || event.si_status != number)
+        fail_unreached(process);
+}
+
+void fault_await_kill(Process *process)
+{
+    await_signal(process, SIGKILL);
+    process_kill(process);
+}
+
+void fault_await_pause(Process *process)
+{
+    await_signal(process, SIGSTOP);
+}
+
+void fault_await_call(Process *process, unsigned number)
+{
+    while (g_strv_length(fault_calls()) < number) {
+        if (process_has_ended(process))
+            fail_unreached(process);
+        g_usleep(POLL_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+    }
+}
+
+void fault_resume(const Process *process)
+{
+    expect_that(kill(process->pid, SIGCONT) == 0);
+}

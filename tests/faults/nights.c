@@ -1,0 +1,96 @@
+#include "tests/faults/nights.h"
+
+#include "tests/support/harness.h"
+
+/* A file's time is trusted once it is this old. Until then the ledger makes other calls. */
+enum { SETTLING_MILLISECONDS = 50 };
+
+static void write_steps(int last_day, const char *new_column, const char *new_step)
+{
+    write_job(text(
+        SOURCE "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
+               "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
+               "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
+               "<dimension name='Customer' scd='2' missing='close'>"
+               "<query connection='source'>SELECT * FROM customer</query>"
+               "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
+               "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
+               "<dimension name='Product' scd='2'><files path='products*.csv'/><changes at='at' op='op' delete='D'/>"
+               "<key name='product'/><column name='colour'/></dimension>\n"
+               "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
+               "<key name='shop'/><column name='town'/></dimension>\n"
+               "<fact name='Sales' at='sold' max-rejects='1'>"
+               "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
+               "<key name='sale' type='integer'/><column name='sold' type='date'/>"
+               "<column name='amount' type='decimal(8,2)'/>"
+               "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
+               "<lookup name='ProductKey' dimension='Product' from='product'/>"
+               "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
+               "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
+               "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
+               "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
+               "<key name='product'/><column name='pieces' type='integer'/></table>\n"
+               "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
+               "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
+               "<stage name='Rates'><files path='rates.csv'/></stage>\n"
+               "<table name='Prices'><sql>SELECT currency, rate FROM staging.Rates</sql></table>\n%s",
+        last_day, new_column, new_step));
+    g_usleep(SETTLING_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+}
+
+void prepare_first_night(void)
+{
+    source_sql("CREATE TABLE customer (id, city, name, phone);"
+               "INSERT INTO customer VALUES ('ann', 'Leeds', 'Ann', '1'), ('bob', 'York', 'Bob', '2'),"
+               "  ('cy', 'Bath', 'Cy', '3');"
+               "CREATE TABLE shop (shop TEXT PRIMARY KEY, town TEXT);"
+               "INSERT INTO shop VALUES ('north', 'Leeds'), ('south', 'Bath');"
+               "CREATE TABLE sale (sale, sold, amount, id, product, offer, version);"
+               "INSERT INTO sale VALUES (1, '2024-01-01', '10', 'ann', 'bell', 'spring', 1),"
+               "  (2, '2024-01-05', '20', 'ann', 'bell', 'spring', 2),"
+               "  (3, '2024-01-01', '30', 'dee', 'pump', 'spring', 3)");
+    write_file("offers.csv", "offer,rate\nspring,0.1\nsummer,0.2\nautumn,0.3\n");
+    write_file("products1.csv", "product,at,op,colour\nbell,2023-12-01,I,red\nbell,2024-01-09,U,red\n"
+                                "pump,2023-12-01,I,black\n");
+    write_file("visits1.csv", "page,hits\nhome,1\n");
+    write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
+                              "{\"product\":\"lock\",\"pieces\":3}\n");
+    write_file("rates.csv", "currency,rate\nEUR,1.25\n");
+    write_steps(5, "", "");
+    starload(0, "capture job.xml source shop");
+}
+
+void prepare_second_night(void)
+{
+    source_sql("UPDATE customer SET city = 'Hull', name = 'Anne' WHERE id = 'ann';"
+               "UPDATE customer SET id = 'dee', city = 'n/a' WHERE id = 'cy';"
+               "UPDATE shop SET town = 'Hull' WHERE shop = 'north'; DELETE FROM shop WHERE shop = 'south';"
+               "UPDATE sale SET amount = '11', version = 4 WHERE sale = 1;"
+               "INSERT INTO sale VALUES (4, '2024-02-01', '40', 'eve', 'lamp', NULL, 5),"
+               "  (5, '2024-01-02', 'much', 'bob', 'bell', 'spring', 6)");
+    write_file("offers.csv", "offer,rate\nspring,0.15\nsummer,0.2\nwinter,0.4\n");
+    write_file("products2.csv", "product,at,op,colour\nbell,2024-01-03,U,blue\npump,2024-01-02,D,\n");
+    write_file("visits1.csv", "page,hits\nhome,2\n");
+    write_file("visits2.csv", "page,hits\ncart,3\n");
+    write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":4}\n{\"product\":\"pump\",\"pieces\":2}\n"
+                              "{\"product\":\"lamp\",\"pieces\":5}\n");
+    write_file("rates.csv", "currency,rate\nEUR,1.5\nNOK,0.125\n");
+    write_steps(6, "<column name='phone'/>",
+                "<aggregate name='ByCity' from='Sales'><group name='city' from='CustomerKey.city'/>"
+                "<measure name='sales' function='count'/></aggregate>");
+}
+
+void expect_a_busy_night(void)
+{
+    expect_step("Days", "inserted=1");
+    expect_step("Offer", "inserted=1 updated=1 deleted=1");
+    expect_step("Customer", "inserted=1 expired=2 repointed=1");
+    expect_step("Product", "inserted=2 repointed=1");
+    expect_step("Shop", "updated=1 deleted=1");
+    expect_step("Sales", "inserted=1 updated=1 late=2 rejected=1");
+    expect_step("Visits", "inserted=2 deleted=1");
+    expect_step("Stock", "inserted=1 updated=1 deleted=1");
+    expect_step("ByColour", "inserted=2 updated=1");
+    expect_step("Prices", "inserted=2");
+    expect_step("ByCity", "inserted=3");
+}

@@ -1,0 +1,162 @@
+#include "tests/faults/store.h"
+
+#include "tests/support/postgres.h"
+
+#include <sqlite3.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char *const FILES[] = {"warehouse.db", "warehouse.db.staging"};
+
+struct Store {
+    PGconn *server;
+    GBytes *files[G_N_ELEMENTS(FILES)];
+};
+
+typedef struct {
+    GPtrArray *lines;
+    const char *table; /* NULL to take only the first column */
+    sqlite3 *file;
+} Listing;
+
+static bool is_one_of(const char *name, const char *const *names)
+{
+    g_autofree char *lowered = g_ascii_strdown(name, -1);
+    return g_strv_contains(names, lowered);
+}
+
+static int add_row(void *context, int count, char **values, char **names)
+{
+    static const char *const run_numbers[] = {"runid", "run", "starload_run", NULL};
+    const Listing *listing = context;
+    GString *line = g_string_new(listing->table ? listing->table : values[0]);
+    for (int i = 0; listing->table && i < count; i++)
+        if (!is_one_of(names[i], run_numbers))
+            g_string_append_printf(line, " %s=%s", names[i], values[i] ? values[i] : "NULL");
+    for (char *added = line->str; (added = strstr(added, "\"added_run\":"));)
+        for (added += strlen("\"added_run\":"); g_ascii_isdigit(*added); added++)
+            *added = '#';
+    g_ptr_array_add(listing->lines, g_string_free(line, FALSE));
+    return SQLITE_OK;
+}
+
+static void list(const Store *store, Listing *listing, const char *sql)
+{
+    if (!store->server) {
+        if (sqlite3_exec(listing->file, sql, add_row, listing, NULL) != SQLITE_OK)
+            case_fail("%s: %s", sql, sqlite3_errmsg(listing->file));
+        return;
+    }
+    PGresult *result = PQexec(store->server, sql);
+    const int count = PQnfields(result);
+    if (PQresultStatus(result) != PGRES_TUPLES_OK)
+        case_fail("%s: %s", sql, PQerrorMessage(store->server));
+    g_autofree char **values = g_new(char *, (size_t)count);
+    g_autofree char **names = g_new(char *, (size_t)count);
+    for (int row = 0; row < PQntuples(result); row++) {
+        for (int i = 0; i < count; i++) {
+            names[i] = PQfname(result, i);
+            values[i] = PQgetisnull(result, row, i) ? NULL : PQgetvalue(result, row, i);
+        }
+        add_row(listing, count, values, names);
+    }
+    PQclear(result);
+}
+
+static Listing start_listing(const Store *store)
+{
+    Listing listing = {g_ptr_array_new_with_free_func(g_free), NULL, NULL};
+    /* Read-only, so that what a killed run has left is still there for the next one to deal with. */
+    if (!store->server)
+        expect_that(sqlite3_open_v2(case_path(FILES[0]), &listing.file, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK);
+    return listing;
+}
+
+static char *end_listing(const Listing *listing, const char *separator)
+{
+    g_autoptr(GPtrArray) lines = listing->lines;
+    sqlite3_close(listing->file);
+    g_ptr_array_add(lines, NULL);
+    return g_strjoinv(separator, (char **)lines->pdata);
+}
+
+const char *store_words(const Store *store, const char *sql)
+{
+    Listing listing = start_listing(store);
+    list(store, &listing, sql);
+    return case_own(end_listing(&listing, " "), g_free);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+char *store_dump(const Store *store, Dump extent)
+{
+    static const char *const logs[] = {"starload_runs", "starload_steps", "starload_rejects", NULL};
+    Listing listing = start_listing(store);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
+    list(store, &(Listing){tables, NULL, listing.file},
+         store->server ? with_case_id("SELECT tablename FROM pg_tables WHERE schemaname = '{t}'")
+                       : "SELECT name FROM sqlite_master WHERE type = 'table'");
+    for (guint i = 0; i < tables->len; i++) {
+        listing.table = tables->pdata[i];
+        if (is_one_of(listing.table, logs) || (extent == DUMP_LOADED && g_str_has_prefix(listing.table, "starload_")))
+            continue;
+        g_autofree char *sql = g_strdup_printf("SELECT * FROM \"%s\"", listing.table);
+        g_ptr_array_add(listing.lines, g_strdup(listing.table));
+        list(store, &listing, sql);
+    }
+    g_ptr_array_sort(listing.lines, by_text);
+    return end_listing(&listing, "\n");
+}
+
+static void copy_schema(const Store *store, const char *from, const char *to)
+{
+    postgres_sql(store->server, text("DROP SCHEMA IF EXISTS %2$s CASCADE; CREATE SCHEMA %2$s;"
+                                     "DO $$ DECLARE t name; BEGIN"
+                                     "  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '%1$s' LOOP"
+                                     "    EXECUTE format('CREATE TABLE %2$s.%%1$I (LIKE %1$s.%%1$I INCLUDING ALL);"
+                                     "                    INSERT INTO %2$s.%%1$I SELECT * FROM %1$s.%%1$I', t);"
+                                     "  END LOOP; END $$",
+                                     from, to));
+}
+
+Store *store_save(void)
+{
+    Store *store = case_own(g_new0(Store, 1), g_free);
+    if (g_getenv("STARLOAD_WAREHOUSE")) {
+        store->server = case_own(PQconnectdb(g_getenv("STARLOAD_WAREHOUSE")), (GDestroyNotify)PQfinish);
+        postgres_sql(store->server, "SET client_min_messages = error; SET search_path = {t}");
+        copy_schema(store, "{t}", "{t}_saved");
+        copy_schema(store, "{t}_staging", "{t}_saved_staging");
+        return store;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        char *content;
+        gsize size;
+        expect_that(!file_exists(text("%s-wal", FILES[i])));
+        expect_that(g_file_get_contents(case_path(FILES[i]), &content, &size, NULL));
+        store->files[i] = case_own(g_bytes_new_take(content, size), (GDestroyNotify)g_bytes_unref);
+    }
+    return store;
+}
+
+void store_restore(const Store *store)
+{
+    if (store->server) {
+        copy_schema(store, "{t}_saved", "{t}");
+        copy_schema(store, "{t}_saved_staging", "{t}_staging");
+        return;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+        gsize size;
+        const char *content = g_bytes_get_data(store->files[i], &size);
+        remove(case_path(text("%s-wal", FILES[i])));
+        remove(case_path(text("%s-shm", FILES[i])));
+        remove_file(FILES[i]);
+        expect_that(
+            g_file_set_contents_full(case_path(FILES[i]), content, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    }
+}

@@ -1,0 +1,44 @@
+/* Faults while the warehouse itself is made: its files or schemas, its state tables, and a step's first table. */
+#include "tests/faults/points.h"
+#include "tests/support/interrupted.h"
+
+#define NIGHT "run job.xml --as-of 2024-01-01 --wait 60"
+
+static void use_a_new_warehouse(unsigned number)
+{
+    const char *server = g_getenv("STARLOAD_WAREHOUSE"), *name = text("%s_%u", case_id(), number);
+    write_job_for(server ? text("url='%s' schema='%s' staging='%s_staging'", server, name, name)
+                         : text("url='sqlite:%s.db'", name),
+                  NIGHT_STEPS);
+}
+
+static void sweep(const char *action)
+{
+    const char *calls = g_getenv("STARLOAD_WAREHOUSE") ? "postgres" : "sqlite";
+    skip_on_trino();
+    customers("ann,Leeds\n");
+    sales(1, "1,2024-01-01,ann\n2,2024-01-05,ann\n");
+    use_a_new_warehouse(0);
+    finish(0, fault_start((Fault){.calls = calls}, NIGHT));
+    for (Points points = points_among(g_strv_length(fault_calls()), calls, action); points_next(&points);) {
+        use_a_new_warehouse(points.fault.at);
+        (g_str_equal(action, "kill") ? fault_await_kill : process_wait)(fault_start(points.fault, NIGHT));
+        starload(0, NIGHT);
+        expect_first_night();
+    }
+}
+
+CASE(a_call_fails)
+{
+    sweep("fail");
+}
+
+CASE(the_run_is_killed)
+{
+    sweep("kill");
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}

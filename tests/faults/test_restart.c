@@ -1,0 +1,80 @@
+/* A PostgreSQL warehouse that crashes and comes back. That ends every session, so `make test-faults` runs this alone.
+ */
+#include "tests/faults/fault.h"
+#include "tests/support/interrupted.h"
+#include "tests/support/postgres.h"
+
+#define ADMIN_URL "STARLOAD_TEST_POSTGRES_ADMIN"
+
+/* When one of its processes dies, the server ends the others and recovers from its log, as after a power cut. */
+static void restart_the_server(void)
+{
+    PGconn *session = postgres_admin();
+    PQclear(PQexec(session, "COPY (SELECT) TO PROGRAM 'kill -KILL $PPID'"));
+    expect_that(PQstatus(session) == CONNECTION_BAD);
+}
+
+static void prepare(const char *attributes)
+{
+    if (!g_getenv("STARLOAD_FAULT_STRIDE") || !g_getenv(ADMIN_URL))
+        case_skip();
+    postgres_make_role();
+    write_job_for(text("%s %s", postgres_warehouse(), attributes), NIGHT_STEPS);
+    load_first_night();
+}
+
+/* Stops the run just before its commit, and lets it go on once the server has dropped it and is up again. */
+static Process *run_through_a_restart(void)
+{
+    PGconn *witness = postgres_admin();
+    Process *run = fault_start((Fault){"postgres", "pause", 1, "COMMIT"}, SECOND_NIGHT);
+    fault_await_pause(run);
+    restart_the_server();
+    PQclear(PQexec(witness, "SELECT pg_sleep(60)"));
+    while (PQping(server_connection(ADMIN_URL)) != PQPING_OK)
+        g_usleep(20 * G_TIME_SPAN_MILLISECOND);
+    fault_resume(run);
+    return run;
+}
+
+CASE(a_restart_in_mid_step_fails_the_step_and_loses_nothing)
+{
+    prepare("");
+    finish(1, run_through_a_restart());
+    expect_message("Customer | connection to the warehouse was lost");
+    expect_first_night();
+    expect_rows("SELECT run, status FROM starload_runs", "1 | ok\n2 | failed");
+    starload(0, SECOND_NIGHT);
+    expect_second_night();
+    verify();
+}
+
+CASE(retries_carry_a_step_over_a_restart)
+{
+    prepare("retries='3'");
+    finish(0, run_through_a_restart());
+    expect_message("trying again");
+    expect_step("Customer", "inserted=2 expired=1 repointed=1");
+    expect_second_night();
+    verify();
+}
+
+CASE(a_commit_whose_answer_was_lost_counts_once_the_server_is_back)
+{
+    prepare("retries='5'");
+    PGconn *admin = postgres_admin();
+    postgres_sql(admin, "BEGIN; LOCK {t}.starload_runs");
+    Process *run = fault_start((Fault){"postgres", "lose", 1, "COMMIT"}, SECOND_NIGHT);
+    postgres_await("SELECT count(*) = 1 FROM pg_stat_activity WHERE usename = '{t}' AND wait_event_type = 'Lock'");
+    postgres_sql(admin, "ALTER ROLE {t} NOLOGIN; COMMIT");
+    process_await_message(run, "trying again");
+    postgres_sql(admin, "ALTER ROLE {t} LOGIN");
+    finish(0, run);
+    expect_step("Customer", "status=ok inserted=2 expired=1 repointed=1");
+    expect_second_night();
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
