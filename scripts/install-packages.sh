@@ -4,7 +4,7 @@
 set -eu
 
 usage() {
-    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, bench)" >&2
+    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, fuzz, coverage, bench)" >&2
     exit 2
 }
 
@@ -24,6 +24,8 @@ for group in "$@"; do
     servers) wanted="$wanted $tests $servers systemd" ;;
     trino) wanted="$wanted $tests curl openssl" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
+    fuzz) wanted="$wanted $build clang libclang-rt-dev llvm" ;;
+    coverage) wanted="$wanted $tests gcovr" ;;
     bench) wanted="$wanted $build $servers sqlite3 libsqliteodbc time curl openssl" ;;
     *) usage ;;
     esac

@@ -108,3 +108,4 @@ $(TIDY_RUNS): tidy/%: | $(EMBEDDED)
 
 -include $(TEST_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
 include tests/faults/faults.mk
+include tests/fuzz/fuzz.mk tests/coverage.mk
