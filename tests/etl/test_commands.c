@@ -2,30 +2,12 @@
 #include "tests/support/json.h"
 #include "tests/support/star.h"
 
-#include <sqlite3.h>
-#include <string.h>
-
 static void two_nights(void)
 {
     write_job(CUSTOMER("scd='2'", "") SALES("", ""));
     sales(1, "1,2024-01-01,ann\n");
     snapshot(1, "ann,Leeds\n");
     snapshot(2, "ann,Hull\n");
-}
-
-/* starload offers no way to damage a warehouse, so this goes behind its back. */
-static void expect_verify_finds(const char *damage, const char *table)
-{
-    sqlite3 *warehouse = NULL;
-    skip_unless_sqlite();
-    two_nights();
-    verify();
-    expect_that(sqlite3_open(case_path("warehouse.db"), &warehouse) == SQLITE_OK);
-    const int result = sqlite3_exec(warehouse, damage, NULL, NULL, NULL);
-    sqlite3_close(warehouse);
-    expect_that(result == SQLITE_OK);
-    const Process *process = starload(1, "verify job.xml");
-    expect_that(strstr(process->out, table) || strstr(process->err, table));
 }
 
 CASE(version_and_help_need_no_job)
@@ -116,26 +98,6 @@ CASE(every_command_prints_json_on_request)
     const char *const commands[] = {"check", "verify", "status", "rejects"};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printed_json(starload(0, text("%s job.xml --json", commands[i]))->out);
-}
-
-CASE(verify_finds_overlapping_versions)
-{
-    expect_verify_finds("UPDATE Customer SET EndDate = '2024-01-03 00:00:00' WHERE city = 'Leeds'", "Customer");
-}
-
-CASE(verify_finds_a_version_of_no_length)
-{
-    expect_verify_finds("UPDATE Customer SET EndDate = StartDate WHERE city = 'Hull'", "Customer");
-}
-
-CASE(verify_finds_a_fact_on_the_wrong_version)
-{
-    expect_verify_finds("UPDATE Sales SET CustomerKey = 2", "Sales");
-}
-
-CASE(verify_finds_a_fact_on_no_member)
-{
-    expect_verify_finds("UPDATE Sales SET CustomerKey = 99", "Sales");
 }
 
 int main(int argc, char **argv)

@@ -1,0 +1,36 @@
+#include "tests/support/by_hand.h"
+
+#include "tests/support/harness.h"
+
+#include <libpq-fe.h>
+#include <sqlite3.h>
+
+static void in_sqlite(const char *script)
+{
+    sqlite3 *warehouse = NULL;
+    expect_that(sqlite3_open(case_path("warehouse.db"), &warehouse) == SQLITE_OK);
+    const int result = sqlite3_exec(warehouse, text("PRAGMA synchronous = OFF; %s", script), NULL, NULL, NULL);
+    const char *message = text("%s", sqlite3_errmsg(warehouse));
+    sqlite3_close(warehouse);
+    if (result != SQLITE_OK)
+        case_fail("in the warehouse: %s", message);
+}
+
+static void in_postgres(const char *url, const char *script)
+{
+    PGconn *session = case_own(PQconnectdb(url), (GDestroyNotify)PQfinish);
+    const PGresult *result =
+        case_own(PQexec(session, text("SET search_path = %s; %s", case_id(), script)), (GDestroyNotify)PQclear);
+    if (PQresultStatus(result) != PGRES_COMMAND_OK)
+        case_fail("in the warehouse: %s", PQerrorMessage(session));
+}
+
+void by_hand(const char *script)
+{
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    skip_on_trino();
+    if (server)
+        in_postgres(server, script);
+    else
+        in_sqlite(script);
+}

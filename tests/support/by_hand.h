@@ -1,0 +1,8 @@
+/* Changes to the warehouse behind starload's back. */
+#ifndef TESTS_SUPPORT_BY_HAND_H
+#define TESTS_SUPPORT_BY_HAND_H
+
+/* Runs statements in the warehouse of write_job(). On Trino it skips the case. */
+void by_hand(const char *script);
+
+#endif
