@@ -55,6 +55,8 @@ static void expand_tree(const Loader *loader, Node *node, gboolean needed)
     FOR_EACH (Attribute, attribute, node->attributes) {
         const char *value = expand(loader, node, attribute->value, needed);
         attribute->value = value ? value : attribute->value;
+        if (strcmp(attribute->name, "connection") == 0) /* the string may stand where its name belongs */
+            text_add_secrets_of(attribute->value);
         if (value || word_index(kept_as_written, attribute->name) >= 0)
             g_ptr_array_add(kept, attribute);
     }

@@ -44,8 +44,11 @@ static void note_error(void *context, const xmlError *fault)
     if (parse->failed || fault->level < XML_ERR_ERROR)
         return;
     parse->failed = TRUE;
+    /* libxml2 would quote what follows the &, which may be the rest of a password. */
+    const char *said =
+        fault->code == XML_ERR_UNDECLARED_ENTITY ? "an & starts no entity that XML knows" : fault->message;
     findings_add(parse->findings, (Place){parse->path, MAX(fault->line, 1)}, "not well-formed XML: %.*s%s",
-                 (int)strcspn(fault->message, "\n"), fault->message, syntax_remedy(fault->code));
+                 (int)strcspn(said, "\n"), said, syntax_remedy(fault->code));
 }
 
 static void refuse_dtd(void *context, const xmlChar *name G_GNUC_UNUSED, const xmlChar *external G_GNUC_UNUSED,

@@ -163,12 +163,8 @@ void text_add_secret(const char *secret)
 {
     if (!secrets)
         secrets = g_ptr_array_new_with_free_func(g_free);
-    if (!secret || !*secret)
-        return;
-    /* A short password is hidden only as a whole word, or messages would be unreadable. */
-    g_autofree char *escaped = g_regex_escape_string(secret, -1);
-    const gboolean is_short = strlen(secret) < SHORT_SECRET;
-    g_ptr_array_add(secrets, g_strdup_printf(is_short ? "(?<![[:alnum:]])%s(?![[:alnum:]])" : "%s", escaped));
+    if (secret && *secret && !g_ptr_array_find_with_equal_func(secrets, secret, g_str_equal, NULL))
+        g_ptr_array_add(secrets, g_strdup(secret));
 }
 
 void text_add_secrets_of(const char *address)
@@ -191,13 +187,29 @@ void text_add_secrets_of(const char *address)
     }
 }
 
+/* A short password is hidden only as a whole word, or messages would be unreadable. */
+static void mark_secret(const char *text, const char *secret, char *is_secret)
+{
+    const size_t length = strlen(secret);
+    for (const char *at = text; (at = strstr(at, secret)); at++)
+        if (length >= SHORT_SECRET || !((at > text && g_ascii_isalnum(at[-1])) || g_ascii_isalnum(at[length])))
+            memset(is_secret + (at - text), TRUE, length);
+}
+
+/* All are found before any is replaced, since one secret may be part of another. */
 char *text_scrub(const char *text)
 {
-    char *clean = g_strdup(text);
-    for (guint i = 0; secrets && i < secrets->len; i++) {
-        g_autoptr(GRegex) regex = g_regex_new(secrets->pdata[i], G_REGEX_RAW, 0, NULL);
-        g_autofree char *before = clean;
-        clean = g_regex_replace_literal(regex, before, -1, 0, "***", 0, NULL);
+    if (!secrets)
+        return g_strdup(text);
+    g_autofree char *is_secret = g_malloc0(strlen(text) + 1);
+    FOR_EACH (const char, secret, secrets)
+        mark_secret(text, secret, is_secret);
+    GString *clean = g_string_new(NULL);
+    for (size_t i = 0; text[i]; i++) {
+        if (!is_secret[i])
+            g_string_append_c(clean, text[i]);
+        else if (!is_secret[i + 1])
+            g_string_append(clean, "***");
     }
-    return clean;
+    return g_string_free(clean, FALSE);
 }

@@ -59,8 +59,6 @@ static void check_options(Call *call)
     const Options *options = &call->options;
     call->form = options->json ? FORM_JSON : options->csv ? FORM_CSV : FORM_TABLE;
     call->as_of = g_get_real_time();
-    text_add_secrets_of(options->warehouse);
-    text_add_secrets_of(options->odbc);
     for (char **setting = options->settings; setting && *setting && !call->error; setting++)
         if (!strchr(*setting, '=') || **setting == '=')
             error_set(&call->error, ERROR_USAGE, "--set %s must have the form NAME=VALUE", *setting);
@@ -124,6 +122,9 @@ static void catch_signals(void)
 
 static ExitStatus perform(Call *call, int count, char **words)
 {
+    /* Any word may be quoted in a message, a mistyped option above all. */
+    for (int i = 1; i < count; i++)
+        text_add_secrets_of(words[i]);
     const Command *command = find_command(call, &count, &words);
     if (command)
         read_options(call, command, &count, &words);
