@@ -15,7 +15,8 @@ void check_name(const Node *node, const char *name)
 
 static Column *add_column(const Node *node, Table *table, const char *name, Type type, Role role)
 {
-    const Column *twin = table_find(table, name);
+    /* Past the limit, the search would only delay the refusal. */
+    const Column *twin = table->columns->len <= MAX_COLUMNS ? table_find(table, name) : NULL;
     check_name(node, name);
     if (twin)
         COMPLAIN(node, "%s has two columns named \"%s\"%s; rename one", table->name, name,

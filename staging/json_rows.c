@@ -48,6 +48,9 @@ static int add_cell(JsonRows *rows, int heading, Slice text, gboolean is_string)
 {
     if (text.length > MAX_FIELD_BYTES)
         return stop(rows, "a value is over the limit of 16 MiB; shorten it");
+    /* A name that comes twice only makes a bad row, but there must be an end to what one row holds. */
+    if (rows->cells->len - rows->row.first_cell > 2 * MAX_COLUMNS)
+        return stop(rows, "the object repeats its names past the limit of 1,000 columns; give each row its own object");
     if (heading >= 0) {
         const JsonCell cell = {(guint)heading, rows->text->len, text.length, !text.text, is_string};
         g_array_append_val(rows->cells, cell);

@@ -9,11 +9,16 @@ typedef struct {
     Inference *inferences; /* one for each heading */
 } Survey;
 
-static gboolean is_taken(const Survey *survey, const char *name)
+static gboolean is_wanted(const Survey *survey, const char *name)
 {
     const Step *step = survey->step;
     return step->excepted && name_index(step->excepted, name) < 0 && name_index(survey->named, name) < 0 &&
-           !name_is_reserved(name) && !step_mapping(step, name);
+           !step_mapping(step, name);
+}
+
+static gboolean is_taken(const Survey *survey, const char *name)
+{
+    return is_wanted(survey, name) && !name_is_reserved(name);
 }
 
 static const Column *known_column(const Survey *survey, const char *name)
@@ -44,6 +49,13 @@ static guint note_heading(const Survey *survey, const Heading *heading)
         sql_fail(survey->sql, "the source has more than 1,000 columns; name those that the step needs");
         return 0;
     }
+    /* In the warehouse, such a column is starload's own. */
+    if (name_is_reserved(heading->name) && is_wanted(survey, heading->name) &&
+        !extract_is_in_warehouse(survey->extract))
+        LOAD_WARN(survey->extract->load,
+                  "the column %s is passed over, as names that start with starload_ are reserved; give it another in a "
+                  "<column>",
+                  heading->name);
     Heading *copy = POOL_NEW(survey->sql->pool, Heading, 1);
     *copy = *heading;
     copy->name = pool_copy(survey->sql->pool, heading->name);

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* SQLite parses a chain of conditions as deep as it is long, and stops at a depth of 1,000. */
+enum { LONGEST_CHAIN = 100 };
+
 typedef struct {
     const Column *column;
     const char *expression;
@@ -105,10 +108,16 @@ static void expand_list(const Sql *sql, const GPtrArray *items, Slice rest, GStr
     }
     if (items->len == 0)
         g_string_append(out, slice_is(separator, " AND ") ? "1 = 1" : slice_is(separator, " OR ") ? "1 = 0" : "");
+    const gboolean is_grouped =
+        items->len > LONGEST_CHAIN && (slice_is(separator, " AND ") || slice_is(separator, " OR "));
     FOR_EACH (const Item, item, items) {
         if (item->number > 1)
             g_string_append_len(out, separator.text, (gssize)separator.length);
+        if (is_grouped && item->number % LONGEST_CHAIN == 1)
+            g_string_append_c(out, '(');
         expand(sql, pattern, item, out);
+        if (is_grouped && (item->number % LONGEST_CHAIN == 0 || item->number == items->len))
+            g_string_append_c(out, ')');
     }
 }
 

@@ -19,7 +19,14 @@ gboolean warehouse_check(const WarehouseOptions *options, GError **error)
 {
     if (options->staging && (!*options->staging || name_equal(options->staging, options->schema)))
         return FAIL_AS(error, ERROR_USAGE, "staging needs a schema of its own; give it another name");
-    return find_backend(options, error) != NULL;
+    const Backend *backend = find_backend(options, error);
+    /* Cut short, the names of the two schemas could be the same. */
+    if (backend &&
+        MAX(slice_of(options->schema).length, slice_of(options->staging).length) > backend->dialect.longest_name)
+        return FAIL_AS(error, ERROR_USAGE,
+                       "a schema's name is longer than the %zu bytes that %s keeps; choose a shorter one",
+                       backend->dialect.longest_name, backend->dialect.name);
+    return backend != NULL;
 }
 
 Warehouse *warehouse_open(const WarehouseOptions *options, GError **error)

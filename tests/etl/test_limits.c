@@ -1,0 +1,209 @@
+/* What is at a limit loads. What is past one, by a little or by a gigabyte, is refused in little memory and time. */
+#include "tests/support/bytes.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { MIB = 1024 * 1024, FIELD_BYTES = 16 * MIB, JOB_BYTES = 10 * MIB, COLUMNS = 1000, INCLUDES = 16 };
+enum { FLOOD_MIB = 1024, MEMORY_CAP = 400 * MIB, PROCESSOR_SECONDS = 10, SANITIZED_SECONDS = 60 };
+
+#define TABLE(source) "<table name='T'>" source "</table>"
+#define NAMED(source) "<table name='T'>" source "<column name='a'/></table>"
+
+static void cap(const Process *process, int resource, rlim_t most)
+{
+    expect_that(prlimit(process->pid, (unsigned)resource, &(struct rlimit){most, most}, NULL) == 0 || errno == ESRCH);
+}
+
+/* Past a cap the process dies of a signal, which fails the case. A sanitizer reserves terabytes for itself. */
+static void expect_refusal(int status, const char *line, const char *words)
+{
+    Process *process = process_start_line(line);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    cap(process, RLIMIT_CPU, SANITIZED_SECONDS);
+#else
+    cap(process, RLIMIT_CPU, PROCESSOR_SECONDS);
+    cap(process, RLIMIT_DATA, MEMORY_CAP);
+#endif
+    finish(status, process);
+    expect_message(words);
+}
+
+static void expect_step_refused(const char *steps, const char *words)
+{
+    write_job(steps);
+    expect_refusal(1, "run job.xml", words);
+    expect_no_table("T");
+}
+
+static const char *packed(const char *content, gsize *size)
+{
+    char *bytes = NULL;
+    write_gzip("member.gz", content);
+    expect_that(g_file_get_contents(case_path("member.gz"), &bytes, size, NULL));
+    return case_own(bytes, g_free);
+}
+
+/* A small gzip file that unpacks to `start` and then a gigabyte of `piece`. */
+static void write_flood(const char *name, const char *start, const char *piece)
+{
+    gsize size = 0;
+    const char *member = packed(start, &size);
+    g_autoptr(GString) file = g_string_new_len(member, (gssize)size);
+    member = packed(repeated(piece, MIB / strlen(piece)), &size);
+    for (int i = 0; i < FLOOD_MIB; i++)
+        g_string_append_len(file, member, (gssize)size);
+    write_bytes(name, file->str, file->len);
+}
+
+static const char *filler(size_t bytes)
+{
+    return case_own(g_strnfill(bytes, 'x'), g_free);
+}
+
+/* `before`, a number and `after`, for each number from 1. */
+static const char *numbered(int count, const char *before, const char *after, const char *separator)
+{
+    GString *list = g_string_new(NULL);
+    for (int i = 1; i <= count; i++)
+        g_string_append_printf(list, "%s%s%d%s", i > 1 ? separator : "", before, i, after);
+    return case_own(g_string_free(list, FALSE), g_free);
+}
+
+CASE(a_field_of_16_mib_loads_and_one_byte_more_does_not)
+{
+    skip_on_trino();
+    write_file("a.csv", text("a\n\"\"\"%s\"\n", filler(FIELD_BYTES)));
+    expect_step_refused(NAMED("<files path='a.csv'/>"), "a.csv:2 | 16 MiB");
+    write_file("a.json", text("{\"a\": \"x%s\"}", filler(FIELD_BYTES)));
+    expect_step_refused(NAMED("<files path='a.json'/>"), "a.json:1 | 16 MiB");
+
+    write_file("a.csv", text("a\n\"\"\"%s\"\n", filler(FIELD_BYTES - 1)));
+    write_job(NAMED("<files path='a.csv'/>"));
+    load(1);
+    expect_rows("SELECT length(a) FROM T", "16777216");
+}
+
+CASE(a_csv_row_without_end)
+{
+    const char *const floods[][3] = {
+        {"a,b\n1,", "xxxx", "a.csv.gz:2 | 16 MiB"},
+        {"a,b\n1,\"", "row\n", "a.csv.gz:2 | 16 MiB"},
+        {"a,b\n1,\"x\"", "    ", "a.csv.gz:2 | 16 MiB"},
+        {"a,b\n", "1,2,", "a.csv.gz:2 | 1,000 columns"},
+        {"", "xxxx", "a.csv.gz:1 | 16 MiB"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(floods); i++) {
+        write_flood("a.csv.gz", floods[i][0], floods[i][1]);
+        expect_step_refused(NAMED("<files path='a.csv.gz'/>"), floods[i][2]);
+    }
+}
+
+CASE(a_json_row_without_end)
+{
+    const char *const floods[][3] = {
+        {"{\"a\": \"", "xxxx", "a.json.gz:1 | 16 MiB"},
+        {"{\"a\": [", "\"a string that is long enough\", ", "a.json.gz:1 | 16 MiB"},
+        {"{\"a\": ", "[[[[", "a.json.gz:1 | 64"},
+        {"{\"unread\": ", "{\"b\": ", "a.json.gz:1 | 64"},
+        {"{", "\"a\":1,", "a.json.gz:1 | 1,000 columns"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(floods); i++) {
+        write_flood("a.json.gz", floods[i][0], floods[i][1]);
+        expect_step_refused(NAMED("<files path='a.json.gz'/>"), floods[i][2]);
+    }
+}
+
+CASE(a_long_field_from_a_query)
+{
+    skip_on_trino();
+    source_sql("CREATE TABLE t (n)");
+    expect_step_refused(SOURCE NAMED("<query connection='source'>SELECT hex(zeroblob(8388609)) AS a</query>"),
+                        "16 MiB");
+}
+
+CASE(one_column_too_many_from_any_source)
+{
+    source_sql("CREATE TABLE t (n)");
+    write_file("a.csv", numbered(COLUMNS + 1, "c", "", ","));
+    write_file("a.json", text("{%s}", numbered(COLUMNS + 1, "\"c", "\": 1", ",")));
+    const char *select = text("SELECT %s", numbered(COLUMNS + 1, "1 AS c", "", ","));
+    const char *const sources[] = {"<files path='a.csv'/>", "<files path='a.json'/>", text("<sql>%s</sql>", select),
+                                   text("<query connection='source'>%s</query>", select)};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        expect_step_refused(text(SOURCE TABLE("%s"), sources[i]), "1,000 columns");
+}
+
+CASE(too_many_columns_in_a_job)
+{
+    const int counts[] = {COLUMNS + 1, 100 * COLUMNS};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        write_job(text(TABLE("<files path='a.csv'/>%s"), numbered(counts[i], "<column name='c", "'/>", "")));
+        expect_refusal(2, "check job.xml", "job.xml:3 | 1,000 columns");
+    }
+}
+
+/* With the columns that starload adds, the dimension has exactly a thousand. */
+CASE(tables_of_a_thousand_columns_are_loaded_changed_and_verified)
+{
+    enum { VALUES = COLUMNS - 6 };
+    skip_on_trino();
+    write_job("<dimension name='D' scd='2'><files path='a.csv'/><key name='id'/><columns/></dimension>"
+              "<dimension name='One' scd='1'><files path='a.csv'/><key name='id'/><columns/></dimension>"
+              "<fact name='F'><files path='a.csv'/><key name='id'/><columns/></fact>");
+    for (int day = 1; day <= 2; day++) {
+        write_file("a.csv", text("id,%s\nann,%s%d\n", numbered(VALUES, "c", "", ","), repeated(",", VALUES - 1), day));
+        load(day);
+    }
+    expect_rows("SELECT d.c994, d.StartDate, o.c994, f.c994 FROM D d, One o, F f", "1 | 2024-01-01 | 2 | 2\n"
+                                                                                   "2 | 2024-01-02 | 2 | 2\n");
+    verify();
+}
+
+CASE(a_job_file_may_hold_10_mib)
+{
+    const char *comments = repeated(text("<!--%s-->", filler(MIB - strlen("<!---->"))), JOB_BYTES / MIB - 1);
+    write_job(text("%s<!---->", comments));
+    write_job(text("%s<!--%s-->", comments, filler(JOB_BYTES - file_size("job.xml"))));
+    starload(0, "check job.xml");
+
+    const off_t sizes[] = {JOB_BYTES + 1, (off_t)FLOOD_MIB * MIB};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        expect_that(truncate(case_path("job.xml"), sizes[i]) == 0);
+        expect_refusal(2, "check job.xml", "job.xml | 10 MiB");
+    }
+}
+
+/* Each file includes the next many times over, and is read once all the same. */
+CASE(includes_may_nest_16_deep)
+{
+    write_job("<include href='1.xml'/>");
+    for (int level = 1; level < INCLUDES; level++)
+        write_job_as(text("%d.xml", level), repeated(text("<include href='%d.xml'/>", level + 1), 10));
+    write_job_as("16.xml", "");
+    expect_refusal(0, "check job.xml", "");
+    write_job_as("16.xml", "<include href='17.xml'/>");
+    write_job_as("17.xml", "");
+    expect_refusal(2, "check job.xml", "16.xml:3 | 16 deep");
+}
+
+CASE(xml_that_would_swell_or_nests_without_end)
+{
+    const char *entities = "<!ENTITY e0 'ha'>";
+    for (int i = 1; i <= 10; i++)
+        entities = text("%s<!ENTITY e%d '%s'>", entities, i, repeated(text("&e%d;", i - 1), 10));
+    write_file("job.xml", text("<!DOCTYPE job [%s]><job name='&e10;'/>", entities));
+    expect_refusal(2, "check job.xml", "job.xml:1 | no DTD");
+    write_file("other.dtd", "<!ATTLIST job name CDATA 'sales'>");
+    write_file("job.xml", "<!DOCTYPE job SYSTEM 'other.dtd'><job/>");
+    expect_refusal(2, "check job.xml", "job.xml:1 | no DTD");
+    write_job(repeated("<table>", MIB));
+    expect_refusal(2, "check job.xml", "job.xml:3 | depth");
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
