@@ -37,7 +37,7 @@ Action shim_count(const char *calls, const char *label);
         static __typeof__(function) *_Atomic real;                                                                     \
         if (!real)                                                                                                     \
             real = (__typeof__(function) *)dlsym(RTLD_NEXT, #function);                                                \
-        real;                                                                                                          \
+        (__typeof__(function) *)real;                                                                                  \
     })
 
 #endif

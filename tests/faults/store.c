@@ -51,8 +51,8 @@ static void list(const Store *store, Listing *listing, const char *sql)
     const int count = PQnfields(result);
     if (PQresultStatus(result) != PGRES_TUPLES_OK)
         case_fail("%s: %s", sql, PQerrorMessage(store->server));
-    g_autofree char **values = g_new(char *, (size_t)count);
-    g_autofree char **names = g_new(char *, (size_t)count);
+    g_autofree char **values = g_new0(char *, (size_t)count);
+    g_autofree char **names = g_new0(char *, (size_t)count);
     for (int row = 0; row < PQntuples(result); row++) {
         for (int i = 0; i < count; i++) {
             names[i] = PQfname(result, i);

@@ -96,6 +96,7 @@ SQLRETURN SQLSetEnvAttr(SQLHENV environment G_GNUC_UNUSED, SQLINTEGER what G_GNU
     return SQL_SUCCESS;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): ODBC fixes the signature */
 SQLRETURN SQLDriverConnect(SQLHDBC handle, SQLHWND window G_GNUC_UNUSED, SQLCHAR *address,
                            SQLSMALLINT length G_GNUC_UNUSED, SQLCHAR *completed, SQLSMALLINT room,
                            SQLSMALLINT *completed_length, SQLUSMALLINT prompt G_GNUC_UNUSED)
