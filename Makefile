@@ -13,7 +13,7 @@ LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm -ldl -pthrea
 SOURCES := $(wildcard $(FOLDERS:=/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out etl/main.c,$(SOURCES)))
 # Files that the program carries inside itself.
-EMBEDDED := $(BUILD)/config/job.xsd.inc
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,config/job.xsd etl/report.css etl/sample/steps.xml $(wildcard etl/sample/data/*))
 
 .PHONY: all clean have-libraries
 all: $(BUILD)/starload
@@ -41,4 +41,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(SOURCES:%.c=$(BUILD)/%.d)
--include tests/tests.mk tests/bench/bench.mk examples/examples.mk
+-include tests/tests.mk tests/bench/bench.mk examples/examples.mk packaging/packaging.mk

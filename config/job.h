@@ -43,14 +43,20 @@ typedef struct {
     int skip;           /* -1: not given */
     const char *null_marker;
     NumberStyle numbers;
+    gboolean passes_over_others; /* files whose names tell no format are left out */
 } Files;
+
+#define DEFAULT_FILES ((Files){.format = FORMAT_BY_EXTENSION, .quote = '"', .skip = -1, .numbers = NUMBERS_DOUBTFUL})
 
 typedef struct {
     SourceKind kind;
     Place place;
-    const Connection *connection;
+    const char *origin; /* the connection's name or the files' path, as written */
     const char *sql;
     const char *captured; /* a feed's table */
+
+    /* The rest is set only in a step that is loaded. */
+    const Connection *connection;
     const char *watermark;
     gint64 overlap;
     gboolean overlap_is_duration;
@@ -93,6 +99,9 @@ typedef enum {
     FUNCTION_AVG,
     FUNCTION_GROUP,
 } Function;
+
+/* In the order of the enum, with NULL for the last. */
+extern const char *const FUNCTION_NAMES[];
 
 /* A group or a measure of an aggregate. */
 typedef struct {

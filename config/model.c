@@ -12,6 +12,8 @@ static void report_unknown(const char *what, const char *name, const GPtrArray *
     error_set(error, ERROR_USAGE, "the job has no %s \"%s\".%s", what, name, suggestion);
 }
 
+const char *const FUNCTION_NAMES[] = {"count", "count-distinct", "sum", "min", "max", "avg", NULL};
+
 const Step *job_step(const Job *job, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

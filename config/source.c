@@ -96,8 +96,7 @@ static const Connection *find_connection(const Job *job, const Node *node)
 static void read_source(const Job *job, const Node *node, Step *step)
 {
     Source *source = &step->source;
-    source->sql = node->text;
-    source->captured = node_get(node, "table");
+
     source->zone = read_zone(node);
     read_watermark(node, source);
     if (node_get(node, "connection"))
@@ -191,7 +190,11 @@ void source_build(const Job *job, const Node *step_node, Step *step)
             continue;
         if (step->source.kind != SOURCE_NONE)
             COMPLAIN(child, "a step has one source, and line %d has it already", step->source.place.line);
-        step->source = (Source){.kind = (SourceKind)kind, .place = child->place};
+        step->source = (Source){.kind = (SourceKind)kind,
+                                .place = child->place,
+                                .origin = node_get_or(child, "connection", node_get(child, "path")),
+                                .sql = child->text,
+                                .captured = node_get(child, "table")};
         if (step->load)
             read_source(job, child, step);
     }

@@ -204,21 +204,21 @@ static void build_plain_table(const Node *node, Step *step)
 /* The columns' types follow from those of the table that is summarized, so they are left to the load. */
 static void build_aggregate(const Node *node, Step *step)
 {
-    static const char *const functions[] = {"count", "count-distinct", "sum", "min", "max", "avg", NULL};
+
     Pool *pool = node->findings->pool;
     step->where = node_get(node, "where");
     step->summaries = pool_array(pool);
     FOR_EACH (const Node, child, node->children) {
         const gboolean is_group = node_is(child, "group");
         Summary *summary = POOL_NEW(pool, Summary, 1);
-        *summary =
-            (Summary){.name = node_get(child, "name"),
-                      .path = is_group ? node_get_or(child, "from", node_get(child, "name")) : node_get(child, "of"),
-                      .function = node_choice(child, "function", functions, is_group ? FUNCTION_GROUP : FUNCTION_COUNT),
-                      .place = child->place};
+        *summary = (Summary){
+            .name = node_get(child, "name"),
+            .path = is_group ? node_get_or(child, "from", node_get(child, "name")) : node_get(child, "of"),
+            .function = node_choice(child, "function", FUNCTION_NAMES, is_group ? FUNCTION_GROUP : FUNCTION_COUNT),
+            .place = child->place};
         if (!summary->path && summary->function != FUNCTION_COUNT)
             COMPLAIN(child, "function=\"%s\" needs of=\"...\", the column to compute it of",
-                     functions[summary->function]);
+                     FUNCTION_NAMES[summary->function]);
         add_column(child, step->table, summary->name, TYPE(TYPE_INTEGER), is_group ? ROLE_KEY : ROLE_VALUE)
             ->description = node_get(child, "description");
         g_ptr_array_add(step->summaries, summary);

@@ -15,6 +15,7 @@ typedef struct {
     Type type;
     Typing typing;
     gboolean is_utc; /* its times are instants, though they show no offset */
+    gboolean is_binary;
     gboolean unseen; /* it was asked for, and no row has had it yet */
 } Heading;
 

@@ -42,10 +42,19 @@ Warehouse *call_open_warehouse(const Call *call, Access access, GError **error);
 /* FALSE on an error. */
 gboolean call_visit(Call *call, Access access, Visit *visit);
 
+/* The same for reading the run log. A warehouse that was never loaded gives FALSE, but is no error. */
+gboolean call_visit_log(Call *call, Visit *visit);
+void call_print_query(Call *call, const Visit *visit, const char *query);
+
 /* ---- One for each command */
 
 void command_run(Call *call);
 void command_dim_load(Call *call);
+void command_dim_show(Call *call);
+void command_dim_history(Call *call);
+void command_dim_late(Call *call);
+void command_init(Call *call);
+void command_report(Call *call);
 void command_check(Call *call);
 void command_verify(Call *call);
 void command_query(Call *call);

@@ -6,21 +6,8 @@ enum { RUNS_SHOWN = 10 };
 void command_query(Call *call)
 {
     Visit visit;
-    if (!call_visit(call, ACCESS_READ, &visit))
-        return;
-    g_autoptr(Reader) reader =
-        warehouse_query(visit.sql->warehouse, sql_bare(call->pool, call->arguments->pdata[0]), &call->error);
-    if (reader)
-        sheet_print(call->pool, call->form, reader, &call->error);
-}
-
-/* A warehouse that has never been loaded has no runs and no rejects, which is no error. */
-static gboolean visit_log(Call *call, Visit *visit)
-{
-    const gboolean is_open = call_visit(call, ACCESS_READ, visit);
-    if (error_is(call->error, ERROR_ABSENT))
-        g_clear_error(&call->error);
-    return is_open && visit->catalog->has_state;
+    if (call_visit(call, ACCESS_READ, &visit))
+        call_print_query(call, &visit, sql_bare(call->pool, call->arguments->pdata[0]));
 }
 
 static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *record, const Outcome *outcome)
@@ -53,7 +40,7 @@ void command_status(Call *call)
 {
     Visit visit;
     const GPtrArray *records =
-        visit_log(call, &visit) ? runlog_read(visit.sql, call->job->name, RUNS_SHOWN) : pool_array(call->pool);
+        call_visit_log(call, &visit) ? runlog_read(visit.sql, call->job->name, RUNS_SHOWN) : pool_array(call->pool);
     if (call->error)
         return;
     if (records->len == 0 && call->form == FORM_TABLE) {
@@ -102,12 +89,8 @@ void command_rejects(Call *call)
         steps = named;
     }
     Visit visit;
-    if (!call->error && visit_log(call, &visit)) {
-        g_autoptr(Reader) reader =
-            warehouse_query(visit.sql->warehouse, rejects_query(visit.sql, steps, call->options.run), &call->error);
-        if (reader)
-            sheet_print(call->pool, call->form, reader, &call->error);
-    } else if (!call->error) {
+    if (!call->error && call_visit_log(call, &visit))
+        call_print_query(call, &visit, rejects_query(visit.sql, steps, call->options.run));
+    else if (!call->error)
         sheet_end(sheet_new(call->pool, call->form, text_split(call->pool, "run, step, place, cause, content")));
-    }
 }

@@ -45,3 +45,18 @@ gboolean call_visit(Call *call, Access access, Visit *visit)
     visit->catalog = catalog_read(visit->sql);
     return !call->error;
 }
+
+gboolean call_visit_log(Call *call, Visit *visit)
+{
+    const gboolean is_open = call_visit(call, ACCESS_READ, visit);
+    if (error_is(call->error, ERROR_ABSENT))
+        g_clear_error(&call->error);
+    return is_open && visit->catalog->has_state;
+}
+
+void call_print_query(Call *call, const Visit *visit, const char *query)
+{
+    g_autoptr(Reader) reader = call->error ? NULL : warehouse_query(visit->sql->warehouse, query, &call->error);
+    if (reader)
+        sheet_print(call->pool, call->form, reader, &call->error);
+}

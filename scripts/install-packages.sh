@@ -4,7 +4,7 @@
 set -eu
 
 usage() {
-    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, fuzz, coverage, bench)" >&2
+    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, fuzz, coverage, bench, deb, browser)" >&2
     exit 2
 }
 
@@ -27,6 +27,8 @@ for group in "$@"; do
     fuzz) wanted="$wanted $build clang libclang-rt-dev llvm" ;;
     coverage) wanted="$wanted $tests gcovr" ;;
     bench) wanted="$wanted $build $servers sqlite3 libsqliteodbc time curl openssl" ;;
+    deb) wanted="$wanted $build dpkg-dev git libxml2-utils" ;;
+    browser) wanted="$wanted $tests chromium" ;;
     *) usage ;;
     esac
 done

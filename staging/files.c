@@ -50,12 +50,13 @@ static FileFormat format_of(const Load *load, const SourceFile *file)
     const int index = strchr(name, '.') ? word_index(extensions, strrchr(name, '.') + 1) : -1;
     if (index >= 0)
         return formats[index];
-    sql_fail(load->sql,
-             "the name of %s does not tell its format; add format=\"csv\", json or parquet to <files>, or narrow its "
-             "path to "
-             "leave the file out",
-             file->shown);
-    return FORMAT_CSV;
+    if (!load->step->source.files.passes_over_others)
+        sql_fail(
+            load->sql,
+            "the name of %s does not tell its format; add format=\"csv\", json or parquet to <files>, or narrow its "
+            "path to leave the file out",
+            file->shown);
+    return FORMAT_BY_EXTENSION;
 }
 
 static Instant date_of(const Load *load, const SourceFile *file)
@@ -88,7 +89,10 @@ static void add_file(const Load *load, GHashTable *found, const char *path, cons
     file->dated = date_of(load, file);
     if (!S_ISREG(status->st_mode))
         sql_fail(load->sql, "%s is not a plain file; copy its content into one", file->shown);
-    g_hash_table_insert(found, (gpointer)file->path, file);
+    if (file->format != FORMAT_BY_EXTENSION)
+        g_hash_table_insert(found, (gpointer)file->path, file);
+    else if (sql_ok(load->sql))
+        LOAD_WARN(load, "%s is not named as a CSV, JSON or Parquet file, and is left out", file->shown);
 }
 
 static const char *escape_pattern(Pool *pool, const char *path)

@@ -67,6 +67,7 @@ static gboolean describe_column(Odbc *odbc, SQLUSMALLINT number, GError **error)
         column->heading.typing = TYPING_NONE;
     column->heading.is_utc = name_equal(declared, odbc->engine == ENGINE_MARIADB ? "timestamp" : "timestamptz") &&
                              odbc->engine != ENGINE_SQLITE;
+    column->heading.is_binary = code == SQL_BINARY || code == SQL_VARBINARY || code == SQL_LONGVARBINARY;
     column->text = pool_own(odbc->pool, g_string_sized_new(FIRST_TEXT_SIZE), (GDestroyNotify)free_text);
     if (odbc->engine == ENGINE_MARIADB)
         column->fetch = code == SQL_BIT ? FETCH_BIT : code == SQL_REAL ? FETCH_REAL : FETCH_TEXT;
@@ -271,9 +272,12 @@ static Reader *open_result(Odbc *odbc, OdbcCall start, GError **error)
         return NULL;
     Reader *reader = reader_new(sizeof(Result));
     ((Result *)reader)->odbc = odbc;
-    FOR_EACH (const OdbcColumn, column, odbc->columns)
-        reader_add_heading(reader, slice_of(column->heading.name), column->heading.type, column->heading.typing)
-            ->is_utc = column->heading.is_utc;
+    FOR_EACH (const OdbcColumn, column, odbc->columns) {
+        Heading *heading =
+            reader_add_heading(reader, slice_of(column->heading.name), column->heading.type, column->heading.typing);
+        heading->is_utc = column->heading.is_utc;
+        heading->is_binary = column->heading.is_binary;
+    }
     reader_allot_fields(reader);
     reader->next = next_row;
     reader->close = close_result;
@@ -285,6 +289,19 @@ Reader *odbc_query(Odbc *odbc, const char *sql, GError **error)
     if (!odbc->abandoned)
         odbc->sql = pool_copy(odbc->pool, sql);
     return open_result(odbc, start_query, error);
+}
+
+static gboolean start_question(Odbc *odbc, GError **error)
+{
+    odbc->in_cursor = FALSE;
+    SQLFreeStmt(odbc->statement, SQL_CLOSE);
+    return odbc->question(odbc, error) && describe_result(odbc, error);
+}
+
+Reader *odbc_ask(Odbc *odbc, OdbcCall question, GError **error)
+{
+    odbc->question = question;
+    return open_result(odbc, start_question, error);
 }
 
 GPtrArray *odbc_rows(Odbc *odbc, Pool *pool, const char *sql, GError **error)

@@ -40,6 +40,8 @@ struct Odbc {
     const char *sql;
     GPtrArray *columns;         /* of OdbcColumn */
     Batch *batch, *spare_batch; /* one is filled while the other is read */
+    OdbcCall question;          /* a catalog function in place of the SQL, about this catalog, schema and table */
+    SQLCHAR *asked_about[3];
     Value *row;
     gboolean in_cursor, ended;
     gint64 rows_of_fetch;
@@ -58,6 +60,8 @@ gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error);
 /* The same in two halves. Between them, what the call touches is not to be touched. */
 void odbc_begin_call(Odbc *odbc, OdbcCall call);
 gboolean odbc_end_call(Odbc *odbc, GError **error);
+/* Streams the result of a catalog function. */
+Reader *odbc_ask(Odbc *odbc, OdbcCall question, GError **error);
 
 /* These are for that thread. */
 gboolean odbc_check(const Odbc *odbc, SQLRETURN result, GError **error);

@@ -3,6 +3,7 @@
 #   make test            all that needs no server; the behaviour suite runs with the shortcuts on and off
 #   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers, and the behaviour suite on PostgreSQL
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
+#   make test-browser    the report in headless Chromium
 #   make test-sanitize   `make test` under ASan and UBSan, built in a folder of its own
 #   make test-threads    the behaviour suite under ThreadSanitizer, likewise
 #   make lint            clang-format, clang-tidy and shellcheck
@@ -20,7 +21,8 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 SERVER_TESTS := $(filter $(BUILD)/tests/servers/%,$(TEST_PROGRAMS))
 BEHAVIOUR_TESTS := $(filter $(foreach folder,staging dims facts etl,$(BUILD)/tests/$(folder)/%),$(TEST_PROGRAMS))
 CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
-PLAIN_TESTS := $(filter-out $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
+BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TEST_PROGRAMS))
+PLAIN_TESTS := $(filter-out $(BROWSER_TESTS) $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
 
 # PROGRAM.on and PROGRAM.off run it with the shortcuts forced; PROGRAM.default leaves the choice to the loader.
 # No shortcut has a part in reading a source or a command line, so those tests run once.
@@ -32,12 +34,12 @@ SERVER_RUNS := $(SERVER_TESTS:=.on) $(SERVER_TESTS:=.off)
 CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
 
 C_FILES := $(wildcard $(FOLDERS:=/*.[ch]) tests/*/*.[ch] examples/*.[ch] examples/*/*.[ch])
-SHELL_FILES := .ci/run $(wildcard scripts/*.sh tests/*.sh tests/*/*.sh examples/*.sh examples/*/*.sh)
+SHELL_FILES := .ci/run $(wildcard scripts/*.sh packaging/*.sh tests/*.sh tests/*/*.sh examples/*.sh examples/*/*.sh)
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: test test-servers test-trino test-sanitize test-threads lint format
+.PHONY: test test-browser test-servers test-trino test-sanitize test-threads lint format
 .PHONY: test-programs local-runs behaviour-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
 .PHONY: $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
@@ -55,6 +57,10 @@ test-trino:
 	@scripts/install-packages.sh trino
 	@$(MAKE) $(IN_PARALLEL) test-programs
 	@$(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
+
+test-browser:
+	@scripts/install-packages.sh browser
+	@$(MAKE) $(IN_PARALLEL) $(BROWSER_TESTS:=.default)
 
 test-sanitize:
 	@G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
@@ -87,7 +93,7 @@ $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libstarload.a
 
 RUN_TEST = STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $* $(subst .,,$(suffix $@))
 
-$(PLAIN_TESTS:=.default) $(CLUSTER_RUNS): %.default: % $(BUILD)/starload
+$(PLAIN_TESTS:=.default) $(BROWSER_TESTS:=.default) $(CLUSTER_RUNS): %.default: % $(BUILD)/starload
 	@$(RUN_TEST)
 
 $(filter %.on,$(LOCAL_RUNS) $(SERVER_RUNS)): %.on: % $(BUILD)/starload

@@ -56,6 +56,11 @@ static void expect_words(const char *printed, const char *words, bool wanted)
             case_fail("\"%s\" %s:\n%.4000s", *word, wanted ? "is missing from" : "must not be in", printed);
 }
 
+const Process *latest_command(void)
+{
+    return latest;
+}
+
 void expect_output(const char *words)
 {
     expect_words(latest->out, words, true);

@@ -15,6 +15,7 @@
 
 /* Makes folders as needed. */
 void write_file(const char *name, const char *content);
+const char *read_file(const char *name);
 void remove_file(const char *name);
 bool file_exists(const char *name);
 
@@ -55,6 +56,8 @@ void load_fails(int day, const char *words);
 /* Expects `starload verify` to find no fault. */
 void verify(void);
 
+const Process *latest_command(void);
+
 /* These look at the latest command above. Words match in any letter case. */
 void expect_output(const char *words);
 void expect_message(const char *words);
@@ -75,6 +78,9 @@ const char *reported_run(void);
 
 /* The query, run through job.xml, gives exactly these rows. */
 void expect_rows(const char *sql, const char *table);
+
+/* The latest command printed JSON with exactly these rows, in the comma-separated columns. */
+void expect_printed_rows(const char *columns, const char *table);
 
 /* The query's result in the form that expect_rows takes. */
 const char *rows_of(const char *sql);

@@ -17,6 +17,13 @@ void remove_file(const char *name)
     expect_that(remove(case_path(name)) == 0);
 }
 
+const char *read_file(const char *name)
+{
+    char *content = NULL;
+    expect_that(g_file_get_contents(case_path(name), &content, NULL, NULL));
+    return case_own(content, g_free);
+}
+
 bool file_exists(const char *name)
 {
     return g_file_test(case_path(name), G_FILE_TEST_EXISTS);

@@ -74,16 +74,17 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static GPtrArray *found_rows(const char *sql)
+/* `shown` has a flag for each column, or is NULL for all. */
+static GPtrArray *printed_rows(yajl_val found, const bool *shown)
 {
-    yajl_val found = query(sql);
     GPtrArray *rows = new_strings();
     for (size_t i = 0; i < found->u.array.len; i++) {
         yajl_val row = found->u.array.values[i];
         GPtrArray *cells = new_strings();
         expect_that(YAJL_IS_ARRAY(row));
         for (size_t j = 0; j < row->u.array.len; j++)
-            g_ptr_array_add(cells, cell_of(row->u.array.values[j]));
+            if (!shown || shown[j])
+                g_ptr_array_add(cells, cell_of(row->u.array.values[j]));
         g_ptr_array_add(rows, joined(cells, " | "));
     }
     g_ptr_array_sort(rows, by_text);
@@ -106,10 +107,8 @@ static GPtrArray *written_rows(const char *table)
     return rows;
 }
 
-void expect_rows(const char *sql, const char *table)
+static void compare_rows(const GPtrArray *found, const GPtrArray *expected)
 {
-    const GPtrArray *expected = written_rows(table);
-    const GPtrArray *found = found_rows(sql);
     unsigned differences = 0;
 
     for (guint e = 0, f = 0; e < expected->len || f < found->len;) {
@@ -124,9 +123,23 @@ void expect_rows(const char *sql, const char *table)
         case_fail("the table differs: %u rows expected, %u found", expected->len, found->len);
 }
 
+void expect_rows(const char *sql, const char *table)
+{
+    compare_rows(printed_rows(query(sql), NULL), written_rows(table));
+}
+
+void expect_printed_rows(const char *columns, const char *table)
+{
+    yajl_val printed = printed_json(latest_command()->out), names = printed_member(printed, "columns", yajl_t_array);
+    bool *shown = case_own(g_new0(bool, names->u.array.len), g_free);
+    for (size_t i = 0; i < names->u.array.len; i++)
+        shown[i] = strstr(text(", %s,", columns), text(", %s,", names->u.array.values[i]->u.string));
+    compare_rows(printed_rows(printed_member(printed, "rows", yajl_t_array), shown), written_rows(table));
+}
+
 const char *rows_of(const char *sql)
 {
-    return case_own(joined(found_rows(sql), "\n"), g_free);
+    return case_own(joined(printed_rows(query(sql), NULL), "\n"), g_free);
 }
 
 const char *value_of(const char *sql)
