@@ -34,7 +34,7 @@ static void read_files(const Node *node, Files *files)
     static const char *const formats[] = {"csv", "json", "parquet", NULL};
     *files = (Files){.path = node_get(node, "path"),
                      .folder = node->folder,
-                     .format = node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
+                     .format = (FileFormat)node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
                      .encoding = read_encoding(node),
                      .dated = node_get(node, "as-of"),
                      .root = node_get(node, "root"),

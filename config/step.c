@@ -48,7 +48,8 @@ static void build_mapping(const Node *node, Step *step, Role role)
     column->description = node_get(node, "description");
     column->dimension = node_get(node, "dimension");
     column->at = node_get(node, "at");
-    column->history = node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
+    column->history =
+        (History)node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
     if (column->history == HISTORY_VERSION && !versioned)
         COMPLAIN(node, "history=\"version\" needs a dimension with scd=\"2\"");
 
@@ -166,7 +167,7 @@ static void build_fact(const Node *node, Step *step)
 static void read_on_changed(const Node *node, Step *step)
 {
     static const char *const choices[] = {"fail", "add", "replace", NULL};
-    step->on_changed = node_choice(node, "changed", choices, (int)step->on_changed);
+    step->on_changed = (OnChangedFile)node_choice(node, "changed", choices, (int)step->on_changed);
     if (step->mode != MODE_APPEND)
         node_refuse(node, "changed", "is only for a <table> with mode=\"append\"");
     if (!table_is_dimension(step->table))
@@ -211,11 +212,12 @@ static void build_aggregate(const Node *node, Step *step)
     FOR_EACH (const Node, child, node->children) {
         const gboolean is_group = node_is(child, "group");
         Summary *summary = POOL_NEW(pool, Summary, 1);
-        *summary = (Summary){
-            .name = node_get(child, "name"),
-            .path = is_group ? node_get_or(child, "from", node_get(child, "name")) : node_get(child, "of"),
-            .function = node_choice(child, "function", FUNCTION_NAMES, is_group ? FUNCTION_GROUP : FUNCTION_COUNT),
-            .place = child->place};
+        *summary =
+            (Summary){.name = node_get(child, "name"),
+                      .path = is_group ? node_get_or(child, "from", node_get(child, "name")) : node_get(child, "of"),
+                      .function = (Function)node_choice(child, "function", FUNCTION_NAMES,
+                                                        is_group ? FUNCTION_GROUP : FUNCTION_COUNT),
+                      .place = child->place};
         if (!summary->path && summary->function != FUNCTION_COUNT)
             COMPLAIN(child, "function=\"%s\" needs of=\"...\", the column to compute it of",
                      FUNCTION_NAMES[summary->function]);
@@ -248,7 +250,7 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
                    .mappings = pool_array(job->pool),
                    .cleanses = pool_array(job->pool),
                    .at = node_get(node, "at"),
-                   .mode = node_choice(node, "mode", modes, MODE_REPLACE),
+                   .mode = (Mode)node_choice(node, "mode", modes, MODE_REPLACE),
                    .adopt = node_flag(node, "adopt", FALSE),
                    .evolve = node_flag(node, "evolve", FALSE),
                    .max_rejects = node_allowance(node, "max-rejects", (Allowance){0, FALSE}),

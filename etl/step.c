@@ -163,10 +163,11 @@ static void report_failure(Run *run, const Load *load, Outcome *outcome, const G
 /* Moves the catalog out of the step's pool, which is about to go. */
 static void keep_catalog(Run *run)
 {
-    g_autoptr(Pool) before = run->memory;
+    Pool *before = run->memory;
     run->memory = pool_new();
     if (run->catalog)
         run->catalog = catalog_copy(run->memory, run->catalog);
+    pool_free(before);
 }
 
 static int retries_for(const Run *run, const Step *step)

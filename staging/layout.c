@@ -3,12 +3,12 @@
 #include "core/reader.h"
 
 const Column EVENT_COLUMNS[EVENT_WIDTH] = {
-    [EVENT_AT] = {.name = "starload_at", .type = {TYPE_TIMESTAMP}},
-    [EVENT_ORDER] = {.name = "starload_order", .type = {TYPE_TEXT}},
-    [EVENT_DELETED] = {.name = "starload_deleted", .type = {TYPE_BOOLEAN}},
-    [EVENT_UNTIL] = {.name = "starload_until", .type = {TYPE_TIMESTAMP}},
+    [EVENT_AT] = {.name = "starload_at", .type = {.kind = TYPE_TIMESTAMP}},
+    [EVENT_ORDER] = {.name = "starload_order", .type = {.kind = TYPE_TEXT}},
+    [EVENT_DELETED] = {.name = "starload_deleted", .type = {.kind = TYPE_BOOLEAN}},
+    [EVENT_UNTIL] = {.name = "starload_until", .type = {.kind = TYPE_TIMESTAMP}},
 };
-const Column PLACE_COLUMN = {.name = "starload_place", .type = {TYPE_INTEGER}};
+const Column PLACE_COLUMN = {.name = "starload_place", .type = {.kind = TYPE_INTEGER}};
 
 GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column)
 {

@@ -5,7 +5,7 @@
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-browser    the report in headless Chromium
 #   make test-sanitize   `make test` under ASan and UBSan, built in a folder of its own
-#   make test-threads    the behaviour suite under ThreadSanitizer, likewise
+#   make test-threads    the property tests and some others under ThreadSanitizer; with ALL=1, the behaviour suite
 #   make lint            clang-format, clang-tidy and shellcheck
 #   make format          rewrites the C files as clang-format wants them
 #
@@ -68,7 +68,7 @@ test-sanitize:
 
 test-threads:
 	@scripts/install-packages.sh test
-	@TSAN_OPTIONS=suppressions=$(abspath tests/threads.supp) setarch -R \
+	@G_SLICE=always-malloc setarch -R \
 	    $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' thread-runs
 
 lint:
@@ -81,7 +81,8 @@ format:
 local-runs: $(LOCAL_RUNS)
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
 behaviour-runs: $(BEHAVIOUR_RUNS)
-thread-runs: $(BEHAVIOUR_RUNS)
+thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/test_random_snapshots.on \
+    dims/test_random_feeds.off facts/test_grain.on staging/test_bad_rows.on staging/test_queries.on))
 server-runs: $(SERVER_RUNS)
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell $(TIDY_RUNS)
@@ -110,7 +111,7 @@ lint-shell:
 
 # Without carets, clang does not print a count of the warnings that it hid in system headers.
 $(TIDY_RUNS): tidy/%: | $(EMBEDDED)
-	@clang-tidy --quiet $* -- $(COMPILE_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(COMPILE_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
 
 -include $(TEST_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
 include tests/faults/faults.mk

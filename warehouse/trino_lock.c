@@ -178,14 +178,14 @@ const char *trino_lock_journal(TrinoLock *lock, GError **error)
 gboolean trino_lock_store(TrinoLock *lock, const char *journal, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock->mutex);
     return update_row(lock, lock->trino->janitor,
                       pool_printf(pool, "journal = %s, ", journal ? text_quote(pool, journal, '\'') : "NULL"), error);
 }
 
 gboolean trino_lock_check(TrinoLock *lock, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock->mutex);
     return (!lock->is_lost && g_get_monotonic_time() - lock->renewed_at < TRUSTED_SECONDS * G_TIME_SPAN_SECOND) ||
            update_row(lock, lock->trino->janitor, "", error);
 }
