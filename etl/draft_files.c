@@ -65,6 +65,17 @@ static const char *from_job(const Draft *draft, const char *path)
                          g_str_has_prefix(path, draft->folder) && path[length] == '/' ? path + length + 1 : path);
 }
 
+/* JSON leaves out what is NULL, so there a missing name is no fault anyway. */
+static gboolean some_file_lacks(Extract *extract, const char *column, GError **error)
+{
+    for (guint part = 0; part < extract_parts(extract) && !*error; part++) {
+        g_autoptr(Reader) reader = extract_open(extract, part, error);
+        if (reader && !reader->grows && reader->headings->len > 0 && heading_index(reader->headings, column) < 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void draft_table(Draft *draft, const Series *series)
 {
     const gboolean is_one = series->files->len == 1;
@@ -80,14 +91,17 @@ static void draft_table(Draft *draft, const Series *series)
     }
     draft_begin_step(draft, "RunId");
     if (!is_one)
-        draft_comment(draft, "  ", "Each file of this series is added once, the new ones on every run.");
+        draft_comment(draft, "  ",
+                      "Each run adds the new files of this series. If each file is a whole list as of its date,\n"
+                      "make this a <dimension> and give <files> the pattern of their names in as-of=\"...\".");
     draft_line(draft, "  <table name=\"%s\" mode=\"%s\">",
                draft_unique(draft, draft->steps, *series->name ? series->name : "files"),
                is_one ? "replace" : "append");
     draft_line(draft, "    <files path=\"%s\"/>", from_job(draft, path));
     FOR_EACH (const Column, column, table->columns)
         draft_column(draft, "column", &(Heading){.name = column->name, .type = column->type},
-                     is_one ? NULL : "optional=\"true\"");
+                     !is_one && some_file_lacks(extract, column->name, &draft->call->error) ? "optional=\"true\""
+                                                                                            : NULL);
     draft_line(draft, "  </table>");
 }
 

@@ -134,7 +134,7 @@ static const char *selected_columns(const Star *star, const SourceTable *table, 
 
 static const char *titled(Pool *pool, const char *prefix, const char *name, const char *suffix)
 {
-    return pool_printf(pool, "%s%c%s%s", prefix, *prefix ? g_ascii_toupper(*name) : *name, name + 1, suffix);
+    return pool_printf(pool, "%s%c%s%s", prefix, g_ascii_toupper(*name), name + 1, suffix);
 }
 
 static const char *draft_dimension(const Star *star, const ForeignKey *key)
@@ -218,9 +218,9 @@ static void draft_grain(const Star *star)
 
 static void draft_lookup(const Draft *draft, const char *role, const char *dimension, const char *from)
 {
-    const char *name = draft_unique(
-        draft, draft->columns,
-        pool_printf(draft->pool, "%sKey", substituted(draft->pool, "(?<=.)(?:_id|(?-i)I[dD])$", role, "")));
+    const char *name =
+        draft_unique(draft, draft->columns,
+                     titled(draft->pool, "", substituted(draft->pool, "(?<=.)(?:_id|(?-i)I[dD])$", role, ""), "Key"));
     draft_line(draft, "    <lookup name=\"%s\" dimension=\"%s\" from=\"%s\"/>", name, dimension,
                draft_literal(draft, from));
 }
@@ -243,8 +243,9 @@ static const Heading *draft_fact_query(const Star *star)
                                 quoted(star, added->name));
     }
     if (when->heading)
-        draft_comment(draft, "  ", "Each row gets the versions that were valid at its %s%s%s.", when->heading->name,
-                      when->through ? ", which is in " : "", when->through ? when->through->target->name : "");
+        draft_comment(draft, "  ", "Each row gets the versions that were valid at the time in %s%s%s.",
+                      when->heading->name, when->through ? ", from " : "",
+                      when->through ? when->through->target->name : "");
     else
         draft_comment(draft, "  ",
                       "No date says when these rows happened, so a distant one keeps them on the latest versions.");

@@ -14,8 +14,7 @@ static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *reco
 {
     const char *nothing = call->form == FORM_TABLE ? "" : NULL;
     const char *head[] = {pool_printf(call->pool, "%" G_GINT64_FORMAT, record->run),
-                          pool_printf(call->pool, "%.19s", record->started),
-                          call->form == FORM_TABLE ? pool_printf(call->pool, "%.19s", record->as_of) : record->as_of,
+                          pool_printf(call->pool, "%.19s", record->started), record->as_of,
                           STATUS_NAMES[record->status]};
     GPtrArray *row = pool_array(call->pool);
     const gboolean repeats = call->form == FORM_TABLE && outcome && outcome != record->outcomes->pdata[0];

@@ -30,7 +30,10 @@ READING_TESTS := $(addprefix $(BUILD)/tests/,etl/% $(addprefix staging/test_,csv
     column_types queries capture))
 BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(addsuffix .off,$(filter-out $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_RUNS)
-SERVER_RUNS := $(SERVER_TESTS:=.on) $(SERVER_TESTS:=.off)
+# Where a run costs more, under sanitizers and on PostgreSQL, only the broadest tests are repeated without shortcuts.
+ONE_PASS := $(BEHAVIOUR_TESTS:=.on) \
+    $(addprefix $(BUILD)/tests/,dims/test_random_snapshots.off dims/test_type_2.off facts/test_aggregates.off)
+SERVER_RUNS := $(SERVER_TESTS:=.on)
 CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
 
 C_FILES := $(wildcard $(FOLDERS:=/*.[ch]) tests/*/*.[ch] examples/*.[ch] examples/*/*.[ch])
@@ -40,7 +43,7 @@ TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: test test-browser test-servers test-trino test-sanitize test-threads lint format
-.PHONY: test-programs local-runs behaviour-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
+.PHONY: test-programs local-runs behaviour-runs sanitized-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
 .PHONY: $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
 test:
@@ -63,8 +66,9 @@ test-browser:
 	@$(MAKE) $(IN_PARALLEL) $(BROWSER_TESTS:=.default)
 
 test-sanitize:
+	@scripts/install-packages.sh test
 	@G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
-	    $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' test
+	    $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' sanitized-runs
 
 test-threads:
 	@scripts/install-packages.sh test
@@ -80,7 +84,8 @@ format:
 
 local-runs: $(LOCAL_RUNS)
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
-behaviour-runs: $(BEHAVIOUR_RUNS)
+behaviour-runs: $(ONE_PASS)
+sanitized-runs: $(PLAIN_TESTS:=.default) $(ONE_PASS)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/test_random_snapshots.on \
     dims/test_random_feeds.off facts/test_grain.on staging/test_bad_rows.on staging/test_queries.on))
 server-runs: $(SERVER_RUNS)

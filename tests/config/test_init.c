@@ -63,6 +63,16 @@ CASE(files_become_tables_with_their_types)
     expect_rows("SELECT n, amount, note FROM sales", "1 | 2 | NULL\n2 | 2.5 | x\n3 | 4 | NULL");
 }
 
+CASE(a_column_of_a_series_is_optional_only_if_a_file_lacks_it)
+{
+    write_file("day1.csv", "n,amount\n1,2\n");
+    write_file("day2.csv", "n,amount,note\n2,3,x\n");
+    run_draft("init -o job.xml --files 'day*'");
+    expect_rows("SELECT n, amount, note FROM day", "1 | 2 | NULL\n2 | 3 | x");
+    write_file("day3.csv", "n,amt\n3,4\n");
+    load_fails(21, "day3.csv | amount");
+}
+
 CASE(a_star_follows_composite_keys_roles_and_a_borrowed_date)
 {
     source_sql(
