@@ -230,13 +230,15 @@ static const Heading *draft_fact_query(const Star *star)
 {
     Draft *draft = star->draft;
     const When *when = &star->when;
-    Heading *added = when->heading && !when->through ? NULL : POOL_NEW(draft->pool, Heading, 1);
-    const char *selection = selected_columns(star, star->fact, "f.");
-    if (added) {
+    Heading *added = NULL;
+    const char *selection = selected_columns(star, star->fact, "f."),
+               *at = when->heading ? when->heading->name : "AsOf";
+    if (!when->heading || when->through) {
+        added = POOL_NEW(draft->pool, Heading, 1);
         GPtrArray *taken = heading_names(draft->pool, star->fact->headings);
-        *added = when->heading ? *when->heading : (Heading){.name = "AsOf", .type = TYPE(TYPE_DATE)};
-        draft_unique(draft, taken, added->name);
-        added->name = taken->pdata[taken->len - 1];
+        *added = when->heading ? *when->heading : (Heading){.type = TYPE(TYPE_DATE)};
+        draft_unique(draft, taken, at);
+        at = added->name = taken->pdata[taken->len - 1];
         selection = pool_printf(draft->pool, "%s, %s AS %s", selection,
                                 when->heading ? pool_printf(draft->pool, "r.%s", quoted(star, when->heading->name))
                                               : "'9999-01-01'",
@@ -251,7 +253,7 @@ static const Heading *draft_fact_query(const Star *star)
                       "No date says when these rows happened, so a distant one keeps them on the latest versions.");
     draft_line(draft, "  <fact name=\"%s\" at=\"%s\">",
                draft_unique(draft, draft->steps, titled(draft->pool, "Fact", star->fact->name, "")),
-               draft_literal(draft, (added ? added : when->heading)->name));
+               draft_literal(draft, at));
     draft_comment(draft, "    ",
                   "To read only what is new, name a column that rises with each change in watermark=\"...\".");
     draft_line(draft, "    <query connection=\"source\">%s</query>",
