@@ -1,10 +1,10 @@
 # Every tests/<folder>/test_*.c is a cmocka program.
 #
-#   make test            all that needs no server; the behaviour suite runs with the shortcuts on and off
+#   make test            all that needs no server; the behaviour suite has the shortcuts on, and with ALL=1 off too
 #   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers, and the behaviour suite on PostgreSQL
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-browser    the report in headless Chromium
-#   make test-sanitize   `make test` under ASan and UBSan, built in a folder of its own
+#   make test-sanitize   the same with the shortcuts off, under ASan and UBSan, built in a folder of its own
 #   make test-threads    the property tests and some others under ThreadSanitizer; with ALL=1, the behaviour suite
 #   make lint            clang-format, clang-tidy and shellcheck
 #   make format          rewrites the C files as clang-format wants them
@@ -30,9 +30,10 @@ READING_TESTS := $(addprefix $(BUILD)/tests/,etl/% $(addprefix staging/test_,csv
     column_types queries capture))
 BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(addsuffix .off,$(filter-out $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_RUNS)
-# Where a run costs more, under sanitizers and on PostgreSQL, only the broadest tests are repeated without shortcuts.
-ONE_PASS := $(BEHAVIOUR_TESTS:=.on) \
-    $(addprefix $(BUILD)/tests/,dims/test_random_snapshots.off dims/test_type_2.off facts/test_aggregates.off)
+# To stay quick, a pass has one setting, and repeats only the broadest tests with the other.
+BROADEST := $(addprefix $(BUILD)/tests/,dims/test_random_snapshots dims/test_type_2 facts/test_aggregates)
+PASS_ON := $(BEHAVIOUR_TESTS:=.on) $(BROADEST:=.off)
+PASS_OFF := $(filter %.off,$(BEHAVIOUR_RUNS)) $(addsuffix .on,$(BROADEST) $(filter $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 SERVER_RUNS := $(SERVER_TESTS:=.on)
 CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
 
@@ -82,10 +83,10 @@ lint:
 format:
 	@clang-format -i $(C_FILES)
 
-local-runs: $(LOCAL_RUNS)
+local-runs: $(PLAIN_TESTS:=.default) $(if $(ALL),$(BEHAVIOUR_RUNS),$(PASS_ON))
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
-behaviour-runs: $(ONE_PASS)
-sanitized-runs: $(PLAIN_TESTS:=.default) $(ONE_PASS)
+behaviour-runs: $(PASS_ON)
+sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/test_random_snapshots.on \
     dims/test_random_feeds.off facts/test_grain.on staging/test_bad_rows.on staging/test_queries.on))
 server-runs: $(SERVER_RUNS)
