@@ -66,7 +66,6 @@ static void clear(Odbc *odbc)
 {
     disconnect(odbc, NULL);
     g_clear_error(&odbc->error);
-    g_async_queue_unref(odbc->finished);
     pool_free(odbc->pool);
 }
 
@@ -74,16 +73,22 @@ static gpointer make_call(gpointer session)
 {
     Odbc *odbc = session;
     odbc->call(odbc, &odbc->error);
-    g_async_queue_push(odbc->finished, odbc);
     g_atomic_rc_box_release_full(odbc, (GDestroyNotify)clear);
     return NULL;
+}
+
+static gboolean joins_soon(pthread_t thread)
+{
+    const gint64 until = g_get_real_time() + WAKE_MICROSECONDS;
+    const struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
+    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
 }
 
 static gboolean await(Odbc *odbc, GError **error)
 {
     gint64 heard_at = g_get_monotonic_time();
     long long heard = odbc->heartbeat;
-    while (!g_async_queue_timeout_pop(odbc->finished, WAKE_MICROSECONDS)) {
+    while (!joins_soon(odbc->thread)) {
         if (heard != odbc->heartbeat) {
             heard = odbc->heartbeat;
             heard_at = g_get_monotonic_time();
@@ -104,7 +109,9 @@ void odbc_begin_call(Odbc *odbc, OdbcCall call)
     if (odbc->abandoned)
         return;
     odbc->call = call;
-    odbc->thread = g_thread_new("odbc", make_call, g_atomic_rc_box_acquire(odbc));
+    odbc->is_calling = TRUE;
+    if (pthread_create(&odbc->thread, NULL, make_call, g_atomic_rc_box_acquire(odbc)) != 0)
+        g_error("cannot start a thread");
 }
 
 gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error)
@@ -117,13 +124,12 @@ gboolean odbc_end_call(Odbc *odbc, GError **error)
 {
     if (odbc->abandoned)
         return FAIL_AS(error, ERROR_PASSING, "the source \"%s\" no longer answers", odbc->name);
-    GThread *thread = g_steal_pointer(&odbc->thread);
+    odbc->is_calling = FALSE;
     odbc->abandoned = !await(odbc, error);
     if (odbc->abandoned) {
-        g_thread_unref(thread);
+        pthread_detach(odbc->thread);
         return FALSE;
     }
-    g_thread_join(thread);
     if (!odbc->error)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&odbc->error));
@@ -192,7 +198,6 @@ Odbc *odbc_open(Pool *pool, const Connection *connection, GError **error)
     odbc->name = pool_copy(odbc->pool, connection->name);
     odbc->address = complete_address(odbc->pool, pool_take(pool, g_strstrip(g_strdup(connection->odbc))));
     odbc->timeout = connection->timeout;
-    odbc->finished = g_async_queue_new();
     pool_own(pool, odbc, (GDestroyNotify)close_source);
     return odbc_guard(odbc, connect_to_source, error) ? odbc : NULL;
 }

@@ -226,7 +226,7 @@ typedef struct {
 static gboolean take_batch(Result *result, GError **error)
 {
     Odbc *odbc = result->odbc;
-    if (!odbc->thread)
+    if (!odbc->is_calling)
         odbc_begin_call(odbc, fetch_batch);
     if (!odbc_end_call(odbc, error))
         return FALSE;
@@ -260,7 +260,7 @@ static gboolean drop_result(Odbc *odbc, GError **error)
 static void close_result(Reader *reader)
 {
     Odbc *odbc = ((Result *)reader)->odbc;
-    if (odbc->thread)
+    if (odbc->is_calling)
         odbc_end_call(odbc, NULL);
     if (!odbc->abandoned && !odbc->ended)
         odbc_guard(odbc, drop_result, NULL);

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "staging/odbc.h"
 
+#include <pthread.h>
 #include <sql.h>
 #include <sqlext.h>
 #include <stdatomic.h>
@@ -47,8 +48,8 @@ struct Odbc {
     gint64 rows_of_fetch;
 
     OdbcCall call;
-    GThread *thread; /* of a call that has not been waited for */
-    GAsyncQueue *finished;
+    pthread_t thread;    /* a POSIX one, which ThreadSanitizer can follow */
+    gboolean is_calling; /* it has not been waited for */
     GError *error;
     atomic_llong heartbeat; /* counts the rows fetched */
     gboolean abandoned;

@@ -282,6 +282,22 @@ CASE(a_stage_repairs_values_before_they_are_typed)
     expect_rows(PLACES, "1 | Leeds");
 }
 
+CASE(stages_and_tables_take_the_options_of_every_step)
+{
+    write_job(
+        "<table name='T' mode='merge' missing='delete' max-missing='0' after='S' description='Days'>"
+        "<files path='a.csv'/><key name='day' type='date' format='%d/%m/%Y'/><key name='code' trim='false'/></table>"
+        "<stage name='S' max-rejects='1' description='Counts'><files path='a.csv'/>"
+        "<column name='n' type='integer'/></stage>");
+    write_file("a.csv", "day,code,n\n03/02/2024,\" a\",1\n03/02/2024,a,many\n");
+    load(1);
+    expect_that(g_str_equal(reported_steps(), "S T"));
+    expect_step("S", "inserted=1 rejected=1");
+    expect_rows("SELECT day, code FROM T", "2024-02-03 | ' a'\n2024-02-03 | a");
+    write_file("a.csv", "day,code,n\n03/02/2024,a,1\n");
+    load_fails(2, "max-missing is 0");
+}
+
 CASE(a_stage_renames_and_fills_its_columns_as_a_table_does)
 {
     write_job("<stage name='raw'><files path='in/*.csv'/><column name='n' from='id' type='integer'/>"
