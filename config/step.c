@@ -205,7 +205,6 @@ static void build_plain_table(const Node *node, Step *step)
 /* The columns' types follow from those of the table that is summarized, so they are left to the load. */
 static void build_aggregate(const Node *node, Step *step)
 {
-
     Pool *pool = node->findings->pool;
     step->where = node_get(node, "where");
     step->summaries = pool_array(pool);

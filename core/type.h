@@ -15,6 +15,9 @@ typedef struct {
 
 #define TYPE(type_kind) ((Type){.kind = (type_kind)})
 
+/* For a numeric column that states no scale. Further digits are rounded, with the usual warning. */
+#define UNSTATED_DECIMAL ((Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, 12})
+
 /* The kinds' names as job files spell them, in order, then NULL. */
 extern const char *const TYPE_NAMES[];
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { UNSTATED_SCALE = 12, FIRST_YEAR = 1900, YEARS_AHEAD = 5 };
+enum { FIRST_YEAR = 1900, YEARS_AHEAD = 5 };
 
 /* A date that could say when a fact happened: its own, or that of a row that it refers to. */
 typedef struct {
@@ -118,7 +118,7 @@ static const char *draft_source_column(const Draft *draft, const char *element, 
 {
     Heading typed = *heading;
     if (heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL)
-        typed.type = (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, UNSTATED_SCALE};
+        typed.type = UNSTATED_DECIMAL;
     return draft_column(draft, element, &typed, further);
 }
 

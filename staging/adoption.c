@@ -1,8 +1,5 @@
 #include "staging/adoption.h"
 
-/* For a numeric column that states no scale. Further digits are rounded, with the usual warning. */
-enum { UNSTATED_SCALE = 12 };
-
 const Table *adoption_find(const Load *load, const Table *stored)
 {
     const Sql *sql = load->sql;
@@ -18,9 +15,8 @@ const Table *adoption_find(const Load *load, const Table *stored)
     const GPtrArray *headings = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));
     FOR_EACH (const Heading, heading, headings)
         table_add(sql->pool, table, heading->name,
-                  heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL
-                      ? (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, UNSTATED_SCALE}
-                      : heading->type,
+                  heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL ? UNSTATED_DECIMAL
+                                                                                       : heading->type,
                   ROLE_VALUE);
     table->adopted = TRUE;
     return table;
