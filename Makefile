@@ -3,17 +3,17 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PACKAGES := glib-2.0 libxml-2.0 sqlite3 odbc yajl zlib libxxhash libpq libcurl
-FOLDERS := core config warehouse staging dims facts etl
+FOLDERS := core drivers config warehouse staging dims facts etl
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 INCLUDES := -I. -I$(BUILD) $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 COMPILE_FLAGS := -std=c11 -D_GNU_SOURCE -DSTARLOAD_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm -ldl -pthread
 
-SOURCES := $(wildcard $(FOLDERS:=/*.c))
+SOURCES := $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out etl/main.c,$(SOURCES)))
 # Files that the program carries inside itself.
-EMBEDDED := $(patsubst %,$(BUILD)/%.inc,config/job.xsd etl/report.css etl/sample/steps.xml $(wildcard etl/sample/data/*))
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,config/job.xsd etl/report/report.css etl/init/sample/steps.xml $(wildcard etl/init/sample/data/*))
 
 .PHONY: all clean have-libraries
 all: $(BUILD)/starload

@@ -3,7 +3,7 @@
 #define DIMS_DIMS_H
 
 #include "staging/intake.h"
-#include "warehouse/checks.h"
+#include "warehouse/sql/checks.h"
 
 /* Members whose versions have changed, so that their facts may belong to others now. */
 typedef struct {

@@ -3,8 +3,8 @@
 #define DIMS_WRITERS_H
 
 #include "dims/dims.h"
-#include "staging/events.h"
-#include "warehouse/merge.h"
+#include "staging/events/events.h"
+#include "warehouse/writes/merge.h"
 
 /* sql_about(), and {id}, {now}, {high_key}, {key_before}, {first_start}, where a member that is new now starts,
  * and {numbering}, the order in which new versions `w` get their keys. */

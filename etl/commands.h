@@ -2,7 +2,7 @@
 #ifndef ETL_COMMANDS_H
 #define ETL_COMMANDS_H
 
-#include "etl/command.h"
+#include "etl/run/command.h"
 
 typedef enum {
     NEEDS_NO_JOB,

@@ -1,7 +1,7 @@
 /* Reads the command line, loads the job, and runs a command. */
 #include "core/moment.h"
+#include "drivers/duckdb.h"
 #include "etl/commands.h"
-#include "staging/duckdb.h"
 
 #include <errno.h>
 #include <locale.h>

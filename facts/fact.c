@@ -2,8 +2,8 @@
 #include "core/moment.h"
 #include "facts/facts.h"
 #include "staging/adoption.h"
-#include "staging/events.h"
-#include "warehouse/merge.h"
+#include "staging/events/events.h"
+#include "warehouse/writes/merge.h"
 
 /* A snapshot that is later than every fact then need not look for facts to re-point. */
 static void note_latest_time(const Landed *landed, const char *rows)

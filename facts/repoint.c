@@ -1,6 +1,6 @@
 /* Moves loaded facts to the right versions, from what the warehouse holds alone. */
 #include "facts/facts.h"
-#include "warehouse/merge.h"
+#include "warehouse/writes/merge.h"
 
 const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Table *fact, const Moved *moved)
 {

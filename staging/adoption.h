@@ -2,7 +2,7 @@
 #ifndef STAGING_ADOPTION_H
 #define STAGING_ADOPTION_H
 
-#include "staging/load.h"
+#include "staging/load/load.h"
 
 /* The user's table as it is now, if the step adopts it; else NULL. `stored` is its entry in the catalog, if any. */
 const Table *adoption_find(const Load *load, const Table *stored);

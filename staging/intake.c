@@ -1,8 +1,8 @@
 #include "staging/intake.h"
 
 #include "staging/adoption.h"
-#include "staging/events.h"
-#include "staging/survey.h"
+#include "staging/events/events.h"
+#include "staging/typing/survey.h"
 
 static void require_dimensions(Load *load, const Step *step)
 {

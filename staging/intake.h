@@ -9,7 +9,7 @@
 #ifndef STAGING_INTAKE_H
 #define STAGING_INTAKE_H
 
-#include "staging/landed.h"
+#include "staging/landing/landed.h"
 
 typedef struct {
     Load *load;

@@ -2,7 +2,7 @@
 
 #include "staging/adoption.h"
 #include "staging/intake.h"
-#include "warehouse/merge.h"
+#include "warehouse/writes/merge.h"
 
 static void withdraw_changed_files(const Intake *intake)
 {

@@ -2,7 +2,7 @@
 #ifndef STAGING_PLAIN_TABLE_H
 #define STAGING_PLAIN_TABLE_H
 
-#include "staging/load.h"
+#include "staging/load/load.h"
 
 void plain_table_load(Load *load);
 

@@ -14,30 +14,32 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 # pkg-config is asked when a Makefile is read, so whatever follows an install needs a make of its own.
 IN_PARALLEL := --no-print-directory --keep-going --output-sync=target -j$(JOBS)
 
-TEST_SOURCES := $(filter-out tests/bench/%,$(wildcard tests/*/test_*.c))
+TEST_SOURCES := $(filter-out tests/bench/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
+BEHAVIOUR_FOLDERS := warehouse staging dims facts etl
 SERVER_TESTS := $(filter $(BUILD)/tests/servers/%,$(TEST_PROGRAMS))
-BEHAVIOUR_TESTS := $(filter $(foreach folder,staging dims facts etl,$(BUILD)/tests/$(folder)/%),$(TEST_PROGRAMS))
+BEHAVIOUR_TESTS := $(filter $(foreach folder,$(BEHAVIOUR_FOLDERS),$(BUILD)/tests/$(folder)/%),\
+    $(filter-out %/test_init %/test_schedule,$(TEST_PROGRAMS)))
 CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TEST_PROGRAMS))
 PLAIN_TESTS := $(filter-out $(BROWSER_TESTS) $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
 
 # PROGRAM.on and PROGRAM.off run it with the shortcuts forced; PROGRAM.default leaves the choice to the loader.
 # No shortcut has a part in reading a source or a command line, so those tests run once.
-READING_TESTS := $(addprefix $(BUILD)/tests/,etl/% $(addprefix staging/test_,csv% json% parquet% buffer% inferred% \
-    column_types queries capture))
+READING_TESTS := $(addprefix $(BUILD)/tests/,etl/% warehouse/state/% staging/formats/% \
+    $(addprefix staging/,typing/test_inferred% typing/test_column_types sources/test_queries sources/test_capture))
 BEHAVIOUR_RUNS := $(BEHAVIOUR_TESTS:=.on) $(addsuffix .off,$(filter-out $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 LOCAL_RUNS := $(PLAIN_TESTS:=.default) $(BEHAVIOUR_RUNS)
 # To stay quick, a pass has one setting, and repeats only the broadest tests with the other.
-BROADEST := $(addprefix $(BUILD)/tests/,dims/test_random_snapshots dims/test_type_2 facts/test_aggregates)
+BROADEST := $(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots dims/type2/test_type_2 facts/aggregates/test_aggregates)
 PASS_ON := $(BEHAVIOUR_TESTS:=.on) $(BROADEST:=.off)
 PASS_OFF := $(filter %.off,$(BEHAVIOUR_RUNS)) $(addsuffix .on,$(BROADEST) $(filter $(READING_TESTS),$(BEHAVIOUR_TESTS)))
 SERVER_RUNS := $(SERVER_TESTS:=.on)
 CLUSTER_RUNS := $(CLUSTER_TESTS:=.default)
 
-C_FILES := $(wildcard $(FOLDERS:=/*.[ch]) tests/*/*.[ch] examples/*.[ch] examples/*/*.[ch])
+C_FILES := $(wildcard $(foreach folder,$(FOLDERS) tests,$(folder)/*.[ch] $(folder)/*/*.[ch]) tests/*/*/*.[ch])
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh packaging/*.sh tests/*.sh tests/*/*.sh examples/*.sh examples/*/*.sh)
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
@@ -87,8 +89,8 @@ local-runs: $(PLAIN_TESTS:=.default) $(if $(ALL),$(BEHAVIOUR_RUNS),$(PASS_ON))
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
 behaviour-runs: $(PASS_ON)
 sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
-thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/test_random_snapshots.on \
-    dims/test_random_feeds.off facts/test_grain.on staging/test_bad_rows.on staging/test_queries.on))
+thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots.on \
+    dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on))
 server-runs: $(SERVER_RUNS)
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell $(TIDY_RUNS)

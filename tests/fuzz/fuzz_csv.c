@@ -1,5 +1,5 @@
 /* The CSV scanner against a slow model of it; any bytes as a file; and tables that are written out and read back. */
-#include "staging/formats.h"
+#include "staging/formats/formats.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <sys/mman.h>

@@ -1,0 +1,175 @@
+#include "drivers/odbc_schema.h"
+
+#include "drivers/odbc_session.h"
+
+/* Positions in the results of ODBC's catalog functions. Each starts with a table's catalog, schema and name. */
+enum { AT_CATALOG, AT_SCHEMA, AT_TABLE, AT_COLUMN, AT_KEY_SEQUENCE };
+enum { AT_OWN_COLUMN = 7, AT_FOREIGN_SEQUENCE, AT_FOREIGN_NAME = 11 };
+enum { NAME_SIZE = 256 };
+
+typedef const char *const Row;
+
+static gboolean ask_tables(Odbc *odbc, GError **error)
+{
+    /* Without a name, MariaDB lists the tables of every database. */
+    SQLCHAR database[NAME_SIZE] = "";
+    if (odbc->engine == ENGINE_MARIADB)
+        SQLGetInfo(odbc->link, SQL_DATABASE_NAME, database, sizeof database, NULL);
+    return odbc_check(odbc,
+                      SQLTables(odbc->statement, *database ? database : NULL, SQL_NTS, NULL, 0, (SQLCHAR *)"%", SQL_NTS,
+                                (SQLCHAR *)"TABLE,VIEW", SQL_NTS),
+                      error);
+}
+
+static gboolean ask_primary_key(Odbc *odbc, GError **error)
+{
+    SQLCHAR *const *names = odbc->asked_about;
+    return odbc_check(odbc,
+                      SQLPrimaryKeys(odbc->statement, names[AT_CATALOG], SQL_NTS, names[AT_SCHEMA], SQL_NTS,
+                                     names[AT_TABLE], SQL_NTS),
+                      error);
+}
+
+static gboolean ask_foreign_keys(Odbc *odbc, GError **error)
+{
+    SQLCHAR *const *names = odbc->asked_about;
+    return odbc_check(odbc,
+                      SQLForeignKeys(odbc->statement, NULL, 0, NULL, 0, NULL, 0, names[AT_CATALOG], SQL_NTS,
+                                     names[AT_SCHEMA], SQL_NTS, names[AT_TABLE], SQL_NTS),
+                      error);
+}
+
+/* No rows on an error. */
+static GPtrArray *ask(Odbc *odbc, Pool *pool, OdbcCall question, const SourceTable *table, GError **error)
+{
+    if (*error)
+        return pool_array(pool);
+    const char *const names[] = {table->catalog, table->schema, table->name};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        odbc->asked_about[i] = (SQLCHAR *)pool_copy(odbc->pool, names[i]);
+    g_autoptr(Reader) reader = odbc_ask(odbc, question, error);
+    GPtrArray *rows = reader ? reader_rows(reader, pool, error) : NULL;
+    return rows ? rows : pool_array(pool);
+}
+
+static const char *unless_empty(const char *text)
+{
+    return text && *text ? text : NULL;
+}
+
+static GPtrArray *read_primary_key(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error)
+{
+    const GPtrArray *rows = ask(odbc, pool, ask_primary_key, table, error);
+    GPtrArray *names = pool_array(pool);
+    for (gint64 sequence = 1; sequence <= rows->len; sequence++)
+        FOR_EACH (Row, row, rows)
+            if (text_integer(row[AT_KEY_SEQUENCE]) == sequence)
+                array_add(names, row[AT_COLUMN]);
+    return names;
+}
+
+/* The SQLite driver drops the digits of a decimal's declaration. */
+static void read_declared_types(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error)
+{
+    const GPtrArray *rows = odbc_rows(
+        odbc, pool,
+        pool_printf(pool, "SELECT name, type FROM pragma_table_xinfo(%s)", text_quote(pool, table->name, '\'')), error);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const char *const *row = rows->pdata[i];
+        const int index = heading_index(table->headings, row[0]);
+        Heading *heading = index < 0 ? NULL : table->headings->pdata[index];
+        if (heading && row[1] && type_from_declaration(row[1], &heading->type))
+            heading->typing = TYPING_LOOSE;
+        else if (heading && row[1] &&
+                 g_regex_match_simple("^(decimal|numeric|money)", row[1], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            *heading = (Heading){.name = heading->name, .type = TYPE(TYPE_FLOAT), .typing = TYPING_LOOSE};
+    }
+}
+
+static const SourceTable *describe(Odbc *odbc, Pool *pool, Row *row, GError **error)
+{
+    SourceTable *table = POOL_NEW(pool, SourceTable, 1);
+    *table = (SourceTable){
+        .schema = unless_empty(row[AT_SCHEMA]), .name = row[AT_TABLE], .in_sql = odbc_quote(odbc, pool, row[AT_TABLE])};
+    if (odbc->engine != ENGINE_SQLITE)
+        table->catalog = unless_empty(row[AT_CATALOG]);
+    if (table->schema)
+        table->in_sql = pool_printf(pool, "%s.%s", odbc_quote(odbc, pool, table->schema), table->in_sql);
+    table->primary_key = read_primary_key(odbc, pool, table, error);
+    g_autoptr(Reader) reader =
+        *error ? NULL : odbc_query(odbc, pool_printf(pool, "SELECT * FROM %s WHERE 1 = 0", table->in_sql), error);
+    if (!reader)
+        return NULL;
+    table->headings = headings_copy(pool, reader->headings);
+    g_clear_pointer(&reader, reader_free);
+    if (odbc->engine == ENGINE_SQLITE)
+        read_declared_types(odbc, pool, table, error);
+    return *error ? NULL : table;
+}
+
+const SourceTable *source_table_find(Odbc *odbc, Pool *pool, const char *name, GError **error)
+{
+    const GPtrArray *rows = ask(odbc, pool, ask_tables, &(SourceTable){0}, error);
+    GPtrArray *all = pool_array(pool), *matches = pool_array(pool);
+    Row *found = NULL;
+    FOR_EACH (Row, row, rows) {
+        const char *whole =
+            unless_empty(row[AT_SCHEMA]) ? pool_printf(pool, "%s.%s", row[AT_SCHEMA], row[AT_TABLE]) : row[AT_TABLE];
+        array_add(all, row[AT_TABLE]);
+        if (name_equal(name, row[AT_TABLE]) || name_equal(name, whole)) {
+            array_add(matches, whole);
+            found = row;
+        }
+    }
+    if (matches->len > 1)
+        error_set(error, ERROR_FAILED, "\"%s\" could be any of %s; name one of those", name,
+                  text_join(pool, matches, ", "));
+    else if (!found && !*error)
+        error_set(error, ERROR_FAILED, "the source has no table \"%s\"; check its name.%s", name,
+                  text_suggest(pool, name, all));
+    return found && !*error ? describe(odbc, pool, found, error) : NULL;
+}
+
+static gboolean points_at(const ForeignKey *key, Row *row)
+{
+    return name_equal(key->target->name, row[AT_TABLE]) &&
+           name_equal(key->target->schema, unless_empty(row[AT_SCHEMA]));
+}
+
+/* The rows of two keys to one table may come mixed, and need not have names. */
+static ForeignKey *key_of(Odbc *odbc, Pool *pool, GPtrArray *keys, Row *row, GError **error)
+{
+    const SourceTable *target = NULL;
+    FOR_EACH (ForeignKey, key, keys) {
+        if (!points_at(key, row))
+            continue;
+        if (name_equal(key->name, row[AT_FOREIGN_NAME]) &&
+            key->columns->len + 1 == text_integer(row[AT_FOREIGN_SEQUENCE]))
+            return key;
+        target = key->target;
+    }
+    if (!target && !(target = describe(odbc, pool, row, error)))
+        return NULL;
+    ForeignKey *key = POOL_NEW(pool, ForeignKey, 1);
+    *key = (ForeignKey){row[AT_FOREIGN_NAME], target, pool_array(pool), pool_array(pool)};
+    g_ptr_array_add(keys, key);
+    return key;
+}
+
+GPtrArray *source_foreign_keys(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error)
+{
+    const GPtrArray *rows = ask(odbc, pool, ask_foreign_keys, table, error);
+    GPtrArray *keys = pool_array(pool);
+    FOR_EACH (Row, row, rows) {
+        ForeignKey *key = key_of(odbc, pool, keys, row, error);
+        if (!key)
+            return NULL;
+        /* In SQLite, a reference that names no columns means the primary key. */
+        const GPtrArray *primary = key->target->primary_key;
+        const gboolean is_implied =
+            heading_index(key->target->headings, row[AT_COLUMN]) < 0 && key->columns->len < primary->len;
+        array_add(key->target_columns, is_implied ? primary->pdata[key->columns->len] : row[AT_COLUMN]);
+        array_add(key->columns, row[AT_OWN_COLUMN]);
+    }
+    return *error ? NULL : keys;
+}

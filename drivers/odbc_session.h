@@ -1,0 +1,71 @@
+/* What the parts of the ODBC source share. */
+#ifndef DRIVERS_ODBC_SESSION_H
+#define DRIVERS_ODBC_SESSION_H
+
+#include "core/batch.h"
+#include "core/error.h"
+#include "drivers/odbc.h"
+
+#include <pthread.h>
+#include <sql.h>
+#include <sqlext.h>
+#include <stdatomic.h>
+
+enum { BOUND_SIZE = 512 };
+
+typedef enum { FETCH_TEXT, FETCH_BIT, FETCH_REAL, FETCH_MONEY } Fetch;
+
+typedef struct {
+    Heading heading;
+    Fetch fetch;
+    GString *text;
+    gboolean is_bound;
+    SQLLEN bound_length;
+    char bound[BOUND_SIZE];
+} OdbcColumn;
+
+typedef gboolean (*OdbcCall)(Odbc *odbc, GError **error);
+
+/* Calls into the driver run on a thread of their own, which is left behind if it hangs. So all that they touch is in
+ * here, and is freed by whichever thread lets go last. */
+struct Odbc {
+    Pool *pool;
+    const char *name, *address;
+    GTimeSpan timeout;
+    SQLHENV environment;
+    SQLHDBC link;
+    SQLHSTMT statement;
+    Engine engine;
+    char quote;
+
+    const char *sql;
+    GPtrArray *columns;         /* of OdbcColumn */
+    Batch *batch, *spare_batch; /* one is filled while the other is read */
+    OdbcCall question;          /* a catalog function in place of the SQL, about this catalog, schema and table */
+    SQLCHAR *asked_about[3];
+    Value *row;
+    gboolean in_cursor, ended;
+    gint64 rows_of_fetch;
+
+    OdbcCall call;
+    pthread_t thread;    /* a POSIX one, which ThreadSanitizer can follow */
+    gboolean is_calling; /* it has not been waited for */
+    GError *error;
+    atomic_llong heartbeat; /* counts the rows fetched */
+    gboolean abandoned;
+};
+
+/* Makes the call on its thread, and waits. */
+gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error);
+
+/* The same in two halves. Between them, what the call touches is not to be touched. */
+void odbc_begin_call(Odbc *odbc, OdbcCall call);
+gboolean odbc_end_call(Odbc *odbc, GError **error);
+/* Streams the result of a catalog function. */
+Reader *odbc_ask(Odbc *odbc, OdbcCall question, GError **error);
+
+/* These are for that thread. */
+gboolean odbc_check(const Odbc *odbc, SQLRETURN result, GError **error);
+gboolean odbc_send(const Odbc *odbc, const char *sql, GError **error);
+
+#endif

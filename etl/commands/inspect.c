@@ -1,0 +1,95 @@
+/* `query`, `status` and `rejects`. */
+#include "etl/run/run.h"
+
+enum { RUNS_SHOWN = 10 };
+
+void command_query(Call *call)
+{
+    Visit visit;
+    if (call_visit(call, ACCESS_READ, &visit))
+        call_print_query(call, &visit, sql_bare(call->pool, call->arguments->pdata[0]));
+}
+
+static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *record, const Outcome *outcome)
+{
+    const char *nothing = call->form == FORM_TABLE ? "" : NULL;
+    const char *head[] = {pool_printf(call->pool, "%" G_GINT64_FORMAT, record->run),
+                          pool_printf(call->pool, "%.19s", record->started), record->as_of,
+                          STATUS_NAMES[record->status]};
+    GPtrArray *row = pool_array(call->pool);
+    const gboolean repeats = call->form == FORM_TABLE && outcome && outcome != record->outcomes->pdata[0];
+    for (size_t i = 0; i < G_N_ELEMENTS(head); i++)
+        array_add(row, repeats ? "" : head[i]);
+    array_add(row, outcome ? outcome->step : nothing);
+    array_add(row, outcome ? STATUS_NAMES[outcome->status] : nothing);
+    gint64 counts[COUNT_COLUMNS];
+    counts_list(outcome ? &outcome->counts : &(Counts){0}, counts);
+    for (size_t i = 0; i < COUNT_COLUMNS; i++)
+        array_add(row, outcome ? pool_printf(call->pool, "%" G_GINT64_FORMAT, counts[i]) : nothing);
+    array_add(row, outcome ? pool_printf(call->pool, "%.2f", outcome->seconds) : nothing);
+    array_add(row, outcome && outcome->watermark ? outcome->watermark : nothing);
+    array_add(row, outcome ? outcome->message : NULL);
+    Colour *colours = POOL_NEW(call->pool, Colour, row->len);
+    colours[G_N_ELEMENTS(head) - 1] = status_colour(record->status);
+    colours[G_N_ELEMENTS(head) + 1] = outcome ? status_colour(outcome->status) : COLOUR_NONE;
+    sheet_add_strings(sheet, (const char *const *)row->pdata, colours);
+}
+
+void command_status(Call *call)
+{
+    Visit visit;
+    const GPtrArray *records =
+        call_visit_log(call, &visit) ? runlog_read(visit.sql, call->job->name, RUNS_SHOWN) : pool_array(call->pool);
+    if (call->error)
+        return;
+    if (records->len == 0 && call->form == FORM_TABLE) {
+        console_print("The job %s has not run yet.", call->job->name);
+        return;
+    }
+    GPtrArray *names = text_split(call->pool, "run, started, as_of, outcome, step, status");
+    for (size_t i = 0; i < COUNT_COLUMNS; i++)
+        array_add(names, COUNT_NAMES[i]);
+    names = array_concat(
+        call->pool, names,
+        text_split(call->pool, call->form == FORM_TABLE ? "seconds, watermark" : "seconds, watermark, message"));
+    Sheet *sheet = sheet_new(call->pool, call->form, names);
+    FOR_EACH (const RunRecord, record, records) {
+        if (record->outcomes->len == 0)
+            add_status_row(call, sheet, record, NULL);
+        FOR_EACH (const Outcome, outcome, record->outcomes)
+            add_status_row(call, sheet, record, outcome);
+    }
+    sheet_end(sheet);
+    if (call->form == FORM_TABLE)
+        FOR_EACH (const Outcome, outcome, ((const RunRecord *)records->pdata[0])->outcomes)
+            if (outcome->status == STATUS_FAILED && outcome->message)
+                console_print("\n%s", outcome->message);
+}
+
+const char *rejects_query(const Sql *outer, const GPtrArray *steps, gint64 run)
+{
+    Sql *sql = sql_scope(outer);
+    GPtrArray *names = pool_array(sql->pool);
+    FOR_EACH (const Step, step, steps)
+        array_add(names, sql_literal(sql, TYPE(TYPE_TEXT), step->name));
+    sql_set_verbatim(sql, "steps", names->len ? text_join(sql->pool, names, ", ") : "NULL");
+    sql_set_integer(sql, "number", run);
+    sql_set(sql, "run", run ? "{number}" : "(SELECT max(run) FROM {starload_rejects} WHERE step IN ({steps}))");
+    return sql_text(sql, "SELECT run, step, place, cause, content FROM {starload_rejects}\n"
+                         "WHERE step IN ({steps}) AND run = {run} ORDER BY step, number");
+}
+
+void command_rejects(Call *call)
+{
+    const GPtrArray *steps = call->job->steps;
+    if (call->arguments->len > 0) {
+        GPtrArray *named = pool_array(call->pool);
+        array_add(named, job_step(call->job, call->arguments->pdata[0], &call->error));
+        steps = named;
+    }
+    Visit visit;
+    if (!call->error && call_visit_log(call, &visit))
+        call_print_query(call, &visit, rejects_query(visit.sql, steps, call->options.run));
+    else if (!call->error)
+        sheet_end(sheet_new(call->pool, call->form, text_split(call->pool, "run, step, place, cause, content")));
+}

@@ -1,0 +1,72 @@
+/* A call of starload, and the commands that it can name. */
+#ifndef ETL_RUN_COMMAND_H
+#define ETL_RUN_COMMAND_H
+
+#include "config/job.h"
+#include "etl/output/console.h"
+#include "etl/output/sheet.h"
+#include "warehouse/state/catalog.h"
+
+typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE, EXIT_LOCKED } ExitStatus;
+
+typedef struct {
+    char **settings;
+    char *warehouse, *as_of, *output, *files, *odbc, *fact;
+    gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd;
+    double wait;
+    gint64 run;
+} Options;
+
+typedef struct {
+    Pool *pool;
+    Options options;
+    Instant as_of;
+    const Job *job;
+    GPtrArray *arguments; /* those after the job */
+    Form form;
+    GError *error; /* a command sets this, or `status` */
+    ExitStatus status;
+} Call;
+
+/* A warehouse opened for one command. It lives as long as the call's pool. */
+typedef struct {
+    Sql *sql; /* its errors are the call's */
+    Catalog *catalog;
+} Visit;
+
+/* ---- visit.c */
+
+WarehouseOptions call_warehouse_options(const Call *call, Access access);
+/* Waits for the lock as long as --wait says. */
+Warehouse *call_open_warehouse(const Call *call, Access access, GError **error);
+/* FALSE on an error. */
+gboolean call_visit(Call *call, Access access, Visit *visit);
+
+/* The same for reading the run log. A warehouse that was never loaded gives FALSE, but is no error. */
+gboolean call_visit_log(Call *call, Visit *visit);
+void call_print_query(Call *call, const Visit *visit, const char *query);
+
+/* ---- One for each command */
+
+void command_run(Call *call);
+void command_dim_load(Call *call);
+void command_dim_show(Call *call);
+void command_dim_history(Call *call);
+void command_dim_late(Call *call);
+void command_init(Call *call);
+void command_report(Call *call);
+void command_check(Call *call);
+void command_verify(Call *call);
+void command_query(Call *call);
+void command_status(Call *call);
+void command_rejects(Call *call);
+void command_capture(Call *call);
+void command_drop(Call *call);
+void command_schedule(Call *call);
+
+/* The query of these Steps' bad rows in a run or, if `run` is 0, in the latest run that had any. */
+const char *rejects_query(const Sql *sql, const GPtrArray *steps, gint64 run);
+/* The Findings in the job's tables. */
+GPtrArray *verify_job(const Job *job, const Visit *visit);
+
+#endif

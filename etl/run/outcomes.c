@@ -1,0 +1,98 @@
+/* What a run prints when it ends. */
+#include "etl/run/run.h"
+
+#include <string.h>
+
+const char *const COUNT_NAMES[COUNT_COLUMNS] = {"read",    "inserted", "updated",   "expired",
+                                                "deleted", "late",     "repointed", "rejected"};
+
+void counts_list(const Counts *counts, gint64 list[COUNT_COLUMNS])
+{
+    const gint64 ordered[COUNT_COLUMNS] = {counts->read,    counts->inserted, counts->updated,   counts->expired,
+                                           counts->deleted, counts->late,     counts->repointed, counts->rejected};
+    memcpy(list, ordered, sizeof ordered);
+}
+
+Colour status_colour(Status status)
+{
+    return status == STATUS_OK                                  ? COLOUR_GOOD
+           : status == STATUS_FAILED || status == STATUS_KILLED ? COLOUR_BAD
+                                                                : COLOUR_NOTABLE;
+}
+
+static void put_message(Pool *pool, yajl_gen writer, const char *message)
+{
+    if (message)
+        json_put_text(writer, "message", pool_take(pool, text_scrub(message)));
+}
+
+static void print_as_json(const Run *run, Status status)
+{
+    const Call *call = run->call;
+    yajl_gen writer = json_writer(call->pool);
+    yajl_gen_map_open(writer);
+    json_write_text(writer, "run");
+    if (run->number)
+        yajl_gen_integer(writer, run->number);
+    else
+        yajl_gen_null(writer);
+    json_put_text(writer, "status", STATUS_NAMES[status]);
+    if (call->options.dry_run) {
+        json_write_text(writer, "dry_run");
+        yajl_gen_bool(writer, TRUE);
+    }
+    put_message(call->pool, writer, call->error ? call->error->message : NULL);
+    json_put_array(writer, "steps");
+    FOR_EACH (const Outcome, outcome, run->outcomes) {
+        gint64 counts[COUNT_COLUMNS];
+        const char *seconds = pool_printf(call->pool, "%.3f", outcome->seconds);
+        counts_list(&outcome->counts, counts);
+        yajl_gen_map_open(writer);
+        json_put_text(writer, "name", outcome->step);
+        json_put_text(writer, "status", STATUS_NAMES[outcome->status]);
+        for (size_t i = 0; i < COUNT_COLUMNS; i++)
+            json_put_integer(writer, COUNT_NAMES[i], counts[i]);
+        json_write_text(writer, "seconds");
+        yajl_gen_number(writer, seconds, strlen(seconds));
+        put_message(call->pool, writer, outcome->message);
+        yajl_gen_map_close(writer);
+    }
+    yajl_gen_array_close(writer);
+    yajl_gen_map_close(writer);
+    print_json(writer);
+}
+
+static void print_as_table(const Run *run, Status status)
+{
+    enum { BEFORE_COUNTS = 2, WIDTH = BEFORE_COUNTS + COUNT_COLUMNS + 1 };
+    Pool *pool = run->call->pool;
+    GPtrArray *names = text_split(pool, "step, status");
+    for (size_t i = 0; i < COUNT_COLUMNS; i++)
+        array_add(names, COUNT_NAMES[i]);
+    array_add(names, "seconds");
+    Sheet *sheet = sheet_new(pool, FORM_TABLE, names);
+    FOR_EACH (const Outcome, outcome, run->outcomes) {
+        gint64 counts[COUNT_COLUMNS];
+        const char *row[WIDTH] = {outcome->step, STATUS_NAMES[outcome->status]};
+        counts_list(&outcome->counts, counts);
+        for (size_t i = 0; i < COUNT_COLUMNS; i++)
+            row[BEFORE_COUNTS + i] = pool_printf(pool, "%" G_GINT64_FORMAT, counts[i]);
+        row[WIDTH - 1] = pool_printf(pool, "%.2f", outcome->seconds);
+        sheet_add_strings(sheet, row, (const Colour[WIDTH]){COLOUR_NONE, status_colour(outcome->status)});
+    }
+    sheet_end(sheet);
+    if (run->call->options.dry_run)
+        console_print("Dry run as of %s UTC: %s. Nothing was published.", instant_text(pool, run->call->as_of),
+                      STATUS_NAMES[status]);
+    else
+        console_print("Run %" G_GINT64_FORMAT " as of %s UTC: %s.", run->number, instant_text(pool, run->call->as_of),
+                      STATUS_NAMES[status]);
+}
+
+void outcomes_print(const Run *run, Status status)
+{
+    if (run->call->options.json)
+        print_as_json(run, status);
+    else if (!run->call->options.quiet && !run->call->error)
+        print_as_table(run, status);
+}

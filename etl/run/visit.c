@@ -1,0 +1,62 @@
+/* Opens a job's warehouse for a command. */
+#include "etl/run/command.h"
+
+static const double SECONDS_BETWEEN_TRIES = 0.2;
+
+WarehouseOptions call_warehouse_options(const Call *call, Access access)
+{
+    const Target *target = &call->job->warehouse;
+    return (WarehouseOptions){.url = target->url,
+                              .folder = target->folder,
+                              .schema = target->schema,
+                              .staging = target->staging,
+                              .password = target->password,
+                              .certificate = target->certificate,
+                              .timeout = target->timeout,
+                              .is_replacement = call->options.warehouse != NULL,
+                              .access = access,
+                              .show_sql = call->options.show_sql ? console_sql : NULL};
+}
+
+Warehouse *call_open_warehouse(const Call *call, Access access, GError **error)
+{
+    const WarehouseOptions options = call_warehouse_options(call, access);
+    const gint64 began = g_get_monotonic_time();
+    for (gboolean has_waited = FALSE;; has_waited = TRUE) {
+        Warehouse *warehouse = warehouse_open(&options, error);
+        if (!error_is(*error, ERROR_LOCKED) ||
+            (double)(g_get_monotonic_time() - began) >= call->options.wait * G_TIME_SPAN_SECOND)
+            return warehouse;
+        if (!has_waited)
+            console_note("another run holds the warehouse; waiting up to %g seconds", call->options.wait);
+        g_clear_error(error);
+        if (!interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
+            return NULL;
+    }
+}
+
+gboolean call_visit(Call *call, Access access, Visit *visit)
+{
+    Warehouse *warehouse =
+        pool_own(call->pool, call_open_warehouse(call, access, &call->error), (GDestroyNotify)warehouse_close);
+    if (!warehouse)
+        return FALSE;
+    visit->sql = state_scope(call->pool, warehouse, &call->error);
+    visit->catalog = catalog_read(visit->sql);
+    return !call->error;
+}
+
+gboolean call_visit_log(Call *call, Visit *visit)
+{
+    const gboolean is_open = call_visit(call, ACCESS_READ, visit);
+    if (error_is(call->error, ERROR_ABSENT))
+        g_clear_error(&call->error);
+    return is_open && visit->catalog->has_state;
+}
+
+void call_print_query(Call *call, const Visit *visit, const char *query)
+{
+    g_autoptr(Reader) reader = call->error ? NULL : warehouse_query(visit->sql->warehouse, query, &call->error);
+    if (reader)
+        sheet_print(call->pool, call->form, reader, &call->error);
+}

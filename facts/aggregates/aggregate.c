@@ -1,0 +1,213 @@
+/* An aggregate's refresh. Where the images of the changed rows prove a group's new values, it takes them from there.
+ * It computes other changed groups from the summarized table, and all groups if the images do not tell which. */
+#include "facts/aggregates/summary.h"
+#include "warehouse/writes/images.h"
+#include "warehouse/writes/merge.h"
+
+static gboolean has_shape(const Table *stored, const Table *wanted)
+{
+    gboolean is_same = stored->columns->len == wanted->columns->len;
+    for (guint i = 0; is_same && i < wanted->columns->len; i++) {
+        const Column *was = stored->columns->pdata[i], *now = wanted->columns->pdata[i];
+        is_same = name_equal(was->name, now->name) && was->role == now->role && type_equal(was->type, now->type);
+    }
+    return is_same;
+}
+
+static gboolean attributes_changed(const Sql *outer, const Hop *hop, gint64 seen)
+{
+    Sql *sql = sql_about(outer, hop->table);
+    sql_set_table(sql, "images", images_table(sql->pool, hop->table));
+    sql_set_list(sql, "read", hop->columns);
+    sql_set_integer(sql, "seen", seen);
+    return sql_value(sql, "SELECT 1 FROM (SELECT DISTINCT {surrogate} AS starload_key, {read} FROM {images}\n"
+                          "  WHERE starload_revision > {seen}) i\n"
+                          "GROUP BY starload_key HAVING count(*) > 1 LIMIT 1") != NULL;
+}
+
+static gboolean needs_all_groups(const Load *load, const Plan *plan, const Table *stored)
+{
+    if (load->full || g_strcmp0(stored->formula, plan->table->formula) != 0)
+        return TRUE;
+    FOR_EACH (const Hop, hop, plan->hops) {
+        const gint64 seen = revision_seen(stored, hop->table);
+        const Progress *progress = &hop->table->progress;
+        /* Others may write an adopted table too. */
+        if (hop->table->adopted || progress->untracked > seen ||
+            (hop->from && progress->revision > seen && attributes_changed(load->sql, hop, seen)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean can_be_derived(const Plan *plan)
+{
+    FOR_EACH (const Term, term, plan->terms)
+        if (term->function == FUNCTION_AVG || term->function == FUNCTION_COUNT_DISTINCT ||
+            (term->function == FUNCTION_SUM && term->output->type.kind == TYPE_FLOAT))
+            return FALSE;
+    return TRUE;
+}
+
+/* Lists, for a measure: what a changed row adds and takes away, its new value, when that is certain, and when it
+ * proves that the group still has rows. */
+static void list_derivation(Sql *sql, const Term *term, guint number)
+{
+    const Column *output = term->output;
+    const Column *removed =
+        column_new(sql->pool, pool_printf(sql->pool, "starload_removed_%u", number), output->type, ROLE_VALUE);
+    const gboolean is_total = term->function == FUNCTION_COUNT || term->function == FUNCTION_SUM;
+    const char *pattern = is_total ? "{exact_sum}" : term_pattern(term);
+    sql_add(sql, "added", output,
+            term->function == FUNCTION_COUNT ? "CASE WHEN @ IS NULL THEN 0 ELSE starload_weight END"
+            : is_total                       ? "CAST(@ * starload_weight AS {type})"
+                                             : "CASE WHEN starload_weight > 0 THEN @ END");
+    sql_add_verbatim(
+        sql, "removed", removed,
+        sql_text_for(sql, term->function == FUNCTION_COUNT ? "{null}" : "CASE WHEN starload_weight < 0 THEN @ END",
+                     output, NULL));
+    sql_set_verbatim(sql, "value", sql_text_for(sql, pattern, output, NULL));
+    sql_set_verbatim(sql, "lost", sql_text_for(sql, is_total ? "max(@)" : pattern, removed, NULL));
+    sql_add(sql, "derived", output, "{value}");
+    sql_add(sql, "is_certain", output,
+            is_total                         ? "({lost} IS NULL OR {value} <> 0)"
+            : term->function == FUNCTION_MIN ? "({lost} IS NULL OR {value} < {lost})"
+                                             : "({lost} IS NULL OR {value} > {lost})");
+    sql_add(sql, "has_rows", output, is_total ? "{value} <> 0" : "{value} IS NOT NULL");
+}
+
+/* Makes {derived_groups}: the changed groups, with their values and whether those are proved. */
+static void derive_groups(Sql *sql, const Plan *plan)
+{
+    static const char *const lists[] = {"added", "removed", "derived", "is_certain", "has_rows"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        sql_set_list(sql, lists[i], NULL);
+    for (guint i = 0; i < plan->terms->len; i++)
+        if (((const Term *)plan->terms->pdata[i])->function != FUNCTION_GROUP)
+            list_derivation(sql, plan->terms->pdata[i], i + 1);
+    sql_make(sql, "derived_groups",
+             "SELECT {keys}{derived|, # AS @|},\n"
+             "  coalesce({is_certain|#| AND } AND (max(starload_weight) > 0 OR {has_rows|#| OR }), {false}) AS "
+             "starload_proved\n"
+             "FROM (SELECT {keys}{added|, # AS @|}{removed|, # AS @|}, starload_weight FROM {net}\n"
+             "  UNION ALL SELECT {keys|a.@}{values|, a.@|}{removed|, {null}|}, 0\n"
+             "  FROM (SELECT DISTINCT {keys} FROM {net}) b {join} {table} a ON {keys|{alike}| AND }) u\n"
+             "GROUP BY {keys}");
+}
+
+static void write_results(Load *load, Sql *sql, Table *stored, const char *candidates)
+{
+    sql_set(sql, "candidates", candidates);
+    sql_set(sql, "emptied",
+            "(SELECT {keys|b.@} FROM {candidates} b\n"
+            "  LEFT JOIN (SELECT r.*, 1 AS starload_has_rows FROM {results} r) a ON {keys|{alike}| AND }\n"
+            "  WHERE a.starload_has_rows IS NULL)");
+    counts_add(&load->counts,
+               rows_merge(sql, load->catalog, stored, "{results}", table_role(stored, ROLE_KEY) ? "{emptied}" : NULL));
+}
+
+static void refresh_all(Load *load, Sql *sql, const Plan *plan, Table *stored)
+{
+    sql_set_verbatim(sql, "computed", plan_results(sql, plan, NULL));
+    sql_make(sql, "results", "{computed}");
+    write_results(load, sql, stored, "{table}");
+}
+
+static void refresh_changed(Load *load, Sql *sql, const Plan *plan, Table *stored)
+{
+    sql_set_verbatim(sql, "images", plan_inputs(sql, plan, stored));
+    sql_set_list(sql, "terms", written_columns(sql->pool, stored));
+    /* A row that changed in nothing that the aggregate reads cancels out. */
+    if (sql_make(sql, "net",
+                 "SELECT {terms}, CAST(sum(starload_sign) AS {integer}) AS starload_weight FROM {images} i\n"
+                 "GROUP BY {terms} HAVING sum(starload_sign) <> 0") == 0)
+        return;
+    if (!table_role(stored, ROLE_KEY)) {
+        refresh_all(load, sql, plan, stored);
+        return;
+    }
+    const gboolean derives = can_be_derived(plan) && load->shortcuts != SHORTCUTS_OFF;
+    if (derives)
+        derive_groups(sql, plan);
+    const gint64 doubtful = sql_make(sql, "doubtful",
+                                     derives ? "SELECT {keys} FROM {derived_groups} WHERE NOT starload_proved"
+                                             : "SELECT DISTINCT {keys} FROM {net}");
+    GPtrArray *parts = pool_array(sql->pool);
+    if (derives)
+        array_add(parts, sql_text(sql, "SELECT {terms} FROM {derived_groups} WHERE starload_proved"));
+    if (doubtful > 0)
+        array_add(parts, plan_results(sql, plan, sql_text(sql, "{doubtful}")));
+    sql_set_verbatim(sql, "computed", text_join(sql->pool, parts, "\nUNION ALL "));
+    sql_make(sql, "results", "{computed}");
+    write_results(load, sql, stored, "{doubtful}");
+}
+
+void aggregate_load(Load *load)
+{
+    if (!load->step->summarized->excepted && !catalog_find(load->catalog, load->step->summarized->name) &&
+        load->step->summarized->table->kind != TABLE_PLAIN)
+        table_require(load, load->step->summarized);
+    const Plan *plan = sql_ok(load->sql) ? plan_new(load->sql, load->catalog, load->step) : NULL;
+    Table *stored = catalog_find(load->catalog, load->step->name);
+    if (!plan)
+        return;
+    /* It holds nothing that cannot be computed again, so an edit of its columns makes it anew. */
+    if (stored && stored->kind == TABLE_AGGREGATE && !has_shape(stored, plan->table)) {
+        catalog_drop(load->sql, load->catalog, stored->name);
+        stored = NULL;
+    }
+    const gboolean is_whole = !stored || stored->kind != TABLE_AGGREGATE || needs_all_groups(load, plan, stored);
+    if (!(stored = catalog_declare(load->sql, load->catalog, plan->table)))
+        return;
+    Sql *sql = sql_about(load->sql, stored);
+    const Table *summarized = ((const Hop *)plan->hops->pdata[0])->table;
+    const GPtrArray *seen_before = stored->reads;
+    LOAD_PHASE(load, "summarizing");
+    if (is_whole)
+        refresh_all(load, sql, plan, stored);
+    else if (summarized->progress.revision > revision_seen(stored, summarized))
+        refresh_changed(load, sql, plan, stored);
+    stored->formula = plan->table->formula;
+    stored->reads = plan->table->reads;
+    FOR_EACH (const Reading, reading, seen_before) {
+        const Table *table = catalog_find(load->catalog, reading->table);
+        if (table && table->progress.revision > reading->revision)
+            images_prune(sql, load->catalog, table);
+    }
+}
+
+static gboolean is_stale(const Plan *plan, const Table *stored)
+{
+    FOR_EACH (const Reading, reading, plan->table->reads)
+        if (revision_seen(stored, &(Table){.name = reading->table}) != reading->revision)
+            return TRUE;
+    return g_strcmp0(stored->formula, plan->table->formula) != 0 || !has_shape(stored, plan->table);
+}
+
+void aggregate_verify(const Sql *outer, const Catalog *catalog, const Step *step, GPtrArray *findings)
+{
+    g_autoptr(GError) unresolved = NULL;
+    const Table *stored = catalog_find(catalog, step->name);
+    const Plan *plan = plan_new(sql_new(outer->pool, outer->warehouse, &unresolved), catalog, step);
+    if (!plan || is_stale(plan, stored)) {
+        check_remark(outer, findings, stored->name, "stale: it awaits its next refresh");
+        return;
+    }
+    Sql *sql = sql_about(outer, stored);
+    sql_set_list(sql, "terms", written_columns(sql->pool, stored));
+    sql_set_list(sql, "differences", NULL);
+    /* A float's last digits depend on the order of adding. */
+    FOR_EACH (const Term, term, plan->terms)
+        if (term->function != FUNCTION_GROUP)
+            sql_add(sql, "differences", term->output,
+                    term->output->type.kind == TYPE_FLOAT ? "count(@) = 1 OR max(@) - min(@) > 1e-9 * (1 + max(abs(@)))"
+                                                          : "count(@) = 1 OR count(DISTINCT @) > 1");
+    sql_set_verbatim(sql, "computed", plan_results(sql, plan, NULL));
+    sql_set(sql, "named", table_role(stored, ROLE_KEY) ? "{keys}" : "count(*) - 1 AS stored_rows");
+    sql_set(sql, "grouping", table_role(stored, ROLE_KEY) ? "GROUP BY {keys} " : "");
+    check_none(sql, findings, stored,
+               "a group is wrong: it differs from a full recomputation; `starload drop` the aggregate and run it again",
+               "SELECT {named} FROM (SELECT {terms}, 1 AS starload_side FROM {table}\n"
+               "  UNION ALL SELECT {terms}, -1 FROM ({computed}) c) u\n"
+               "{grouping}HAVING count(*) <> 2 OR sum(starload_side) <> 0 OR {differences|#| OR }");
+}

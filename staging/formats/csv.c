@@ -1,0 +1,164 @@
+/* Reads a CSV file. */
+#include "staging/formats/formats.h"
+
+#include <string.h>
+
+enum { FAULT_SIZE = 200 };
+
+static const char TOO_WIDE[] = "the row is over the limit of 1,000 columns; check the delimiter";
+
+typedef struct {
+    Reader base;
+    const Files *files;
+    TextFile *file;
+    CsvScanner *scanner;
+    gint64 next_line;
+    size_t padded_width; /* of the header, with any empty fields at its end */
+    gboolean is_spaced;  /* the header has a space after each separator */
+    Slice header, null_marker;
+    GByteArray *space;
+    char fault[FAULT_SIZE];
+} Csv;
+
+static gboolean fail_scan(const Csv *csv, Scan scan, GError **error)
+{
+    const CsvScanner *scanner = csv->scanner;
+    const char *cause =
+        scan == SCAN_WIDE_RECORD ? TOO_WIDE
+        : scan == SCAN_OPEN_QUOTE
+            ? "a quote opens here and never closes; close it, or set quote=\"\" if quotes are plain text"
+        : scanner->fields[scanner->count - 1].is_quoted
+            ? "a quoted field is over the limit of 16 MiB; check that its quote closes"
+            : "a field is over the limit of 16 MiB; shorten it, or check the delimiter";
+    return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown,
+                csv->next_line + count_line_ends(csv->file->start, scanner->field_at), cause);
+}
+
+/* Scans the next record that is not empty. */
+static gboolean next_record(Csv *csv, GError **error)
+{
+    TextFile *file = csv->file;
+    CsvScanner *scanner = csv->scanner;
+    for (;;) {
+        const Scan scan = csv_scan(scanner, file->start, file->end, file->is_last);
+        if (scan == SCAN_MORE) {
+            if (!text_file_more(file, csv->next_line, error))
+                return FALSE;
+            csv->base.bytes_read = text_file_position(file);
+            continue;
+        }
+        if (scan != SCAN_RECORD)
+            return scan != SCAN_END && fail_scan(csv, scan, error);
+        csv->base.line = csv->next_line;
+        csv->base.record = scanner->record;
+        csv->next_line += scanner->has_quotes ? count_line_ends(file->start, scanner->next) : 1;
+        file->start += scanner->next - file->start;
+        if (scanner->has_quotes && csv->space->len < scanner->record.length)
+            g_byte_array_set_size(csv->space, (guint)scanner->record.length);
+        if (!csv_record_is_empty(scanner))
+            return TRUE;
+    }
+}
+
+static gboolean slices_equal(Slice a, Slice b)
+{
+    return a.length == b.length && a.text && b.text && memcmp(a.text, b.text, a.length) == 0;
+}
+
+static const char *find_fault(Csv *csv)
+{
+    const CsvScanner *scanner = csv->scanner;
+    const size_t width = csv->base.headings->len;
+    size_t count = scanner->count;
+    while (count > width && count <= csv->padded_width && scanner->fields[count - 1].text.length == 0)
+        count--;
+    if (scanner->stray_quote)
+        return "text follows a closing quote; double each quote inside a quoted field";
+    if (width > 1 && slices_equal(scanner->record, csv->header))
+        return "the row repeats the header; remove it";
+    if (count == width)
+        return NULL;
+    g_snprintf(csv->fault, sizeof csv->fault, "the row has %zu field%s, but there are %zu columns; %s", count,
+               text_plural((gint64)count), width,
+               count > width ? "quote any value that holds the separator" : "add the rest, or remove the row");
+    return csv->fault;
+}
+
+static Slice unquoted_value(const Csv *csv, Slice text)
+{
+    while (csv->is_spaced && text.length > 0 && *text.text == ' ')
+        text = (Slice){text.text + 1, text.length - 1};
+    return text.length == 0 || slices_equal(text, csv->null_marker) ? (Slice){0} : text;
+}
+
+static gboolean next_row(Reader *reader, GError **error)
+{
+    Csv *csv = (Csv *)reader;
+    if (!next_record(csv, error))
+        return FALSE;
+    reader->fault = find_fault(csv);
+    char *space = (char *)csv->space->data;
+    for (size_t i = 0; i < reader->headings->len && !reader->fault; i++) {
+        const CsvField *field = &csv->scanner->fields[i];
+        reader->fields[i] =
+            field->is_quoted ? csv_field_value(csv->scanner, field, &space) : unquoted_value(csv, field->text);
+    }
+    return TRUE;
+}
+
+static gboolean spaces_follow_separators(const CsvScanner *scanner, size_t width)
+{
+    for (size_t i = 1; i < width; i++) {
+        const CsvField *field = &scanner->fields[i];
+        if (field->text.text[field->is_quoted ? -2 : 0] != ' ') /* a quoted field's space is before its quote */
+            return FALSE;
+    }
+    return width > 1 && scanner->delimiter != ' ';
+}
+
+static gboolean read_header(Csv *csv, GError **error)
+{
+    Reader *reader = &csv->base;
+    GError *failure = NULL;
+    if (!next_record(csv, &failure)) {
+        if (failure)
+            g_propagate_error(error, failure);
+        return !failure;
+    }
+    size_t width = csv->padded_width = csv->scanner->count;
+    while (width > 1 && slice_trim(csv->scanner->fields[width - 1].text).length == 0)
+        width--;
+    if (width > MAX_COLUMNS)
+        return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown, reader->line, TOO_WIDE);
+    char *space = (char *)csv->space->data;
+    for (size_t i = 0; i < width; i++)
+        reader_add_heading(reader, csv_field_value(csv->scanner, &csv->scanner->fields[i], &space), TYPE(TYPE_TEXT),
+                           TYPING_NONE);
+    csv->is_spaced = spaces_follow_separators(csv->scanner, width);
+    csv->header = slice_of(pool_take(reader->pool, g_strndup(reader->record.text, reader->record.length)));
+    return TRUE;
+}
+
+Reader *csv_open(const FileRequest *request, GError **error)
+{
+    g_autoptr(Reader) reader = reader_new(sizeof(Csv));
+    Csv *csv = (Csv *)reader;
+    csv->files = request->files;
+    csv->next_line = 1;
+    csv->null_marker = slice_of(csv->files->null_marker);
+    csv->space = pool_own(reader->pool, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
+    csv->scanner = csv_scanner_new(reader->pool, csv->files->quote);
+    csv->file = text_file_open(reader->pool, request->path, request->shown, csv->files->encoding, error);
+    if (!csv->file || !csv_find_header(request, csv->file, csv->scanner, &csv->next_line, error) ||
+        (!csv->files->columns && !read_header(csv, error)))
+        return NULL;
+    for (guint i = 0; csv->files->columns && i < csv->files->columns->len; i++)
+        reader_add_heading(reader, slice_of(csv->files->columns->pdata[i]), TYPE(TYPE_TEXT), TYPING_NONE);
+    reader_allot_fields(reader);
+    /* Files are separated by semicolons where the comma is the decimal mark. */
+    reader->numbers =
+        csv->files->numbers == NUMBERS_DOUBTFUL && csv->scanner->delimiter != ';' ? NUMBERS_POINT : csv->files->numbers;
+    reader->is_utf8 = TRUE;
+    reader->next = next_row;
+    return g_steal_pointer(&reader);
+}

@@ -1,0 +1,27 @@
+/* A reader for each format of file. */
+#ifndef STAGING_FORMATS_FORMATS_H
+#define STAGING_FORMATS_FORMATS_H
+
+#include "config/job.h"
+#include "core/error.h"
+#include "core/reader.h"
+#include "staging/formats/csv_scanner.h"
+#include "staging/formats/text_file.h"
+
+typedef struct {
+    const char *path, *shown;
+    const Files *files;
+    const GPtrArray *sought; /* names of the columns that the step is known to read */
+    gboolean takes_others;   /* whether it wants the rest too */
+} FileRequest;
+
+Reader *csv_open(const FileRequest *request, GError **error);
+/* It has a heading for each sought name, found or not. */
+Reader *json_open(const FileRequest *request, GError **error);
+Reader *parquet_open(const FileRequest *request, GError **error);
+
+/* Finds a CSV file's separator and header row: sets the scanner's delimiter, moves the file's window to the header,
+ * and advances `line` to match. */
+gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line, GError **error);
+
+#endif

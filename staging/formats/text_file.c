@@ -1,0 +1,137 @@
+#include "staging/formats/text_file.h"
+
+#include "core/error.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { READ_BYTES = 256 * 1024, LONGEST_CHARACTER = 4 };
+
+static const char BYTE_ORDER_MARK[] = "\uFEFF";
+
+static void close_gzip(gzFile file)
+{
+    gzclose_r(file);
+}
+
+gzFile gzip_open(Pool *pool, const char *path, const char *shown, GError **error)
+{
+    gzFile file = gzopen(path, "rbe");
+    if (!file)
+        error_set(error, ERROR_FAILED, "cannot read %s: %s", shown, g_strerror(errno));
+    return pool_own(pool, file, (GDestroyNotify)close_gzip);
+}
+
+gssize gzip_read(gzFile file, const char *shown, char *bytes, size_t size, GError **error)
+{
+    const int count = gzread(file, bytes, (unsigned)size);
+    int fault = Z_OK;
+    gzerror(file, &fault);
+    if (fault == Z_ERRNO)
+        error_set(error, ERROR_FAILED, "cannot read %s: %s", shown, g_strerror(errno));
+    else if (fault != Z_OK)
+        error_set(error, ERROR_FAILED, "%s: the gzip file is %s; get a whole copy of it", shown,
+                  fault == Z_BUF_ERROR ? "truncated" : "damaged");
+    return fault == Z_OK && interrupt_check(error) ? count : -1;
+}
+
+gint64 count_line_ends(const char *start, const char *end)
+{
+    gint64 count = 0;
+    for (const char *at = start; at < end; at++)
+        count += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return count;
+}
+
+static void close_file(TextFile *file)
+{
+    if (file->encoding)
+        g_iconv_close(file->decoder);
+    g_byte_array_unref(file->raw);
+    g_free(file->buffer);
+    g_free(file);
+}
+
+TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const char *encoding, GError **error)
+{
+    gzFile packed = gzip_open(pool, path, shown, error);
+    if (!packed)
+        return NULL;
+    TextFile *file = pool_own(pool, g_new0(TextFile, 1), (GDestroyNotify)close_file);
+    file->shown = shown;
+    file->packed = packed;
+    file->encoding = encoding;
+    file->decoder = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
+    file->raw = g_byte_array_new();
+    return text_file_more(file, 1, error) ? file : NULL;
+}
+
+static void make_room(TextFile *file, size_t kept, size_t wanted)
+{
+    if (kept > 0)
+        memmove(file->buffer, file->start, kept);
+    if (kept + wanted >= file->capacity) {
+        file->capacity = kept + wanted + 1;
+        file->buffer = g_realloc(file->buffer, file->capacity);
+    }
+    file->start = file->buffer;
+    file->end = file->buffer + kept;
+}
+
+/* Moves all whole characters of `raw` into the window. The few bytes of a cut character stay. */
+static void decode(TextFile *file)
+{
+    char *in = (char *)file->raw->data, *const first = file->end;
+    gsize left = file->raw->len, room = file->capacity - (size_t)(first - file->buffer) - 1;
+    const char *valid_end = NULL;
+    if (file->encoding) {
+        file->is_cut = g_iconv(file->decoder, &in, &left, &file->end, &room) == (gsize)-1 && errno != EINVAL;
+        file->is_cut |= !g_utf8_validate_len(first, (gsize)(file->end - first), &valid_end);
+        file->is_at_nul = valid_end < file->end && !*valid_end;
+        file->end = (char *)valid_end;
+    } else {
+        g_utf8_validate_len(in, left, &valid_end);
+        file->end = mempcpy(first, in, (size_t)(valid_end - in));
+        left -= (size_t)(valid_end - in);
+        file->is_cut = left >= LONGEST_CHARACTER;
+        file->is_at_nul = left > 0 && !*valid_end;
+    }
+    g_byte_array_remove_range(file->raw, 0, file->raw->len - (guint)left);
+    *file->end = '\0';
+}
+
+gboolean text_file_more(TextFile *file, gint64 line, GError **error)
+{
+    if (file->is_cut && file->is_at_nul)
+        return FAIL(error,
+                    "%s:%" G_GINT64_FORMAT ": there is a NUL here, which text cannot hold; remove it or, if the file "
+                    "is in another encoding, name that on <files>, such as encoding=\"UTF-16\"",
+                    file->shown, line + count_line_ends(file->start, file->end));
+    if (file->is_cut)
+        return FAIL(
+            error,
+            "%s:%" G_GINT64_FORMAT ": the bytes here are not %s text; name the file's encoding on <files>, such "
+            "as encoding=\"windows-1252\" or encoding=\"UTF-16\", or save it as UTF-8",
+            file->shown, line + count_line_ends(file->start, file->end), file->encoding ? file->encoding : "UTF-8");
+    /* Reading as much again as is kept bounds how often a long record is scanned. */
+    const size_t kept = (size_t)(file->end - file->start), wanted = MAX(READ_BYTES, kept / 2);
+    const guint carried = file->raw->len;
+    g_byte_array_set_size(file->raw, carried + (guint)wanted);
+    const gssize count = gzip_read(file->packed, file->shown, (char *)file->raw->data + carried, wanted, error);
+    if (count < 0)
+        return FALSE;
+    g_byte_array_set_size(file->raw, carried + (guint)count);
+    make_room(file, kept, (size_t)file->raw->len * (file->encoding ? LONGEST_CHARACTER : 1));
+    decode(file);
+    file->is_cut |= (size_t)count < wanted && file->raw->len > 0;
+    file->is_last = (size_t)count < wanted && !file->is_cut;
+    if (!file->has_started && g_str_has_prefix(file->start, BYTE_ORDER_MARK))
+        file->start += strlen(BYTE_ORDER_MARK);
+    file->has_started = TRUE;
+    return TRUE;
+}
+
+gint64 text_file_position(const TextFile *file)
+{
+    return gzoffset(file->packed);
+}

@@ -1,0 +1,40 @@
+/* A file's content as valid UTF-8: unpacked if it is gzip, and decoded from its declared encoding. */
+#ifndef STAGING_FORMATS_TEXT_FILE_H
+#define STAGING_FORMATS_TEXT_FILE_H
+
+#include "core/pool.h"
+
+#include <zlib.h>
+
+/* A window on the text. Take from `start`; text_file_more() keeps what is left, and may move it. */
+typedef struct {
+    char *start, *end;  /* *end is NUL */
+    gboolean is_last;   /* no text follows */
+    gboolean is_cut;    /* what follows is not in the encoding */
+    gboolean is_at_nul; /* what cut it is a NUL */
+    const char *shown;
+
+    gzFile packed;
+    const char *encoding;
+    GIConv decoder;
+    GByteArray *raw;
+    char *buffer;
+    size_t capacity;
+    gboolean has_started;
+} TextFile;
+
+/* Reads the first window. The file lives as long as the pool. `shown` names it in messages. */
+TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const char *encoding, GError **error);
+/* Adds text to the window, unless it is the last. `line` is that of `start`, for the place of a fault. */
+gboolean text_file_more(TextFile *file, gint64 line, GError **error);
+/* How much of the file on disk has been read. */
+gint64 text_file_position(const TextFile *file);
+
+/* The bytes of any file, unpacked. gzip_read() gives their number, 0 at the end, or -1. */
+gzFile gzip_open(Pool *pool, const char *path, const char *shown, GError **error);
+gssize gzip_read(gzFile file, const char *shown, char *bytes, size_t size, GError **error);
+
+/* Counts LF, CR LF and CR alike. */
+gint64 count_line_ends(const char *start, const char *end);
+
+#endif

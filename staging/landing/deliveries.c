@@ -1,0 +1,152 @@
+/* The checks on landed rows as a whole: the number of bad ones, and rows that share a key. */
+#include "staging/landing/landed.h"
+
+#include <string.h>
+
+/* An input as the analyst knows it: by its source column. */
+static const char *label_of(const Landed *landed, const char *input)
+{
+    FOR_EACH (const Field, field, landed->layout->fields)
+        if (field->input && name_equal(field->input->name, input))
+            return field->use == USE_ORDER || field->use == USE_FILE ? NULL
+                   : field->use == USE_OPERATION                     ? "is a delete"
+                                                                     : field->source;
+    return NULL;
+}
+
+/* Cites those of the row's values whose inputs are among `wanted`. */
+static const char *cite_inputs(const Landed *landed, Pool *pool, const GPtrArray *inputs, const Slice *row,
+                               const GPtrArray *wanted)
+{
+    GPtrArray *parts = pool_array(pool);
+    for (guint i = 0; i < inputs->len; i++) {
+        const char *name = ((const Column *)inputs->pdata[i])->name, *label = label_of(landed, name);
+        if (label && table_find(&(Table){.columns = (GPtrArray *)wanted}, name))
+            array_add(parts, pool_printf(pool, "%s=%s", label, text_cite(pool, row[i])));
+    }
+    return text_join(pool, parts, ", ");
+}
+
+static const char *place_of(const Landed *landed, Pool *pool, Slice place)
+{
+    gint64 number = 0;
+    return extract_place(landed->extract, pool,
+                         number_read_integer(place, NUMBERS_PLAIN, &number) == NUMBER_OK ? number : 0);
+}
+
+static Sql *landed_scope(const Landed *landed)
+{
+    Sql *sql = sql_scope(landed->load->sql);
+    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set_list(sql, "inputs", layout_inputs(landed->load, landed->layout));
+    sql_set_list(sql, "identity", layout_identity(landed->load, landed->layout));
+    return sql;
+}
+
+void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause)
+{
+    Sql *sql = landed_scope(landed);
+    const GPtrArray *inputs = layout_inputs(landed->load, landed->layout);
+    sql_set_verbatim(sql, "joins", joins);
+    sql_set_verbatim(sql, "condition", condition);
+    g_autoptr(Reader) reader = sql_query(sql, "SELECT {inputs|s.@}, s.starload_place FROM {rows} s{joins}\n"
+                                              "WHERE {condition} ORDER BY s.starload_place");
+    while (sql_next(sql, reader)) {
+        g_autoptr(Pool) pool = pool_new();
+        const Reject reject = {
+            place_of(landed, pool, reader->fields[inputs->len]),
+            pool_printf(pool, "%s %s", cite_inputs(landed, pool, inputs, reader->fields, about), cause),
+            cite_inputs(landed, pool, inputs, reader->fields, inputs)};
+        rejects_add(landed->load->rejects, reject, sql->error);
+    }
+    if (reader && reader->line > 0)
+        landed->rows = sql_text(sql, "(SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition}))");
+}
+
+/* A dry run goes on to the last snapshot, to name the bad rows of them all. */
+static void check_rejects(const Landed *landed)
+{
+    Load *load = landed->load;
+    const gint64 count = rejects_count(load->rejects);
+    load->has_too_many_rejects |= allowance_exceeded(load->step->max_rejects, count, load->counts.read);
+    const gboolean is_trial = warehouse_access(load->sql->warehouse) == ACCESS_TRIAL;
+    if (load->has_too_many_rejects && !(landed->more_follow && is_trial))
+        sql_fail(load->sql,
+                 "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " rows %s bad, and max-rejects is %s:%s\n"
+                 "Correct them or raise max-rejects; %s lists them all.",
+                 count, load->counts.read, count == 1 ? "is" : "are",
+                 allowance_text(load->sql->pool, load->step->max_rejects), rejects_summary(load->rejects),
+                 is_trial ? "this dry run" : "`starload rejects`");
+}
+
+static Slice *slices_of(Pool *pool, SqlRow *row, guint count)
+{
+    Slice *slices = POOL_NEW(pool, Slice, count);
+    for (guint i = 0; i < count; i++)
+        slices[i] = slice_of(row[i]);
+    return slices;
+}
+
+static void report_clash(const Landed *landed, const GPtrArray *rows)
+{
+    const Load *load = landed->load;
+    Pool *pool = load->sql->pool;
+    const GPtrArray *inputs = layout_inputs(load, landed->layout);
+    const Slice *first = slices_of(pool, rows->pdata[0], inputs->len + 1),
+                *second = slices_of(pool, rows->pdata[1], inputs->len + 1);
+    GPtrArray *differing = pool_array(pool);
+    for (guint i = 0; i < inputs->len; i++)
+        if (g_strcmp0(first[i].text, second[i].text) != 0)
+            g_ptr_array_add(differing, inputs->pdata[i]);
+    const Changes *changes = load->step->changes;
+    const char *remedy =
+        !changes ? "Correct the source, remove one with a <cleanse>, or add what tells them apart to the key."
+        : changes->order->len == 0
+            ? "Name the column that tells which came last in order=\"...\" on <changes>."
+            : pool_printf(pool, "They tie on order=\"%s\" too; add a column that tells which came last.",
+                          text_join(pool, changes->order, ", "));
+    sql_fail(load->sql, "two rows have %s, and differ:\n  %s: %s\n  %s: %s\n%s",
+             cite_inputs(landed, pool, inputs, first, layout_identity(load, landed->layout)),
+             place_of(landed, pool, first[inputs->len]), cite_inputs(landed, pool, inputs, first, differing),
+             place_of(landed, pool, second[inputs->len]), cite_inputs(landed, pool, inputs, second, differing), remedy);
+}
+
+static void remove_duplicates(Landed *landed)
+{
+    const Step *step = landed->load->step;
+    Sql *sql = landed_scope(landed);
+    if (!sql_value(sql, "SELECT 1 FROM {rows} s GROUP BY {identity} HAVING count(*) > 1 LIMIT 1"))
+        return;
+    const gboolean has_several =
+        step_has_ledger(step) && !step->source.files.dated && extract_parts(landed->extract) > 1;
+    sql_set_integer(sql, "places", PLACES_PER_PART);
+    sql_set(sql, "delivery", has_several ? ", starload_place / {places}" : "");
+    sql_make(sql, "distinct",
+             "SELECT {inputs}, min(starload_place) AS starload_place FROM {rows} s\n"
+             "GROUP BY {inputs}{delivery}");
+    const GPtrArray *clash =
+        sql_rows(sql, "SELECT {inputs}, starload_place FROM (\n"
+                      "  SELECT s.*, count(*) OVER (PARTITION BY {identity}{delivery}) AS starload_count\n"
+                      "  FROM {distinct} s) s\n"
+                      "WHERE starload_count > 1 ORDER BY {identity}, starload_place LIMIT 2");
+    if (clash->len > 1)
+        report_clash(landed, clash);
+    if (has_several)
+        sql_make(
+            sql, "latest",
+            "SELECT {inputs}, starload_place FROM (\n"
+            "  SELECT s.*, row_number() OVER (PARTITION BY {identity} ORDER BY starload_place DESC) AS starload_rank\n"
+            "  FROM {distinct} s) s\n"
+            "WHERE starload_rank = 1");
+    landed->rows = sql_text(sql, has_several ? "{latest}" : "{distinct}");
+}
+
+void landed_settle(Landed *landed)
+{
+    Load *load = landed->load;
+    check_rejects(landed);
+    LOAD_PHASE(load, "comparing");
+    if (landed->layout->key_count > 0 && landed->count > 1 &&
+        (!landed->is_ascending || load->shortcuts == SHORTCUTS_OFF))
+        remove_duplicates(landed);
+}

@@ -1,0 +1,71 @@
+/* One delivery, or a run's several, landed and ready for a step's rules. */
+#ifndef STAGING_LANDING_LANDED_H
+#define STAGING_LANDING_LANDED_H
+
+#include "staging/typing/typer.h"
+
+/* What a step's rules do in the easy cases, so that a shortcut can do it for them. */
+typedef struct {
+    const char *is_current;              /* such a stored row `d` stays as it is when its values are sent again */
+    const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
+    const char *next_start;              /* of a version that follows the current one; NULL if that is not easy */
+} EasyRows;
+
+typedef struct Landed Landed;
+typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
+
+struct Landed {
+    Load *load;
+    Table *table;
+    Extract *extract;
+    const Layout *layout;
+    Instant as_of;
+    gboolean more_follow; /* dated snapshots */
+
+    const char *rows; /* the relation of inputs; see layout.h */
+    gint64 count;     /* it has no more rows than this */
+    gboolean is_ascending;
+
+    /* For `missing`. */
+    const char *present; /* the keys of all rows that landed, even if rejected since */
+    Spool *spared;       /* those of rows that did not land */
+    gboolean has_unreadable_key;
+
+    DescribeEasyRows easy_rows; /* NULL if every row must land */
+    const Table *passed_over;   /* after sifting, the only keys that can be missing */
+    const Table *superseded;    /* keys and surrogate keys of versions that have a successor now, and are yet to end */
+    gint64 sifted_in;           /* rows that were inserted without landing */
+};
+
+/* ---- landing.c */
+
+/* Reads, types, lands and cleanses the extract's rows. */
+Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows);
+
+/* ---- sifting.c */
+
+gboolean sifting_applies(const Landed *landed);
+void sift_rows(Landed *landed, Typer *typer);
+
+/* ---- deliveries.c */
+
+/* Makes bad rows of the rows `s` that meet a condition, which may use `joins`. The cause cites the inputs `about`. */
+void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause);
+/* Applies max-rejects, and leaves one row for each key. */
+void landed_settle(Landed *landed);
+
+/* ---- missing.c */
+
+/* A relation of the keys that the table has, among its rows `d` that meet `is_current`, and the source has not.
+ * NULL if there are none, or if the step keeps them. Applies max-missing. */
+const char *landed_missing(const Landed *landed, const char *is_current);
+
+/* ---- in_place.c: SQL for what the typer would do, so that rows need not leave the warehouse. Both give NULL where
+ * the types do not fit. */
+
+/* The query that lands the extract in a raw layout. */
+const char *in_place_landing(const Extract *extract, const Layout *raw);
+/* The relation of inputs over a raw layout's good rows, and in `is_bad` the condition that picks the bad ones. */
+const char *in_place_rows(const Load *load, const Layout *raw, const Layout *final, const char **is_bad);
+
+#endif

@@ -1,0 +1,129 @@
+/* Brings an extract's rows into staging. Without a <cleanse> that is one pass. With one, the rows land raw, are
+ * cleansed, and are then read again for their defaults and checks. */
+#include "staging/landing/landed.h"
+static void carry_rows(Typer *typer)
+{
+    const Sql *sql = typer->extract->load->sql;
+    g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
+    for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
+        sql_land(sql, typer->layout->landing, batch);
+        typer_report_progress(typer);
+    }
+}
+
+static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
+{
+    Load *load = landed->load;
+    Typer *typer = typer_new(extract, layout, landed->layout, landed->spared);
+    sql_create(load->sql, layout->landing);
+    if (sql_ok(load->sql) && layout->is_final && !extract->origin && sifting_applies(landed)) {
+        sift_rows(landed, typer);
+    } else if (sql_ok(load->sql)) {
+        carry_rows(typer);
+        landed->count = typer->typed;
+        landed->is_ascending = typer->is_ascending;
+    }
+    g_clear_pointer(&typer->reader, reader_free);
+    load->blame = typer->blame;
+    load->counts.read += extract->origin ? 0 : typer->read;
+    landed->has_unreadable_key |= typer->has_unreadable_key;
+    typer_finish(typer, landed->table);
+    sql_analyze(load->sql, layout->landing);
+}
+
+static void land_final(Landed *landed, Extract *extract)
+{
+    land_by_typer(landed, extract, landed->layout);
+    landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
+}
+
+static void land_in_place(Landed *landed, const Layout *raw, const char *query)
+{
+    Load *load = landed->load;
+    Sql *sql = sql_about(load->sql, raw->landing);
+    sql_set_verbatim(sql, "selection", query);
+    LOAD_PHASE(load, "landing");
+    landed->count = sql_make_table(sql, raw->landing, "{selection}");
+    load->counts.read += landed->count;
+    if (!load->step->source.watermark)
+        return;
+    sql_set_verbatim(sql, "mark", sql_name(sql, load->step->source.watermark));
+    mark_raise(&landed->extract->highest, slice_of(sql_value(sql, "SELECT max({mark}) FROM {table}")));
+}
+
+static void cleanse(Load *load)
+{
+    FOR_EACH (const Cleanse, statement, load->step->cleanses) {
+        if (!sql_ok(load->sql))
+            return;
+        Sql *sql = sql_scope(load->sql);
+        LOAD_PHASE(load, "cleansing");
+        load->blame = statement->place;
+        sql_set_verbatim(sql, "statement", sql_bare(sql->pool, statement->sql));
+        if (!sql_starts_with(statement->sql,
+                             "UPDATE|DELETE|INSERT|MERGE|REPLACE|WITH|SELECT|CALL|DO|CREATE|DROP|ANALYZE"))
+            sql_fail(sql, "a <cleanse> runs inside the step's commit; make it one UPDATE, DELETE or INSERT");
+        sql_run(sql, "{statement}");
+    }
+    if (sql_ok(load->sql))
+        load->blame = load->step->source.place;
+}
+
+static void check_raw_rows(Landed *landed, const Layout *raw)
+{
+    Load *load = landed->load;
+    Sql *sql = sql_about(load->sql, raw->landing);
+    const char *is_bad = NULL, *rows = in_place_rows(load, raw, landed->layout, &is_bad);
+    sql_set_verbatim(sql, "is_read", rows ? is_bad : "1 = 1");
+    Extract *again = extract_again(landed->extract, sql_text(sql, "SELECT {columns} FROM {table} WHERE {is_read}"),
+                                   layout_headings(sql->pool, raw));
+    if (!rows) {
+        land_final(landed, again);
+        return;
+    }
+    /* Only bad rows leave the warehouse, to be told what is wrong with them. */
+    Typer *typer = typer_new(again, landed->layout, landed->layout, landed->spared);
+    g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, FALSE);
+    if (sql_ok(sql) && pipeline_next(pipeline, sql->error))
+        sql_fail(sql, "a row that the warehouse finds bad reads well; this is a fault in starload");
+    g_clear_pointer(&typer->reader, reader_free);
+    landed->has_unreadable_key |= typer->has_unreadable_key;
+    landed->rows = rows;
+    landed->count = load->step->cleanses->len > 0 ? G_MAXINT64 : landed->count;
+}
+
+/* A stage's own name is taken by its result, unless a <cleanse> needs it first. */
+static Table *landing_table(const Load *load)
+{
+    return load->step->table->kind == TABLE_STAGE && load->step->cleanses->len == 0
+               ? sql_work_table(load->sql, "landing")
+               : table_new(load->sql->pool, load->step->name, TABLE_LANDING);
+}
+
+Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows)
+{
+    Load *load = extract->load;
+    const Sql *sql = load->sql;
+    Landed *landed = POOL_NEW(sql->pool, Landed, 1);
+    *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
+    landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
+    if (load->step->removes_missing)
+        landed->spared = spool_new(sql->pool, landed->layout->key_count);
+
+    const gboolean is_two_pass = load->step->cleanses->len > 0 || extract_is_in_warehouse(extract);
+    const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, extract->headings, landing_table(load)) : NULL;
+    const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
+    if (!raw || (!query && load->step->cleanses->len == 0)) {
+        landed->layout = layout_final(load, table, extract->headings, landing_table(load));
+        land_final(landed, extract);
+    } else {
+        if (query)
+            land_in_place(landed, raw, query);
+        else
+            land_by_typer(landed, extract, raw);
+        cleanse(load);
+        check_raw_rows(landed, raw);
+    }
+    landed->present = landed->rows;
+    return landed;
+}

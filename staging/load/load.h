@@ -1,0 +1,35 @@
+/* One step being loaded: what the rules need, and what they report. */
+#ifndef STAGING_LOAD_LOAD_H
+#define STAGING_LOAD_LOAD_H
+
+#include "config/job.h"
+#include "staging/load/rejects.h"
+#include "warehouse/state/catalog.h"
+
+/* Shortcuts never change a result. Tests force them on and off. */
+typedef enum { SHORTCUTS_WHEN_LARGE, SHORTCUTS_ON, SHORTCUTS_OFF } Shortcuts;
+
+typedef struct Load Load;
+struct Load {
+    const Job *job;
+    const Step *step;
+    Sql *sql;
+    Catalog *catalog;
+    Instant as_of;
+    gboolean full, force;
+    Shortcuts shortcuts;
+
+    Counts counts;
+    Rejects *rejects;
+    gboolean has_too_many_rejects;
+    Place blame; /* the part of the job that an error is about */
+
+    void (*warn)(const Load *load, const char *message);
+    /* `fraction` is negative where it is not known. */
+    void (*progress)(const Load *load, const char *phase, gint64 rows, double fraction);
+};
+
+#define LOAD_WARN(load, ...) (load)->warn(load, pool_printf((load)->sql->pool, __VA_ARGS__))
+#define LOAD_PHASE(load, phase) (load)->progress(load, phase, (load)->counts.read, -1)
+
+#endif

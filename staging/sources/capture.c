@@ -1,0 +1,143 @@
+#include "staging/sources/capture.h"
+
+void capture_run(const Capture *capture, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!*capture->error)
+        odbc_execute(capture->odbc, sql, capture->error);
+}
+
+GPtrArray *capture_rows(const Capture *capture, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    GPtrArray *rows = *capture->error ? NULL : odbc_rows(capture->odbc, capture->pool, sql, capture->error);
+    return rows ? rows : pool_array(capture->pool);
+}
+
+const char *capture_list(const Capture *capture, const GPtrArray *names, const char *pattern, const char *separator)
+{
+    g_auto(GStrv) pieces = g_strsplit(pattern, "@", -1);
+    GPtrArray *items = pool_array(capture->pool);
+    FOR_EACH (const char, name, names)
+        array_add(items, pool_take(capture->pool, g_strjoinv(text_quote(capture->pool, name, '"'), pieces)));
+    return text_join(capture->pool, items, separator);
+}
+
+Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error)
+{
+    static const char *const added[] = {"_change_type", "_commit_version", "_commit_timestamp", NULL};
+    Capture *capture = POOL_NEW(pool, Capture, 1);
+    const Engine engine = odbc_engine(odbc);
+    *capture = (Capture){.pool = pool,
+                         .odbc = odbc,
+                         .error = error,
+                         .columns = pool_array(pool),
+                         .engine = engine == ENGINE_SQLITE ? &SQLITE_CAPTURE : &POSTGRES_CAPTURE};
+    if (engine != ENGINE_SQLITE && engine != ENGINE_POSTGRESQL)
+        error_set(error, ERROR_FAILED,
+                  "changes can be captured only in SQLite and PostgreSQL; read this source's own "
+                  "change table with <query> and <changes>");
+    else
+        capture->engine->find(capture, table);
+    if (!*error && !capture->name)
+        error_set(error, ERROR_FAILED, "the source has no table \"%s\"; check its name, and that it is not a view",
+                  table);
+    FOR_EACH (const char, column, capture->columns)
+        if (!*error && word_index(added, column) >= 0)
+            error_set(error, ERROR_FAILED, "%s has a column %s, which a feed adds itself; rename it", table, column);
+    return *error ? NULL : capture;
+}
+
+static gboolean is_recorded(const Capture *capture)
+{
+    return capture->id ||
+           FAIL(capture->error,
+                "the changes of %s are not being recorded; start with `starload capture JOB CONNECTION %s`",
+                capture->name, capture->name);
+}
+
+gboolean capture_start(Capture *capture)
+{
+    capture->engine->start(capture);
+    capture_run(capture, "COMMIT");
+    return !*capture->error;
+}
+
+gboolean capture_stop(Capture *capture)
+{
+    if (is_recorded(capture))
+        capture->engine->stop(capture);
+    capture_run(capture, "COMMIT");
+    return !*capture->error;
+}
+
+const char *capture_listing(const Capture *capture)
+{
+    return is_recorded(capture)
+               ? pool_printf(capture->pool, "%s\nORDER BY _commit_version, _change_type DESC",
+                             capture->engine->select(capture, "1 = 1", pool_array(capture->pool), NULL))
+               : NULL;
+}
+
+static GPtrArray *key_columns(const Capture *capture, const Step *step)
+{
+    GPtrArray *keys = pool_array(capture->pool);
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const int index =
+            mapping->column->role == ROLE_KEY ? name_index(capture->columns, mapping->from->pdata[0]) : -1;
+        if (index >= 0)
+            g_ptr_array_add(keys, capture->columns->pdata[index]);
+    }
+    return keys;
+}
+
+/* While one statement shifts or swaps keys, a row can leave a key that another has taken already. Whether the key was
+ * still held then is told by counting back from the table as it is now. */
+static const char *updates_taken_over(const Capture *capture, const char *condition, const GPtrArray *keys)
+{
+    const char *from_first =
+        pool_printf(capture->pool, "c._commit_version >= (SELECT min(_commit_version) FROM %s c WHERE %s)",
+                    capture->changes, condition);
+    return pool_printf(
+        capture->pool,
+        "SELECT _commit_version FROM (\n"
+        "  SELECT i.*, sum(CASE WHEN _change_type IN ('insert', 'update_postimage') THEN 1 ELSE -1 END)\n"
+        "    OVER (PARTITION BY %s ORDER BY _commit_version DESC) AS starload_gain\n"
+        "  FROM (%s) i) i\n"
+        "WHERE _change_type = 'update_preimage'\n"
+        "  AND starload_gain + 1 < CASE WHEN EXISTS (SELECT 1 FROM %s t WHERE %s) THEN 1 ELSE 0 END",
+        capture_list(capture, keys, "@", ", "),
+        capture->engine->select(capture, from_first, pool_array(capture->pool), NULL), capture->table,
+        capture_list(capture, keys, "t.@ = i.@", " AND "));
+}
+
+const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPosition *reached)
+{
+    const Sql *sql = load->sql;
+    Capture *capture = capture_find(sql->pool, odbc, load->step->source.captured, sql->error);
+    if (!capture || !is_recorded(capture))
+        return NULL;
+    reached->capture = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->name);
+    const char *before = table ? table->progress.watermarked : NULL;
+    const gboolean goes_on = g_strcmp0(before, reached->capture) == 0;
+    if (before && !goes_on && g_str_has_prefix(before, "capture "))
+        LOAD_WARN(load, "the capture of %s is a new one, and is read from its start; rows deleted before it began stay",
+                  capture->name);
+    gboolean has_gap = FALSE;
+    const char *condition = capture->engine->since(
+        capture, table && goes_on && !load->full ? table->progress.watermark : NULL, &reached->position, &has_gap);
+    if (has_gap && !load->force && !(load->full && goes_on))
+        sql_fail(sql,
+                 "changes of %s that this step has not read have been pruned; drop the capture and start it again, "
+                 "or run with --force to go on without them",
+                 capture->name);
+    const GPtrArray *keys = key_columns(capture, load->step);
+    return sql_ok(sql) ? capture->engine->select(capture, condition, keys, updates_taken_over(capture, condition, keys))
+                       : NULL;
+}

@@ -1,0 +1,60 @@
+/* Recording a source table's changes by triggers, and reading them as a feed. */
+#ifndef STAGING_SOURCES_CAPTURE_H
+#define STAGING_SOURCES_CAPTURE_H
+
+#include "drivers/odbc.h"
+#include "staging/load/load.h"
+
+/* How far a step has read. Both are kept with its table. */
+typedef struct {
+    const char *capture; /* names one recording: a new one starts from the beginning */
+    const char *position;
+} FeedPosition;
+
+typedef struct CaptureEngine CaptureEngine;
+
+typedef struct {
+    Pool *pool;
+    Odbc *odbc;
+    GError **error; /* never NULL; after the first error nothing more is done */
+    const CaptureEngine *engine;
+    const char *name;            /* as the source spells it */
+    const char *table, *changes; /* ready for SQL */
+    GPtrArray *columns;          /* of names */
+    const char *id;              /* NULL if its changes are not being recorded */
+} Capture;
+
+/* Finds the table in the source. NULL on an error. */
+Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error);
+/* Starts recording, or renews the triggers of a recording that is going on. */
+gboolean capture_start(Capture *capture);
+gboolean capture_stop(Capture *capture);
+/* The query of all recorded changes, in order. NULL on an error. */
+const char *capture_listing(const Capture *capture);
+
+/* The query of the changes that the step has not read, and in `reached` where it will have got to. */
+const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPosition *reached);
+
+/* ---- For the engines */
+
+struct CaptureEngine {
+    void (*find)(Capture *capture, const char *table);
+    void (*start)(Capture *capture);
+    void (*stop)(Capture *capture);
+    /* Sets the present position, and gives the condition on the change `c` for those since `from`, which may be NULL.
+     * `has_gap` says whether some of those are known to have been pruned. */
+    const char *(*since)(Capture *capture, const char *from, const char **position, gboolean *has_gap);
+    /* The changes that meet a condition. An update that changes one of the columns `keys` begins with a delete,
+     * unless its version is among those of the query `taken_over`. */
+    const char *(*select)(const Capture *capture, const char *condition, const GPtrArray *keys, const char *taken_over);
+};
+
+extern const CaptureEngine SQLITE_CAPTURE, POSTGRES_CAPTURE;
+
+void capture_run(const Capture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* No rows on an error. */
+GPtrArray *capture_rows(const Capture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The pattern for each name, with the quoted name for each @. */
+const char *capture_list(const Capture *capture, const GPtrArray *names, const char *pattern, const char *separator);
+
+#endif

@@ -1,0 +1,135 @@
+#include "staging/sources/extract.h"
+
+#include "staging/formats/formats.h"
+
+static GPtrArray *sought_columns(Pool *pool, const Step *step, const Table *table)
+{
+    GPtrArray *sought = step_source_columns(pool, step);
+    if (step->excepted && table)
+        FOR_EACH (const Column, column, table->columns)
+            if (column->role == ROLE_VALUE && !column->retired && !column->dimension &&
+                !step_mapping(step, column->name) && name_index(sought, column->name) < 0)
+                array_add(sought, column->name);
+    return sought;
+}
+
+static void drop_reader(Extract *extract)
+{
+    reader_free(extract->opened);
+    g_free(extract);
+}
+
+static void start_files(Extract *extract, const Table *table)
+{
+    Load *load = extract->load;
+    extract->files = files_list(load);
+    if (!step_has_ledger(load->step))
+        return;
+    extract->ledger = ledger_read(load, table);
+    extract->files = ledger_select(extract->ledger, extract->files);
+}
+
+Extract *extract_start(Load *load, const Table *table)
+{
+    const Sql *sql = load->sql;
+    const Source *source = &load->step->source;
+    Odbc *odbc = source->connection && sql_ok(sql) ? odbc_open(sql->pool, source->connection, sql->error) : NULL;
+    Extract *extract = pool_own(sql->pool, g_new0(Extract, 1), (GDestroyNotify)drop_reader);
+    extract->load = load;
+    extract->odbc = odbc;
+    extract->sought = sought_columns(sql->pool, load->step, table);
+    extract->takes_others = load->step->excepted || load->step->cleanses->len > 0 || load->step->landing_is_read;
+    if (!sql_ok(sql))
+        return extract;
+    if (source->kind == SOURCE_FILES)
+        start_files(extract, table);
+    else if (source->kind == SOURCE_FEED)
+        extract->query = feed_query(load, odbc, table, &extract->feed);
+    else
+        extract->query = watermark_filter(load, table, odbc);
+    if (odbc && sql_ok(sql))
+        extract->opened = odbc_query(odbc, extract->query, sql->error);
+    return extract;
+}
+
+Extract *extract_again(const Extract *origin, const char *query, GPtrArray *headings)
+{
+    Extract *extract = POOL_NEW(origin->load->sql->pool, Extract, 1);
+    *extract = (Extract){.load = origin->load, .query = query, .headings = headings, .origin = origin};
+    return extract;
+}
+
+void extract_finish(const Extract *extract, Table *table)
+{
+    const Load *load = extract->load;
+    if (!sql_ok(load->sql))
+        return;
+    if (extract->ledger)
+        ledger_save(extract->ledger, table);
+    if (load->step->source.watermark) {
+        const Heading *heading =
+            extract->headings->pdata[heading_index(extract->headings, load->step->source.watermark)];
+        watermark_save(load, table, heading->name, extract->highest);
+    } else {
+        table->progress.watermark = extract->feed.position;
+        table->progress.watermarked = extract->feed.capture;
+    }
+}
+
+guint extract_parts(const Extract *extract)
+{
+    return extract->files ? extract->files->len : 1;
+}
+
+gboolean extract_is_in_warehouse(const Extract *extract)
+{
+    return !extract->files && !extract->odbc;
+}
+
+static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
+{
+    const Step *step = extract->load->step;
+    FileRequest request = {file->path, file->shown, &step->source.files, extract->sought, extract->takes_others};
+    if (file->format != FORMAT_JSON)
+        return (file->format == FORMAT_CSV ? csv_open : parquet_open)(&request, error);
+    /* Every row must have a place for each name that any row has. */
+    if (extract->surveyed && extract->takes_others)
+        request.sought = extract->surveyed;
+    request.takes_others = extract->takes_others && !extract->surveyed;
+    return json_open(&request, error);
+}
+
+Reader *extract_open(Extract *extract, guint part, GError **error)
+{
+    if (extract->files)
+        return open_file(extract, extract->files->pdata[part], error);
+    if (extract->odbc)
+        return extract->opened ? g_steal_pointer(&extract->opened) : odbc_query(extract->odbc, extract->query, error);
+    Reader *reader = warehouse_query(extract->load->sql->warehouse, extract->query, error);
+    if (reader && extract->origin) {
+        reader->headings = extract->headings;
+        reader->numbers = extract->origin->numbers;
+    }
+    return reader;
+}
+
+gboolean extract_check_part(const Extract *extract, guint part, GError **error)
+{
+    return !extract->files || file_check_unchanged(extract->files->pdata[part], error);
+}
+
+const char *extract_part_name(const Extract *extract, guint part)
+{
+    return extract->files ? ((const SourceFile *)extract->files->pdata[part])->shown : "the query";
+}
+
+const char *extract_place(const Extract *extract, Pool *pool, gint64 place)
+{
+    const Extract *source = extract->origin ? extract->origin : extract;
+    const gint64 part = place / PLACES_PER_PART, line = place % PLACES_PER_PART;
+    if (place <= 0 || part >= extract_parts(source))
+        return "a row added by <cleanse>";
+    if (!source->files)
+        return pool_printf(pool, "row %" G_GINT64_FORMAT, line);
+    return pool_printf(pool, "%s:%" G_GINT64_FORMAT, extract_part_name(source, (guint)part), line);
+}

@@ -1,0 +1,280 @@
+#include "staging/typing/layout.h"
+
+#include "core/reader.h"
+
+const Column EVENT_COLUMNS[EVENT_WIDTH] = {
+    [EVENT_AT] = {.name = "starload_at", .type = {.kind = TYPE_TIMESTAMP}},
+    [EVENT_ORDER] = {.name = "starload_order", .type = {.kind = TYPE_TEXT}},
+    [EVENT_DELETED] = {.name = "starload_deleted", .type = {.kind = TYPE_BOOLEAN}},
+    [EVENT_UNTIL] = {.name = "starload_until", .type = {.kind = TYPE_TIMESTAMP}},
+};
+const Column PLACE_COLUMN = {.name = "starload_place", .type = {.kind = TYPE_INTEGER}};
+
+GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column)
+{
+    GPtrArray *inputs = pool_array(pool);
+    const Table *dimension = column->dimension ? catalog_find(catalog, column->dimension) : NULL;
+    guint position = 0;
+    if (!column->dimension)
+        array_add(inputs, column);
+    if (!dimension || !g_ptr_array_find(table->columns, column, &position))
+        return inputs;
+    const GPtrArray *keys = table_columns(pool, dimension, ROLE_KEY);
+    FOR_EACH (const Column, key, keys) {
+        Column *part = column_new(pool, NULL, key->type, ROLE_VALUE);
+        *part = *column;
+        part->name = pool_printf(pool, "starload_%u_%u", position + 1, inputs->len + 1);
+        part->type = key->type;
+        part->description = part->dimension = part->at = NULL;
+        g_ptr_array_add(inputs, part);
+    }
+    return inputs;
+}
+
+static Field *add_field(const Load *load, Layout *layout, const char *source, Use use, Type type)
+{
+    Field *field = POOL_NEW(load->sql->pool, Field, 1);
+    *field = (Field){.source = source,
+                     .use = use,
+                     .spelling = {.type = type,
+                                  .zone = load->step->source.zone,
+                                  .decimal_digits = warehouse_dialect(load->sql->warehouse)->decimal_digits},
+                     .place = load->step->source.place};
+    g_ptr_array_add(layout->fields, field);
+    return field;
+}
+
+/* A lookup or an event's time reads a source column as the step's own column for it does. */
+static const char *format_of(const Step *step, const char *source, const char *own)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (!own && !mapping->dimension && name_equal(mapping->from->pdata[0], source))
+            own = mapping->format;
+    return own;
+}
+
+static void add_lookup_part(const Load *load, Layout *layout, const Mapping *mapping, guint part, const Column *input)
+{
+    const Step *dimension = mapping->dimension;
+    const Column *key = table_columns(load->sql->pool, dimension->table, ROLE_KEY)->pdata[part];
+    const Mapping *key_mapping = step_mapping(dimension, key->name);
+    Field *field = add_field(load, layout, mapping->from->pdata[part], USE_VALUE, input->type);
+    field->spelling.format = type_is_time(input->type) ? format_of(load->step, field->source, mapping->format) : NULL;
+    field->spelling.trim = key_mapping && key_mapping->trim;
+    field->spelling.any_time = dimension->table->kind == TABLE_CALENDAR;
+    field->fallback = dimension->table->junk && key_mapping ? key_mapping->fallback : NULL;
+    field->optional = mapping->optional;
+    field->input = input;
+    field->place = mapping->place;
+}
+
+static void add_column(const Load *load, Layout *layout, const Mapping *mapping, const Column *input)
+{
+    const Step *step = load->step;
+    const gboolean is_time_of_fact = name_equal(step->at, input->name) && !(step->changes && step->changes->keep_nulls);
+    Field *field = add_field(load, layout, mapping->from->pdata[0], USE_VALUE, input->type);
+    field->spelling.format = mapping->format;
+    field->spelling.trim = mapping->trim;
+    field->fallback = mapping->fallback;
+    field->identifies = input->role == ROLE_KEY;
+    field->needed_as = field->identifies   ? "a key"
+                       : mapping->required ? "a required column"
+                       : is_time_of_fact   ? "the fact's time"
+                                           : NULL;
+    field->optional = mapping->optional;
+    field->input = input;
+    field->place = mapping->place;
+    layout->key_count += field->identifies ? 1 : 0;
+}
+
+static Field *add_event_field(const Load *load, Layout *layout, const char *source, Use use, int event_column)
+{
+    const Changes *changes = load->step->changes;
+    Field *field = add_field(load, layout, source, use, EVENT_COLUMNS[event_column].type);
+    field->spelling.format = type_is_time(field->spelling.type) ? format_of(load->step, source, changes->format) : NULL;
+    field->identifies = use != USE_UNTIL;
+    field->input = &EVENT_COLUMNS[event_column];
+    field->place = changes->place;
+    return field;
+}
+
+static void add_event_fields(const Load *load, Layout *layout)
+{
+    const Changes *changes = load->step->changes;
+    add_event_field(load, layout, changes->at, USE_VALUE, EVENT_AT)->needed_as = "the time of an event";
+    FOR_EACH (const char, name, changes->order)
+        add_event_field(load, layout, name, USE_ORDER, EVENT_ORDER);
+    if (changes->op)
+        add_event_field(load, layout, changes->op, USE_OPERATION, EVENT_DELETED);
+    if (changes->until)
+        add_event_field(load, layout, changes->until, USE_UNTIL, EVENT_UNTIL);
+}
+
+static const Field *find_reading(const Layout *layout, const char *source)
+{
+    FOR_EACH (const Field, field, layout->fields)
+        if ((field->use == USE_VALUE || field->use == USE_NONE) && name_equal(field->source, source))
+            return field;
+    return NULL;
+}
+
+static void add_others(const Load *load, Layout *layout, const GPtrArray *others)
+{
+    FOR_EACH (const Heading, heading, others)
+        if (!find_reading(layout, heading->name))
+            add_field(load, layout, heading->name, USE_NONE, TYPE(TYPE_TEXT))->optional = TRUE;
+}
+
+/* The first reading of a source column lands under its name. */
+static void name_columns(const Sql *sql, Layout *layout, Table *landing)
+{
+    FOR_EACH (const Field, field, layout->fields) {
+        const gboolean keeps_name = field->source && find_reading(layout, field->source) == field &&
+                                    !name_is_reserved(field->source) && sql_name_fits(sql, field->source);
+        table_add(sql->pool, landing,
+                  keeps_name ? field->source : pool_printf(sql->pool, "starload_field_%u", landing->columns->len + 1),
+                  field->spelling.type, ROLE_VALUE);
+    }
+    table_add(sql->pool, landing, PLACE_COLUMN.name, PLACE_COLUMN.type, ROLE_VALUE);
+    layout->landing = landing;
+}
+
+Layout *layout_final(const Load *load, const Table *table, const GPtrArray *others, Table *landing)
+{
+    Pool *pool = load->sql->pool;
+    Layout *layout = POOL_NEW(pool, Layout, 1);
+    *layout = (Layout){.fields = pool_array(pool), .is_final = TRUE};
+    FOR_EACH (const Mapping, mapping, load->step->mappings) {
+        const GPtrArray *inputs = input_columns(pool, load->catalog, table, table_find(table, mapping->column->name));
+        for (guint part = 0; part < inputs->len; part++) {
+            if (mapping->dimension)
+                add_lookup_part(load, layout, mapping, part, inputs->pdata[part]);
+            else
+                add_column(load, layout, mapping, inputs->pdata[part]);
+        }
+    }
+    if (load->step->changes)
+        add_event_fields(load, layout);
+    if (table_role(table, ROLE_FILE))
+        add_field(load, layout, NULL, USE_FILE, TYPE(TYPE_INTEGER))->input = table_role(table, ROLE_FILE);
+    if (others)
+        add_others(load, layout, others);
+    name_columns(load->sql, layout, landing);
+    return layout;
+}
+
+/* Widens `spelling` so that `other` can be read from what it lands. */
+static void reconcile(Spelling *spelling, const Spelling *other)
+{
+    const gboolean same_format = g_strcmp0(spelling->format, other->format) == 0;
+    if (same_format && spelling->any_time && other->type.kind != TYPE_TEXT && type_is_time(other->type))
+        *spelling = *other;
+    else if (!same_format ||
+             !(type_equal(spelling->type, other->type) || (other->any_time && type_is_time(spelling->type))))
+        *spelling = (Spelling){.type = TYPE(TYPE_TEXT)};
+    spelling->trim &= other->trim;
+}
+
+/* An order or a watermark that is not mapped keeps a type that the source vouches for, so that SQL can compare it. */
+static void keep_source_type(const Load *load, Field *field, const Heading *heading)
+{
+    const Step *step = load->step;
+    const gboolean is_compared = name_equal(step->source.watermark, heading->name) ||
+                                 (step->changes && name_index(step->changes->order, heading->name) >= 0);
+    if (field->use == USE_NONE && is_compared && step->source.kind == SOURCE_SQL && heading->typing == TYPING_EXACT &&
+        (heading->type.kind == TYPE_INTEGER || type_is_time(heading->type)))
+        field->spelling = (Spelling){.type = heading->type};
+}
+
+Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headings, Table *landing)
+{
+    Pool *pool = load->sql->pool;
+    Layout *layout = POOL_NEW(pool, Layout, 1);
+    layout->fields = pool_array(pool);
+    FOR_EACH (const Field, reading, final->fields) {
+        Field *field = (Field *)find_reading(layout, reading->source);
+        const gboolean is_typed = reading->use == USE_VALUE;
+        if (reading->use == USE_FILE)
+            continue;
+        if (!field) {
+            field = add_field(load, layout, reading->source, is_typed ? USE_VALUE : USE_NONE, TYPE(TYPE_TEXT));
+            field->spelling = is_typed ? reading->spelling : field->spelling;
+            field->optional = TRUE;
+            field->place = reading->place;
+        } else if (is_typed) {
+            reconcile(&field->spelling, &reading->spelling);
+        }
+        field->optional &= reading->optional;
+        field->identifies |= reading->identifies;
+        if (reading->use == USE_OPERATION)
+            add_event_field(load, layout, reading->source, USE_OPERATION, EVENT_DELETED);
+    }
+    layout->key_count = 0;
+    add_others(load, layout, headings);
+    FOR_EACH (const Heading, heading, headings)
+        keep_source_type(load, (Field *)find_reading(layout, heading->name), heading);
+    name_columns(load->sql, layout, landing);
+    return layout;
+}
+
+GPtrArray *layout_headings(Pool *pool, const Layout *raw)
+{
+    GPtrArray *headings = pool_array(pool);
+    for (guint i = 0; i < raw->landing->columns->len; i++) {
+        const Column *column = raw->landing->columns->pdata[i];
+        const Field *field = i < raw->fields->len ? raw->fields->pdata[i] : NULL;
+        Heading *heading = POOL_NEW(pool, Heading, 1);
+        *heading = (Heading){.name = field && field->use != USE_OPERATION ? field->source : column->name,
+                             .type = column->type,
+                             .typing = TYPING_EXACT,
+                             .is_utc = column->type.kind == TYPE_TIMESTAMP};
+        g_ptr_array_add(headings, heading);
+    }
+    return headings;
+}
+
+GPtrArray *layout_inputs(const Load *load, const Layout *layout)
+{
+    GPtrArray *inputs = pool_array(load->sql->pool);
+    FOR_EACH (const Field, field, layout->fields)
+        if (field->input && (field->use == USE_VALUE || field->use == USE_FILE) &&
+            field->input != &EVENT_COLUMNS[EVENT_AT])
+            array_add(inputs, field->input);
+    for (size_t i = 0; load->step->changes && i < EVENT_WIDTH; i++)
+        array_add(inputs, &EVENT_COLUMNS[i]);
+    return inputs;
+}
+
+GPtrArray *layout_identity(const Load *load, const Layout *layout)
+{
+    GPtrArray *identity = pool_array(load->sql->pool);
+    for (size_t i = 0; i < layout->key_count; i++)
+        array_add(identity, ((const Field *)layout->fields->pdata[i])->input);
+    for (size_t i = EVENT_AT; load->step->changes && i <= EVENT_ORDER; i++)
+        array_add(identity, &EVENT_COLUMNS[i]);
+    return identity;
+}
+
+const char *layout_relation(const Load *load, const Layout *layout, const char *const *expressions, const char *from)
+{
+    Sql *sql = sql_scope(load->sql);
+    const GPtrArray *inputs = layout_inputs(load, layout);
+    sql_set_list(sql, "inputs", NULL);
+    FOR_EACH (const Column, input, inputs) {
+        GPtrArray *parts = pool_array(sql->pool);
+        for (guint i = 0; i < layout->fields->len; i++)
+            if (((const Field *)layout->fields->pdata[i])->input == input)
+                array_add(parts, expressions
+                                     ? expressions[i]
+                                     : sql_name(sql, ((const Column *)layout->landing->columns->pdata[i])->name));
+        if (parts->len > 0)
+            sql_add_verbatim(sql, "inputs", input, text_join(sql->pool, parts, " || "));
+        else
+            sql_add(sql, "inputs", input,
+                    input == &EVENT_COLUMNS[EVENT_ORDER]     ? "CAST('' AS {text})"
+                    : input == &EVENT_COLUMNS[EVENT_DELETED] ? "{false}"
+                                                             : "{null}");
+    }
+    sql_set_verbatim(sql, "from", from ? from : warehouse_table_name(sql->warehouse, sql->pool, layout->landing));
+    return sql_text(sql, "(SELECT {inputs|# AS @}, starload_place FROM {from})");
+}

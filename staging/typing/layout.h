@@ -1,0 +1,59 @@
+/* How a step's source columns are read, where they land, and under what names the rules see them.
+ *
+ * The rules see "inputs": each key and column under its own name, each lookup as the parts of a business key, for a
+ * feed the four columns of EVENT_COLUMNS, and starload_place. */
+#ifndef STAGING_TYPING_LAYOUT_H
+#define STAGING_TYPING_LAYOUT_H
+
+#include "staging/load/load.h"
+
+enum { EVENT_AT, EVENT_ORDER, EVENT_DELETED, EVENT_UNTIL, EVENT_WIDTH };
+extern const Column EVENT_COLUMNS[EVENT_WIDTH], PLACE_COLUMN;
+
+typedef enum {
+    USE_VALUE,
+    USE_OPERATION, /* lands as whether the row is a delete */
+    USE_ORDER,     /* lands as text that sorts as the contract of `order` has it */
+    USE_UNTIL,
+    USE_FILE,
+    USE_NONE, /* only lands */
+} Use;
+
+/* One reading of one source column. */
+typedef struct {
+    const char *source;
+    Use use;
+    Spelling spelling;
+    const char *fallback;
+    const char *needed_as; /* what makes NULL a fault, in a message's words; else NULL */
+    gboolean optional;
+    gboolean identifies; /* a delete needs it too */
+    const Column *input;
+    Place place;
+} Field;
+
+typedef struct {
+    GPtrArray *fields; /* keys come first */
+    Table *landing;    /* a column for each field, then the place */
+    size_t key_count;
+    gboolean is_final; /* if not, a <cleanse> or SQL comes next, and defaults and checks wait */
+} Layout;
+
+/* The inputs that stand for one of a table's columns. Their names stay the same through job edits. */
+GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column);
+
+/* `others` are Headings to land as text beside the mapped ones, or NULL. `landing` has no columns yet. */
+Layout *layout_final(const Load *load, const Table *table, const GPtrArray *others, Table *landing);
+/* Each source column once, typed as `final` reads it, or as text if that reads it in several ways. */
+Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headings, Table *landing);
+/* The Headings of what a raw layout has landed. */
+GPtrArray *layout_headings(Pool *pool, const Layout *raw);
+
+/* The inputs but the place, and those among them that identify a row. */
+GPtrArray *layout_inputs(const Load *load, const Layout *layout);
+GPtrArray *layout_identity(const Load *load, const Layout *layout);
+/* The relation of inputs, given an expression for each field over `from`, which may end in a WHERE. With no
+ * expressions, it is over the layout's own landing table. */
+const char *layout_relation(const Load *load, const Layout *layout, const char *const *expressions, const char *from);
+
+#endif

@@ -1,0 +1,189 @@
+#include "staging/typing/survey.h"
+
+typedef struct {
+    Extract *extract;
+    const Step *step;
+    const Sql *sql;
+    const Table *known;
+    GPtrArray *named;      /* source columns that the step names itself */
+    Inference *inferences; /* one for each heading */
+} Survey;
+
+static gboolean is_wanted(const Survey *survey, const char *name)
+{
+    const Step *step = survey->step;
+    return step->excepted && name_index(step->excepted, name) < 0 && name_index(survey->named, name) < 0 &&
+           !step_mapping(step, name);
+}
+
+static gboolean is_taken(const Survey *survey, const char *name)
+{
+    return is_wanted(survey, name) && !name_is_reserved(name);
+}
+
+static const Column *known_column(const Survey *survey, const char *name)
+{
+    return survey->known ? table_find(survey->known, name) : NULL;
+}
+
+static gboolean adds_columns(const Survey *survey)
+{
+    return !survey->known || survey->step->table->kind != TABLE_PLAIN ||
+           (survey->step->evolve && !survey->known->adopted);
+}
+
+static gboolean needs_values(const Survey *survey, const Heading *heading)
+{
+    return heading->typing == TYPING_NONE && is_taken(survey, heading->name) && !known_column(survey, heading->name) &&
+           adds_columns(survey);
+}
+
+/* Gives the heading's position among the extract's. */
+static guint note_heading(const Survey *survey, const Heading *heading)
+{
+    GPtrArray *headings = survey->extract->headings;
+    const int index = heading_index(headings, heading->name);
+    if (index >= 0)
+        return (guint)index;
+    if (headings->len == MAX_COLUMNS) {
+        sql_fail(survey->sql, "the source has more than 1,000 columns; name those that the step needs");
+        return 0;
+    }
+    /* In the warehouse, such a column is starload's own. */
+    if (name_is_reserved(heading->name) && is_wanted(survey, heading->name) &&
+        !extract_is_in_warehouse(survey->extract))
+        LOAD_WARN(survey->extract->load,
+                  "the column %s is passed over, as names that start with starload_ are reserved; give it another in a "
+                  "<column>",
+                  heading->name);
+    Heading *copy = POOL_NEW(survey->sql->pool, Heading, 1);
+    *copy = *heading;
+    copy->name = pool_copy(survey->sql->pool, heading->name);
+    g_ptr_array_add(headings, copy);
+    return headings->len - 1;
+}
+
+/* Notes the reader's headings that are new since the last call, and for each the inference to feed, or NULL. */
+static gboolean note_headings(const Survey *survey, guint part, const Reader *reader, GPtrArray *inferences)
+{
+    gboolean wants_rows = FALSE;
+    while (inferences->len < reader->headings->len) {
+        const Heading *heading = reader->headings->pdata[inferences->len];
+        const guint index = note_heading(survey, heading);
+        if (is_taken(survey, heading->name) && heading_index(reader->headings, heading->name) != (int)inferences->len)
+            sql_fail(survey->sql,
+                     "%s has two columns named \"%s\"; rename one, or leave them out with <columns except=\"...\"/>",
+                     extract_part_name(survey->extract, part), heading->name);
+        wants_rows |= needs_values(survey, heading);
+        g_ptr_array_add(inferences, needs_values(survey, heading) ? &survey->inferences[index] : NULL);
+    }
+    return wants_rows;
+}
+
+static void survey_part(const Survey *survey, guint part)
+{
+    Extract *extract = survey->extract;
+    const Sql *sql = survey->sql;
+    g_autoptr(GPtrArray) inferences = g_ptr_array_new();
+    if (!extract->files) {
+        const Reader described = {.headings =
+                                      extract->opened ? extract->opened->headings : sql_headings(sql, extract->query)};
+        if (!note_headings(survey, part, &described, inferences))
+            return;
+    }
+    g_autoptr(Reader) reader = sql_ok(sql) ? extract_open(extract, part, sql->error) : NULL;
+    if (!reader || !(note_headings(survey, part, reader, inferences) || !extract->files ||
+                     (reader->grows && extract->takes_others)))
+        return;
+    while (sql_next(sql, reader)) {
+        note_headings(survey, part, reader, inferences);
+        for (guint i = 0; i < inferences->len && !reader->fault; i++)
+            if (inferences->pdata[i])
+                inference_see(inferences->pdata[i], reader->fields[i], reader->numbers,
+                              reader->strings && reader->strings[i]);
+    }
+}
+
+static void take_column(const Survey *survey, Step *step, const char *name, Type type)
+{
+    Pool *pool = survey->sql->pool;
+    const Column *twin = table_find(step->table, name);
+    if (twin)
+        sql_fail(survey->sql,
+                 "the source has a column \"%s\", which starload adds itself; leave it out with <columns "
+                 "except=\"%s\"/>, or give it another name with <column name=\"...\" from=\"%s\"/>",
+                 name, name, name);
+    Column *column = column_new(pool, name, type, ROLE_VALUE);
+    column->history = step->table->kind == TABLE_TYPE2 ? HISTORY_VERSION : HISTORY_OVERWRITE;
+    guint place = step->table->columns->len;
+    while (place > 0 && ((const Column *)step->table->columns->pdata[place - 1])->role > ROLE_SURROGATE)
+        place--;
+    g_ptr_array_insert(step->table->columns, (gint)place, column);
+    Mapping *mapping = POOL_NEW(pool, Mapping, 1);
+    *mapping = (Mapping){.column = column, .from = pool_array(pool), .optional = TRUE, .place = step->source.place};
+    array_add(mapping->from, name);
+    g_ptr_array_add(step->mappings, mapping);
+}
+
+static void take_columns(const Survey *survey, Step *step)
+{
+    const Load *load = survey->extract->load;
+    const GPtrArray *headings = survey->extract->headings;
+    for (guint i = 0; i < headings->len; i++) {
+        const Heading *heading = headings->pdata[i];
+        const Column *known = known_column(survey, heading->name);
+        if (!is_taken(survey, heading->name))
+            continue;
+        if (known)
+            take_column(survey, step, known->name, known->type);
+        else if (adds_columns(survey))
+            take_column(survey, step, heading->name,
+                        heading->typing == TYPING_NONE
+                            ? inference_type(&survey->inferences[i], heading->type.kind == TYPE_DECIMAL)
+                            : heading->type);
+        else
+            LOAD_WARN(load, "the source's column \"%s\" is not in the table, and is passed over; %s", heading->name,
+                      survey->known->adopted ? "add it to the table to load it" : "add evolve=\"true\" to take it in");
+    }
+    if (!survey->known)
+        return;
+    FOR_EACH (const Column, column, survey->known->columns) {
+        if (column->role != ROLE_VALUE || column->retired || column->dimension || !is_taken(survey, column->name) ||
+            table_find(step->table, column->name))
+            continue;
+        if (headings->len == 0)
+            take_column(survey, step, column->name, column->type);
+        else if (!survey->known->adopted)
+            LOAD_WARN(load, "the source no longer has the column \"%s\"; it stays, and is not written", column->name);
+    }
+}
+
+const Step *survey_source(Extract *extract, const Table *known)
+{
+    const Load *load = extract->load;
+    Pool *pool = load->sql->pool;
+    const Survey survey = {extract,
+                           load->step,
+                           load->sql,
+                           known,
+                           step_source_columns(pool, load->step),
+                           POOL_NEW(pool, Inference, MAX_COLUMNS)};
+    extract->headings = pool_array(pool);
+    const guint parts = extract->takes_others ? extract_parts(extract) : MIN(extract_parts(extract), 1);
+    for (guint part = 0; part < parts && sql_ok(load->sql); part++)
+        survey_part(&survey, part);
+    extract->surveyed = heading_names(pool, extract->headings);
+    if (!load->step->excepted || !sql_ok(load->sql))
+        return load->step;
+    FOR_EACH (const char, name, load->step->excepted) {
+        const char *suggestion = text_suggest(pool, name, heading_names(pool, extract->headings));
+        if (heading_index(extract->headings, name) < 0 && *suggestion)
+            LOAD_WARN(load, "\"except\" names \"%s\", which the source does not have.%s", name, suggestion);
+    }
+    Step *step = POOL_NEW(pool, Step, 1);
+    *step = *load->step;
+    step->table = table_copy(pool, step->table);
+    step->mappings = array_concat(pool, step->mappings, pool_array(pool));
+    take_columns(&survey, step);
+    return step;
+}

@@ -1,0 +1,212 @@
+/* The PostgreSQL back end: its session, its lock and its transactions. */
+#include "warehouse/postgres/postgres.h"
+
+#include <string.h>
+
+/* The first half of the advisory locks' keys; the second comes from a schema's name. */
+enum { LOCK_CLASS = 0x57A410AD, LOCK_TRIES = 10, CHECKS_CLIENT_SINCE = 140000 };
+static const double SECONDS_BETWEEN_TRIES = 0.1;
+
+static gboolean check(const WarehouseOptions *options, GError **error)
+{
+    PQconninfoOption *parsed = PQconninfoParse(options->url, NULL);
+    PQconninfoFree(parsed);
+    if (!parsed) /* libpq's own message would quote the URL */
+        return FAIL_AS(error, ERROR_USAGE,
+                       "the warehouse's url is malformed; write postgresql://user@host:port/database, and "
+                       "percent-encode any special character");
+    if (name_equal(options->staging ? options->staging : "staging", options->schema ? options->schema : "public"))
+        return FAIL_AS(error, ERROR_USAGE, "staging needs a schema of its own; give it another name");
+    return warehouse_refuse_options(options, "certificate", "PostgreSQL", error);
+}
+
+static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message)
+{
+}
+
+static gboolean connect_to_server(Postgres *postgres, GError **error)
+{
+    const WarehouseOptions *options = &postgres->base.options;
+    /* What stands before dbname can be changed in the URL; what follows it cannot. */
+    const char *const names[] = {
+        "connect_timeout", "keepalives_idle", "keepalives_interval", "fallback_application_name",
+        "dbname",          "password",        "client_encoding",     NULL};
+    const char *const values[] = {"20", "30", "10", "starload", options->url, options->password, "UTF8", NULL};
+    postgres->link = PQconnectdbParams(names, values, TRUE);
+    if (PQstatus(postgres->link) == CONNECTION_OK) {
+        PQsetNoticeProcessor(postgres->link, ignore_notice, NULL);
+        return TRUE;
+    }
+    g_autofree char *said = g_strstrip(g_strdelimit(g_strdup(PQerrorMessage(postgres->link)), "\n\t", ' '));
+    const gboolean is_refusal = strstr(said, "password") || strstr(said, "does not exist") || strstr(said, "pg_hba");
+    return FAIL_AS(
+        error, is_refusal ? ERROR_FAILED : ERROR_PASSING, "cannot connect to the warehouse: %s; check %s", said,
+        is_refusal ? "the user, password and database in <warehouse>" : "its url, and that the server is up");
+}
+
+static gboolean is_true(Postgres *postgres, const char *sql, GError **error)
+{
+    g_autoptr(PGresult) result = postgres_run(postgres, sql, error);
+    return result && PQntuples(result) > 0 && *PQgetvalue(result, 0, 0) == 't';
+}
+
+static gboolean prepare_session(Postgres *postgres, GError **error)
+{
+    Warehouse *warehouse = &postgres->base;
+    static const char *const settings[] = {"TimeZone = 'UTC'",
+                                           "DateStyle = 'ISO, YMD'",
+                                           "standard_conforming_strings = on",
+                                           "extra_float_digits = 3",
+                                           "default_transaction_isolation = 'read committed'",
+                                           "idle_in_transaction_session_timeout = 0",
+                                           "cursor_tuple_fraction = 1",
+                                           "jit = off",
+                                           "default_statistics_target = 10",
+                                           "maintenance_work_mem = '256MB'",
+                                           "synchronize_seqscans = off",
+                                           "work_mem = '256MB'"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        if (!warehouse_run(warehouse, error, "SET %s", settings[i]))
+            return FALSE;
+    /* Without this, the server finishes a killed run's statement before it lets go of the lock. */
+    if (PQserverVersion(postgres->link) >= CHECKS_CLIENT_SINCE)
+        warehouse_run(warehouse, NULL, "SET client_connection_check_interval = 200");
+    const GTimeSpan timeout = MIN(warehouse->options.timeout / G_TIME_SPAN_MILLISECOND, G_MAXINT32);
+    return (!timeout || warehouse_run(warehouse, error, "SET statement_timeout = %" G_GINT64_FORMAT, timeout)) &&
+           warehouse_run(warehouse, error,
+                         "SELECT set_config('search_path', concat_ws(', ', %s, nullif(current_setting('search_path'), "
+                         "'')), false)",
+                         text_quote(warehouse->pool, warehouse->main_schema, '\''));
+}
+
+static int lock_key(const char *quoted_schema)
+{
+    return (int)(g_str_hash(quoted_schema) & G_MAXINT32);
+}
+
+/* A killed run's lock takes a moment to go. */
+static gboolean take_lock(Postgres *postgres, const char *schema, GError **error)
+{
+    const char *sql =
+        pool_printf(postgres->base.pool, "SELECT pg_try_advisory_lock(%d, %d)", LOCK_CLASS, lock_key(schema));
+    for (int tries = 1; !is_true(postgres, sql, error); tries++)
+        if (*error || (tries == LOCK_TRIES && !warehouse_fail_locked(error)) ||
+            !interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean is_busy(Warehouse *warehouse)
+{
+    return is_true(
+        (Postgres *)warehouse,
+        pool_printf(warehouse->pool,
+                    "SELECT true FROM pg_locks l JOIN pg_database d ON d.oid = l.database\n"
+                    "WHERE d.datname = current_database() AND locktype = 'advisory' AND classid = %d AND objid = %d",
+                    LOCK_CLASS, lock_key(warehouse->main_schema)),
+        NULL);
+}
+
+/* A role's default privileges may have opened the schema as it was made. */
+static gboolean close_to_others(Postgres *postgres, const char *schema, GError **error)
+{
+    Pool *pool = postgres->base.pool;
+    g_autoptr(PGresult) others = postgres_run(
+        postgres,
+        pool_printf(
+            pool,
+            "SELECT string_agg(DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, ', ')\n"
+            "FROM pg_namespace n, aclexplode(nspacl) WHERE n.oid = to_regnamespace(%s) AND grantee <> nspowner",
+            text_quote(pool, schema, '\'')),
+        error);
+    return others &&
+           (PQgetisnull(others, 0, 0) ||
+            warehouse_run(&postgres->base, error, "REVOKE ALL ON SCHEMA %s FROM %s", schema, PQgetvalue(others, 0, 0)));
+}
+
+/* IF NOT EXISTS would ask for the right to create schemas even where this one is there. */
+static gboolean provide_schema(Postgres *postgres, const char *schema, GError **error)
+{
+    Pool *pool = postgres->base.pool;
+    if (is_true(postgres, pool_printf(pool, "SELECT to_regnamespace(%s) IS NOT NULL", text_quote(pool, schema, '\'')),
+                error))
+        return TRUE;
+    if (!*error && !warehouse_run(&postgres->base, error, "CREATE SCHEMA %s", schema))
+        g_prefix_error(error, "the schema %s does not exist and cannot be created: ", schema);
+    return !*error && (schema != postgres->base.staging_schema || close_to_others(postgres, schema, error));
+}
+
+static gboolean open_postgres(Warehouse *warehouse, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    WarehouseOptions *options = &warehouse->options;
+    options->schema = pool_take(warehouse->pool, g_ascii_strdown(options->schema ? options->schema : "public", -1));
+    warehouse->main_schema = warehouse_quote(warehouse, warehouse->pool, options->schema);
+    postgres->copy_buffer = g_string_new(NULL);
+    if (!connect_to_server(postgres, error) || !prepare_session(postgres, error))
+        return FALSE;
+    if (options->access == ACCESS_READ)
+        return warehouse_run(warehouse, error, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    /* Two warehouses may share a staging schema, but not at the same time. */
+    return take_lock(postgres, warehouse->main_schema, error) &&
+           take_lock(postgres, warehouse->staging_schema, error) &&
+           (options->access != ACCESS_TRIAL || warehouse_run(warehouse, error, "BEGIN")) &&
+           provide_schema(postgres, warehouse->main_schema, error) &&
+           provide_schema(postgres, warehouse->staging_schema, error);
+}
+
+static void close_postgres(Warehouse *warehouse)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    PQfinish(postgres->link);
+    g_string_free(postgres->copy_buffer, TRUE);
+    g_free(postgres->copying);
+}
+
+static gboolean rollback(Warehouse *warehouse)
+{
+    postgres_flush(warehouse, NULL);
+    return warehouse_rollback_in_sql(warehouse);
+}
+
+/* clang-format off */
+static const char *const WORDS[] = {
+    "collation", " COLLATE \"C\"",
+    "table_names",
+        "SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
+        "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",
+    "foreign_types",
+        "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
+        "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
+    "in_key_order", "",
+    "hashed_full_join", "FULL JOIN",
+    "create_scratch", "CREATE UNLOGGED TABLE",
+    "analyze", "ANALYZE {table}{analyzed}",
+    "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
+    NULL,
+};
+/* clang-format on */
+
+const Backend POSTGRES_BACKEND = {
+    .prefixes = (const char *const[]){"postgresql://", "postgres://", NULL},
+    .size = sizeof(Postgres),
+    .dialect = {.name = "PostgreSQL",
+                .words = WORDS,
+                .types = {"text", "bigint", "numeric", "double precision", "boolean", "date", "timestamp"},
+                .folds_names = TRUE,
+                .enforces_keys = TRUE,
+                .enforces_types = TRUE,
+                .keeps_comments = TRUE,
+                .longest_name = 63},
+    .check = check,
+    .open = open_postgres,
+    .close = close_postgres,
+    .is_busy = is_busy,
+    .begin = warehouse_begin_in_sql,
+    .commit = warehouse_commit_in_sql,
+    .rollback = rollback,
+    .execute = postgres_execute,
+    .query = postgres_query,
+    .land = postgres_land,
+    .flush = postgres_flush,
+};

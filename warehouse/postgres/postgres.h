@@ -1,0 +1,26 @@
+/* What the parts of the PostgreSQL back end share. */
+#ifndef WAREHOUSE_POSTGRES_POSTGRES_H
+#define WAREHOUSE_POSTGRES_POSTGRES_H
+
+#include "warehouse/sql/backend.h"
+
+#include <libpq-fe.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+typedef struct {
+    Warehouse base;
+    PGconn *link;
+    char *copying; /* the table that an open COPY goes to */
+    GString *copy_buffer;
+    unsigned cursors, open_cursors;
+} Postgres;
+
+/* Runs one statement. An interrupt cancels it. */
+PGresult *postgres_run(Postgres *postgres, const char *sql, GError **error);
+gboolean postgres_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
+Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error);
+gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
+gboolean postgres_flush(Warehouse *warehouse, GError **error);
+
+#endif

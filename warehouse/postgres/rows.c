@@ -1,0 +1,248 @@
+/* The PostgreSQL back end: statements, and rows going in and out. */
+#include "core/sql_text.h"
+#include "warehouse/postgres/postgres.h"
+
+#include <poll.h>
+#include <string.h>
+
+enum { WAKE_MILLISECONDS = 100, WAKES_AFTER_CANCEL = 30, CANCEL_MESSAGE_SIZE = 256, FETCHED_ROWS = 2000 };
+
+/* From the server's pg_type.h. */
+enum {
+    OID_BOOL = 16,
+    OID_INT8 = 20,
+    OID_INT2 = 21,
+    OID_INT4 = 23,
+    OID_TEXT = 25,
+    OID_FLOAT4 = 700,
+    OID_FLOAT8 = 701,
+    OID_VARCHAR = 1043,
+    OID_DATE = 1082,
+    OID_TIMESTAMP = 1114,
+    OID_TIMESTAMPTZ = 1184,
+    OID_NUMERIC = 1700,
+    TYPMOD_OFFSET = 4,
+    TYPMOD_SHIFT = 16,
+};
+
+static gboolean fail(const Postgres *postgres, const PGresult *result, GError **error)
+{
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL),
+               *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    g_autofree char *said =
+        g_strstrip(g_strdelimit(g_strdup(primary ? primary : PQerrorMessage(postgres->link)), "\n\t", ' '));
+    if (!interrupt_check(error))
+        return FALSE;
+    if (!state || PQstatus(postgres->link) != CONNECTION_OK || g_str_has_prefix(state, "57P") ||
+        g_str_has_prefix(state, "08"))
+        return FAIL_AS(error, ERROR_PASSING,
+                       "the connection to the warehouse was lost: %s; run again when the server is up", said);
+    const char *remedy = strcmp(state, "42501") == 0
+                             ? "Grant that privilege to the warehouse's role, or make it the owner."
+                         : strcmp(state, "57014") == 0 ? "Raise the timeout on <warehouse>, or the server's."
+                                                       : hint;
+    return FAIL_AS(error, g_str_has_prefix(state, "40") ? ERROR_PASSING : ERROR_FAILED, "PostgreSQL says: %s.%s%s%s%s",
+                   said, detail ? " " : "", detail ? detail : "", remedy ? " " : "", remedy ? remedy : "");
+}
+
+static void cancel(const Postgres *postgres)
+{
+    char message[CANCEL_MESSAGE_SIZE];
+    PGcancel *request = PQgetCancel(postgres->link);
+    PQcancel(request, message, sizeof message);
+    PQfreeCancel(request);
+}
+
+static gboolean await_answer(const Postgres *postgres)
+{
+    for (int wakes = 0; PQisBusy(postgres->link) && wakes < WAKES_AFTER_CANCEL;) {
+        struct pollfd link = {.fd = PQsocket(postgres->link), .events = POLLIN};
+        if (poll(&link, 1, WAKE_MILLISECONDS) <= 0 && interrupt_requested() && wakes++ == 0)
+            cancel(postgres);
+        if (!PQconsumeInput(postgres->link))
+            return TRUE;
+    }
+    return !PQisBusy(postgres->link);
+}
+
+static PGresult *collect_result(const Postgres *postgres, GError **error)
+{
+    g_autoptr(PGresult) result = await_answer(postgres) ? PQgetResult(postgres->link) : NULL;
+    const ExecStatusType status = PQresultStatus(result);
+    if (status == PGRES_COPY_IN)
+        return g_steal_pointer(&result);
+    for (PGresult *rest; result && status != PGRES_COPY_OUT && (rest = PQgetResult(postgres->link));)
+        PQclear(rest);
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
+        return g_steal_pointer(&result);
+    fail(postgres, result, error);
+    return NULL;
+}
+
+PGresult *postgres_run(Postgres *postgres, const char *sql, GError **error)
+{
+    if (PQsendQueryParams(postgres->link, sql, 0, NULL, NULL, NULL, NULL, 0))
+        return collect_result(postgres, error);
+    fail(postgres, NULL, error);
+    return NULL;
+}
+
+gboolean postgres_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
+{
+    g_autoptr(PGresult) result = postgres_run((Postgres *)warehouse, sql, error);
+    *changed = result ? text_integer(PQcmdTuples(result)) : 0;
+    return result != NULL;
+}
+
+static void append_field(GString *out, const Value *value)
+{
+    ValueSpace space;
+    const Slice text = value_text(value, &space);
+    const size_t before = out->len;
+    g_string_set_size(out, before + 2 * text.length + sizeof "\\N");
+    char *next = text.text ? out->str + before : stpcpy(out->str + before, "\\N");
+    for (size_t i = 0; text.text && i < text.length; i++) {
+        const char byte = text.text[i];
+        if (byte == '\\' || byte == '\t' || byte == '\n' || byte == '\r')
+            *next++ = '\\';
+        *next++ = (char)(byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte == '\t' ? 't' : byte);
+    }
+    *next++ = '\t';
+    out->len = (size_t)(next - out->str);
+}
+
+gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    g_autoptr(Pool) pool = pool_new();
+    const char *name = warehouse_table_name(warehouse, pool, table);
+    if (g_strcmp0(name, postgres->copying) != 0) {
+        /* Frozen rows are quicker to read. That needs a table of this transaction, and no open cursor. */
+        const gboolean freezes = table->kind == TABLE_LANDING && postgres->open_cursors == 0;
+        if (!postgres_flush(warehouse, error) ||
+            !warehouse_run(warehouse, error, "COPY %s FROM STDIN%s", name, freezes ? " (FREEZE)" : ""))
+            return FALSE;
+        postgres->copying = g_strdup(name);
+    }
+    GString *out = g_string_truncate(postgres->copy_buffer, 0);
+    for (size_t row = 0; row < batch->rows; row++) {
+        for (size_t i = 0; i < batch->width; i++)
+            append_field(out, &batch_row(batch, row)[i]);
+        out->str[out->len - 1] = '\n';
+    }
+    return PQputCopyData(postgres->link, out->str, (int)out->len) == 1 || fail(postgres, NULL, error);
+}
+
+gboolean postgres_flush(Warehouse *warehouse, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    if (!postgres->copying)
+        return TRUE;
+    g_clear_pointer(&postgres->copying, g_free);
+    PQputCopyEnd(postgres->link, NULL);
+    g_autoptr(PGresult) result = collect_result(postgres, error);
+    return result != NULL;
+}
+
+typedef struct {
+    Reader base;
+    Postgres *postgres;
+    unsigned number;
+    PGresult *rows;
+    int next;
+    ValueSpace *spaces;
+} Cursor;
+
+static void add_heading(Reader *reader, const PGresult *result, int column)
+{
+    static const struct {
+        Oid oid;
+        TypeKind kind;
+    } exact[] = {{OID_BOOL, TYPE_BOOLEAN},         {OID_INT2, TYPE_INTEGER}, {OID_INT4, TYPE_INTEGER},
+                 {OID_INT8, TYPE_INTEGER},         {OID_TEXT, TYPE_TEXT},    {OID_VARCHAR, TYPE_TEXT},
+                 {OID_FLOAT8, TYPE_FLOAT},         {OID_DATE, TYPE_DATE},    {OID_TIMESTAMP, TYPE_TIMESTAMP},
+                 {OID_TIMESTAMPTZ, TYPE_TIMESTAMP}};
+    const Oid oid = PQftype(result, column);
+    Heading *heading = reader_add_heading(reader, slice_of(PQfname(result, column)),
+                                          TYPE(oid == OID_FLOAT4 ? TYPE_FLOAT : TYPE_TEXT), TYPING_LOOSE);
+    heading->is_utc = oid == OID_TIMESTAMPTZ;
+    for (size_t i = 0; i < G_N_ELEMENTS(exact); i++) {
+        if (exact[i].oid == oid) {
+            heading->type = TYPE(exact[i].kind);
+            heading->typing = TYPING_EXACT;
+        }
+    }
+    if (oid != OID_NUMERIC)
+        return;
+    const int size = MAX(PQfmod(result, column) - TYPMOD_OFFSET, 0);
+    heading->type = (Type){TYPE_DECIMAL, size >> TYPMOD_SHIFT, size & G_MAXUINT16};
+    heading->typing =
+        size > 0 && heading->type.precision <= MAX_DECIMAL_PRECISION && heading->type.scale <= heading->type.precision
+            ? TYPING_EXACT
+            : TYPING_NONE;
+}
+
+static gboolean fetch(Cursor *cursor, GError **error)
+{
+    g_autofree char *sql = g_strdup_printf("FETCH %d FROM starload_%u", FETCHED_ROWS, cursor->number);
+    g_clear_pointer(&cursor->rows, PQclear);
+    cursor->next = 0;
+    return postgres_flush(&cursor->postgres->base, error) &&
+           (cursor->rows = postgres_run(cursor->postgres, sql, error));
+}
+
+static gboolean next_row(Reader *reader, GError **error)
+{
+    Cursor *cursor = (Cursor *)reader;
+    if ((cursor->next == FETCHED_ROWS && !fetch(cursor, error)) || cursor->next == PQntuples(cursor->rows))
+        return FALSE;
+    for (int i = 0; i < (int)reader->headings->len; i++) {
+        const TypeKind kind = ((const Heading *)reader->headings->pdata[i])->type.kind;
+        const Slice text = {PQgetvalue(cursor->rows, cursor->next, i),
+                            (size_t)PQgetlength(cursor->rows, cursor->next, i)};
+        reader->fields[i] =
+            PQgetisnull(cursor->rows, cursor->next, i) ? (Slice){0} : value_respell(kind, text, &cursor->spaces[i]);
+    }
+    cursor->next++;
+    reader->line++;
+    return TRUE;
+}
+
+/* An error of an open COPY must not be lost here, so then the cursor is left to the end of the transaction. */
+static void close_cursor(Reader *reader)
+{
+    Cursor *cursor = (Cursor *)reader;
+    PQclear(cursor->rows);
+    if (!cursor->postgres->copying && PQtransactionStatus(cursor->postgres->link) != PQTRANS_INERROR &&
+        warehouse_run(&cursor->postgres->base, NULL, "CLOSE starload_%u", cursor->number))
+        cursor->postgres->open_cursors--;
+}
+
+Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    if (!sql_starts_with(sql, "SELECT|WITH|VALUES|TABLE")) {
+        warehouse_fail_not_a_query(error);
+        return NULL;
+    }
+    if (!warehouse_run(warehouse, error, "DECLARE starload_%u NO SCROLL CURSOR %s FOR\n%s", ++postgres->cursors,
+                       PQtransactionStatus(postgres->link) == PQTRANS_IDLE ? "WITH HOLD" : "", sql))
+        return NULL;
+    g_autoptr(Reader) reader = reader_new(sizeof(Cursor));
+    Cursor *cursor = (Cursor *)reader;
+    cursor->postgres = postgres;
+    cursor->number = postgres->cursors;
+    postgres->open_cursors++;
+    reader->close = close_cursor;
+    if (!fetch(cursor, error))
+        return NULL;
+    for (int i = 0; i < PQnfields(cursor->rows); i++)
+        add_heading(reader, cursor->rows, i);
+    reader_allot_fields(reader);
+    cursor->spaces = POOL_NEW(reader->pool, ValueSpace, reader->headings->len + 1);
+    reader->is_utf8 = TRUE;
+    reader->next = next_row;
+    return g_steal_pointer(&reader);
+}

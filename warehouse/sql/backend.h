@@ -1,0 +1,54 @@
+/* What a back end provides. Private to warehouse/. */
+#ifndef WAREHOUSE_SQL_BACKEND_H
+#define WAREHOUSE_SQL_BACKEND_H
+
+#include "core/error.h"
+#include "warehouse/sql/warehouse.h"
+
+/* warehouse.h says what each call must do. `admit` and `flush` may be NULL. */
+typedef struct {
+    const char *const *prefixes; /* of its URLs */
+    size_t size;                 /* of its struct, which starts with a Warehouse */
+    Dialect dialect;
+    gboolean (*check)(const WarehouseOptions *options, GError **error);
+    gboolean (*open)(Warehouse *warehouse, GError **error);
+    void (*close)(Warehouse *warehouse);
+    gboolean (*is_busy)(Warehouse *warehouse);
+    gboolean (*begin)(Warehouse *warehouse, GError **error);
+    gboolean (*commit)(Warehouse *warehouse, GError **error);
+    gboolean (*rollback)(Warehouse *warehouse);
+    gboolean (*admit)(Warehouse *warehouse, const Table *table, Write write, GError **error);
+    gboolean (*execute)(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
+    Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
+    gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
+    gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
+} Backend;
+
+struct Warehouse {
+    const Backend *backend;
+    Pool *pool;
+    WarehouseOptions options;
+    const char *folder;
+    const char *main_schema, *staging_schema, *work_schema; /* quoted */
+    GHashTable *stand_ins;                                  /* in a trial: from a table's name to that of its copy */
+    GHashTable *work_tables;                                /* names of those that exist */
+};
+
+extern const Backend SQLITE_BACKEND, POSTGRES_BACKEND, TRINO_BACKEND;
+extern const char *const STANDARD_WORDS[];
+
+/* Fails with ERROR_LOCKED. */
+gboolean warehouse_fail_locked(GError **error);
+/* Fails with ERROR_USAGE if one of the comma-separated options is set. */
+gboolean warehouse_refuse_options(const WarehouseOptions *options, const char *names, const char *kind, GError **error);
+/* Runs a statement of the back end's own. */
+gboolean warehouse_run(Warehouse *warehouse, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+gboolean warehouse_fail_not_a_query(GError **error);
+/* For a warehouse with transactions. A trial is one that is never committed, with a savepoint for each step. */
+gboolean warehouse_begin_in_sql(Warehouse *warehouse, GError **error);
+gboolean warehouse_commit_in_sql(Warehouse *warehouse, GError **error);
+gboolean warehouse_rollback_in_sql(Warehouse *warehouse);
+/* Drops every work table. */
+gboolean warehouse_drop_work(Warehouse *warehouse, GError **error);
+
+#endif

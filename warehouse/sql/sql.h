@@ -1,0 +1,115 @@
+/* Builds statements from templates, and runs them.
+ *
+ *   {name}                    a fragment: one set in this scope or around it, a type's name, or a word of the dialect
+ *   {list}                    the quoted names of a list's columns, with commas
+ *   {list|pattern|separator}  the pattern for each item; the separator is ", " unless given. An empty list under
+ *                             " AND " is true, and under " OR " false.
+ *
+ * In a pattern, @ is the item's quoted name, # its expression and {n} its number; {type}, {scale}, {null}, {zero} and
+ * {bytewise} follow its type. What has been filled in is never read again, so users' text stays text.
+ *
+ * Errors stick: after the first, every call does nothing and gives 0, NULL or no rows. */
+#ifndef WAREHOUSE_SQL_SQL_H
+#define WAREHOUSE_SQL_SQL_H
+
+#include "core/error.h"
+#include "core/spool.h"
+#include "core/sql_text.h"
+#include "warehouse/sql/warehouse.h"
+
+typedef struct Sql Sql;
+struct Sql {
+    Pool *pool; /* holds every scope, and all that they give out */
+    Warehouse *warehouse;
+    GError **error; /* never NULL */
+    const Sql *outer;
+    GHashTable *fragments;
+};
+
+Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error);
+Sql *sql_scope(const Sql *outer);
+/* A scope that has {table}, {columns}, {open_end}, the test {open} for an end, and a list for each role: {keys},
+ * {values}, {surrogate}, {start}, {end}, {late}, {current}, {deleted}, {run_id} and {file}. Retired columns are in none
+ * of them. */
+Sql *sql_about(const Sql *outer, const Table *table);
+
+static inline gboolean sql_ok(const Sql *sql)
+{
+    return *sql->error == NULL;
+}
+
+void sql_fail(const Sql *sql, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* ---- Fragments (sql.c) */
+
+const char *sql_text(const Sql *sql, const char *template);
+/* Fills in a pattern for one column, whose expression is `expression`. */
+const char *sql_text_for(const Sql *sql, const char *pattern, const Column *column, const char *expression);
+const char *sql_name(const Sql *sql, const char *name);
+/* `text`, which may be NULL, is in its stored spelling. */
+const char *sql_literal(const Sql *sql, Type type, const char *text);
+/* An expression of a date or timestamp type, as a timestamp. */
+const char *sql_as_timestamp(const Sql *sql, const char *expression, Type type);
+/* Whether the dialect has this statement shape. */
+gboolean sql_has(const Sql *sql, const char *word);
+
+void sql_set(Sql *sql, const char *name, const char *template);
+/* For SQL that is complete already. */
+void sql_set_verbatim(Sql *sql, const char *name, const char *text);
+void sql_set_table(Sql *sql, const char *name, const Table *table);
+void sql_set_string(Sql *sql, const char *name, const char *text);
+void sql_set_integer(Sql *sql, const char *name, gint64 integer);
+/* NO_INSTANT is NULL. */
+void sql_set_instant(Sql *sql, const char *name, Instant instant);
+/* NULL starts an empty list. */
+void sql_set_list(Sql *sql, const char *name, const GPtrArray *columns);
+/* Adds to a list of this scope. The item's expression is `pattern`, filled in for the column. */
+void sql_add(Sql *sql, const char *list, const Column *column, const char *pattern);
+void sql_add_verbatim(Sql *sql, const char *list, const Column *column, const char *expression);
+
+/* ---- Statements (statements.c) */
+
+/* Gives the number of rows written. */
+gint64 sql_run(const Sql *sql, const char *template);
+/* Runs a statement that writes the rows of `table`. */
+gint64 sql_write(const Sql *sql, const Table *table, const char *template);
+Reader *sql_query(const Sql *sql, const char *template);
+gboolean sql_next(const Sql *sql, Reader *reader);
+/* All rows of a small result, each an array of strings. */
+typedef const char *SqlRow;
+GPtrArray *sql_rows(const Sql *sql, const char *template);
+/* The first value of the first row, or NULL. */
+const char *sql_value(const Sql *sql, const char *template);
+gint64 sql_integer(const Sql *sql, const char *template);
+/* The Headings of a query that is complete already, without running it. */
+GPtrArray *sql_headings(const Sql *sql, const char *query);
+
+/* Keeps a query's rows in a work table, which becomes the fragment `name`, and counts them. A later work table of the
+ * same name replaces it. CAST a computed number that will be joined on: SQLite indexes it only if it has a type. */
+gint64 sql_make(Sql *sql, const char *name, const char *template);
+/* The same for any scratch table. */
+gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
+Table *sql_work_table(const Sql *sql, const char *name);
+
+void sql_land(const Sql *sql, const Table *table, const Batch *batch);
+void sql_land_row(const Sql *sql, const Table *table, const Value *row);
+void sql_land_spool(const Sql *sql, const Table *table, Spool *spool);
+/* To be called when a table has taken many rows. */
+void sql_analyze(const Sql *sql, const Table *table);
+
+/* ---- Tables (tables.c) */
+
+/* A scratch table replaces any of its name. */
+void sql_create(const Sql *sql, const Table *table);
+void sql_drop(const Sql *sql, const Table *table);
+/* Around the first rows of a table that no reader can see yet, where indexes are built faster afterwards. */
+void sql_suspend_keys(const Sql *sql, const Table *table);
+void sql_resume_keys(const Sql *sql, const Table *table);
+void sql_add_column(const Sql *sql, const Table *table, const Column *column);
+void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
+/* Writes the description of the column or, if that is NULL, of the table. */
+void sql_comment(const Sql *sql, const Table *table, const Column *column);
+/* Whether the warehouse can keep this name whole. */
+gboolean sql_name_fits(const Sql *sql, const char *name);
+
+#endif

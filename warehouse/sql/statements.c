@@ -1,0 +1,114 @@
+/* Running statements, reading their results, and landing rows. */
+#include "warehouse/sql/sql.h"
+
+gint64 sql_run(const Sql *sql, const char *template)
+{
+    const char *statement = sql_text(sql, template);
+    gint64 changed = 0;
+    return sql_ok(sql) && *statement && warehouse_execute(sql->warehouse, statement, &changed, sql->error) ? changed
+                                                                                                           : 0;
+}
+
+gint64 sql_write(const Sql *sql, const Table *table, const char *template)
+{
+    return sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error) ? sql_run(sql, template) : 0;
+}
+
+Reader *sql_query(const Sql *sql, const char *template)
+{
+    const char *statement = sql_text(sql, template);
+    return sql_ok(sql) ? warehouse_query(sql->warehouse, statement, sql->error) : NULL;
+}
+
+gboolean sql_next(const Sql *sql, Reader *reader)
+{
+    return reader && sql_ok(sql) && reader->next(reader, sql->error);
+}
+
+GPtrArray *sql_rows(const Sql *sql, const char *template)
+{
+    g_autoptr(Reader) reader = sql_query(sql, template);
+    GPtrArray *rows = reader ? reader_rows(reader, sql->pool, sql->error) : NULL;
+    return rows ? rows : pool_array(sql->pool);
+}
+
+const char *sql_value(const Sql *sql, const char *template)
+{
+    const GPtrArray *rows = sql_rows(sql, template);
+    return rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
+}
+
+gint64 sql_integer(const Sql *sql, const char *template)
+{
+    return text_integer(sql_value(sql, template));
+}
+
+GPtrArray *sql_headings(const Sql *outer, const char *query)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_verbatim(sql, "query", query);
+    g_autoptr(Reader) reader = sql_query(sql, "{describe}");
+    return reader ? headings_copy(sql->pool, reader->headings) : pool_array(sql->pool);
+}
+
+Table *sql_work_table(const Sql *sql, const char *name)
+{
+    return table_new(sql->pool, pool_printf(sql->pool, "starload_work_%s", name), TABLE_WORK);
+}
+
+gint64 sql_make_table(const Sql *outer, const Table *table, const char *template)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set(sql, "query", template);
+    sql_set_table(sql, "table", table);
+    if (!sql_ok(sql) || !warehouse_admit(sql->warehouse, table, WRITE_CREATE, sql->error))
+        return 0;
+    sql_run(sql, "{drop_scratch}");
+    const gint64 count = sql_run(sql, "{create_scratch} {table} AS\n{query}");
+    sql_analyze(sql, table);
+    return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
+}
+
+gint64 sql_make(Sql *sql, const char *name, const char *template)
+{
+    const Table *table = sql_work_table(sql, name);
+    const gint64 count = sql_make_table(sql, table, template);
+    sql_set_table(sql, name, table);
+    return count;
+}
+
+void sql_analyze(const Sql *outer, const Table *table)
+{
+    /* Of a lasting table only what the rules join on; the warehouse sees to the rest in its own time. */
+    Sql *sql = sql_about(outer, table);
+    sql_set(sql, "analyzed", table_role(table, ROLE_KEY) ? " ({keys}{surrogate|, @|}{end|, @|}{late|, @|})" : "");
+    sql_run(sql, "{analyze}");
+}
+
+void sql_land(const Sql *sql, const Table *table, const Batch *batch)
+{
+    if (batch->rows > 0 && sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error))
+        warehouse_land(sql->warehouse, table, batch, sql->error);
+}
+
+void sql_land_row(const Sql *sql, const Table *table, const Value *row)
+{
+    g_autoptr(Batch) batch = batch_new(table->columns->len);
+    batch_add(batch, row);
+    sql_land(sql, table, batch);
+}
+
+void sql_land_spool(const Sql *sql, const Table *table, Spool *spool)
+{
+    if (!sql_ok(sql) || !spool_rewind(spool, sql->error))
+        return;
+    g_autoptr(Batch) batch = batch_new(table->columns->len);
+    for (const Value *row; sql_ok(sql) && (row = spool_next(spool, sql->error));) {
+        batch_add(batch, row);
+        if (batch_is_full(batch)) {
+            sql_land(sql, table, batch);
+            batch_clear(batch);
+        }
+    }
+    sql_land(sql, table, batch);
+}

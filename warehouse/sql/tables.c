@@ -1,0 +1,123 @@
+/* Creating, altering and dropping tables. */
+#include "warehouse/sql/sql.h"
+
+#include <string.h>
+
+static gboolean is_scratch(const Table *table)
+{
+    return table->kind == TABLE_LANDING || table->kind == TABLE_WORK || table->kind == TABLE_STAGE;
+}
+
+static gboolean has_primary_grain(const Table *table)
+{
+    return !table_is_dimension(table) && table->kind != TABLE_AGGREGATE;
+}
+
+gboolean sql_name_fits(const Sql *sql, const char *name)
+{
+    return strlen(name) <= warehouse_dialect(sql->warehouse)->longest_name;
+}
+
+static void check_name(const Sql *sql, const char *name)
+{
+    const Dialect *dialect = warehouse_dialect(sql->warehouse);
+    if (!sql_name_fits(sql, name))
+        sql_fail(sql, "the name %s is longer than the %zu bytes that %s keeps; choose a shorter one",
+                 text_cite(sql->pool, slice_of(name)), dialect->longest_name, dialect->name);
+}
+
+/* NULL if the statement is to be left out. */
+static Sql *admit(const Sql *sql, const Table *table, Write write)
+{
+    return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error) ? sql_about(sql, table) : NULL;
+}
+
+/* Lists {constraints} by name. The unknown member has NULL in its business key, and so has a group, so those are only
+ * unique. */
+static gboolean list_constraints(Sql *sql, const Table *table)
+{
+    static const Column surrogate = {.name = "surrogate"}, key = {.name = "key"};
+    sql_set_list(sql, "constraints", NULL);
+    if (!warehouse_dialect(sql->warehouse)->enforces_keys || is_scratch(table) || !table_role(table, ROLE_KEY))
+        return FALSE;
+    sql_set_integer(sql, "id", table->id);
+    sql_set(sql, "named", table->kind == TABLE_STATE ? "" : "CONSTRAINT starload_{id}_key ");
+    if (table_is_dimension(table))
+        sql_add(sql, "constraints", &surrogate, "CONSTRAINT starload_{id}_surrogate PRIMARY KEY ({surrogate})");
+    sql_add(sql, "constraints", &key,
+            has_primary_grain(table) ? "{named}PRIMARY KEY ({keys})" : "{named}UNIQUE ({keys}{start|, @|})");
+    return TRUE;
+}
+
+void sql_suspend_keys(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (sql_has(sql, "drop_keys") && list_constraints(sql, table))
+        sql_run(sql, "{drop_keys}");
+}
+
+void sql_resume_keys(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (sql_has(sql, "drop_keys") && list_constraints(sql, table))
+        sql_run(sql, "ALTER TABLE {table} {constraints|ADD #}");
+}
+
+void sql_create(const Sql *outer, const Table *table)
+{
+    check_name(outer, table->name);
+    FOR_EACH (const Column, column, table->columns)
+        check_name(outer, column->name);
+    Sql *sql = admit(outer, table, WRITE_CREATE);
+    if (!sql)
+        return;
+    if (is_scratch(table))
+        sql_run(sql, "{drop_scratch}");
+    sql_set_list(sql, "columns", table->columns);
+    sql_set(sql, "create", is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
+    sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
+    sql_run(sql, "{create} {table} (\n  {columns|@ {type}|,\n  }{constraints|,\n  #|}){storage}");
+    if (table->description)
+        sql_comment(sql, table, NULL);
+    FOR_EACH (const Column, column, table->columns)
+        if (column->description)
+            sql_comment(sql, table, column);
+}
+
+void sql_drop(const Sql *outer, const Table *table)
+{
+    const Sql *sql = admit(outer, table, WRITE_DROP);
+    if (sql)
+        sql_run(sql, "DROP TABLE IF EXISTS {table}");
+}
+
+static void alter(const Sql *outer, const Table *table, const Column *column, const char *pattern)
+{
+    Sql *sql = admit(outer, table, WRITE_COLUMNS);
+    if (!sql)
+        return;
+    sql_set_verbatim(sql, "statement", sql_text_for(sql, pattern, column, NULL));
+    sql_run(sql, "{statement}");
+}
+
+void sql_add_column(const Sql *sql, const Table *table, const Column *column)
+{
+    check_name(sql, column->name);
+    alter(sql, table, column, "{add_column}");
+}
+
+void sql_widen_column(const Sql *sql, const Table *table, const Column *column)
+{
+    alter(sql, table, column, "{widen}");
+}
+
+void sql_comment(const Sql *outer, const Table *table, const Column *column)
+{
+    if (!warehouse_dialect(outer->warehouse)->keeps_comments || warehouse_access(outer->warehouse) == ACCESS_TRIAL)
+        return;
+    Sql *sql = sql_scope(outer);
+    const char *comment = column ? column->description : table->description;
+    sql_set_verbatim(sql, "comment", comment ? sql_literal(sql, TYPE(TYPE_TEXT), comment) : "NULL");
+    alter(sql, table, column,
+          column ? "COMMENT ON COLUMN {table}.@ IS {comment}" : "COMMENT ON TABLE {table} IS {comment}");
+}

@@ -1,0 +1,236 @@
+/* Picks the back end, and does what is the same for all of them. */
+#include "warehouse/sql/backend.h"
+
+#include <string.h>
+
+static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
+
+static const Backend *find_backend(const WarehouseOptions *options, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(BACKENDS); i++)
+        for (const char *const *prefix = BACKENDS[i]->prefixes; *prefix; prefix++)
+            if (g_str_has_prefix(options->url, *prefix))
+                return BACKENDS[i]->check(options, error) ? BACKENDS[i] : NULL;
+    error_set(error, ERROR_USAGE, "the warehouse's url must start with sqlite:, postgresql://, trino:// or trinos://");
+    return NULL;
+}
+
+gboolean warehouse_check(const WarehouseOptions *options, GError **error)
+{
+    if (options->staging && (!*options->staging || name_equal(options->staging, options->schema)))
+        return FAIL_AS(error, ERROR_USAGE, "staging needs a schema of its own; give it another name");
+    const Backend *backend = find_backend(options, error);
+    /* Cut short, the names of the two schemas could be the same. */
+    if (backend &&
+        MAX(slice_of(options->schema).length, slice_of(options->staging).length) > backend->dialect.longest_name)
+        return FAIL_AS(error, ERROR_USAGE,
+                       "a schema's name is longer than the %zu bytes that %s keeps; choose a shorter one",
+                       backend->dialect.longest_name, backend->dialect.name);
+    return backend != NULL;
+}
+
+Warehouse *warehouse_open(const WarehouseOptions *options, GError **error)
+{
+    const Backend *backend = find_backend(options, error);
+    if (!backend)
+        return NULL;
+    g_autoptr(Warehouse) warehouse = g_malloc0(backend->size);
+    *warehouse = (Warehouse){.backend = backend,
+                             .pool = pool_new(),
+                             .options = *options,
+                             .stand_ins = g_hash_table_new(g_str_hash, g_str_equal),
+                             .work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (!options->staging)
+        warehouse->options.staging = "staging";
+    warehouse->staging_schema = warehouse_quote(warehouse, warehouse->pool, warehouse->options.staging);
+    warehouse->work_schema = warehouse->staging_schema;
+    warehouse->options.show_sql = NULL; /* setting up the session is of no interest */
+    if (!backend->open(warehouse, error))
+        return NULL;
+    warehouse->options.show_sql = options->show_sql;
+    return g_steal_pointer(&warehouse);
+}
+
+void warehouse_close(Warehouse *warehouse)
+{
+    if (!warehouse)
+        return;
+    warehouse->options.show_sql = NULL;
+    warehouse->backend->close(warehouse);
+    g_hash_table_unref(warehouse->stand_ins);
+    g_hash_table_unref(warehouse->work_tables);
+    pool_free(warehouse->pool);
+    g_free(warehouse);
+}
+
+const Dialect *warehouse_dialect(const Warehouse *warehouse)
+{
+    return &warehouse->backend->dialect;
+}
+
+Access warehouse_access(const Warehouse *warehouse)
+{
+    return warehouse->options.access;
+}
+
+const char *warehouse_schema(const Warehouse *warehouse)
+{
+    return warehouse->options.schema;
+}
+
+const char *warehouse_folder(const Warehouse *warehouse)
+{
+    return warehouse->folder;
+}
+
+gboolean warehouse_is_busy(Warehouse *warehouse)
+{
+    return warehouse->backend->is_busy(warehouse);
+}
+
+gboolean warehouse_flush(Warehouse *warehouse, GError **error)
+{
+    return !warehouse->backend->flush || warehouse->backend->flush(warehouse, error);
+}
+
+static gboolean announce(Warehouse *warehouse, const char *sql, GError **error)
+{
+    if (warehouse->options.show_sql)
+        warehouse->options.show_sql(sql);
+    return interrupt_check(error) && warehouse_flush(warehouse, error);
+}
+
+gboolean warehouse_begin(Warehouse *warehouse, GError **error)
+{
+    return warehouse_flush(warehouse, error) && warehouse->backend->begin(warehouse, error);
+}
+
+gboolean warehouse_commit(Warehouse *warehouse, GError **error)
+{
+    return warehouse_flush(warehouse, error) && warehouse->backend->commit(warehouse, error);
+}
+
+gboolean warehouse_rollback(Warehouse *warehouse)
+{
+    return warehouse->backend->rollback(warehouse);
+}
+
+gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
+{
+    if (table->kind == TABLE_WORK) {
+        g_autoptr(Pool) pool = pool_new();
+        g_hash_table_add(warehouse->work_tables, g_strdup(warehouse_table_name(warehouse, pool, table)));
+    }
+    if (table->kind == TABLE_WORK || table->kind == TABLE_LANDING || !warehouse->backend->admit)
+        return TRUE;
+    return warehouse_flush(warehouse, error) && warehouse->backend->admit(warehouse, table, write, error);
+}
+
+gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
+{
+    return announce(warehouse, sql, error) && warehouse->backend->execute(warehouse, sql, changed, error);
+}
+
+Reader *warehouse_query(Warehouse *warehouse, const char *sql, GError **error)
+{
+    return announce(warehouse, sql, error) ? warehouse->backend->query(warehouse, sql, error) : NULL;
+}
+
+gboolean warehouse_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error)
+{
+    return batch->rows == 0 || (interrupt_check(error) && warehouse->backend->land(warehouse, table, batch, error));
+}
+
+gboolean warehouse_run(Warehouse *warehouse, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gint64 changed;
+    return warehouse->backend->execute(warehouse, sql, &changed, error);
+}
+
+gboolean warehouse_begin_in_sql(Warehouse *warehouse, GError **error)
+{
+    return warehouse_run(warehouse, error, "%s",
+                         warehouse->options.access == ACCESS_TRIAL ? "SAVEPOINT step"
+                                                                   : warehouse_word(warehouse, "begin"));
+}
+
+gboolean warehouse_commit_in_sql(Warehouse *warehouse, GError **error)
+{
+    return warehouse_drop_work(warehouse, error) &&
+           warehouse_run(warehouse, error, warehouse->options.access == ACCESS_TRIAL ? "RELEASE step" : "COMMIT");
+}
+
+gboolean warehouse_rollback_in_sql(Warehouse *warehouse)
+{
+    return warehouse_run(warehouse, NULL, warehouse->options.access == ACCESS_TRIAL ? "ROLLBACK TO step" : "ROLLBACK");
+}
+
+gboolean warehouse_drop_work(Warehouse *warehouse, GError **error)
+{
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(warehouse->work_tables, NULL);
+    for (const char **name = names; *name; name++)
+        if (!warehouse_run(warehouse, error, "DROP TABLE IF EXISTS %s", *name))
+            return FALSE;
+    g_hash_table_remove_all(warehouse->work_tables);
+    return TRUE;
+}
+
+const char *warehouse_quote(const Warehouse *warehouse, Pool *pool, const char *name)
+{
+    return text_quote(pool, warehouse->backend->dialect.folds_names ? pool_take(pool, g_ascii_strdown(name, -1)) : name,
+                      '"');
+}
+
+const char *warehouse_table_name(const Warehouse *warehouse, Pool *pool, const Table *table)
+{
+    const char *schema = table->kind == TABLE_WORK                                    ? warehouse->work_schema
+                         : table->kind == TABLE_LANDING || table->kind == TABLE_STAGE ? warehouse->staging_schema
+                                                                                      : warehouse->main_schema;
+    const char *name = pool_printf(pool, "%s.%s", schema, warehouse_quote(warehouse, pool, table->name));
+    const char *stand_in = g_hash_table_lookup(warehouse->stand_ins, name);
+    return stand_in ? stand_in : name;
+}
+
+const char *warehouse_type_name(const Warehouse *warehouse, Pool *pool, Type type)
+{
+    const char *name = warehouse->backend->dialect.types[type.kind];
+    return type.kind == TYPE_DECIMAL ? pool_printf(pool, "%s(%d,%d)", name, type.precision, type.scale) : name;
+}
+
+static const char *find_word(const char *const *words, const char *name)
+{
+    for (; *words; words += 2)
+        if (strcmp(words[0], name) == 0)
+            return words[1];
+    return NULL;
+}
+
+const char *warehouse_word(const Warehouse *warehouse, const char *name)
+{
+    const char *word = find_word(warehouse->backend->dialect.words, name);
+    return word ? word : find_word(STANDARD_WORDS, name);
+}
+
+gboolean warehouse_fail_not_a_query(GError **error)
+{
+    return FAIL(error, "the SQL must be a read-only query, such as a SELECT");
+}
+
+gboolean warehouse_fail_locked(GError **error)
+{
+    return FAIL_AS(error, ERROR_LOCKED, "another run holds the warehouse; try again later, or add --wait SECONDS");
+}
+
+gboolean warehouse_refuse_options(const WarehouseOptions *options, const char *names, const char *kind, GError **error)
+{
+    const char *const given[] = {options->schema ? "schema" : NULL, options->password ? "password" : NULL,
+                                 options->certificate ? "certificate" : NULL, options->timeout ? "timeout" : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(given) && !options->is_replacement; i++)
+        if (given[i] && strstr(names, given[i]))
+            return FAIL_AS(error, ERROR_USAGE, "\"%s\" does not apply to this %s warehouse; remove it", given[i], kind);
+    return TRUE;
+}

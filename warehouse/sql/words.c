@@ -1,0 +1,61 @@
+/* The fragments and statement shapes that differ between warehouses, as standard SQL has them.
+ * A back end lists only those that it spells otherwise. An empty statement is left out. */
+#include "warehouse/sql/backend.h"
+
+/* clang-format off */
+const char *const STANDARD_WORDS[] = {
+    "true", "TRUE",
+    "false", "FALSE",
+    "same", "IS NOT DISTINCT FROM",
+    "differs", "IS DISTINCT FROM",
+    "join", "JOIN",   /* an inner join whose left side is the small one */
+    "hashed_full_join", "", /* where it is as quick as any other join */
+    "fence", "",      /* ends a subquery whose columns are costly to work out twice */
+    "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
+    "collation", "",  /* makes text sort by its bytes */
+
+    /* Over one item of a list. `alike` is NULL-safe equality that can still be a hash join. */
+    "alike", "coalesce(a.@, {zero}) = coalesce(b.@, {zero}) AND (a.@ IS NULL) = (b.@ IS NULL)",
+    "midnight", "CAST(# AS {timestamp})",
+    "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
+    "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
+    "exact_sum", "CAST(sum(#) AS {type})",
+    "exact_average", "CAST(sum(#) AS {float}) / nullif(count(#), 0)",
+    "least_boolean", "bool_and(#)",
+    "greatest_boolean", "bool_or(#)",
+    "from_time", "(CAST(@ AS {timestamp}) >= {bound} OR @ IS NULL)",
+    "from_number", "(CAST(@ AS {integer}) >= {bound} OR @ IS NULL)",
+
+    "table_names", "SELECT table_name FROM information_schema.tables WHERE table_schema = {schema_name}",
+    "foreign_types", "", /* the name and type of each column of {relation} that text is not assigned to uncast */
+    "begin", "BEGIN",
+    "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
+    "create_scratch", "CREATE TABLE",
+    "drop_scratch", "DROP TABLE IF EXISTS {table}",
+    "analyze", "",
+    "add_column", "ALTER TABLE {table} ADD COLUMN IF NOT EXISTS @ {type}",
+    "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
+    "drop_keys", "", /* where it pays to index a table after filling it */
+    "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
+
+    /* Applying a change set: in one statement where there is `merge`, else in three. */
+    "merge", "",
+    "delete",
+        "DELETE FROM {table} AS a USING {changes} b\n"
+        "WHERE b.starload_action = 'D' AND {match}",
+    "delete_group", "{delete}",
+
+    /* The version of {table} at {time} for the row `s` of {rows}: a value, and the join that it needs. */
+    "version", "{alias}.{surrogate}",
+    "version_join",
+        "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
+        "    CASE WHEN lag({start}) OVER member IS NOT NULL THEN {start} END AS starload_from,\n"
+        "    lead({start}) OVER member AS starload_until\n"
+        "  FROM {table} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
+        "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY {start})) {alias}\n"
+        "  ON {sought|{alias}.@ = s.#| AND }\n"
+        "  AND ({alias}.starload_from IS NULL OR {alias}.starload_from <= {time})\n"
+        "  AND ({alias}.starload_until IS NULL OR {time} < {alias}.starload_until)",
+    NULL,
+};
+/* clang-format on */

@@ -1,0 +1,22 @@
+/* A dimension's business keys and versions in memory, for the sieve's lookups. Members are read one by one as they
+ * are asked for; only when many are, all at once. Past a bound on memory, no more are kept. */
+#ifndef WAREHOUSE_SQLITE_MEMBERS_H
+#define WAREHOUSE_SQLITE_MEMBERS_H
+
+#include "warehouse/sql/sql.h"
+
+enum { MEMBERS_EXPECTED = 32 }; /* the most at once */
+
+typedef struct Members Members;
+
+/* It lives in the scope's pool. `budget` is the memory, in bytes, that is left to all that share it. */
+Members *members_new(const Sql *sql, const Table *dimension, size_t *budget);
+/* `parts` is the business key, and `at` the time, or NULL in a dimension without versions. FALSE if the dimension
+ * lacks the row. */
+gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate);
+/* Gives the memory back. */
+/* Starts fetching the memory that finding these keys will need. They lie `width` values apart. */
+void members_expect(const Members *members, const Value *parts, size_t width, size_t rows);
+void members_close(Members *members);
+
+#endif

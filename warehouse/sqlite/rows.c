@@ -1,0 +1,208 @@
+/* The SQLite back end: statements, and rows going in and out. */
+#include "warehouse/sqlite/sqlite.h"
+
+#include <string.h>
+
+enum { ROWS_PER_INSERT = 32, PARAMETERS_PER_INSERT = 2000 };
+
+gboolean sqlite_fail(const Sqlite *sqlite, GError **error)
+{
+    const char *message = sqlite3_errmsg(sqlite->db);
+    if (!interrupt_check(error))
+        return FALSE;
+    switch (sqlite3_errcode(sqlite->db)) {
+    case SQLITE_BUSY:
+        return FAIL_AS(error, ERROR_PASSING, "%s: %s; end the other program's transaction, and run again", sqlite->path,
+                       message);
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return FAIL(error, "%s: %s; check that its disk and that of TMPDIR are not full, and run again", sqlite->path,
+                    message);
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+        return FAIL(error, "%s: %s; check that you may write the file and its folder", sqlite->path, message);
+    case SQLITE_NOTADB:
+    case SQLITE_CORRUPT:
+        return FAIL(error, "%s: %s; check the warehouse's url, or restore the file from a backup", sqlite->path,
+                    message);
+    default:
+        return FAIL(error, "SQLite says: %s", message);
+    }
+}
+
+sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **error)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    g_autoptr(sqlite3_stmt) second = NULL;
+    const char *rest = NULL;
+    if (sqlite3_prepare_v2(sqlite->db, sql, -1, &statement, &rest) != SQLITE_OK)
+        sqlite_fail(sqlite, error);
+    else if (!statement || (*rest && (sqlite3_prepare_v2(sqlite->db, rest, -1, &second, NULL) != SQLITE_OK || second)))
+        error_set(error, ERROR_FAILED, "the SQL must be exactly one statement");
+    else
+        return g_steal_pointer(&statement);
+    return NULL;
+}
+
+gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **error)
+{
+    const int result = sqlite3_step(statement);
+    return result == SQLITE_ROW || (result != SQLITE_DONE && sqlite_fail(sqlite, error));
+}
+
+void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value)
+{
+    if (value->kind == VALUE_TEXT)
+        sqlite3_bind_text(statement, position, value->text, (int)value->length, SQLITE_STATIC);
+    else if (value->kind == VALUE_INTEGER)
+        sqlite3_bind_int64(statement, position, value->integer);
+    else if (value->kind == VALUE_NULL)
+        sqlite3_bind_null(statement, position);
+    else
+        sqlite3_bind_double(statement, position, value->real);
+}
+
+Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
+{
+    sqlite3_value *stored = sqlite3_column_value(statement, column);
+    const int storage = sqlite3_value_type(stored);
+    if (storage == SQLITE_NULL)
+        return NULL_VALUE;
+    if (storage == SQLITE_FLOAT || (storage == SQLITE_INTEGER && type.kind == TYPE_DECIMAL))
+        return (Value){.kind = VALUE_REAL, .real = sqlite3_value_double(stored)};
+    if (storage == SQLITE_INTEGER)
+        return value_of_integer(sqlite3_value_int64(stored));
+    const char *text = (const char *)sqlite3_value_text(stored);
+    return value_of_slice((Slice){text, (size_t)sqlite3_value_bytes(stored)});
+}
+
+typedef struct {
+    Reader base;
+    const Sqlite *sqlite;
+    sqlite3_stmt *statement;
+    ValueSpace *spaces;
+} Cursor;
+
+static Slice column_text(Cursor *cursor, int column, int storage)
+{
+    const Type type = ((const Heading *)cursor->base.headings->pdata[column])->type;
+    ValueSpace *space = &cursor->spaces[column];
+    char shortest[G_ASCII_DTOSTR_BUF_SIZE];
+    if (storage != SQLITE_FLOAT && (storage != SQLITE_INTEGER || type.kind != TYPE_DECIMAL)) {
+        const char *text = (const char *)sqlite3_column_text(cursor->statement, column);
+        return (Slice){text, (size_t)sqlite3_column_bytes(cursor->statement, column)};
+    }
+    const char *number = storage == SQLITE_FLOAT
+                             ? number_format_float(sqlite3_column_double(cursor->statement, column), shortest)
+                             : (const char *)sqlite3_column_text(cursor->statement, column);
+    if (type.kind == TYPE_DECIMAL &&
+        number_read_decimal(slice_of(number), NUMBERS_PLAIN, type, &space->decimal) == NUMBER_OK)
+        return (Slice){space->decimal.text, space->decimal.length};
+    g_strlcpy(space->text, number, sizeof space->text);
+    return slice_of(space->text);
+}
+
+static gboolean next_row(Reader *reader, GError **error)
+{
+    Cursor *cursor = (Cursor *)reader;
+    if (!sqlite_step(cursor->sqlite, cursor->statement, error))
+        return FALSE;
+    for (int i = 0; i < (int)reader->headings->len; i++) {
+        const int storage = sqlite3_column_type(cursor->statement, i);
+        reader->strings[i] = storage == SQLITE_TEXT;
+        reader->fields[i] = column_text(cursor, i, storage);
+    }
+    reader->line++;
+    return TRUE;
+}
+
+static void close_cursor(Reader *reader)
+{
+    sqlite3_finalize(((Cursor *)reader)->statement);
+}
+
+Reader *sqlite_query(Warehouse *warehouse, const char *sql, GError **error)
+{
+    const Sqlite *sqlite = (Sqlite *)warehouse;
+    g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, error);
+    if (!statement)
+        return NULL;
+    const int count = sqlite3_column_count(statement);
+    if (!sqlite3_stmt_readonly(statement) || count == 0) {
+        warehouse_fail_not_a_query(error);
+        return NULL;
+    }
+    Reader *reader = reader_new(sizeof(Cursor));
+    for (int i = 0; i < count; i++) {
+        Type type = TYPE(TYPE_TEXT);
+        const gboolean is_known = type_from_declaration(sqlite3_column_decltype(statement, i), &type);
+        reader_add_heading(reader, slice_of(sqlite3_column_name(statement, i)), type,
+                           is_known ? TYPING_LOOSE : TYPING_NONE);
+    }
+    reader_allot_fields(reader);
+    reader->strings = POOL_NEW(reader->pool, gboolean, (size_t)count);
+    reader->next = next_row;
+    reader->close = close_cursor;
+    Cursor *cursor = (Cursor *)reader;
+    cursor->sqlite = sqlite;
+    cursor->spaces = POOL_NEW(reader->pool, ValueSpace, (size_t)count);
+    cursor->statement = g_steal_pointer(&statement);
+    return reader;
+}
+
+struct Inserter {
+    const Sqlite *sqlite;
+    char *into, *row;
+    size_t width, rows_at_once;
+    sqlite3_stmt *many, *one;
+};
+
+Inserter *inserter_new(const Sqlite *sqlite, const char *into, const char *row, size_t width)
+{
+    Inserter *inserter = g_new(Inserter, 1);
+    *inserter = (Inserter){.sqlite = sqlite,
+                           .into = g_strdup(into),
+                           .row = g_strdup(row),
+                           .width = width,
+                           .rows_at_once = MAX(1, MIN(ROWS_PER_INSERT, PARAMETERS_PER_INSERT / width))};
+    return inserter;
+}
+
+void inserter_free(Inserter *inserter)
+{
+    if (!inserter)
+        return;
+    sqlite3_finalize(inserter->many);
+    sqlite3_finalize(inserter->one);
+    g_free(inserter->into);
+    g_free(inserter->row);
+    g_free(inserter);
+}
+
+/* OR FAIL spares SQLite a journal for each statement; the step's transaction undoes a failure anyway. */
+static sqlite3_stmt *prepare_insert(const Inserter *inserter, size_t rows, GError **error)
+{
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT OR FAIL INTO %s VALUES ", inserter->into);
+    for (size_t i = 0; i < rows; i++)
+        g_string_append_printf(sql, "%s(%s)", i ? ", " : "", inserter->row);
+    return sqlite_prepare(inserter->sqlite, sql->str, error);
+}
+
+gboolean inserter_write(Inserter *inserter, const Value *values, size_t rows, GError **error)
+{
+    while (rows > 0) {
+        const size_t taken = rows >= inserter->rows_at_once ? inserter->rows_at_once : 1;
+        sqlite3_stmt **statement = taken > 1 ? &inserter->many : &inserter->one;
+        if (!*statement && !(*statement = prepare_insert(inserter, taken, error)))
+            return FALSE;
+        for (int position = 1; position <= (int)(taken * inserter->width); position++)
+            sqlite_bind(*statement, position, values++);
+        sqlite3_step(*statement);
+        if (sqlite3_reset(*statement) != SQLITE_OK)
+            return sqlite_fail(inserter->sqlite, error);
+        rows -= taken;
+    }
+    return TRUE;
+}

@@ -1,0 +1,250 @@
+/* The SQLite back end: its files, its lock and its transactions. */
+#include "warehouse/sqlite/sqlite.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BUSY_MILLISECONDS = 60000, BUSY_PAUSE = 20, STEPS_BETWEEN_CHECKS = 100000, FILE_MODE = 0666 };
+
+static const char PREFIX[] = "sqlite:";
+
+static gboolean check(const WarehouseOptions *options, GError **error)
+{
+    const char *path = options->url + strlen(PREFIX);
+    if (!*path || strcmp(path, ":memory:") == 0)
+        return FAIL_AS(error, ERROR_USAGE, "the warehouse's url needs the path of a file, as in sqlite:warehouse.db");
+    if (name_equal(options->staging, "main") || name_equal(options->staging, "temp"))
+        return FAIL_AS(error, ERROR_USAGE, "SQLite keeps the name \"%s\" for itself; give staging another",
+                       options->staging);
+    return warehouse_refuse_options(options, "schema, password, certificate, timeout", "SQLite", error);
+}
+
+/* The lock belongs to the open file, so it goes when the process does, however that ends. */
+static gboolean take_lock(Sqlite *sqlite, GError **error)
+{
+    sqlite->lock = open(sqlite->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
+    if (sqlite->lock >= 0 && fcntl(sqlite->lock, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
+        return TRUE;
+    if (sqlite->lock >= 0 && (errno == EAGAIN || errno == EACCES))
+        return warehouse_fail_locked(error);
+    return FAIL(error, "cannot write the warehouse %s: %s; check that its folder exists and that you may write there",
+                sqlite->path, g_strerror(errno));
+}
+
+static gboolean is_busy(Warehouse *warehouse)
+{
+    struct flock probe = {.l_type = F_WRLCK};
+    const int lock = open(((Sqlite *)warehouse)->lock_path, O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
+        return FALSE;
+    const gboolean held = fcntl(lock, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
+    close(lock);
+    return held;
+}
+
+static int wants_to_stop(G_GNUC_UNUSED void *context)
+{
+    return interrupt_requested();
+}
+
+static int keeps_waiting(G_GNUC_UNUSED void *context, int attempts)
+{
+    sqlite3_sleep(BUSY_PAUSE);
+    return attempts < BUSY_MILLISECONDS / BUSY_PAUSE && !interrupt_requested();
+}
+
+/* A trial makes no file: where there is none yet, it works in a temporary database. */
+static const char *file_to_open(const Warehouse *warehouse, const char *path)
+{
+    return warehouse->options.access == ACCESS_TRIAL && !g_file_test(path, G_FILE_TEST_EXISTS) ? "" : path;
+}
+
+static gboolean attach_staging(Sqlite *sqlite, GError **error)
+{
+    Warehouse *warehouse = &sqlite->base;
+    g_autofree char *suffix = g_uri_escape_string(warehouse->options.staging, NULL, TRUE);
+    const char *path = pool_printf(warehouse->pool, "%s.%s", sqlite->path, suffix);
+    if (warehouse->options.access == ACCESS_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    if (warehouse_run(warehouse, error, "ATTACH %s AS %s",
+                      text_quote(warehouse->pool, file_to_open(warehouse, path), '\''), warehouse->staging_schema))
+        return TRUE;
+    g_prefix_error(error, "cannot open the staging file %s, which is safe to delete: ", path);
+    return FALSE;
+}
+
+/* A write-ahead log lets readers go on during a load. Only the warehouse itself has to survive a power cut. */
+static gboolean tune(Sqlite *sqlite, GError **error)
+{
+    static const char *const settings[] = {"journal_mode = WAL", "secure_delete = OFF", "cache_size = -49152"};
+    Warehouse *warehouse = &sqlite->base;
+    if (!warehouse_run(warehouse, error, "PRAGMA main.page_size = 65536") ||
+        !warehouse_run(warehouse, error, "PRAGMA %s.page_size = 16384", warehouse->staging_schema) ||
+        !warehouse_run(warehouse, error, "PRAGMA temp.page_size = 16384"))
+        return FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        if (!warehouse_run(warehouse, error, "PRAGMA main.%s", settings[i]) ||
+            !warehouse_run(warehouse, error, "PRAGMA %s.%s", warehouse->staging_schema, settings[i]) ||
+            !warehouse_run(warehouse, error, "PRAGMA temp.%s", settings[i]))
+            return FALSE;
+    return warehouse_run(warehouse, error, "PRAGMA main.synchronous = FULL") &&
+           warehouse_run(warehouse, error, "PRAGMA %s.synchronous = NORMAL", warehouse->staging_schema) &&
+           warehouse_run(warehouse, error, "PRAGMA threads = 2");
+}
+
+static gboolean open_sqlite(Warehouse *warehouse, GError **error)
+{
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    Pool *pool = warehouse->pool;
+    const Access access = warehouse->options.access;
+    const char *path =
+        pool_take(pool, g_canonicalize_filename(warehouse->options.url + strlen(PREFIX), warehouse->options.folder));
+    const char *real_path = pool_own(pool, realpath(path, NULL), free);
+    sqlite->path = real_path ? real_path : path;
+    sqlite->lock_path = pool_printf(pool, "%s-lock", sqlite->path);
+    sqlite->lock = -1;
+    warehouse->folder = pool_take(pool, g_path_get_dirname(path));
+    warehouse->main_schema = "main";
+    warehouse->work_schema = "temp";
+    if (access == ACCESS_READ && !real_path)
+        return FAIL_AS(error, ERROR_ABSENT, "there is no warehouse at %s yet; `starload run` makes it", path);
+    if ((access == ACCESS_WRITE || (access == ACCESS_TRIAL && real_path)) && !take_lock(sqlite, error))
+        return FALSE;
+    /* SQLite would leave a log that is as read-only as the file, and that would still be so after a chmod. */
+    if (access != ACCESS_READ && real_path && eaccess(real_path, W_OK) != 0)
+        return FAIL(error, "%s: %s; check that you may write the file and its folder", real_path, g_strerror(errno));
+    /* A reader opens the file for writing where it may, so that it can tidy the log away when it closes. */
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (sqlite3_open_v2(file_to_open(warehouse, sqlite->path), &sqlite->db, flags, NULL) != SQLITE_OK)
+        return sqlite_fail(sqlite, error);
+    /* Otherwise a quoted name that matches no column is taken for a string. */
+    sqlite3_db_config(sqlite->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite_add_sums(sqlite->db);
+    sqlite3_busy_handler(sqlite->db, keeps_waiting, NULL);
+    sqlite3_progress_handler(sqlite->db, STEPS_BETWEEN_CHECKS, wants_to_stop, NULL);
+    if (!warehouse_run(warehouse, error, "PRAGMA schema_version") || !attach_staging(sqlite, error))
+        return FALSE;
+    sqlite3_limit(sqlite->db, SQLITE_LIMIT_ATTACHED, 0);
+    if (access == ACCESS_READ)
+        return warehouse_run(warehouse, error, "PRAGMA query_only = ON") && warehouse_run(warehouse, error, "BEGIN");
+    return tune(sqlite, error) && (access != ACCESS_TRIAL || warehouse_run(warehouse, error, "BEGIN IMMEDIATE"));
+}
+
+static gboolean flush(Warehouse *warehouse, G_GNUC_UNUSED GError **error)
+{
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    g_clear_pointer(&sqlite->landing, inserter_free);
+    g_clear_pointer(&sqlite->landing_table, g_free);
+    return TRUE;
+}
+
+static void close_sqlite(Warehouse *warehouse)
+{
+    const Sqlite *sqlite = (Sqlite *)warehouse;
+    flush(warehouse, NULL);
+    sqlite3_close(sqlite->db);
+    if (sqlite->lock >= 0)
+        close(sqlite->lock);
+}
+
+static gboolean rollback(Warehouse *warehouse)
+{
+    flush(warehouse, NULL);
+    /* After some errors, such as a full disk, SQLite has rolled back already. */
+    if (sqlite3_get_autocommit(((Sqlite *)warehouse)->db))
+        return warehouse->options.access != ACCESS_TRIAL;
+    return warehouse_rollback_in_sql(warehouse);
+}
+
+static gboolean execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
+{
+    const Sqlite *sqlite = (Sqlite *)warehouse;
+    g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, error);
+    if (!statement)
+        return FALSE;
+    int result;
+    while ((result = sqlite3_step(statement)) == SQLITE_ROW)
+        continue;
+    *changed = g_str_has_prefix(sql, "CREATE") ? -1 : sqlite3_changes64(sqlite->db);
+    return result == SQLITE_DONE || sqlite_fail(sqlite, error);
+}
+
+static gboolean land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error)
+{
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    g_autoptr(Pool) pool = pool_new();
+    const char *name = warehouse_table_name(warehouse, pool, table);
+    if (g_strcmp0(name, sqlite->landing_table) != 0) {
+        g_autoptr(GString) row = g_string_new("?");
+        for (size_t i = 1; i < batch->width; i++)
+            g_string_append(row, ", ?");
+        flush(warehouse, NULL);
+        sqlite->landing = inserter_new(sqlite, name, row->str, batch->width);
+        sqlite->landing_table = g_strdup(name);
+    }
+    return inserter_write(sqlite->landing, batch->values, batch->rows, error);
+}
+
+/* clang-format off */
+static const char *const WORDS[] = {
+    "true", "1",
+    "false", "0",
+    "same", "IS",
+    "differs", "IS NOT",
+    "join", "CROSS JOIN", /* work tables have no statistics, and this fixes the order of the loops */
+    "fence", " LIMIT -1 OFFSET 0",
+    "alike", "a.@ IS b.@",
+    "midnight", "(# || ' 00:00:00')",
+    "exact_sum", "starload_sum(#, {scale})",
+    "exact_average", "starload_average(#, {scale})",
+    "least_boolean", "min(#)",
+    "greatest_boolean", "max(#)",
+    "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",
+    "table_names", "SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view')",
+    "begin", "BEGIN IMMEDIATE",
+    "describe", "{query}",
+    "add_column", "ALTER TABLE {table} ADD COLUMN @ {type}",
+    "widen", "",
+    "clustered", " WITHOUT ROWID",
+    "delete",
+        "DELETE FROM {table}\n"
+        "WHERE ({identity}) IN (SELECT {identity} FROM {changes} WHERE starload_action = 'D')",
+    "delete_group",
+        "DELETE FROM {table} AS a\n"
+        "WHERE EXISTS (SELECT 1 FROM {changes} b WHERE b.starload_action = 'D' AND {match})",
+    "version",
+        "coalesce(\n"
+        "  (SELECT d.{surrogate} FROM {table} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
+        "   ORDER BY d.{start} DESC LIMIT 1),\n"
+        "  (SELECT d.{surrogate} FROM {table} d WHERE {sought|d.@ = s.#| AND } ORDER BY d.{start} LIMIT 1))",
+    "version_join", "",
+    NULL,
+};
+/* clang-format on */
+
+const Backend SQLITE_BACKEND = {
+    .prefixes = (const char *const[]){PREFIX, NULL},
+    .size = sizeof(Sqlite),
+    /* With TEXT in its name a type compares as text, and still says what it holds. */
+    .dialect = {.name = "SQLite",
+                .words = WORDS,
+                .types = {"TEXT", "INTEGER", "DECIMAL", "REAL", "BOOLEAN", "DATE TEXT", "TIMESTAMP TEXT"},
+                .enforces_keys = TRUE,
+                .decimal_digits = 15,
+                .longest_name = 1024},
+    .check = check,
+    .open = open_sqlite,
+    .close = close_sqlite,
+    .is_busy = is_busy,
+    .begin = warehouse_begin_in_sql,
+    .commit = warehouse_commit_in_sql,
+    .rollback = rollback,
+    .execute = execute,
+    .query = sqlite_query,
+    .land = land,
+    .flush = flush,
+};

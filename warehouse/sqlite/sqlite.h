@@ -1,0 +1,44 @@
+/* What the parts of the SQLite back end share. */
+#ifndef WAREHOUSE_SQLITE_SQLITE_H
+#define WAREHOUSE_SQLITE_SQLITE_H
+
+#include "warehouse/sql/backend.h"
+
+#include <sqlite3.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+typedef struct Inserter Inserter;
+
+typedef struct {
+    Warehouse base;
+    sqlite3 *db;
+    const char *path, *lock_path;
+    int lock; /* a file descriptor, or -1 */
+    Inserter *landing;
+    char *landing_table;
+} Sqlite;
+
+/* Sets the error from the connection's, and gives FALSE. */
+gboolean sqlite_fail(const Sqlite *sqlite, GError **error);
+/* Prepares exactly one statement. */
+sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **error);
+/* TRUE if there is a row; FALSE at the end and on an error. */
+gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **error);
+/* The value's text is not copied. */
+void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value);
+
+/* A stored value of a column of this type; a decimal comes as a real. Its text lasts until the next step. */
+Value sqlite_column(sqlite3_stmt *statement, int column, Type type);
+
+/* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly. */
+void sqlite_add_sums(sqlite3 *db);
+
+Reader *sqlite_query(Warehouse *warehouse, const char *sql, GError **error);
+
+/* Inserts many rows with each statement. `row` is one row of VALUES, with `width` parameters. */
+Inserter *inserter_new(const Sqlite *sqlite, const char *into, const char *row, size_t width);
+void inserter_free(Inserter *inserter);
+gboolean inserter_write(Inserter *inserter, const Value *values, size_t rows, GError **error);
+
+#endif

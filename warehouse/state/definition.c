@@ -1,0 +1,152 @@
+#include "warehouse/state/definition.h"
+
+#include "core/json.h"
+#include "core/moment.h"
+
+/* Absent members stand for NULL, 0 and NO_INSTANT. */
+static void put_text(yajl_gen writer, const char *key, const char *text)
+{
+    if (text)
+        json_put_text(writer, key, text);
+}
+
+static void put_integer(yajl_gen writer, const char *key, gint64 integer)
+{
+    if (integer)
+        json_put_integer(writer, key, integer);
+}
+
+static void put_instant(Pool *pool, yajl_gen writer, const char *key, Instant instant)
+{
+    put_text(writer, key, instant == NO_INSTANT ? NULL : instant_text(pool, instant));
+}
+
+static Instant get_instant(yajl_val object, const char *key)
+{
+    Instant instant = NO_INSTANT;
+    return json_text(object, key) && instant_parse(json_text(object, key), &instant) ? instant : NO_INSTANT;
+}
+
+static void write_column(Pool *pool, yajl_gen writer, const Column *column)
+{
+    yajl_gen_map_open(writer);
+    put_text(writer, "name", column->name);
+    put_text(writer, "type", type_name(pool, column->type));
+    put_text(writer, "role", ROLE_NAMES[column->role]);
+    put_text(writer, "history", HISTORY_NAMES[column->history]);
+    put_text(writer, "description", column->description);
+    put_text(writer, "dimension", column->dimension);
+    put_text(writer, "at", column->at);
+    put_integer(writer, "added_run", column->added_run);
+    put_integer(writer, "retired_run", column->retired_run);
+    put_instant(pool, writer, "filled_at", column->filled_at);
+    yajl_gen_map_close(writer);
+}
+
+static gboolean read_column(Pool *pool, yajl_val object, Table *table)
+{
+    const char *name = json_text(object, "name"), *spelled_type = json_text(object, "type");
+    const int role = word_index(ROLE_NAMES, json_text(object, "role"));
+    const int history = word_index(HISTORY_NAMES, json_text(object, "history"));
+    Type type;
+    if (!name || !spelled_type || !type_parse(spelled_type, &type) || role < 0 || history < 0)
+        return FALSE;
+    Column *column = table_add(pool, table, name, type, (Role)role);
+    column->history = (History)history;
+    column->description = json_text(object, "description");
+    column->dimension = json_text(object, "dimension");
+    column->at = json_text(object, "at");
+    column->added_run = json_integer(object, "added_run");
+    column->retired_run = json_integer(object, "retired_run");
+    column->retired = column->retired_run != 0;
+    column->filled_at = get_instant(object, "filled_at");
+    return TRUE;
+}
+
+static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress)
+{
+    put_integer(writer, "high_key", progress->high_key);
+    put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
+    put_integer(writer, "key_before", progress->key_before);
+    put_instant(pool, writer, "undoable_at", progress->undoable_at);
+    put_text(writer, "watermark", progress->watermark);
+    put_text(writer, "watermarked", progress->watermarked);
+    put_integer(writer, "has_events", progress->has_events);
+    put_integer(writer, "revision", progress->revision);
+    put_integer(writer, "untracked", progress->untracked);
+    put_integer(writer, "has_images", progress->has_images);
+    put_instant(pool, writer, "latest_fact", progress->latest_fact);
+}
+
+static Progress read_progress(yajl_val object)
+{
+    return (Progress){.high_key = json_integer(object, "high_key"),
+                      .snapshot_at = get_instant(object, "snapshot_at"),
+                      .key_before = json_integer(object, "key_before"),
+                      .undoable_at = get_instant(object, "undoable_at"),
+                      .watermark = json_text(object, "watermark"),
+                      .watermarked = json_text(object, "watermarked"),
+                      .has_events = json_integer(object, "has_events") != 0,
+                      .revision = json_integer(object, "revision"),
+                      .untracked = json_integer(object, "untracked"),
+                      .has_images = json_integer(object, "has_images") != 0,
+                      .latest_fact = get_instant(object, "latest_fact")};
+}
+
+const char *definition_write(Pool *pool, const Table *table)
+{
+    yajl_gen writer = json_writer(pool);
+    yajl_gen_map_open(writer);
+    put_text(writer, "kind", TABLE_KIND_NAMES[table->kind]);
+    put_text(writer, "description", table->description);
+    put_instant(pool, writer, "open_end", table->open_end);
+    put_instant(pool, writer, "first_start", table->first_start);
+    put_integer(writer, "junk", table->junk);
+    put_integer(writer, "adopted", table->adopted);
+    put_integer(writer, "fiscal_start", table->fiscal_start);
+    put_text(writer, "formula", table->formula);
+    write_progress(pool, writer, &table->progress);
+    json_put_array(writer, "columns");
+    FOR_EACH (const Column, column, table->columns)
+        write_column(pool, writer, column);
+    yajl_gen_array_close(writer);
+    json_put_array(writer, "reads");
+    FOR_EACH (const Reading, reading, table->reads) {
+        yajl_gen_map_open(writer);
+        put_text(writer, "table", reading->table);
+        put_integer(writer, "revision", reading->revision);
+        yajl_gen_map_close(writer);
+    }
+    yajl_gen_array_close(writer);
+    yajl_gen_map_close(writer);
+    return json_written(writer);
+}
+
+Table *definition_read(Pool *pool, gint64 id, const char *name, const char *text)
+{
+    yajl_val object = json_parse(pool, text ? text : "");
+    const int kind = word_index(TABLE_KIND_NAMES, json_text(object, "kind"));
+    if (kind < 0 || !name)
+        return NULL;
+    Table *table = table_new(pool, pool_copy(pool, name), (TableKind)kind);
+    table->id = id;
+    table->description = json_text(object, "description");
+    table->open_end = get_instant(object, "open_end");
+    table->first_start = get_instant(object, "first_start");
+    table->junk = json_integer(object, "junk") != 0;
+    table->adopted = json_integer(object, "adopted") != 0;
+    table->fiscal_start = (int)json_integer(object, "fiscal_start");
+    table->formula = json_text(object, "formula");
+    table->progress = read_progress(object);
+    yajl_val columns = json_member(object, "columns"), reads = json_member(object, "reads");
+    for (size_t i = 0; i < json_length(columns); i++)
+        if (!read_column(pool, columns->u.array.values[i], table))
+            return NULL;
+    for (size_t i = 0; i < json_length(reads); i++) {
+        Reading *reading = POOL_NEW(pool, Reading, 1);
+        yajl_val item = reads->u.array.values[i];
+        *reading = (Reading){json_text(item, "table"), json_integer(item, "revision")};
+        g_ptr_array_add(table->reads, reading);
+    }
+    return table;
+}

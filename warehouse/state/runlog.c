@@ -1,0 +1,115 @@
+#include "warehouse/state/runlog.h"
+
+const char *const STATUS_NAMES[] = {"ok", "failed", "skipped", "running", "killed", NULL};
+
+gint64 runlog_start(const Sql *sql, const char *job, Instant as_of)
+{
+    const Table *runs = state_table(sql->pool, STATE_RUNS);
+    const GPtrArray *latest = sql_rows(sql, "SELECT run, status FROM {starload_runs} ORDER BY run DESC LIMIT 1");
+    gint64 run = 1;
+    FOR_EACH (SqlRow, row, latest) {
+        run = text_integer(row[0]) + 1;
+        if (name_equal(row[1], STATUS_NAMES[STATUS_RUNNING]))
+            sql_write(sql, runs, "UPDATE {starload_runs} SET status = 'killed' WHERE status = 'running'");
+    }
+    sql_land_row(sql, runs,
+                 (const Value[]){value_of_integer(run), value_of_text(job),
+                                 value_of_text(instant_text(sql->pool, as_of)),
+                                 value_of_text(instant_text(sql->pool, g_get_real_time())), NULL_VALUE,
+                                 value_of_text(STATUS_NAMES[STATUS_RUNNING])});
+    if (sql_ok(sql))
+        warehouse_flush(sql->warehouse, sql->error);
+    return run;
+}
+
+void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome)
+{
+    const Counts *counts = &outcome->counts;
+    const char *message = outcome->message ? pool_take(sql->pool, text_scrub(outcome->message)) : NULL;
+    sql_land_row(sql, state_table(sql->pool, STATE_STEPS),
+                 (const Value[]){value_of_integer(run),
+                                 value_of_integer(place),
+                                 value_of_text(outcome->step),
+                                 value_of_text(STATUS_NAMES[outcome->status]),
+                                 value_of_integer(counts->read),
+                                 value_of_integer(counts->inserted),
+                                 value_of_integer(counts->updated),
+                                 value_of_integer(counts->expired),
+                                 value_of_integer(counts->deleted),
+                                 value_of_integer(counts->late),
+                                 value_of_integer(counts->repointed),
+                                 value_of_integer(counts->rejected),
+                                 {.kind = VALUE_REAL, .real = outcome->seconds},
+                                 value_of_text(outcome->watermark),
+                                 value_of_text(message)});
+}
+
+gboolean runlog_has_step(const Sql *outer, gint64 run, int place)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_integer(sql, "run", run);
+    sql_set_integer(sql, "place", place);
+    return sql_integer(sql, "SELECT count(*) FROM {starload_steps} WHERE run = {run} AND place = {place}") > 0;
+}
+
+void runlog_end(const Sql *outer, gint64 run, Status status)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_integer(sql, "run", run);
+    sql_set_string(sql, "status", STATUS_NAMES[status]);
+    sql_set_instant(sql, "now", g_get_real_time());
+    sql_write(sql, state_table(sql->pool, STATE_RUNS),
+              "UPDATE {starload_runs} SET status = {status}, ended = {now} WHERE run = {run}");
+}
+
+static Status status_named(const char *name)
+{
+    const int status = word_index(STATUS_NAMES, name);
+    return status < 0 ? STATUS_FAILED : (Status)status;
+}
+
+static Outcome *read_outcome(Pool *pool, SqlRow *field)
+{
+    Outcome *outcome = POOL_NEW(pool, Outcome, 1);
+    Counts *counts = &outcome->counts;
+    gint64 *const numbers[] = {&counts->read,    &counts->inserted, &counts->updated,   &counts->expired,
+                               &counts->deleted, &counts->late,     &counts->repointed, &counts->rejected};
+    outcome->step = *field++;
+    outcome->status = status_named(*field++);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        *numbers[i] = text_integer(*field++);
+    outcome->seconds = *field ? g_ascii_strtod(*field, NULL) : 0;
+    outcome->watermark = field[1];
+    outcome->message = field[2];
+    return outcome;
+}
+
+GPtrArray *runlog_read(const Sql *outer, const char *job, int limit)
+{
+    Sql *sql = sql_scope(outer);
+    GPtrArray *records = pool_array(sql->pool);
+    sql_set_string(sql, "job", job);
+    sql_set(sql, "wanted", job ? "job = {job}" : "1 = 1");
+    sql_set_integer(sql, "limit", limit);
+    const GPtrArray *runs = sql_rows(sql, "SELECT run, job, as_of, started, ended, status FROM {starload_runs}\n"
+                                          "WHERE {wanted} ORDER BY run DESC LIMIT {limit}");
+    FOR_EACH (SqlRow, row, runs) {
+        RunRecord *record = POOL_NEW(sql->pool, RunRecord, 1);
+        *record = (RunRecord){text_integer(row[0]), row[1], row[2], row[3], row[4], status_named(row[5]),
+                              pool_array(sql->pool)};
+        if (record->status == STATUS_RUNNING && !warehouse_is_busy(sql->warehouse))
+            record->status = STATUS_KILLED;
+        g_ptr_array_add(records, record);
+        sql_set_integer(sql, "oldest", record->run);
+    }
+    if (records->len == 0)
+        return records;
+    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, rows_read, inserted, updated, expired, deleted,\n"
+                                           "  late, repointed, rejected, seconds, watermark, message\n"
+                                           "FROM {starload_steps} WHERE run >= {oldest} ORDER BY run, place");
+    FOR_EACH (SqlRow, row, steps)
+        FOR_EACH (const RunRecord, record, records)
+            if (record->run == text_integer(row[0]))
+                g_ptr_array_add(record->outcomes, read_outcome(sql->pool, row + 1));
+    return records;
+}

@@ -1,0 +1,35 @@
+/* The run log: a row for each run, and one for each of its steps. */
+#ifndef WAREHOUSE_STATE_RUNLOG_H
+#define WAREHOUSE_STATE_RUNLOG_H
+
+#include "warehouse/state/state.h"
+
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED } Status;
+extern const char *const STATUS_NAMES[];
+
+typedef struct {
+    const char *step;
+    Status status;
+    Counts counts;
+    double seconds;
+    const char *watermark, *message;
+} Outcome;
+
+typedef struct {
+    gint64 run;
+    const char *job, *as_of, *started, *ended;
+    Status status;
+    GPtrArray *outcomes;
+} RunRecord;
+
+/* Gives the new run's number. Runs that never ended are marked as killed. */
+gint64 runlog_start(const Sql *sql, const char *job, Instant as_of);
+void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
+/* Whether the step at this place has a row, and so was committed or has failed. */
+gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
+void runlog_end(const Sql *sql, gint64 run, Status status);
+
+/* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */
+GPtrArray *runlog_read(const Sql *sql, const char *job, int limit);
+
+#endif

@@ -1,0 +1,87 @@
+#include "warehouse/state/state.h"
+
+enum { MOST_STATE_COLUMNS = 17 };
+
+typedef struct {
+    const char *name;
+    size_t keys; /* how many of the first columns */
+    struct {
+        const char *name;
+        TypeKind type;
+    } columns[MOST_STATE_COLUMNS];
+} Layout;
+
+/* clang-format off */
+static const Layout LAYOUTS[STATE_COUNT] = {
+    [STATE_FORMAT] = {"starload_format", 1, {{"version", TYPE_INTEGER}}},
+    [STATE_TABLES] = {"starload_tables", 1, {{"id", TYPE_INTEGER}, {"name", TYPE_TEXT}, {"definition", TYPE_TEXT}}},
+    [STATE_RUNS] = {"starload_runs", 1, {
+        {"run", TYPE_INTEGER}, {"job", TYPE_TEXT}, {"as_of", TYPE_TIMESTAMP}, {"started", TYPE_TIMESTAMP},
+        {"ended", TYPE_TIMESTAMP}, {"status", TYPE_TEXT}}},
+    [STATE_STEPS] = {"starload_steps", 2, {
+        {"run", TYPE_INTEGER}, {"place", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"status", TYPE_TEXT},
+        {"rows_read", TYPE_INTEGER}, {"inserted", TYPE_INTEGER}, {"updated", TYPE_INTEGER}, {"expired", TYPE_INTEGER},
+        {"deleted", TYPE_INTEGER}, {"late", TYPE_INTEGER}, {"repointed", TYPE_INTEGER}, {"rejected", TYPE_INTEGER},
+        {"seconds", TYPE_FLOAT}, {"watermark", TYPE_TEXT}, {"message", TYPE_TEXT}}},
+    [STATE_FILES] = {"starload_files", 2, {
+        {"table_id", TYPE_INTEGER}, {"entry", TYPE_INTEGER}, {"file", TYPE_INTEGER}, {"path", TYPE_TEXT},
+        {"hash", TYPE_TEXT}, {"stamp", TYPE_TEXT}, {"run", TYPE_INTEGER}, {"as_of", TYPE_TIMESTAMP}}},
+    [STATE_LATE] = {"starload_late", 2, {
+        {"table_id", TYPE_INTEGER}, {"surrogate", TYPE_INTEGER}, {"completed_at", TYPE_TIMESTAMP}}},
+    [STATE_REJECTS] = {"starload_rejects", 3, {
+        {"run", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"number", TYPE_INTEGER}, {"place", TYPE_TEXT},
+        {"cause", TYPE_TEXT}, {"content", TYPE_TEXT}}},
+};
+/* clang-format on */
+
+const Table *state_table(Pool *pool, State state)
+{
+    const Layout *layout = &LAYOUTS[state];
+    Table *table = table_new(pool, layout->name, TABLE_STATE);
+    for (size_t i = 0; layout->columns[i].name; i++)
+        table_add(pool, table, layout->columns[i].name, TYPE(layout->columns[i].type),
+                  i < layout->keys ? ROLE_KEY : ROLE_VALUE);
+    return table;
+}
+
+Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error)
+{
+    Sql *sql = sql_new(pool, warehouse, error);
+    for (State state = 0; state < STATE_COUNT; state++)
+        sql_set_table(sql, LAYOUTS[state].name, state_table(pool, state));
+    return sql;
+}
+
+GPtrArray *state_existing_tables(const Sql *outer)
+{
+    Sql *sql = sql_scope(outer);
+    GPtrArray *names = pool_array(sql->pool);
+    sql_set_string(sql, "schema_name", warehouse_schema(sql->warehouse));
+    const GPtrArray *rows = sql_rows(sql, "{table_names}");
+    FOR_EACH (SqlRow, row, rows)
+        array_add(names, row[0]);
+    return names;
+}
+
+gboolean state_prepare(const Sql *sql, const GPtrArray *existing)
+{
+    const gboolean has_format = name_index(existing, LAYOUTS[STATE_FORMAT].name) >= 0;
+    const gint64 version = has_format ? sql_integer(sql, "SELECT max(version) FROM {starload_format}") : 0;
+    if (version > FORMAT_VERSION)
+        sql_fail(sql,
+                 "the warehouse has format %" G_GINT64_FORMAT ", from a newer starload, and this one knows formats up "
+                 "to %d; upgrade starload",
+                 version, FORMAT_VERSION);
+    if (!sql_ok(sql) || version == FORMAT_VERSION || warehouse_access(sql->warehouse) == ACCESS_READ)
+        return sql_ok(sql) && version > 0;
+
+    /* The version is written last, so a migration that was cut short is taken up again. Each later format adds its
+     * own `if (version < N)` here. */
+    if (!warehouse_begin(sql->warehouse, sql->error))
+        return FALSE;
+    for (State state = 0; state < STATE_COUNT; state++)
+        if (name_index(existing, LAYOUTS[state].name) < 0)
+            sql_create(sql, state_table(sql->pool, state));
+    sql_land_row(sql, state_table(sql->pool, STATE_FORMAT), (const Value[]){value_of_integer(FORMAT_VERSION)});
+    return sql_ok(sql) && warehouse_commit(sql->warehouse, sql->error);
+}

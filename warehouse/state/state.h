@@ -1,0 +1,29 @@
+/* starload's own tables in a warehouse, and the version of their format. */
+#ifndef WAREHOUSE_STATE_STATE_H
+#define WAREHOUSE_STATE_STATE_H
+
+#include "warehouse/sql/sql.h"
+
+enum { FORMAT_VERSION = 1 };
+
+typedef enum {
+    STATE_FORMAT,
+    STATE_TABLES, /* each table's definition and progress */
+    STATE_RUNS,   /* this and the next are the run log */
+    STATE_STEPS,
+    STATE_FILES, /* the ledger */
+    STATE_LATE,  /* late members that their own rows do not flag */
+    STATE_REJECTS,
+    STATE_COUNT,
+} State;
+
+const Table *state_table(Pool *pool, State state);
+/* A scope in which each state table is a fragment of its own name, such as {starload_runs}. */
+Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error);
+
+/* The names of all tables in the warehouse's schema, the user's too. */
+GPtrArray *state_existing_tables(const Sql *sql);
+/* Refuses a newer format. With write access, creates the state tables or migrates them. FALSE if there are none. */
+gboolean state_prepare(const Sql *sql, const GPtrArray *existing);
+
+#endif

@@ -1,0 +1,305 @@
+#include "core/json.h"
+#include "core/moment.h"
+#include "warehouse/trino/trino.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+enum {
+    HTTP_OK = 200,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_TOO_MANY = 429,
+    HTTP_BAD_GATEWAY = 502,
+    HTTP_GATEWAY_TIMEOUT = 504
+};
+enum { CONNECT_SECONDS = 20, REQUEST_SECONDS = 120, CANCEL_SECONDS = 3, MOST_TRIES = 9, MOST_TRIES_UNREACHABLE = 4 };
+enum { LARGEST_REPLY = 256 * 1024 * 1024, CITED_REPLY = 200 };
+static const double FIRST_PAUSE_SECONDS = 0.05;
+
+struct TrinoClient {
+    const TrinoAddress *address;
+    CURL *http;
+    struct curl_slist *headers;
+    GString *reply;
+    gint64 deadline;
+    gboolean persists, is_cancelling;
+    char fault[CURL_ERROR_SIZE];
+};
+
+typedef struct {
+    Reader base;
+    TrinoClient *client;
+    gint64 deadline, changed;
+    Pool *page_pool;
+    yajl_val rows;
+    size_t next;
+    char *next_uri;
+    ValueSpace *spaces;
+} Statement;
+
+static size_t receive(char *bytes, size_t size, size_t count, void *context)
+{
+    GString *reply = context;
+    return reply->len > LARGEST_REPLY ? 0 : (g_string_append_len(reply, bytes, (gssize)(size * count)), size * count);
+}
+
+static gboolean may_go_on(const TrinoClient *client, GError **error)
+{
+    if (g_get_monotonic_time() > client->deadline)
+        return FAIL_AS(error, ERROR_PASSING,
+                       "Trino did not finish a statement within the timeout of %g seconds; check the cluster, or raise "
+                       "timeout on <warehouse>",
+                       (double)client->address->timeout / G_TIME_SPAN_SECOND);
+    return client->persists || interrupt_check(error);
+}
+
+/* A POST is let finish for a moment, since only its reply tells what to cancel. */
+static int wants_to_stop(void *context, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED curl_off_t b,
+                         G_GNUC_UNUSED curl_off_t c, G_GNUC_UNUSED curl_off_t d)
+{
+    const TrinoClient *client = context;
+    curl_off_t waited = 0;
+    curl_easy_getinfo(client->http, CURLINFO_TOTAL_TIME_T, &waited);
+    return !client->is_cancelling && waited > G_TIME_SPAN_SECOND / 2 && !may_go_on(client, NULL);
+}
+
+static void free_client(TrinoClient *client)
+{
+    curl_easy_cleanup(client->http);
+    curl_slist_free_all(client->headers);
+    g_string_free(client->reply, TRUE);
+    g_free(client);
+}
+
+TrinoClient *trino_client_new(Pool *pool, const TrinoAddress *address)
+{
+    TrinoClient *client = pool_own(pool, g_new0(TrinoClient, 1), (GDestroyNotify)free_client);
+    const char *const headers[] = {pool_printf(pool, "X-Trino-User: %s", address->user),
+                                   pool_printf(pool, "X-Trino-Catalog: %s", address->catalog),
+                                   pool_printf(pool, "X-Trino-Schema: %s", address->schema),
+                                   "X-Trino-Source: starload",
+                                   "X-Trino-Time-Zone: UTC",
+                                   "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME",
+                                   "Content-Type: text/plain; charset=utf-8",
+                                   "Expect:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
+        client->headers = curl_slist_append(client->headers, headers[i]);
+    client->address = address;
+    client->reply = g_string_new(NULL);
+    CURL *http = client->http = curl_easy_init();
+    curl_easy_setopt(http, CURLOPT_HTTPHEADER, client->headers);
+    curl_easy_setopt(http, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(http, CURLOPT_WRITEDATA, client->reply);
+    curl_easy_setopt(http, CURLOPT_XFERINFOFUNCTION, wants_to_stop);
+    curl_easy_setopt(http, CURLOPT_XFERINFODATA, client);
+    curl_easy_setopt(http, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(http, CURLOPT_ERRORBUFFER, client->fault);
+    curl_easy_setopt(http, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(http, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(http, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    if (address->certificate) {
+        curl_easy_setopt(http, CURLOPT_CAINFO, address->certificate);
+        curl_easy_setopt(http, CURLOPT_CAPATH, NULL);
+    }
+    if (address->password) {
+        curl_easy_setopt(http, CURLOPT_USERNAME, address->user);
+        curl_easy_setopt(http, CURLOPT_PASSWORD, address->password);
+    }
+    return client;
+}
+
+void trino_client_persist(TrinoClient *client)
+{
+    client->persists = TRUE;
+}
+
+/* Whatever host a reply names, requests and the password go only to the one in the job. */
+static CURLcode send_once(TrinoClient *client, const char *uri, const char *body, long *status)
+{
+    const char *authority = strstr(uri, "://"), *path = authority ? strchr(authority + strlen("://"), '/') : uri;
+    g_autofree char *url = g_strconcat(client->address->server, path && *path == '/' ? path : "/", NULL);
+    g_string_truncate(client->reply, 0);
+    *client->fault = '\0';
+    curl_easy_setopt(client->http, CURLOPT_URL, url);
+    curl_easy_setopt(client->http, CURLOPT_TIMEOUT, (long)(client->is_cancelling ? CANCEL_SECONDS : REQUEST_SECONDS));
+    curl_easy_setopt(client->http, CURLOPT_CUSTOMREQUEST, client->is_cancelling ? "DELETE" : NULL);
+    if (body)
+        curl_easy_setopt(client->http, CURLOPT_POSTFIELDS, body);
+    else
+        curl_easy_setopt(client->http, CURLOPT_HTTPGET, 1L);
+    const CURLcode result = curl_easy_perform(client->http);
+    curl_easy_getinfo(client->http, CURLINFO_RESPONSE_CODE, status);
+    return result;
+}
+
+static gboolean fail_request(const TrinoClient *client, CURLcode result, long status, GError **error)
+{
+    const char *server = client->address->server, *cause = *client->fault ? client->fault : curl_easy_strerror(result);
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
+        return FAIL(error,
+                    "the certificate of Trino at %s cannot be trusted: %s; name its authority's PEM file in "
+                    "certificate=\"...\" on <warehouse>",
+                    server, cause);
+    if (result != CURLE_OK)
+        return FAIL_AS(error, ERROR_PASSING,
+                       "the connection to Trino at %s failed: %s; check the url, and that the cluster is up", server,
+                       cause);
+    if (status == HTTP_UNAUTHORIZED || status == HTTP_FORBIDDEN)
+        return FAIL(error,
+                    "Trino at %s refuses the user %s (HTTP %ld); check the user and the password, and use trinos://",
+                    server, client->address->user, status);
+    g_autofree char *said =
+        g_strstrip(g_utf8_make_valid(client->reply->str, (gssize)MIN(client->reply->len, CITED_REPLY)));
+    return FAIL_AS(error, ERROR_PASSING, "Trino at %s answers HTTP %ld: %s; check the url and the cluster", server,
+                   status, said);
+}
+
+/* A statement is sent again only when the server has said that it did not take it. A page can always be asked again. */
+static gboolean request(TrinoClient *client, const char *uri, const char *body, GError **error)
+{
+    for (int tries = 1;; tries++) {
+        long status = 0;
+        if (!may_go_on(client, error))
+            return FALSE;
+        const CURLcode result = send_once(client, uri, body, &status);
+        if (result == CURLE_OK && status == HTTP_OK)
+            return TRUE;
+        const gboolean is_busy =
+            status == HTTP_TOO_MANY || (status >= HTTP_BAD_GATEWAY && status <= HTTP_GATEWAY_TIMEOUT);
+        if (!(result == CURLE_OK ? is_busy && tries < MOST_TRIES : !body && tries < MOST_TRIES_UNREACHABLE))
+            return may_go_on(client, error) && fail_request(client, result, status, error);
+        interrupt_sleep(FIRST_PAUSE_SECONDS * (1 << tries) / 2, NULL);
+    }
+}
+
+static gboolean fail_statement(yajl_val fault, GError **error)
+{
+    const char *name = json_text(fault, "errorName"), *message = json_text(fault, "message");
+    const gboolean is_passing =
+        name_equal(json_text(fault, "errorType"), "INTERNAL_ERROR") && !name_equal(name, "COMPILER_ERROR");
+    return FAIL_AS(error, is_passing ? ERROR_PASSING : ERROR_FAILED, "Trino says: %s (%s)%s", message ? message : "",
+                   name ? name : "no reason",
+                   name_equal(name, "PERMISSION_DENIED") ? "; grant that privilege to the warehouse's user" : "");
+}
+
+static void add_heading(Reader *reader, yajl_val column)
+{
+    const char *declared = json_text(column, "type") ? json_text(column, "type") : "";
+    Type type = TYPE(TYPE_TEXT);
+    const gboolean is_exact = type_from_declaration(declared, &type) &&
+                              !g_regex_match_simple("^(char|uuid|real|timestamp\\(([7-9]|1\\d))", declared, 0, 0);
+    reader_add_heading(reader, slice_of(json_text(column, "name")), type, is_exact ? TYPING_EXACT : TYPING_LOOSE)
+        ->is_utc = type.kind == TYPE_TIMESTAMP && g_str_has_suffix(declared, "with time zone");
+}
+
+static gboolean read_page(Statement *statement, const char *uri, const char *body, GError **error)
+{
+    TrinoClient *client = statement->client;
+    Reader *reader = &statement->base;
+    client->deadline = statement->deadline;
+    if (!request(client, uri, body, error))
+        return FALSE;
+    pool_free(statement->page_pool);
+    statement->page_pool = pool_new();
+    yajl_val page = json_parse(statement->page_pool, client->reply->str), columns = json_member(page, "columns");
+    g_free(statement->next_uri);
+    statement->next_uri = g_strdup(json_text(page, "nextUri"));
+    statement->rows = json_member(page, "data");
+    statement->next = 0;
+    if (!json_text(page, "id"))
+        return FAIL(error, "%s does not answer as Trino does; check the warehouse's url", client->address->server);
+    if (YAJL_IS_OBJECT(json_member(page, "error")))
+        return fail_statement(json_member(page, "error"), error);
+    if (json_member(page, "updateCount"))
+        statement->changed = json_integer(page, "updateCount");
+    for (size_t i = reader->headings->len; !reader->fields && i < json_length(columns); i++)
+        add_heading(reader, columns->u.array.values[i]);
+    if (!reader->fields && reader->headings->len > 0) {
+        reader_allot_fields(reader);
+        statement->spaces = POOL_NEW(reader->pool, ValueSpace, reader->headings->len);
+    }
+    return TRUE;
+}
+
+/* Such a time ends in a space and its zone's name or offset. */
+static Slice zoned_time(const char *text, ValueSpace *space)
+{
+    const char *name = strrchr(text, ' ');
+    g_autoptr(GTimeZone) zone = name ? g_time_zone_new_identifier(name + 1) : NULL;
+    Moment moment;
+    if (!zone || moment_read((Slice){text, (size_t)(name - text)}, NULL, &moment) != MOMENT_OK)
+        return slice_of(text);
+    return (Slice){space->text,
+                   instant_format(CLAMP(moment_instant(&moment, zone), FIRST_INSTANT, LAST_INSTANT), space->text)};
+}
+
+static Slice field_text(const Statement *statement, guint column, yajl_val value)
+{
+    const Heading *heading = statement->base.headings->pdata[column];
+    if (YAJL_IS_NULL(value))
+        return (Slice){0};
+    const char *text = YAJL_IS_STRING(value) ? value->u.string : json_spell(statement->page_pool, value);
+    return heading->is_utc ? zoned_time(text, &statement->spaces[column])
+                           : value_respell(heading->type.kind, slice_of(text), &statement->spaces[column]);
+}
+
+static gboolean next_row(Reader *reader, GError **error)
+{
+    Statement *statement = (Statement *)reader;
+    while (statement->next == json_length(statement->rows))
+        if (!statement->next_uri || !read_page(statement, statement->next_uri, NULL, error))
+            return FALSE;
+    yajl_val row = statement->rows->u.array.values[statement->next++];
+    if (json_length(row) != reader->headings->len)
+        return FAIL(error, "Trino sent a row that does not fit its columns; check the cluster's version");
+    for (guint i = 0; i < reader->headings->len; i++)
+        reader->fields[i] = field_text(statement, i, row->u.array.values[i]);
+    reader->line++;
+    return TRUE;
+}
+
+static void close_statement(Reader *reader)
+{
+    Statement *statement = (Statement *)reader;
+    long status;
+    statement->client->is_cancelling = TRUE;
+    if (statement->next_uri)
+        send_once(statement->client, statement->next_uri, NULL, &status);
+    statement->client->is_cancelling = FALSE;
+    g_free(statement->next_uri);
+    pool_free(statement->page_pool);
+}
+
+Reader *trino_client_query(TrinoClient *client, const char *sql, GError **error)
+{
+    g_autoptr(Reader) reader = reader_new(sizeof(Statement));
+    Statement *statement = (Statement *)reader;
+    statement->client = client;
+    statement->deadline = g_get_monotonic_time() + client->address->timeout;
+    reader->next = next_row;
+    reader->close = close_statement;
+    reader->is_utf8 = TRUE;
+    if (!read_page(statement, "/v1/statement", pool_printf(reader->pool, "%s%s", client->address->tag, sql), error))
+        return NULL;
+    while (statement->next_uri && json_length(statement->rows) == 0)
+        if (!read_page(statement, statement->next_uri, NULL, error))
+            return NULL;
+    return g_steal_pointer(&reader);
+}
+
+gboolean trino_client_execute(TrinoClient *client, const char *sql, gint64 *changed, GError **error)
+{
+    g_autoptr(Reader) reader = trino_client_query(client, sql, error);
+    if (!reader || !reader_rows(reader, reader->pool, error))
+        return FALSE;
+    if (changed)
+        *changed = ((Statement *)reader)->changed;
+    return TRUE;
+}
+
+GPtrArray *trino_client_rows(TrinoClient *client, Pool *pool, const char *sql, GError **error)
+{
+    g_autoptr(Reader) reader = trino_client_query(client, sql, error);
+    return reader ? reader_rows(reader, pool, error) : NULL;
+}

@@ -1,0 +1,165 @@
+/* Brings a stored table into line with an edited job, or says why that cannot be done. */
+#include "warehouse/state/catalog.h"
+#include "warehouse/writes/images.h"
+
+static void refuse(const Sql *sql, const Table *stored, const char *what, const char *was, const char *now)
+{
+    sql_fail(sql,
+             "the job changes %s of %s from %s to %s, which the loaded rows cannot follow; change it back, or give "
+             "the step or column a new name, or start afresh with `starload drop JOB %s --force`",
+             what, stored->name, was, now, stored->name);
+}
+
+static void require_same(const Sql *sql, const Table *stored, const char *what, const char *was, const char *now)
+{
+    if (!name_equal(was, now))
+        refuse(sql, stored, what, was && *was ? was : "none", now && *now ? now : "none");
+}
+
+static const char *names_in_role(Pool *pool, const Table *table, Role role)
+{
+    const Table some = {.columns = table_columns(pool, table, role)};
+    return text_join(pool, table_column_names(pool, &some), ", ");
+}
+
+static const char *spelled_instant(Pool *pool, Instant instant)
+{
+    return instant == NO_INSTANT ? NULL : instant_text(pool, instant);
+}
+
+static void check_type(const Sql *sql, const Table *stored, const Column *was, const Column *now)
+{
+    if (!type_equal(was->type, now->type) && !type_widens(was->type, now->type))
+        refuse(sql, stored, pool_printf(sql->pool, "the type of the column %s", was->name),
+               type_name(sql->pool, was->type), type_name(sql->pool, now->type));
+}
+
+static void check_identity(const Sql *sql, const Table *stored, const Table *wanted)
+{
+    Pool *pool = sql->pool;
+    const gboolean both_dimensions = table_is_dimension(stored) && table_is_dimension(wanted);
+    require_same(sql, stored, both_dimensions ? "the kind (scd)" : "the kind", TABLE_KIND_NAMES[stored->kind],
+                 TABLE_KIND_NAMES[wanted->kind]);
+    require_same(sql, stored, "the key", names_in_role(pool, stored, ROLE_KEY), names_in_role(pool, wanted, ROLE_KEY));
+    const GPtrArray *keys = table_columns(pool, wanted, ROLE_KEY);
+    FOR_EACH (const Column, key, keys)
+        if (sql_ok(sql))
+            check_type(sql, stored, table_find(stored, key->name), key);
+}
+
+static void check_metadata(const Sql *sql, const Table *stored, const Table *wanted)
+{
+    Pool *pool = sql->pool;
+    for (Role role = ROLE_SURROGATE; role <= ROLE_CURRENT; role++)
+        require_same(sql, stored, pool_printf(pool, "the \"%s\" column", ROLE_NAMES[role]),
+                     names_in_role(pool, stored, role), names_in_role(pool, wanted, role));
+    require_same(sql, stored, "the open-end", spelled_instant(pool, stored->open_end),
+                 spelled_instant(pool, wanted->open_end));
+    require_same(sql, stored, "the first-start", spelled_instant(pool, stored->first_start),
+                 spelled_instant(pool, wanted->first_start));
+}
+
+static void check_column(const Sql *sql, const Table *stored, const Column *was, const Column *now)
+{
+    Pool *pool = sql->pool;
+    require_same(sql, stored, pool_printf(pool, "the role of the column %s", was->name), ROLE_NAMES[was->role],
+                 ROLE_NAMES[now->role]);
+    require_same(sql, stored, pool_printf(pool, "the dimension of the lookup %s", was->name), was->dimension,
+                 now->dimension);
+    require_same(sql, stored, pool_printf(pool, "the \"at\" of the lookup %s", was->name), was->at, now->at);
+    if (was->role == ROLE_VALUE)
+        require_same(sql, stored, pool_printf(pool, "the history of the column %s", was->name),
+                     HISTORY_NAMES[was->history], HISTORY_NAMES[now->history]);
+    check_type(sql, stored, was, now);
+    /* Such a lookup was not re-pointed while it was out of the job. */
+    if (was->retired && was->at)
+        refuse(sql, stored, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
+}
+
+static void mark_added(const Catalog *catalog, const Table *stored, Column *column)
+{
+    const Progress *progress = &stored->progress;
+    const gboolean was_loaded = table_is_dimension(stored) ? progress->snapshot_at != NO_INSTANT || progress->has_events
+                                                           : progress->revision > 0;
+    column->added_run = was_loaded && column->role == ROLE_VALUE ? catalog->run : 0;
+    column->filled_at = NO_INSTANT;
+    column->retired = FALSE;
+    column->retired_run = 0;
+}
+
+static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, const Column *wanted)
+{
+    Column *column = table_add(sql->pool, stored, wanted->name, wanted->type, wanted->role);
+    *column = *wanted;
+    mark_added(catalog, stored, column);
+    images_discard(sql, stored);
+    if (stored->adopted)
+        return;
+    sql_add_column(sql, stored, column);
+    if (column->description)
+        sql_comment(sql, stored, column);
+    if (column->role == ROLE_DELETED)
+        sql_write(sql_about(sql, stored), stored, "UPDATE {table} SET {deleted} = {false} WHERE {surrogate} > 0");
+}
+
+static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
+{
+    check_column(sql, stored, column, wanted);
+    if (column->retired)
+        mark_added(catalog, stored, column);
+    if (!type_equal(column->type, wanted->type) && sql_ok(sql)) {
+        column->type = wanted->type;
+        images_discard(sql, stored);
+        if (!stored->adopted)
+            sql_widen_column(sql, stored, column);
+    }
+    if (g_strcmp0(column->description, wanted->description) != 0 && !stored->adopted) {
+        column->description = wanted->description;
+        sql_comment(sql, stored, column);
+    }
+}
+
+Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
+{
+    Table *stored = catalog_find(catalog, wanted->name);
+    if (!stored)
+        return catalog_create(sql, catalog, wanted);
+    check_identity(sql, stored, wanted);
+    check_metadata(sql, stored, wanted);
+    /* Its shape is the user's business. */
+    if (stored->adopted && !stored->progress.has_events) {
+        stored->columns = table_copy(sql->pool, wanted)->columns;
+        images_discard(sql, stored);
+        return sql_ok(sql) ? stored : NULL;
+    }
+    FOR_EACH (const Column, column, wanted->columns) {
+        Column *existing = table_find(stored, column->name);
+        if (existing)
+            update_column(sql, catalog, stored, existing, column);
+        else
+            add_column(sql, catalog, stored, column);
+    }
+    FOR_EACH (Column, column, stored->columns) {
+        if (!column->retired && (column->role == ROLE_VALUE || column->role == ROLE_FILE) &&
+            !table_find(wanted, column->name)) {
+            column->retired = TRUE;
+            column->retired_run = catalog->run;
+        }
+    }
+    if (g_strcmp0(stored->description, wanted->description) != 0 && !stored->adopted) {
+        stored->description = wanted->description;
+        sql_comment(sql, stored, NULL);
+    }
+    stored->junk = wanted->junk;
+    return sql_ok(sql) ? stored : NULL;
+}
+
+Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted)
+{
+    Table *stored = catalog_find(catalog, wanted->name);
+    /* No step of its own need ever run for a junk dimension. */
+    if (!stored || (wanted->junk && stored->junk))
+        return catalog_declare(sql, catalog, wanted);
+    check_identity(sql, stored, wanted);
+    return sql_ok(sql) ? stored : NULL;
+}
