@@ -18,7 +18,6 @@ void schedule_build(const Node *node, Schedule *schedule);
 /* Resolves the names that steps give each other, and puts the steps into the job in running order. */
 void steps_link(Job *job, const GPtrArray *drafts);
 
-void complain_of_unset(Findings *findings, Place place, const char *variable);
 /* Complains of a name that starload keeps for itself. */
 void check_name(const Node *node, const char *name);
 

@@ -25,14 +25,6 @@ typedef struct {
     GPtrArray *loaded, *step_nodes; /* the latter holds the former, in file order */
 } Loader;
 
-void complain_of_unset(Findings *findings, Place place, const char *variable)
-{
-    findings_add(findings, place,
-                 "${%s} is not set; give it with --set %s=VALUE or in the environment, or write "
-                 "${%s:-default}",
-                 variable, variable, variable);
-}
-
 static const char *expand(const Loader *loader, Node *node, const char *text, gboolean needed)
 {
     const Expansion expansion = variables_expand(loader->job->pool, text, loader->options, node->folder);

@@ -129,3 +129,11 @@ void node_refuse(const Node *node, const char *names, const char *reason)
         if (node_get(node, name))
             COMPLAIN(node, "attribute \"%s\" %s; remove it", name, reason);
 }
+
+void complain_of_unset(Findings *findings, Place place, const char *variable)
+{
+    findings_add(findings, place,
+                 "${%s} is not set; give it with --set %s=VALUE or in the environment, or write "
+                 "${%s:-default}",
+                 variable, variable, variable);
+}

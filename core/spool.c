@@ -83,8 +83,8 @@ static gboolean fail(GError **error)
 
 static gboolean open_file(Spool *spool)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "starload-XXXXXX", NULL);
-    const int descriptor = g_mkstemp(path);
+    g_autofree char *path = NULL;
+    const int descriptor = g_file_open_tmp("starload-XXXXXX", &path, NULL);
     if (descriptor < 0 || g_unlink(path) != 0 || !(spool->file = fdopen(descriptor, "w+")))
         return FALSE;
     spool->file_buffer = g_malloc(FILE_BUFFER_BYTES);

@@ -92,12 +92,17 @@ GPtrArray *table_columns_in_use(Pool *pool, const Table *table)
     return columns;
 }
 
-GPtrArray *table_column_names(Pool *pool, const Table *table)
+GPtrArray *column_names(Pool *pool, const GPtrArray *columns)
 {
     GPtrArray *names = pool_array(pool);
-    FOR_EACH (const Column, column, table->columns)
+    FOR_EACH (const Column, column, columns)
         array_add(names, column->name);
     return names;
+}
+
+GPtrArray *table_column_names(Pool *pool, const Table *table)
+{
+    return column_names(pool, table->columns);
 }
 
 gboolean table_is_dimension(const Table *table)

@@ -60,10 +60,11 @@ typedef struct {
     const char *watermark;   /* the highest value loaded, or for a feed its position */
     const char *watermarked; /* the source column or feed that it belongs to */
     gboolean has_events;     /* the event log tells the table's whole history */
+    gboolean awaits_replay;  /* of every member, not only of those that get an event */
     gint64 revision;         /* counts the writes that changed rows */
     gint64 untracked;        /* the last revision that kept no images of its rows */
-    gboolean has_images;
-    Instant latest_fact; /* no fact's `at` is later than this */
+    gint64 pruned;           /* images up to this revision are gone */
+    Instant latest_fact;     /* no fact's `at` is later than this */
 } Progress;
 
 /* A table that an aggregate reads, and the revision that it last saw. */
@@ -103,13 +104,9 @@ Column *table_role(const Table *table, Role role);
 GPtrArray *table_columns(Pool *pool, const Table *table, Role role);
 GPtrArray *table_columns_in_use(Pool *pool, const Table *table);
 GPtrArray *table_column_names(Pool *pool, const Table *table);
+GPtrArray *column_names(Pool *pool, const GPtrArray *columns);
 gboolean table_is_dimension(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */
 gboolean column_looks_up(const Column *column, const Table *dimension);
-
-/* What a step did. */
-typedef struct {
-    gint64 read, inserted, updated, expired, deleted, late, repointed, rejected;
-} Counts;
 
 #endif

@@ -145,13 +145,9 @@ const char *text_plural(gint64 count)
 
 const char *text_quote(Pool *pool, const char *text, char mark)
 {
-    GString *quoted = g_string_append_c(g_string_new(NULL), mark);
-    for (; *text; text++) {
-        if (*text == mark)
-            g_string_append_c(quoted, mark);
-        g_string_append_c(quoted, *text);
-    }
-    return pool_take(pool, g_string_free(g_string_append_c(quoted, mark), FALSE));
+    GString *quoted = g_string_new(text);
+    g_string_replace(quoted, (const char[]){mark, '\0'}, (const char[]){mark, mark, '\0'}, 0);
+    return pool_take(pool, g_string_free(g_string_append_c(g_string_prepend_c(quoted, mark), mark), FALSE));
 }
 
 gint64 text_integer(const char *text)

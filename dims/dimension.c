@@ -1,24 +1,12 @@
 /* A dimension's step. */
-#include "dims/writers.h"
-
-Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now)
-{
-    Sql *sql = sql_about(outer, dimension);
-    sql_set_integer(sql, "id", dimension->id);
-    sql_set_instant(sql, "now", now);
-    sql_set_instant(sql, "first_start", dimension->first_start == NO_INSTANT ? now : MIN(now, dimension->first_start));
-    sql_set_integer(sql, "high_key", dimension->progress.high_key);
-    sql_set_integer(sql, "key_before", dimension->progress.key_before);
-    sql_set(sql, "numbering", "ORDER BY {keys|w.@{bytewise}}, w.starload_start");
-    return sql;
-}
-
-Fill column_fill(const Landed *landed, const Column *column)
-{
-    if (!column->added_run || (column->filled_at != NO_INSTANT && column->filled_at != landed->as_of))
-        return FILL_NONE;
-    return landed->load->step->source.watermark ? FILL_NULLS : FILL_ALL;
-}
+#include "dims/dims.h"
+#include "dims/members/fill.h"
+#include "dims/members/lookups.h"
+#include "dims/type1.h"
+#include "dims/type2/type2.h"
+#include "staging/events/log.h"
+#include "staging/intake.h"
+#include "warehouse/writes/schema.h"
 
 static void check_time(const Landed *landed)
 {
@@ -63,9 +51,38 @@ static void describe_easy_rows(const Landed *landed, EasyRows *easy)
                         [ROLE_LATE] = sql_text(sql, "{false}"),
                         [ROLE_CURRENT] = sql_text(sql, "{true}"),
                         [ROLE_DELETED] = sql_text(sql, "{false}")},
-                       landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)
-                           ? sql_text(sql, "{now}")
-                           : NULL};
+                       landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)};
+}
+
+static void load_snapshots(Intake *intake, OnMoved on_moved)
+{
+    for (;;) {
+        const gint64 high_key = intake->table->progress.high_key;
+        Landed *landed = intake_next(intake, describe_easy_rows);
+        if (!landed)
+            return;
+        lookups_screen(landed);
+        load_snapshot(landed, high_key, on_moved);
+    }
+}
+
+static void load_events(Intake *intake, OnMoved on_moved)
+{
+    Load *load = intake->load;
+    Table *table = intake->table;
+    Landed *landed = intake_next(intake, NULL);
+    const char *touched = NULL;
+    if (landed) {
+        lookups_screen(landed);
+        touched =
+            events_log(landed, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, table),
+                                           dimension_is_late(load->sql, table)));
+    }
+    const Replay *replay = events_replay(load, table, touched);
+    if (replay && table->kind == TABLE_TYPE1)
+        type1_feed(load, table, replay);
+    else if (replay)
+        type2_feed(load, table, replay, on_moved);
 }
 
 void dimension_load(Load *load, OnMoved on_moved)
@@ -75,18 +92,7 @@ void dimension_load(Load *load, OnMoved on_moved)
         return;
     }
     Intake *intake = intake_open(load);
-    while (intake->table) {
-        const gint64 high_key = intake->table->progress.high_key;
-        Landed *landed = intake_next(intake, describe_easy_rows);
-        if (!landed)
-            break;
-        lookups_screen(landed);
-        if (!load->step->changes)
-            load_snapshot(landed, high_key, on_moved);
-        else if (intake->table->kind == TABLE_TYPE1)
-            type1_feed(landed);
-        else
-            type2_feed(landed, on_moved);
-    }
+    if (intake->table)
+        (load->step->changes ? load_events : load_snapshots)(intake, on_moved);
     intake_close(intake);
 }

@@ -1,7 +1,5 @@
 #include "dims/listing.h"
 
-#include "dims/writers.h"
-
 Census dimension_census(const Sql *outer, const Table *dimension)
 {
     Sql *sql = sql_about(outer, dimension);

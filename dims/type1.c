@@ -1,5 +1,9 @@
-/* Type 1: one row for each member. */
-#include "dims/writers.h"
+#include "dims/type1.h"
+
+#include "dims/members/fill.h"
+#include "dims/members/late.h"
+#include "dims/members/lookups.h"
+#include "warehouse/writes/merge.h"
 
 static void fill_new_table(Load *load, const Sql *sql, Table *dimension)
 {
@@ -8,31 +12,16 @@ static void fill_new_table(Load *load, const Sql *sql, Table *dimension)
     columns = array_concat(pool, columns, table_columns(pool, dimension, ROLE_KEY));
     columns = array_concat(pool, columns, table_columns(pool, dimension, ROLE_VALUE));
     columns = array_concat(pool, columns, table_columns(pool, dimension, ROLE_DELETED));
-    const gint64 count =
-        rows_insert(sql, load->catalog, dimension, columns,
-                    "SELECT {high_key} + row_number() OVER (ORDER BY {keys|s.@{bytewise}}) AS {surrogate},\n"
-                    "  {keys|s.@}{values|, s.@|}{deleted|, {is_deleted} AS @|}\n"
-                    "FROM {wanted} s");
-    load->counts.inserted += count;
-    dimension->progress.high_key += count;
-}
-
-/* A completion is remembered until the next snapshot, in case this one is corrected. */
-static void note_completions(const Sql *sql)
-{
-    const Table *late = state_table(sql->pool, STATE_LATE);
-    if (sql_integer(sql, "SELECT count(*) FROM {starload_late} WHERE table_id = {id}") == 0)
-        return;
-    sql_write(sql, late, "DELETE FROM {starload_late} WHERE table_id = {id} AND completed_at <> {now}");
-    sql_write(
-        sql, late,
-        "UPDATE {starload_late} SET completed_at = {now}\n"
-        "WHERE table_id = {id} AND surrogate IN (SELECT c.{surrogate} FROM {changes} c WHERE c.starload_completes)");
+    load->counts.inserted += rows_insert(
+        sql, load->catalog, dimension, columns,
+        sql_text(sql, "SELECT {high_key} + row_number() OVER (ORDER BY {keys|s.@{bytewise}}) AS {surrogate},\n"
+                      "  {keys|s.@}{values|, s.@|}{deleted|, {is_deleted} AS @|}\n"
+                      "FROM {wanted} s"));
 }
 
 /* `sql` has {wanted}, the list {next} of the values to store, {is_deleted}, and {others}: further changes, or nothing.
  */
-static void write_members(Load *load, Sql *sql, Table *dimension)
+static void write_members(Load *load, Sql *sql, Table *dimension, Instant now)
 {
     if (table_is_new(dimension)) {
         fill_new_table(load, sql, dimension);
@@ -52,10 +41,13 @@ static void write_members(Load *load, Sql *sql, Table *dimension)
                  "WHERE d.{surrogate} IS NULL OR {is_late} OR {next|d.@ {differs} #| OR }"
                  "{deleted| OR d.@ {differs} {is_deleted}|}{others}") == 0)
         return;
-    const Counts counts = changes_apply(sql, load->catalog, dimension);
-    dimension->progress.high_key += counts.inserted;
-    if (counts.updated + counts.expired > 0)
-        note_completions(sql);
+    const Counts counts = changes_apply(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
+    /* A completion is remembered until the next snapshot, in case this one is corrected. */
+    if (counts.updated + counts.expired > 0 && late_has_any(load, dimension)) {
+        late_expire(load, dimension, now);
+        late_complete(load, dimension,
+                      sql_text(sql, "SELECT c.{surrogate} FROM {changes} c WHERE c.starload_completes"), now);
+    }
     counts_add(
         &load->counts,
         (Counts){.inserted = counts.inserted, .updated = counts.updated, .deleted = counts.expired + counts.deleted});
@@ -90,7 +82,7 @@ void type1_snapshot(Landed *landed)
     const GPtrArray *values = table_columns(sql->pool, dimension, ROLE_VALUE);
     FOR_EACH (const Column, column, values)
         sql_add(sql, "next", column, next_value(landed, column));
-    write_members(load, sql, dimension);
+    write_members(load, sql, dimension, landed->as_of);
 }
 
 /* A member whose events no longer give it a row loses that row, or is late again if anything points at it. */
@@ -111,23 +103,19 @@ static gboolean find_orphans(const Load *load, Sql *sql, const Table *dimension)
     return TRUE;
 }
 
-void type1_feed(Landed *landed)
+void type1_feed(Load *load, Table *dimension, const Replay *replay)
 {
-    Load *load = landed->load;
-    Table *dimension = landed->table;
-    Sql *events =
-        events_replay(landed, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, dimension),
-                                          dimension_is_late(load->sql, dimension)));
-    if (!events)
-        return;
-    feed_list_outcomes(landed, events);
+    Sql *events = sql_about(load->sql, dimension);
+    sql_set_verbatim(events, "shown", replay->shown);
+    sql_set_verbatim(events, "touched", replay->touched);
+    replay_list_outcomes(events, "outcomes", load->catalog, dimension);
     /* Only a delete can follow a member's last upsert. */
     sql_make(events, "outcome",
-             "SELECT {keys}{inputs|, @|}, starload_deleted FROM (\n"
+             "SELECT {keys}{outcomes|, @|}, starload_deleted FROM (\n"
              "  SELECT {keys}{outcomes|, # AS @|}, starload_next IS NOT NULL AS starload_deleted,\n"
              "    lead(starload_at) OVER member AS starload_later\n"
              "  FROM {shown} e WHERE NOT e.starload_deleted\n"
-             "  WINDOW member AS (PARTITION BY {member} ORDER BY starload_at)) e\n"
+             "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY starload_at)) e\n"
              "WHERE starload_later IS NULL");
     const char *wanted = lookups_resolve(load, dimension, sql_text(events, "{outcome}"), ", s.starload_deleted");
     Sql *sql = dimension_scope(events, dimension, load->as_of);
@@ -139,14 +127,10 @@ void type1_feed(Landed *landed)
     FOR_EACH (const Column, column, values)
         sql_add(sql, "next", column, "s.@");
     const gboolean has_orphans = find_orphans(load, sql, dimension);
-    write_members(load, sql, dimension);
-    if (!has_orphans)
-        return;
-    const Table *late = state_table(sql->pool, STATE_LATE);
-    sql_write(
-        sql, late,
-        "DELETE FROM {starload_late} WHERE table_id = {id} AND surrogate IN (SELECT o.{surrogate} FROM {orphans} o)");
-    sql_write(sql, late,
-              "INSERT INTO {starload_late} (table_id, surrogate)\n"
-              "SELECT {id}, d.{surrogate} FROM {orphans} o {join} {table} d ON d.{surrogate} = o.{surrogate}");
+    write_members(load, sql, dimension, load->as_of);
+    if (has_orphans)
+        late_list(
+            load, dimension,
+            sql_text(sql, "SELECT d.{surrogate} FROM {orphans} o {join} {table} d ON d.{surrogate} = o.{surrogate}"),
+            NO_INSTANT);
 }

@@ -1,5 +1,5 @@
 /* What `verify` checks in a dimension. */
-#include "dims/writers.h"
+#include "dims/dims.h"
 
 static void list_by_history(Sql *sql, const Table *dimension)
 {

@@ -191,13 +191,13 @@ static void close_source(Odbc *odbc)
     g_atomic_rc_box_release_full(odbc, (GDestroyNotify)clear);
 }
 
-Odbc *odbc_open(Pool *pool, const Connection *connection, GError **error)
+Odbc *odbc_open(Pool *pool, const OdbcOptions *options, GError **error)
 {
     Odbc *odbc = g_atomic_rc_box_new0(Odbc);
     odbc->pool = pool_new();
-    odbc->name = pool_copy(odbc->pool, connection->name);
-    odbc->address = complete_address(odbc->pool, pool_take(pool, g_strstrip(g_strdup(connection->odbc))));
-    odbc->timeout = connection->timeout;
+    odbc->name = pool_copy(odbc->pool, options->name);
+    odbc->address = complete_address(odbc->pool, pool_take(pool, g_strstrip(g_strdup(options->address))));
+    odbc->timeout = options->timeout;
     pool_own(pool, odbc, (GDestroyNotify)close_source);
     return odbc_guard(odbc, connect_to_source, error) ? odbc : NULL;
 }

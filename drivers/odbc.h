@@ -3,15 +3,20 @@
 #ifndef DRIVERS_ODBC_H
 #define DRIVERS_ODBC_H
 
-#include "config/job.h"
 #include "core/reader.h"
 
 typedef struct Odbc Odbc;
 
 typedef enum { ENGINE_OTHER, ENGINE_SQLITE, ENGINE_POSTGRESQL, ENGINE_MARIADB, ENGINE_SQL_SERVER, ENGINE_COUNT } Engine;
 
+typedef struct {
+    const char *name; /* for messages */
+    const char *address;
+    GTimeSpan timeout; /* 0 for none */
+} OdbcOptions;
+
 /* The session is in UTC. It lives as long as the pool. */
-Odbc *odbc_open(Pool *pool, const Connection *connection, GError **error);
+Odbc *odbc_open(Pool *pool, const OdbcOptions *options, GError **error);
 Engine odbc_engine(const Odbc *odbc);
 const char *odbc_quote(const Odbc *odbc, Pool *pool, const char *name);
 

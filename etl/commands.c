@@ -1,5 +1,10 @@
 #include "etl/commands.h"
 
+#include "etl/commands/commands.h"
+#include "etl/init/init.h"
+#include "etl/report/report.h"
+#include "etl/run/run.h"
+
 #define RUN_OPTIONS "as-of, dry-run, full, force, show-sql, wait"
 
 /* clang-format off */

@@ -2,6 +2,7 @@
 #include "core/moment.h"
 #include "drivers/duckdb.h"
 #include "etl/commands.h"
+#include "warehouse/open.h"
 
 #include <errno.h>
 #include <locale.h>

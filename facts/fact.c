@@ -1,18 +1,21 @@
 /* A fact's step: merges rows by their grain. */
 #include "core/moment.h"
+#include "dims/members/lookups.h"
 #include "facts/facts.h"
 #include "staging/adoption.h"
-#include "staging/events/events.h"
+#include "staging/events/log.h"
+#include "staging/events/replay.h"
+#include "staging/intake.h"
 #include "warehouse/writes/merge.h"
 
 /* A snapshot that is later than every fact then need not look for facts to re-point. */
-static void note_latest_time(const Landed *landed, const char *rows)
+static void note_latest_time(const Load *load, Table *fact, const char *rows)
 {
-    Sql *sql = sql_scope(landed->load->sql);
+    Sql *sql = sql_scope(load->sql);
     GPtrArray *times = pool_array(sql->pool);
-    FOR_EACH (const Column, column, landed->table->columns)
-        if (column->at && !column->retired && !g_ptr_array_find(times, table_find(landed->table, column->at), NULL))
-            g_ptr_array_add(times, table_find(landed->table, column->at));
+    FOR_EACH (const Column, column, fact->columns)
+        if (column->at && !column->retired && !g_ptr_array_find(times, table_find(fact, column->at), NULL))
+            g_ptr_array_add(times, table_find(fact, column->at));
     sql_set_list(sql, "times", times);
     sql_set_verbatim(sql, "rows", rows);
     const GPtrArray *latest = times->len ? sql_rows(sql, "SELECT {times|max(@)} FROM {rows} s") : times;
@@ -20,28 +23,27 @@ static void note_latest_time(const Landed *landed, const char *rows)
     FOR_EACH (SqlRow, row, latest)
         for (guint i = 0; i < times->len; i++)
             if (row[i] && instant_parse(row[i], &instant))
-                landed->table->progress.latest_fact = MAX(landed->table->progress.latest_fact, instant);
+                fact->progress.latest_fact = MAX(fact->progress.latest_fact, instant);
 }
 
-static void merge(Landed *landed, const char *rows, const char *gone)
+static void merge(Load *load, Table *fact, const char *rows, const char *gone)
 {
-    Load *load = landed->load;
-    note_latest_time(landed, rows);
-    Sql *sql = sql_scope(load->sql);
-    sql_set_verbatim(sql, "resolved",
-                     adoption_convert(load, landed->table, lookups_resolve(load, landed->table, rows, "")));
-    sql_set_verbatim(sql, "removed", gone);
+    note_latest_time(load, fact, rows);
+    const char *resolved = adoption_convert(load, fact, lookups_resolve(load, fact, rows, ""));
     LOAD_PHASE(load, "writing");
-    counts_add(&load->counts, rows_merge(sql, load->catalog, landed->table, "{resolved}", gone ? "{removed}" : NULL));
+    counts_add(&load->counts, rows_merge(load->sql, load->catalog, fact, resolved, gone));
 }
 
-static void apply_events(Landed *landed)
+static void apply_events(Load *load, Table *fact, const char *touched)
 {
-    Sql *sql = events_replay(landed, "1 = 1");
-    if (!sql)
+    const Replay *replay = events_replay(load, fact, touched);
+    if (!replay)
         return;
+    Sql *sql = sql_about(load->sql, fact);
+    sql_set_verbatim(sql, "shown", replay->shown);
+    sql_set_list(sql, "inputs", table_inputs(sql->pool, load->catalog, fact, INPUTS_IN_USE));
     sql_make(sql, "outcome", "SELECT {keys}{inputs|, @|}, starload_deleted FROM {shown} e WHERE starload_next IS NULL");
-    merge(landed, sql_text(sql, "(SELECT * FROM {outcome} WHERE NOT starload_deleted)"),
+    merge(load, fact, sql_text(sql, "(SELECT * FROM {outcome} WHERE NOT starload_deleted)"),
           sql_text(sql, "(SELECT {keys} FROM {outcome} WHERE starload_deleted)"));
 }
 
@@ -53,12 +55,12 @@ static void describe_easy_rows(G_GNUC_UNUSED const Landed *landed, EasyRows *eas
 void fact_load(Load *load)
 {
     Intake *intake = intake_open(load);
-    for (Landed *landed; (landed = intake_next(intake, describe_easy_rows));) {
+    Landed *landed = intake_next(intake, describe_easy_rows);
+    if (landed)
         lookups_screen(landed);
-        if (load->step->changes)
-            apply_events(landed);
-        else
-            merge(landed, landed->rows, landed_missing(landed, "1 = 1"));
-    }
+    if (load->step->changes && intake->table)
+        apply_events(load, intake->table, landed ? events_log(landed, "1 = 1") : NULL);
+    else if (landed)
+        merge(load, landed->table, landed->rows, landed_missing(landed, "1 = 1"));
     intake_close(intake);
 }

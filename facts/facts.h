@@ -8,9 +8,6 @@ void fact_load(Load *load);
 /* Moves the facts of every job to the versions that are right for them now. */
 void facts_repoint(Load *load, const Moved *moved);
 
-void aggregate_load(Load *load);
-void aggregate_verify(const Sql *sql, const Catalog *catalog, const Step *step, GPtrArray *findings);
-
 /* Checks the grain of a fact or table, and the lookups of any table. */
 void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPtrArray *findings);
 
@@ -19,7 +16,7 @@ void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPt
 const char *facts_pointing_at(const Sql *sql, const Catalog *catalog, const Table *fact, const Moved *moved);
 /* The fact's keys and values, with each of those lookups as it should be, from a relation of such rows.
  * `starload_moves` says whether any is not so now. */
-const char *facts_as_they_should_be(const Sql *sql, const Catalog *catalog, const Table *fact, const Table *dimension,
+const char *facts_as_they_should_be(const Sql *sql, const Catalog *catalog, const Table *fact, const Moved *moved,
                                     const char *rows);
 
 #endif

@@ -1,4 +1,5 @@
 /* Moves loaded facts to the right versions, from what the warehouse holds alone. */
+#include "dims/members/lookups.h"
 #include "facts/facts.h"
 #include "warehouse/writes/merge.h"
 
@@ -35,7 +36,7 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
                     "SELECT {keys|f.@}{values|, f.@|}, {parts|# AS @}\nFROM {table} f{joins|#|}\nWHERE {tests|#| OR }");
 }
 
-const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, const Table *fact, const Table *dimension,
+const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, const Table *fact, const Moved *moved,
                                     const char *rows)
 {
     Sql *sql = sql_about(outer, fact);
@@ -44,13 +45,14 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
     sql_set_list(sql, "right", NULL);
     sql_set_list(sql, "lookups", NULL);
     FOR_EACH (const Column, column, values) {
-        if (!column_looks_up(column, dimension)) {
+        if (!column_looks_up(column, moved->dimension)) {
             sql_add(sql, "right", column, "s.@");
             continue;
         }
         const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
         sql_set_list(sql, "parts", parts);
-        sql_set_verbatim(sql, "found", lookup_expression(sql, fact, column, dimension, rows, parts, joins));
+        sql_set_verbatim(sql, "found",
+                         lookup_expression(sql, catalog, &(Lookup){fact, column, rows, moved->leaving}, joins));
         sql_add(sql, "right", column, "CASE WHEN {parts|s.@ IS NULL| AND } THEN s.@ ELSE {found} END");
         sql_add(sql, "lookups", column, "@");
     }
@@ -68,10 +70,10 @@ static void repoint(Load *load, Table *fact, const Moved *moved)
     if (sql_make(sql, "affected", "{pointing}") == 0)
         return;
     sql_set_verbatim(sql, "rows",
-                     facts_as_they_should_be(sql, load->catalog, fact, moved->dimension, sql_text(sql, "{affected}")));
+                     facts_as_they_should_be(sql, load->catalog, fact, moved, sql_text(sql, "{affected}")));
     if (sql_make(sql, "changes",
                  "SELECT 'U' AS starload_action, {keys}{values|, @|} FROM {rows} s WHERE starload_moves") > 0)
-        load->counts.repointed += changes_apply(sql, load->catalog, fact).updated;
+        load->counts.repointed += changes_apply(sql, load->catalog, fact, sql_text(sql, "{changes}")).updated;
 }
 
 void facts_repoint(Load *load, const Moved *moved)

@@ -20,9 +20,9 @@ static void check_versions(const Sql *outer, const Catalog *catalog, const Table
                            GPtrArray *findings)
 {
     Sql *sql = sql_about(outer, fact);
-    const Moved everyone = {dimension, sql_text(sql_about(sql, dimension), "{table}"), NO_INSTANT};
+    const Moved everyone = {dimension, sql_text(sql_about(sql, dimension), "{table}"), NO_INSTANT, NULL};
     const char *rows = pool_printf(sql->pool, "(%s)", facts_pointing_at(sql, catalog, fact, &everyone));
-    sql_set_verbatim(sql, "rows", facts_as_they_should_be(sql, catalog, fact, dimension, rows));
+    sql_set_verbatim(sql, "rows", facts_as_they_should_be(sql, catalog, fact, &everyone, rows));
     check_none(sql, findings, fact, pool_printf(sql->pool, "a fact is on the wrong version of %s", dimension->name),
                "SELECT {keys} FROM {rows} s WHERE starload_moves");
 }

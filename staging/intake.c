@@ -1,8 +1,9 @@
 #include "staging/intake.h"
 
 #include "staging/adoption.h"
-#include "staging/events/events.h"
+#include "staging/events/log.h"
 #include "staging/typing/survey.h"
+#include "warehouse/writes/schema.h"
 
 static void require_dimensions(Load *load, const Step *step)
 {
@@ -72,6 +73,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     Instant as_of = load->as_of;
     if (!sql_ok(load->sql) || !intake->table || intake->next_part >= extract_parts(extract))
         return NULL;
+    sql_recycle_work(load->sql);
     if (load->step->source.files.dated)
         extract = next_snapshot(intake, &as_of);
     else

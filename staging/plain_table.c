@@ -7,7 +7,7 @@
 static void withdraw_changed_files(const Intake *intake)
 {
     Load *load = intake->load;
-    Sql *sql = sql_scope(load->sql);
+    Sql *sql = sql_about(load->sql, intake->table);
     GPtrArray *changed = pool_array(sql->pool);
     FOR_EACH (const SourceFile, file, intake->extract->files) {
         if (file->has_changed && load->step->on_changed == CHANGED_FAIL) {
@@ -22,7 +22,7 @@ static void withdraw_changed_files(const Intake *intake)
     }
     sql_set_verbatim(sql, "changed", text_join(sql->pool, changed, ", "));
     if (changed->len > 0)
-        load->counts.deleted += rows_delete(sql, intake->table, "{file} IN ({changed})");
+        load->counts.deleted += rows_delete(sql, intake->table, sql_text(sql, "{file} IN ({changed})"));
 }
 
 static void fill(const Landed *landed)
@@ -35,12 +35,12 @@ static void fill(const Landed *landed)
         /* A <cleanse> had the rows under the stage's own name. */
         if (load->step->cleanses->len > 0)
             sql_make(sql, "rows", "SELECT {columns} FROM {rows} s");
-        sql_create(sql, landed->table);
+        scratch_create(sql, landed->table);
     } else if (load->step->mode != MODE_APPEND) {
         load->counts.deleted += rows_delete(sql, landed->table, NULL);
     }
     load->counts.inserted += rows_insert(sql, load->catalog, landed->table, written_columns(sql->pool, landed->table),
-                                         "SELECT {columns} FROM {rows} s");
+                                         sql_text(sql, "SELECT {columns} FROM {rows} s"));
     if (landed->table->kind == TABLE_STAGE)
         sql_analyze(sql, landed->table);
 }

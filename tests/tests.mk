@@ -6,7 +6,7 @@
 #   make test-browser    the report in headless Chromium
 #   make test-sanitize   the same with the shortcuts off, under ASan and UBSan, built in a folder of its own
 #   make test-threads    the property tests and some others under ThreadSanitizer; with ALL=1, the behaviour suite
-#   make lint            clang-format, clang-tidy and shellcheck
+#   make lint            clang-format, clang-tidy, shellcheck, and the table of folders
 #   make format          rewrites the C files as clang-format wants them
 #
 # tests/support/case.h lists the environment variables that pick cases and the warehouse.
@@ -47,7 +47,7 @@ SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -f
 
 .PHONY: test test-browser test-servers test-trino test-sanitize test-threads lint format
 .PHONY: test-programs local-runs behaviour-runs sanitized-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
-.PHONY: $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
+.PHONY: lint-folders $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
 test:
 	@scripts/install-packages.sh test
@@ -93,7 +93,7 @@ thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type
     dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on))
 server-runs: $(SERVER_RUNS)
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
-lint-runs: lint-format lint-shell $(TIDY_RUNS)
+lint-runs: lint-format lint-shell lint-folders $(TIDY_RUNS)
 
 $(TEST_PROGRAMS:=.o) $(SUPPORT_OBJECTS): override CFLAGS += -O0
 
@@ -116,6 +116,9 @@ lint-format:
 
 lint-shell:
 	@shellcheck --external-sources $(SHELL_FILES)
+
+lint-folders: $(BUILD)/starload
+	@scripts/check-folders.sh $(BUILD)
 
 # Without carets, clang does not print a count of the warnings that it hid in system headers.
 $(TIDY_RUNS): tidy/%: | $(EMBEDDED)

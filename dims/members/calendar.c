@@ -1,6 +1,8 @@
-/* The calendar: a row for every day. */
+#include "dims/members/calendar.h"
+
 #include "core/moment.h"
-#include "dims/writers.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/schema.h"
 
 enum { MONTHS = 12, MONTHS_PER_QUARTER = 3 };
 
@@ -47,12 +49,8 @@ static void add_listed_days(const Sql *sql, Spool *days, const Table *calendar, 
 static Counts merge_days(const Load *load, Table *calendar, Spool *days)
 {
     Sql *sql = sql_scope(load->sql);
-    Table *work = sql_work_table(sql, "days");
-    work->columns = calendar->columns;
-    sql_create(sql, work);
-    sql_land_spool(sql, work, days);
-    sql_set_table(sql, "days", work);
-    return rows_merge(sql, load->catalog, calendar, "{days}", NULL);
+    sql_make_from_spool(sql, "days", calendar->columns, days);
+    return rows_merge(sql, load->catalog, calendar, sql_text(sql, "{days}"), NULL);
 }
 
 void calendar_add_days(Load *load, Table *calendar, const GPtrArray *days)

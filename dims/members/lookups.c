@@ -1,10 +1,10 @@
-/* From business keys to surrogate keys. */
-#include "dims/writers.h"
+#include "dims/members/lookups.h"
 
 /* Has {sought}, the dimension's keys with the inputs for them, {time}, {is_known}, and an {alias} of its own. */
-static Sql *lookup_scope(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
-                         const GPtrArray *parts)
+static Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
 {
+    const Table *dimension = catalog_find(catalog, column->dimension);
+    const GPtrArray *parts = input_columns(outer->pool, catalog, table, column);
     Sql *sql = sql_about(outer, dimension);
     const GPtrArray *keys = table_columns(sql->pool, dimension, ROLE_KEY);
     const Column *at = column->at ? table_find(table, column->at) : NULL;
@@ -21,21 +21,18 @@ static Sql *lookup_scope(const Sql *outer, const Table *table, const Column *col
     return sql;
 }
 
-const char *lookup_expression(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
-                              const char *rows, const GPtrArray *parts, GPtrArray *joins)
+const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lookup *lookup, GPtrArray *joins)
 {
-    Sql *sql = lookup_scope(outer, table, column, dimension, parts);
-    sql_set_verbatim(sql, "rows", rows);
+    const Column *column = lookup->column;
+    Sql *sql = lookup_scope(outer, catalog, lookup->table, column);
+    sql_set_verbatim(sql, "rows", lookup->rows);
+    sql_set_verbatim(sql, "leaving", lookup->leaving);
+    sql_set(sql, "versions",
+            lookup->leaving ? "(SELECT * FROM {table} WHERE {surrogate} NOT IN ({leaving}))" : "{table}");
     array_add(joins, sql_text(sql, column->at ? "{version_join}"
                                               : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
     return sql_text(sql, column->at ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
                                     : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
-}
-
-static Sql *scope_of(const Load *load, const Table *table, const Column *column)
-{
-    return lookup_scope(load->sql, table, column, catalog_find(load->catalog, column->dimension),
-                        input_columns(load->sql->pool, load->catalog, table, column));
 }
 
 void lookups_screen(Landed *landed)
@@ -45,7 +42,7 @@ void lookups_screen(Landed *landed)
         if (!mapping->reject_late || landed->count == 0)
             continue;
         const Column *column = table_find(landed->table, mapping->column->name);
-        const Sql *sql = scope_of(load, landed->table, column);
+        const Sql *sql = lookup_scope(load->sql, load->catalog, landed->table, column);
         landed_reject(
             landed, sql_text(sql, "\nLEFT JOIN (SELECT DISTINCT {keys} FROM {table}) d ON {sought|d.@ = s.#| AND }"),
             sql_text(sql, "{is_known} AND {keys|d.@ IS NULL| AND }"),
@@ -58,14 +55,14 @@ void lookups_screen(Landed *landed)
 
 static void add_absent_members(Load *load, const Table *table, const Column *column, const char *rows)
 {
-    Sql *sql = scope_of(load, table, column);
+    Sql *sql = lookup_scope(load->sql, load->catalog, table, column);
     sql_set_verbatim(sql, "rows", rows);
     if (sql_make(sql, "absent",
                  "SELECT {keys|s.@}\n"
                  "FROM (SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
                  "LEFT JOIN {table} d ON {keys|d.@ = s.@| AND }\n"
                  "WHERE d.{surrogate} IS NULL") > 0)
-        members_add(load, sql, catalog_find(load->catalog, column->dimension));
+        members_add(load, catalog_find(load->catalog, column->dimension), sql_text(sql, "{absent}"));
 }
 
 const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed)
@@ -80,8 +77,7 @@ const char *lookups_resolve(Load *load, const Table *table, const char *rows, co
     FOR_EACH (const Column, column, values) {
         if (column->dimension)
             sql_add_verbatim(sql, "resolved", column,
-                             lookup_expression(sql, table, column, catalog_find(load->catalog, column->dimension), rows,
-                                               input_columns(sql->pool, load->catalog, table, column), joins));
+                             lookup_expression(sql, load->catalog, &(Lookup){table, column, rows, NULL}, joins));
         else
             sql_add(sql, "resolved", column, "s.@");
     }

@@ -1,5 +1,19 @@
-/* Which rows of a dimension are what, and the rows that lookups add. */
-#include "dims/writers.h"
+#include "dims/members/members.h"
+
+#include "dims/members/calendar.h"
+#include "dims/members/late.h"
+#include "warehouse/writes/merge.h"
+
+Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now)
+{
+    Sql *sql = sql_about(outer, dimension);
+    sql_set_integer(sql, "id", dimension->id);
+    sql_set_instant(sql, "now", now);
+    sql_set_instant(sql, "first_start", dimension->first_start == NO_INSTANT ? now : MIN(now, dimension->first_start));
+    sql_set_integer(sql, "high_key", dimension->progress.high_key);
+    sql_set_integer(sql, "key_before", dimension->progress.key_before);
+    return sql;
+}
 
 const char *dimension_is_member(const Sql *sql, const Table *dimension)
 {
@@ -52,7 +66,8 @@ static void add_unknown_member(const Load *load, Table *dimension)
     Sql *sql = sql_about(load->sql, dimension);
     const GPtrArray *columns = array_concat(sql->pool, table_columns(sql->pool, dimension, ROLE_SURROGATE),
                                             table_columns(sql->pool, dimension, ROLE_LATE));
-    rows_insert(sql, load->catalog, dimension, columns, "SELECT -1 AS {surrogate}{late|, {false} AS @|}");
+    rows_insert(sql, load->catalog, dimension, columns,
+                sql_text(sql, "SELECT -1 AS {surrogate}{late|, {false} AS @|}"));
 }
 
 static void add_late_members(Load *load, const char *absent, Table *dimension)
@@ -71,20 +86,20 @@ static void add_late_members(Load *load, const char *absent, Table *dimension)
     sql_set_list(sql, "row", NULL);
     FOR_EACH (const Column, column, columns)
         sql_add(sql, "row", column, values[column->role]);
-    const gint64 count = rows_insert(sql, load->catalog, dimension, columns, "SELECT {row|# AS @}\nFROM {absent} s");
-    dimension->progress.high_key += count;
+    const gint64 count =
+        rows_insert(sql, load->catalog, dimension, columns, sql_text(sql, "SELECT {row|# AS @}\nFROM {absent} s"));
     if (dimension->junk)
         return;
     load->counts.late += count;
     if (dimension->kind == TABLE_TYPE1)
-        sql_write(sql, state_table(sql->pool, STATE_LATE),
-                  "INSERT INTO {starload_late} (table_id, surrogate)\n"
-                  "SELECT {id}, d.{surrogate} FROM {table} d WHERE d.{surrogate} > {high_key}");
+        late_list(load, dimension,
+                  sql_text(sql, "SELECT d.{surrogate} FROM {table} d WHERE d.{surrogate} > {high_key}"), NO_INSTANT);
 }
 
-void members_add(Load *load, const Sql *outer, Table *dimension)
+void members_add(Load *load, Table *dimension, const char *absent)
 {
-    Sql *sql = sql_about(outer, dimension);
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_verbatim(sql, "absent", absent);
     sql_set(sql, "has_key", "{keys|@ IS NOT NULL| AND }");
     const GPtrArray *needs = sql_rows(sql, "SELECT count(CASE WHEN {has_key} THEN 1 END), count(*),\n"
                                            "  (SELECT count(*) FROM {table} d WHERE d.{surrogate} = -1)\n"

@@ -1,35 +1,19 @@
 /* Type 2 from a change feed: rebuilds the history of each member that got an event, from all its events. */
-#include "dims/writers.h"
-
-void feed_list_outcomes(const Landed *landed, Sql *sql)
-{
-    const GPtrArray *values = table_columns(sql->pool, landed->table, ROLE_VALUE);
-    sql_set_list(sql, "outcomes", NULL);
-    FOR_EACH (const Column, column, values) {
-        const GPtrArray *inputs = input_columns(sql->pool, landed->load->catalog, landed->table, column);
-        FOR_EACH (const Column, input, inputs) {
-            const char *flag = events_known_flag(sql, input);
-            sql_set_verbatim(sql, "known_first", flag ? pool_printf(sql->pool, "%s DESC, ", flag) : "");
-            sql_add(sql, "outcomes", input,
-                    column->history == HISTORY_FIXED
-                        ? "first_value(@) OVER (PARTITION BY {member} ORDER BY {known_first}starload_at)"
-                    : column->history == HISTORY_OVERWRITE && landed->table->kind == TABLE_TYPE2
-                        ? "first_value(@) OVER (PARTITION BY {member} ORDER BY starload_at DESC)"
-                        : "@");
-        }
-    }
-}
+#include "dims/members/lookups.h"
+#include "dims/type2/type2.h"
+#include "dims/type2/versions.h"
+#include "warehouse/writes/merge.h"
 
 /* Removed columns count too: no edit merges versions. */
-static void list_versioned(const Landed *landed, Sql *sql)
+static void list_versioned(const Load *load, Sql *sql, const Table *dimension)
 {
     sql_set_list(sql, "unchanged", NULL);
-    FOR_EACH (const Column, column, landed->table->columns) {
+    FOR_EACH (const Column, column, dimension->columns) {
         if (column->role != ROLE_VALUE || column->history != HISTORY_VERSION)
             continue;
-        const GPtrArray *inputs = input_columns(sql->pool, landed->load->catalog, landed->table, column);
+        const GPtrArray *inputs = input_columns(sql->pool, load->catalog, dimension, column);
         FOR_EACH (const Column, input, inputs) {
-            sql_set_verbatim(sql, "known", events_known_flag(sql, input));
+            sql_set_verbatim(sql, "known", replay_known_flag(sql, input));
             sql_add(sql, "unchanged", input,
                     input->added_run ? "(NOT lag({known}) OVER member OR @ {same} lag(@) OVER member)"
                                      : "@ {same} lag(@) OVER member");
@@ -39,11 +23,12 @@ static void list_versioned(const Landed *landed, Sql *sql)
 
 /* Each upsert is valid until the next event or its own end. One that goes on from the one before, with the same
  * versioned values, belongs to the same version; the last of a version gives its row. */
-static void work_out_histories(const Landed *landed, Sql *sql)
+static void work_out_histories(const Load *load, Sql *sql, const Table *dimension)
 {
-    list_versioned(landed, sql);
-    feed_list_outcomes(landed, sql);
-    sql_set_instant(sql, "earliest", landed->table->first_start);
+    list_versioned(load, sql, dimension);
+    replay_list_outcomes(sql, "outcomes", load->catalog, dimension);
+    sql_set(sql, "member", "{keys|@{bytewise}}");
+    sql_set_instant(sql, "earliest", dimension->first_start);
     sql_set(sql, "spans",
             "(SELECT e.*, CASE WHEN starload_until >= {open_end} THEN starload_next\n"
             "    WHEN starload_until < starload_next OR starload_next IS NULL THEN starload_until\n"
@@ -56,7 +41,7 @@ static void work_out_histories(const Landed *landed, Sql *sql)
             "    ELSE starload_at END AS starload_opens\n"
             "FROM {spans} e WINDOW member AS (PARTITION BY {member} ORDER BY starload_at))");
     sql_make(sql, "histories",
-             "SELECT {keys}{inputs|, @|}, starload_start, starload_end FROM (\n"
+             "SELECT {keys}{outcomes|, @|}, starload_start, starload_end FROM (\n"
              "  SELECT {keys}{outcomes|, # AS @|}, max(starload_opens) OVER member AS starload_start, starload_end,\n"
              "    lead(starload_at) OVER member AS starload_later, lead(starload_opens) OVER member AS "
              "starload_later_opens\n"
@@ -64,19 +49,15 @@ static void work_out_histories(const Landed *landed, Sql *sql)
              "WHERE starload_later IS NULL OR starload_later_opens IS NOT NULL");
 }
 
-void type2_feed(Landed *landed, OnMoved on_moved)
+void type2_feed(Load *load, Table *dimension, const Replay *replay, OnMoved on_moved)
 {
-    Load *load = landed->load;
-    Table *dimension = landed->table;
-    Sql *events = events_replay(landed, dimension_is_member(load->sql, dimension));
-    if (!events)
-        return;
-    work_out_histories(landed, events);
-    const char *wanted =
-        lookups_resolve(load, dimension, sql_text(events, "{histories}"), ", s.starload_start, s.starload_end");
-    Sql *sql = dimension_scope(events, dimension, load->as_of);
-    sql_set_verbatim(sql, "wanted", wanted);
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_verbatim(sql, "shown", replay->shown);
+    work_out_histories(load, sql, dimension);
+    Rewrite rewrite = {load, dimension, load->as_of, on_moved, .since = NO_INSTANT};
+    rewrite.wanted =
+        lookups_resolve(load, dimension, sql_text(sql, "{histories}"), ", s.starload_start, s.starload_end");
     if (!table_is_new(dimension))
-        versions_gather(sql);
-    versions_write(load, sql, dimension, NO_INSTANT, on_moved);
+        rewrite.old = versions_gather(load, dimension, replay->touched);
+    versions_write(&rewrite);
 }

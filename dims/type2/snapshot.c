@@ -1,6 +1,10 @@
 /* Type 2 from a snapshot: works out the history that each differing member should have.
  * A correction first takes back the versions that began at its instant, and is then an ordinary snapshot. */
-#include "dims/writers.h"
+#include "dims/members/fill.h"
+#include "dims/members/lookups.h"
+#include "dims/type2/type2.h"
+#include "dims/type2/versions.h"
+#include "warehouse/writes/merge.h"
 
 /* `o` is the stored version and `s` the source's row. */
 static const char *kept_value(const Landed *landed, const Column *column)
@@ -79,26 +83,30 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
     if (!is_correction)
         sift_by_join(landed);
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
-    if (landed->superseded)
-        sifted_versions_end(landed, g_steal_pointer(&missing), on_moved);
+    if (landed->sifting.successors)
+        versions_follow(landed, g_steal_pointer(&missing), on_moved);
     const char *rows = lookups_resolve(load, dimension, landed->rows, "");
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
+    Rewrite rewrite = {load, dimension, landed->as_of, on_moved, .since = is_correction ? NO_INSTANT : landed->as_of};
     sql_set_verbatim(sql, "rows", rows);
     if (table_is_new(dimension)) {
-        if (landed->is_ascending && rows == landed->present)
-            sql_set(sql, "numbering", "{in_key_order}");
-        sql_set(
-            sql, "wanted",
+        rewrite.is_in_key_order = landed->is_ascending && rows == landed->presence.landed;
+        rewrite.wanted = sql_text(
+            sql,
             "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"
             "  FROM {rows} s)");
     } else {
         list_columns(landed, sql, is_correction);
         if (find_touched(sql, missing) == 0)
             return;
-        versions_gather(sql);
-        corrections_take_back(landed, sql, is_correction);
+        rewrite.old = versions_gather(load, dimension, sql_text(sql, "{touched}"));
+        sql_set_verbatim(sql, "old", rewrite.old);
+        sql_set_verbatim(sql, "earlier",
+                         is_correction ? corrections_take_back(landed, rewrite.old)
+                                       : sql_text(sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
         work_out_histories(sql);
-        corrections_prepare(landed, sql);
+        rewrite.wanted = sql_text(sql, "{wanted}");
+        corrections_prepare(landed, &rewrite);
     }
-    versions_write(load, sql, dimension, is_correction ? NO_INSTANT : landed->as_of, on_moved);
+    versions_write(&rewrite);
 }

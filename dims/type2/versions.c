@@ -1,5 +1,6 @@
-/* Turns the history that members should have into a change set, keeping their surrogate keys where it can. */
-#include "dims/writers.h"
+#include "dims/type2/versions.h"
+
+#include "warehouse/writes/merge.h"
 
 /* A column of the row for the wanted version `w`, and of one that has lost its versions and is late again. */
 static const char *const WANTED[ROLE_FILE] = {[ROLE_VALUE] = "w.@",
@@ -13,6 +14,8 @@ static const char *const LATE_AGAIN[ROLE_FILE] = {
     [ROLE_VALUE] = "{null}",   [ROLE_KEY] = "o.@",     [ROLE_SURROGATE] = "o.@", [ROLE_START] = "{first_start}",
     [ROLE_END] = "{open_end}", [ROLE_LATE] = "{true}", [ROLE_CURRENT] = "{true}"};
 
+static const char IN_ORDER_OF_KEY[] = "row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)";
+
 static void list_row(Sql *sql, const char *list, const Table *dimension, const char *const *patterns)
 {
     const GPtrArray *columns = written_columns(sql->pool, dimension);
@@ -21,12 +24,15 @@ static void list_row(Sql *sql, const char *list, const Table *dimension, const c
         sql_add(sql, list, column, patterns[column->role]);
 }
 
-void versions_gather(Sql *sql)
+const char *versions_gather(const Load *load, const Table *dimension, const char *touched)
 {
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_verbatim(sql, "touched", touched);
     sql_make(sql, "old",
              "SELECT d.{surrogate}, {keys|d.@}{values|, d.@|},\n"
              "  d.{start} AS starload_start, nullif(d.{end}, {open_end}) AS starload_end, d.{late} AS starload_late\n"
              "FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND }");
+    return sql_text(sql, "{old}");
 }
 
 /* Sorts old and wanted starts together, a late row just after the first wanted one. A version then takes the key of
@@ -77,16 +83,17 @@ static void find_dropped(const Load *load, Sql *sql, const Table *dimension)
             "WHERE w.starload_old IS NULL AND NOT o.starload_late");
 }
 
-/* Lists as {version} the row for each wanted version `w`, were they all new. */
-static void list_new_versions(Sql *sql, const Table *dimension)
+/* Lists as {new_row} the row for each wanted version `w`, were they all new. `number` counts them from 1. */
+static void list_new_versions(Sql *sql, const Table *dimension, const char *number)
 {
-    sql_set(sql, "new_key", "{high_key} + row_number() OVER ({numbering})");
-    list_row(sql, "version", dimension, WANTED);
+    sql_set(sql, "number", number);
+    sql_set(sql, "new_key", "{high_key} + {number}");
+    list_row(sql, "new_row", dimension, WANTED);
 }
 
 static gint64 find_changes(Sql *sql, const Table *dimension)
 {
-    list_new_versions(sql, dimension);
+    list_new_versions(sql, dimension, IN_ORDER_OF_KEY);
     sql_set(sql, "new_key", "o.{surrogate}");
     list_row(sql, "rewritten", dimension, WANTED);
     return sql_make(sql, "changes",
@@ -99,47 +106,74 @@ static gint64 find_changes(Sql *sql, const Table *dimension)
                     "WHERE o.starload_late OR o.starload_start <> w.starload_start\n"
                     "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }\n"
                     "UNION ALL\n"
-                    "SELECT 'I', {version|#}, {true}, {false} FROM {paired} w WHERE w.starload_old IS NULL{dropped}");
+                    "SELECT 'I', {new_row|#}, {true}, {false} FROM {paired} w WHERE w.starload_old IS NULL{dropped}");
 }
 
-static void report_moved(Load *load, Sql *sql, const Table *dimension, Instant since, OnMoved on_moved)
+static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving)
 {
-    if (catalog_referrers(sql->pool, load->catalog, dimension)->len > 0 &&
+    Load *load = rewrite->load;
+    if (catalog_referrers(sql->pool, load->catalog, rewrite->dimension)->len > 0 &&
         sql_make(sql, "moved",
                  "SELECT o.{surrogate}, {keys|o.@}\n"
                  "FROM (SELECT DISTINCT {keys} FROM {changes} WHERE starload_moves) c\n"
                  "JOIN {old} o ON {keys|o.@ = c.@| AND }") > 0)
-        on_moved(load, &(Moved){dimension, sql_text(sql, "{moved}"), since});
+        rewrite->on_moved(load, &(Moved){rewrite->dimension, sql_text(sql, "{moved}"), rewrite->since, leaving});
 }
 
-gint64 versions_insert(Load *load, Sql *sql, Table *dimension, const char *versions)
+static void insert_wanted(Load *load, Sql *sql, Table *dimension, const char *number)
 {
-    list_new_versions(sql, dimension);
-    sql_set(sql, "versions", versions);
-    const gint64 count = rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
-                                     "SELECT {version|# AS @}\nFROM {versions} w");
-    dimension->progress.high_key += count;
-    load->counts.inserted += count;
-    return count;
+    list_new_versions(sql, dimension, number);
+    load->counts.inserted += rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
+                                         sql_text(sql, "SELECT {new_row|# AS @}\nFROM {wanted} w"));
 }
 
-void versions_write(Load *load, Sql *sql, Table *dimension, Instant since, OnMoved on_moved)
+void versions_write(const Rewrite *rewrite)
 {
+    Load *load = rewrite->load;
+    Table *dimension = rewrite->dimension;
+    Sql *sql = dimension_scope(load->sql, dimension, rewrite->now);
+    sql_set_verbatim(sql, "wanted", rewrite->wanted);
     LOAD_PHASE(load, "writing");
     if (table_is_new(dimension)) {
-        versions_insert(load, sql, dimension, "{wanted}");
+        insert_wanted(load, sql, dimension,
+                      rewrite->is_in_key_order ? "row_number() OVER ({in_key_order})" : IN_ORDER_OF_KEY);
         return;
     }
+    sql_set_verbatim(sql, "old", rewrite->old);
     sql_set(sql, "paired", "{wanted}");
     sql_set(sql, "dropped", "");
-    if (since == NO_INSTANT) {
+    if (rewrite->since == NO_INSTANT) {
         pair_with_old_rows(sql);
         find_dropped(load, sql, dimension);
     }
     if (find_changes(sql, dimension) == 0)
         return;
-    const Counts counts = changes_apply(sql, load->catalog, dimension);
-    report_moved(load, sql, dimension, since, on_moved);
-    dimension->progress.high_key += counts.inserted;
-    counts_add(&load->counts, counts);
+    const ChangeSet *changes = changes_begin(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
+    report_moved(rewrite, sql, changes_leaving(changes));
+    counts_add(&load->counts, changes_finish(changes));
+}
+
+void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved)
+{
+    Load *load = landed->load;
+    Table *dimension = landed->table;
+    Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
+    sql_set_verbatim(sql, "successors", landed->sifting.successors);
+    sql_set_verbatim(sql, "passed_over", landed->sifting.passed_over);
+    sql_set_verbatim(sql, "missing", missing);
+    sql_set(sql, "followed", "(SELECT {surrogate}, {keys} FROM {successors} WHERE {surrogate} IS NOT NULL)");
+    sql_set(sql, "gone",
+            missing
+                ? "\n  UNION ALL SELECT p.{surrogate} FROM {missing} m JOIN {passed_over} p ON {keys|p.@ = m.@| AND }"
+                : "");
+    LOAD_PHASE(load, "writing");
+    load->counts.expired +=
+        rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {now}{current|, @ = {false}|}"),
+                    sql_text(sql, "{surrogate} IN (SELECT s.{surrogate} FROM {followed} s{gone})"));
+    sql_set(sql, "wanted",
+            "(SELECT s.*, CASE WHEN {surrogate} IS NULL THEN {first_start} ELSE {now} END AS starload_start,\n"
+            "  CAST(NULL AS {timestamp}) AS starload_end FROM {successors} s)");
+    insert_wanted(load, sql, dimension, "w.starload_number");
+    if (sql_value(sql, "SELECT 1 FROM {followed} s LIMIT 1"))
+        on_moved(load, &(Moved){dimension, sql_text(sql, "{followed}"), landed->as_of, NULL});
 }

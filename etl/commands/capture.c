@@ -1,6 +1,7 @@
 /* `capture`. */
 #include "staging/sources/capture.h"
-#include "etl/run/command.h"
+#include "etl/commands/commands.h"
+#include "staging/sources/connection.h"
 
 static void report(const Call *call, const Capture *capture, const char *state, const char *sentence)
 {
@@ -28,7 +29,7 @@ void command_capture(Call *call)
         error_set(&call->error, ERROR_USAGE, "--show and --drop exclude each other; give one");
     else if (call->options.csv && !call->options.show)
         error_set(&call->error, ERROR_USAGE, "--csv needs --show");
-    Odbc *odbc = call->error ? NULL : odbc_open(call->pool, connection, &call->error);
+    Odbc *odbc = call->error ? NULL : connection_open(call->pool, connection, &call->error);
     Capture *capture = odbc ? capture_find(call->pool, odbc, call->arguments->pdata[1], &call->error) : NULL;
     if (!capture)
         return;

@@ -1,62 +1,94 @@
 /* `drop`. */
-#include "etl/run/command.h"
+#include "etl/commands/commands.h"
+#include "etl/run/run.h"
+#include "warehouse/writes/schema.h"
 
-static void check_dependents(const Visit *visit, const Table *table, const GPtrArray *names)
+typedef struct {
+    Work work;
+    const Call *call;
+    const char **outcomes; /* one for each of the call's arguments */
+} Dropping;
+
+static void check_dependents(const Sql *sql, const Catalog *catalog, const Table *table, const GPtrArray *names)
 {
-    Pool *pool = visit->sql->pool;
-    const GPtrArray *dependents = array_concat(pool, catalog_referrers(pool, visit->catalog, table),
-                                               catalog_watchers(pool, visit->catalog, table));
+    const GPtrArray *dependents = array_concat(sql->pool, catalog_referrers(sql->pool, catalog, table),
+                                               catalog_watchers(sql->pool, catalog, table));
     FOR_EACH (const Table, dependent, dependents)
         if (name_index(names, dependent->name) < 0)
-            sql_fail(visit->sql, "%s cannot be dropped while %s points at it; name both, or keep it", table->name,
+            sql_fail(sql, "%s cannot be dropped while %s points at it; name both, or keep it", table->name,
                      dependent->name);
 }
 
-/* A table whose step has left the job can be dropped too. */
-static const char *drop_table(Call *call, const Visit *visit, const char *name)
+static const char *drop_table(const Call *call, const Sql *sql, Catalog *catalog, const char *name)
 {
     const Step *step = job_step(call->job, name, NULL);
-    const Table *table = catalog_find(visit->catalog, name);
+    const Table *table = catalog_find(catalog, name);
     if (step && step->table->kind == TABLE_STAGE) {
-        sql_drop(visit->sql, step->table);
+        scratch_drop(sql, step->table);
         return "dropped";
     }
     if (table)
-        check_dependents(visit, table, call->arguments);
-    else if (!step && !call->error)
-        job_step(call->job, name, &call->error);
-    const char *outcome = !table           ? "not loaded"
-                          : table->adopted ? "kept, as it was adopted; its state is removed"
-                                           : "dropped";
-    catalog_drop(visit->sql, visit->catalog, name);
+        check_dependents(sql, catalog, table, call->arguments);
+    catalog_drop(sql, catalog, name);
     if (table)
-        sql_drop(visit->sql, table_new(call->pool, table->name, TABLE_LANDING));
-    return outcome;
+        scratch_drop(sql, table_new(sql->pool, table->name, TABLE_LANDING));
+    return !table ? "not loaded" : table->adopted ? "kept, as it was adopted; its state is removed" : "dropped";
+}
+
+static gboolean is_looked_up(const Sql *sql, const Catalog *catalog, const char *name)
+{
+    const Table *table = catalog_find(catalog, name);
+    return table && catalog_referrers(sql->pool, catalog, table)->len > 0;
+}
+
+/* A dimension waits for the tables that look it up, as a user's foreign key needs. */
+static void perform(Work *work, Catalog *catalog)
+{
+    const Dropping *dropping = (Dropping *)work;
+    const GPtrArray *names = dropping->call->arguments;
+    for (guint round = 1; round <= names->len; round++)
+        for (guint i = 0; i < names->len; i++)
+            if (!dropping->outcomes[i] && (round == names->len || !is_looked_up(work->sql, catalog, names->pdata[i])))
+                dropping->outcomes[i] = drop_table(dropping->call, work->sql, catalog, names->pdata[i]);
+}
+
+/* A table whose step has left the job can be dropped too. */
+static void check_names(Call *call, const Catalog *catalog)
+{
+    FOR_EACH (const char, name, call->arguments)
+        if (!call->error && !catalog_find(catalog, name))
+            job_step(call->job, name, &call->error);
+}
+
+static void drop_tables(Run *run, const char **outcomes)
+{
+    Call *call = run->call;
+    Dropping dropping = {{state_scope(call->pool, run->warehouse, &call->error),
+                          run_add_outcome(run, text_join(call->pool, call->arguments, ", ")), NULL, perform},
+                         call,
+                         outcomes};
+    run_commit(run, &dropping.work);
+    if (call->error)
+        run_log_failure(run, &dropping.work, call->error->message);
 }
 
 void command_drop(Call *call)
 {
-    Visit visit;
-    if (!call->options.force) {
+    Run run;
+    const char **outcomes = POOL_NEW(call->pool, const char *, call->arguments->len);
+    if (!call->options.force)
         error_set(&call->error, ERROR_USAGE,
                   "this removes %s with all history, which cannot be extracted again; add --force to go ahead",
                   text_join(call->pool, call->arguments, ", "));
-        return;
-    }
-    if (!call_visit(call, ACCESS_WRITE, &visit) || !warehouse_begin(visit.sql->warehouse, &call->error))
-        return;
-    GPtrArray *outcomes = pool_array(call->pool);
-    FOR_EACH (const char, name, call->arguments)
-        array_add(outcomes, drop_table(call, &visit, name));
-    catalog_save(visit.sql, visit.catalog);
-    if (call->error || !warehouse_commit(visit.sql->warehouse, &call->error)) {
-        warehouse_rollback(visit.sql->warehouse);
-        return;
-    }
-    if (call->options.quiet && !call->options.json)
+    if (run_open(&run, call))
+        check_names(call, run.catalog);
+    if (run_start(&run))
+        drop_tables(&run, outcomes);
+    run_close(&run, call->error ? STATUS_FAILED : STATUS_OK);
+    if (call->error || (call->options.quiet && !call->options.json))
         return;
     Sheet *sheet = sheet_new(call->pool, call->form, text_split(call->pool, "table, outcome"));
-    for (guint i = 0; i < outcomes->len; i++)
-        sheet_add_strings(sheet, (const char *const[]){call->arguments->pdata[i], outcomes->pdata[i]}, NULL);
+    for (guint i = 0; i < call->arguments->len; i++)
+        sheet_add_strings(sheet, (const char *const[]){call->arguments->pdata[i], outcomes[i]}, NULL);
     sheet_end(sheet);
 }

@@ -1,4 +1,5 @@
 /* `query`, `status` and `rejects`. */
+#include "etl/commands/commands.h"
 #include "etl/run/run.h"
 
 enum { RUNS_SHOWN = 10 };
@@ -22,10 +23,9 @@ static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *reco
         array_add(row, repeats ? "" : head[i]);
     array_add(row, outcome ? outcome->step : nothing);
     array_add(row, outcome ? STATUS_NAMES[outcome->status] : nothing);
-    gint64 counts[COUNT_COLUMNS];
-    counts_list(outcome ? &outcome->counts : &(Counts){0}, counts);
-    for (size_t i = 0; i < COUNT_COLUMNS; i++)
-        array_add(row, outcome ? pool_printf(call->pool, "%" G_GINT64_FORMAT, counts[i]) : nothing);
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        array_add(row,
+                  outcome ? pool_printf(call->pool, "%" G_GINT64_FORMAT, count_get(&outcome->counts, i)) : nothing);
     array_add(row, outcome ? pool_printf(call->pool, "%.2f", outcome->seconds) : nothing);
     array_add(row, outcome && outcome->watermark ? outcome->watermark : nothing);
     array_add(row, outcome ? outcome->message : NULL);
@@ -47,8 +47,8 @@ void command_status(Call *call)
         return;
     }
     GPtrArray *names = text_split(call->pool, "run, started, as_of, outcome, step, status");
-    for (size_t i = 0; i < COUNT_COLUMNS; i++)
-        array_add(names, COUNT_NAMES[i]);
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        array_add(names, COUNTS[i].name);
     names = array_concat(
         call->pool, names,
         text_split(call->pool, call->form == FORM_TABLE ? "seconds, watermark" : "seconds, watermark, message"));

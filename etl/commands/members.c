@@ -1,6 +1,6 @@
 /* `dim show`, `dim history` and `dim late`. */
 #include "dims/listing.h"
-#include "etl/run/command.h"
+#include "etl/commands/commands.h"
 
 /* NULL on an error. */
 static const Table *visit_dimension(Call *call, Visit *visit)
@@ -42,7 +42,7 @@ static GPtrArray *read_key(Call *call, const Sql *sql, const Table *dimension)
     GPtrArray *literals = pool_array(call->pool);
     if (call->arguments->len != keys->len + 1)
         error_set(&call->error, ERROR_USAGE, "give one value for each key of %s: %s", dimension->name,
-                  text_join(call->pool, table_column_names(call->pool, &(Table){.columns = (GPtrArray *)keys}), ", "));
+                  text_join(call->pool, column_names(call->pool, keys), ", "));
     for (guint i = 0; i < keys->len && !call->error; i++) {
         const Column *key = keys->pdata[i];
         const Spelling spelling = {.type = key->type};
@@ -93,7 +93,7 @@ void command_dim_history(Call *call)
     if (call->error)
         return;
     const GPtrArray *columns = table_columns_in_use(call->pool, dimension);
-    GPtrArray *names = table_column_names(call->pool, &(Table){.columns = (GPtrArray *)columns});
+    GPtrArray *names = column_names(call->pool, columns);
     array_add(names, "changed");
     Sheet *sheet = sheet_new(call->pool, call->form, names);
     for (guint i = 0; i < versions->len; i++)

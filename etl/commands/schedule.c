@@ -1,5 +1,5 @@
 /* `schedule`: the job's <schedule> as a crontab line, or as systemd units. */
-#include "etl/run/command.h"
+#include "etl/commands/commands.h"
 
 #include <stdio.h>
 #include <string.h>

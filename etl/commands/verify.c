@@ -1,5 +1,7 @@
 /* `check` and `verify`. */
-#include "etl/run/command.h"
+#include "dims/dims.h"
+#include "etl/commands/commands.h"
+#include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
 
 void command_check(Call *call)

@@ -299,7 +299,7 @@ void draft_star(Draft *draft)
         return;
     }
     text_add_secrets_of(address.text);
-    Star star = {draft, odbc_open(draft->pool, &(Connection){.name = "source", .odbc = address.text}, &call->error),
+    Star star = {draft, odbc_open(draft->pool, &(OdbcOptions){.name = "source", .address = address.text}, &call->error),
                  &call->error, .dimensions = pool_array(draft->pool)};
     if (!star.odbc || !(star.fact = source_table_find(star.odbc, draft->pool, call->options.fact, star.error)) ||
         !(star.foreign_keys = source_foreign_keys(star.odbc, draft->pool, star.fact, star.error)))

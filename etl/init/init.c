@@ -1,5 +1,8 @@
 /* `init`: writes a first job, and never over a file. */
+#include "etl/init/init.h"
+
 #include "etl/init/draft.h"
+#include "warehouse/open.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

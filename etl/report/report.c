@@ -1,5 +1,8 @@
 /* `report`: one page, with the last run first. */
+#include "etl/report/report.h"
+
 #include "dims/listing.h"
+#include "etl/commands/commands.h"
 #include "etl/report/page.h"
 
 #include <string.h>
@@ -27,14 +30,13 @@ static void add_head(const Page *page)
 
 static void add_outcome(const Page *page, const Outcome *outcome)
 {
-    gint64 counts[COUNT_COLUMNS];
-    counts_list(&outcome->counts, counts);
     page_add(page, "<tr><td>");
     page_add_link(page, outcome->step);
     page_add(page, "</td><td class=\"status %s\">%s</td>", STATUS_NAMES[outcome->status],
              STATUS_NAMES[outcome->status]);
-    for (size_t i = 0; i < COUNT_COLUMNS; i++)
-        page_add(page, "<td class=\"number %s\">%s</td>", counts[i] ? "" : "quiet", page_number(page, counts[i]));
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        page_add(page, "<td class=\"number %s\">%s</td>", count_get(&outcome->counts, i) ? "" : "quiet",
+                 page_number(page, count_get(&outcome->counts, i)));
     page_add(page, "<td class=\"number\">%.2f</td></tr>\n", outcome->seconds);
 }
 

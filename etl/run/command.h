@@ -1,4 +1,4 @@
-/* A call of starload, and the commands that it can name. */
+/* A call of starload. */
 #ifndef ETL_RUN_COMMAND_H
 #define ETL_RUN_COMMAND_H
 
@@ -34,8 +34,6 @@ typedef struct {
     Catalog *catalog;
 } Visit;
 
-/* ---- visit.c */
-
 WarehouseOptions call_warehouse_options(const Call *call, Access access);
 /* Waits for the lock as long as --wait says. */
 Warehouse *call_open_warehouse(const Call *call, Access access, GError **error);
@@ -45,28 +43,5 @@ gboolean call_visit(Call *call, Access access, Visit *visit);
 /* The same for reading the run log. A warehouse that was never loaded gives FALSE, but is no error. */
 gboolean call_visit_log(Call *call, Visit *visit);
 void call_print_query(Call *call, const Visit *visit, const char *query);
-
-/* ---- One for each command */
-
-void command_run(Call *call);
-void command_dim_load(Call *call);
-void command_dim_show(Call *call);
-void command_dim_history(Call *call);
-void command_dim_late(Call *call);
-void command_init(Call *call);
-void command_report(Call *call);
-void command_check(Call *call);
-void command_verify(Call *call);
-void command_query(Call *call);
-void command_status(Call *call);
-void command_rejects(Call *call);
-void command_capture(Call *call);
-void command_drop(Call *call);
-void command_schedule(Call *call);
-
-/* The query of these Steps' bad rows in a run or, if `run` is 0, in the latest run that had any. */
-const char *rejects_query(const Sql *sql, const GPtrArray *steps, gint64 run);
-/* The Findings in the job's tables. */
-GPtrArray *verify_job(const Job *job, const Visit *visit);
 
 #endif

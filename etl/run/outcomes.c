@@ -3,16 +3,6 @@
 
 #include <string.h>
 
-const char *const COUNT_NAMES[COUNT_COLUMNS] = {"read",    "inserted", "updated",   "expired",
-                                                "deleted", "late",     "repointed", "rejected"};
-
-void counts_list(const Counts *counts, gint64 list[COUNT_COLUMNS])
-{
-    const gint64 ordered[COUNT_COLUMNS] = {counts->read,    counts->inserted, counts->updated,   counts->expired,
-                                           counts->deleted, counts->late,     counts->repointed, counts->rejected};
-    memcpy(list, ordered, sizeof ordered);
-}
-
 Colour status_colour(Status status)
 {
     return status == STATUS_OK                                  ? COLOUR_GOOD
@@ -44,14 +34,12 @@ static void print_as_json(const Run *run, Status status)
     put_message(call->pool, writer, call->error ? call->error->message : NULL);
     json_put_array(writer, "steps");
     FOR_EACH (const Outcome, outcome, run->outcomes) {
-        gint64 counts[COUNT_COLUMNS];
         const char *seconds = pool_printf(call->pool, "%.3f", outcome->seconds);
-        counts_list(&outcome->counts, counts);
         yajl_gen_map_open(writer);
         json_put_text(writer, "name", outcome->step);
         json_put_text(writer, "status", STATUS_NAMES[outcome->status]);
-        for (size_t i = 0; i < COUNT_COLUMNS; i++)
-            json_put_integer(writer, COUNT_NAMES[i], counts[i]);
+        for (size_t i = 0; i < COUNT_KINDS; i++)
+            json_put_integer(writer, COUNTS[i].name, count_get(&outcome->counts, i));
         json_write_text(writer, "seconds");
         yajl_gen_number(writer, seconds, strlen(seconds));
         put_message(call->pool, writer, outcome->message);
@@ -64,19 +52,17 @@ static void print_as_json(const Run *run, Status status)
 
 static void print_as_table(const Run *run, Status status)
 {
-    enum { BEFORE_COUNTS = 2, WIDTH = BEFORE_COUNTS + COUNT_COLUMNS + 1 };
+    enum { BEFORE_COUNTS = 2, WIDTH = BEFORE_COUNTS + COUNT_KINDS + 1 };
     Pool *pool = run->call->pool;
     GPtrArray *names = text_split(pool, "step, status");
-    for (size_t i = 0; i < COUNT_COLUMNS; i++)
-        array_add(names, COUNT_NAMES[i]);
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        array_add(names, COUNTS[i].name);
     array_add(names, "seconds");
     Sheet *sheet = sheet_new(pool, FORM_TABLE, names);
     FOR_EACH (const Outcome, outcome, run->outcomes) {
-        gint64 counts[COUNT_COLUMNS];
         const char *row[WIDTH] = {outcome->step, STATUS_NAMES[outcome->status]};
-        counts_list(&outcome->counts, counts);
-        for (size_t i = 0; i < COUNT_COLUMNS; i++)
-            row[BEFORE_COUNTS + i] = pool_printf(pool, "%" G_GINT64_FORMAT, counts[i]);
+        for (size_t i = 0; i < COUNT_KINDS; i++)
+            row[BEFORE_COUNTS + i] = pool_printf(pool, "%" G_GINT64_FORMAT, count_get(&outcome->counts, i));
         row[WIDTH - 1] = pool_printf(pool, "%.2f", outcome->seconds);
         sheet_add_strings(sheet, row, (const Colour[WIDTH]){COLOUR_NONE, status_colour(outcome->status)});
     }

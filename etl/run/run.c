@@ -1,4 +1,4 @@
-/* `run` and `dim load`: which steps run, in what order, and the run's own entry in the log. */
+/* `run` and `dim load`: which steps run, and in what order. */
 #include "etl/run/run.h"
 
 static GPtrArray *choose_steps(Call *call)
@@ -17,32 +17,25 @@ static GPtrArray *choose_steps(Call *call)
     return chosen;
 }
 
-static Shortcuts read_shortcuts(void)
-{
-    const char *setting = g_getenv("STARLOAD_SHORTCUTS");
-    return name_equal(setting, "on") ? SHORTCUTS_ON : name_equal(setting, "off") ? SHORTCUTS_OFF : SHORTCUTS_WHEN_LARGE;
-}
-
 /* Why the step cannot run, or NULL. */
-static const char *reason_to_skip(const Run *run, const Step *step)
+static const char *reason_to_skip(const Run *run, const GPtrArray *steps, const Step *step)
 {
     if (run->is_interrupted)
         return "the run was interrupted";
     for (guint i = 0; i < run->outcomes->len; i++) {
         const Outcome *earlier = run->outcomes->pdata[i];
-        if (earlier->status == STATUS_FAILED && step_waits_for(step, run->steps->pdata[i]))
+        if (earlier->status == STATUS_FAILED && step_waits_for(step, steps->pdata[i]))
             return pool_printf(run->call->pool, "it depends on %s, which failed", earlier->step);
     }
     return NULL;
 }
 
-static Status run_steps(Run *run)
+static Status run_steps(Run *run, const GPtrArray *steps)
 {
     Status status = STATUS_OK;
-    FOR_EACH (const Step, step, run->steps) {
-        Outcome *outcome = POOL_NEW(run->call->pool, Outcome, 1);
-        *outcome = (Outcome){.step = step->name, .message = reason_to_skip(run, step)};
-        g_ptr_array_add(run->outcomes, outcome);
+    FOR_EACH (const Step, step, steps) {
+        Outcome *outcome = run_add_outcome(run, step->name);
+        outcome->message = reason_to_skip(run, steps, step);
         if (outcome->message)
             outcome->status = STATUS_SKIPPED;
         else
@@ -56,45 +49,12 @@ static Status run_steps(Run *run)
     return status;
 }
 
-static void log_end(Run *run, Status status)
-{
-    g_autoptr(GError) error = NULL;
-    if (run->call->options.dry_run)
-        return;
-    interrupt_clear();
-    if (run->warehouse || run_connect(run, &error)) {
-        const Sql *sql = state_scope(run->memory, run->warehouse, &error);
-        for (guint i = 0; i < run->outcomes->len; i++)
-            if (((const Outcome *)run->outcomes->pdata[i])->status == STATUS_SKIPPED)
-                runlog_step(sql, run->number, (int)i + 1, run->outcomes->pdata[i]);
-        runlog_end(sql, run->number, status);
-    }
-    if (error)
-        console_warn("the end of the run could not be logged, so `status` will show it as killed: %s", error->message);
-}
-
-static gboolean start(Run *run)
-{
-    Call *call = run->call;
-    if (call->error || !run_connect(run, &call->error))
-        return FALSE;
-    run->number = runlog_start(state_scope(run->memory, run->warehouse, &call->error), call->job->name, call->as_of);
-    run->catalog->run = run->number;
-    return !call->error;
-}
-
 void command_run(Call *call)
 {
-    Run run = {.call = call, .outcomes = pool_array(call->pool), .shortcuts = read_shortcuts(), .memory = pool_new()};
-    Status status = STATUS_FAILED;
-    if (!call->error)
-        run.steps = choose_steps(call);
-    if (start(&run)) {
-        status = run_steps(&run);
-        log_end(&run, status);
-    }
-    run_disconnect(&run);
-    pool_free(run.memory);
+    Run run;
+    const GPtrArray *steps = call->error ? NULL : choose_steps(call);
+    const Status status = run_open(&run, call) && steps && run_start(&run) ? run_steps(&run, steps) : STATUS_FAILED;
+    run_close(&run, status);
     outcomes_print(&run, status);
     call->status = status == STATUS_OK ? EXIT_DONE : EXIT_FAULT;
 }

@@ -1,4 +1,4 @@
-/* A run of a job's steps. Private to the files that make up `run`. */
+/* A run: a numbered call that writes the warehouse, in one commit for each of its parts. */
 #ifndef ETL_RUN_RUN_H
 #define ETL_RUN_RUN_H
 
@@ -9,28 +9,51 @@
 typedef struct {
     Call *call;
     gint64 number;
-    GPtrArray *steps, *outcomes; /* alike in order */
-    Shortcuts shortcuts;
-    gboolean is_in_doubt; /* whether the present step's commit was made */
-    gboolean is_interrupted;
-
+    GPtrArray *outcomes;  /* the last is that of the present part */
+    gboolean is_in_doubt; /* whether the present part's commit was made */
+    gboolean has_started, is_interrupted;
     Warehouse *warehouse; /* NULL once the connection is lost */
     Pool *memory;         /* of the catalog */
     Catalog *catalog;     /* NULL after a rollback */
 } Run;
 
-/* Opens the warehouse and reads its catalog, where that is not done. */
-gboolean run_connect(Run *run, GError **error);
-void run_disconnect(Run *run);
-/* Loads one step in one commit, with retries, and logs its outcome. */
+/* What one commit does. Each kind of work is a struct that starts with this one. */
+typedef struct Work Work;
+struct Work {
+    Sql *sql; /* from state_scope(); it is given the warehouse, and gets any error */
+    Outcome *outcome;
+    Rejects *rejects; /* may be NULL */
+    /* Writes, and fills in the outcome. */
+    void (*perform)(Work *work, Catalog *catalog);
+};
+
+/* ---- commit.c */
+
+/* Takes the warehouse. FALSE, with the call's error set, if it cannot. Either way, end with run_close(). */
+gboolean run_open(Run *run, Call *call);
+/* Gives the run its number, and its entry in the log. FALSE on an error, which is the call's. */
+gboolean run_start(Run *run);
+/* Adds the outcome of the next part. */
+Outcome *run_add_outcome(Run *run, const char *name);
+/* Performs the work, and commits it with its entry in the log; or else rolls it back. It may be tried again. */
+void run_commit(Run *run, Work *work);
+/* Logs that the work has failed for good, with its rejects. */
+void run_log_failure(Run *run, const Work *work, const char *message);
+void run_close(Run *run, Status status);
+
+/* ---- step.c */
+
+/* Loads one step, with retries. */
 void run_step(Run *run, const Step *step, Outcome *outcome);
 
 /* ---- outcomes.c */
 
-enum { COUNT_COLUMNS = 8 };
-extern const char *const COUNT_NAMES[COUNT_COLUMNS];
-void counts_list(const Counts *counts, gint64 list[COUNT_COLUMNS]);
 Colour status_colour(Status status);
 void outcomes_print(const Run *run, Status status);
+
+/* ---- run.c */
+
+void command_run(Call *call);
+void command_dim_load(Call *call);
 
 #endif

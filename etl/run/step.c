@@ -1,12 +1,21 @@
-/* One step of a run: its commit, its retries, and what is kept when it fails. */
+/* One step of a run: its rules, its retries, and what it says. */
+#include "dims/dims.h"
+#include "dims/members/calendar.h"
 #include "etl/run/run.h"
+#include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
-
 #include "staging/plain_table.h"
 
 #include <math.h>
 
 static const double LONGEST_PAUSE_SECONDS = 60;
+
+typedef struct {
+    Work work;
+    Load load;
+    Pool *lasting; /* outlives the step */
+    gint64 began;
+} StepWork;
 
 static void apply_rules(Load *load)
 {
@@ -41,133 +50,38 @@ static void show_reject(Slice place, Slice cause)
     console_error("%.*s: %.*s", (int)place.length, place.text, (int)cause.length, cause.text);
 }
 
-gboolean run_connect(Run *run, GError **error)
-{
-    if (!run->warehouse)
-        run->warehouse =
-            call_open_warehouse(run->call, run->call->options.dry_run ? ACCESS_TRIAL : ACCESS_WRITE, error);
-    if (run->warehouse && !run->catalog) {
-        run->catalog = catalog_read(state_scope(run->memory, run->warehouse, error));
-        run->catalog->run = run->number;
-    }
-    if (*error)
-        run_disconnect(run);
-    return !*error;
-}
-
-void run_disconnect(Run *run)
-{
-    g_clear_pointer(&run->warehouse, warehouse_close);
-    run->catalog = NULL;
-}
-
 static double seconds_since(gint64 began)
 {
     return round((double)(g_get_monotonic_time() - began) / G_TIME_SPAN_MILLISECOND) / 1000;
 }
 
-static int place_of(const Run *run)
+static Shortcuts read_shortcuts(void)
 {
-    return (int)run->outcomes->len;
+    const char *setting = g_getenv("STARLOAD_SHORTCUTS");
+    return name_equal(setting, "on") ? SHORTCUTS_ON : name_equal(setting, "off") ? SHORTCUTS_OFF : SHORTCUTS_WHEN_LARGE;
 }
 
-/* TRUE if it got as far as asking for the commit. */
-static gboolean log_outcome(const Run *run, const Sql *sql, Rejects *rejects, const Outcome *outcome)
+static void perform(Work *work, Catalog *catalog)
 {
-    if (!run->call->options.dry_run) {
-        rejects_save(sql, rejects);
-        runlog_step(sql, run->number, place_of(run), outcome);
-    }
-    if (!sql_ok(sql))
-        return FALSE;
-    warehouse_commit(sql->warehouse, sql->error);
-    return TRUE;
-}
-
-static void undo(Run *run)
-{
-    run->catalog = NULL;
-    if (run->warehouse && !warehouse_rollback(run->warehouse))
-        run_disconnect(run);
-}
-
-/* A commit whose answer was lost may have been made all the same. */
-static gboolean was_committed(Run *run, Pool *pool, GError **error)
-{
-    if (!run->is_in_doubt || !run_connect(run, error))
-        return FALSE;
-    const gboolean is_logged = runlog_has_step(state_scope(pool, run->warehouse, error), run->number, place_of(run));
-    run->is_in_doubt = *error != NULL;
-    if (*error)
-        undo(run);
-    return is_logged;
-}
-
-static void attempt(Run *run, Load *load, Outcome *outcome, gint64 began)
-{
-    Sql *sql = load->sql;
-    if (was_committed(run, sql->pool, sql->error) || *sql->error || !run_connect(run, sql->error))
-        return;
-    sql->warehouse = run->warehouse;
-    load->catalog = run->catalog;
-    if (warehouse_begin(run->warehouse, sql->error))
-        apply_rules(load);
-    catalog_save(sql, run->catalog);
-    const Table *table = catalog_find(run->catalog, load->step->name);
+    StepWork *step = (StepWork *)work;
+    Load *load = &step->load;
+    Outcome *outcome = work->outcome;
+    load->catalog = catalog;
+    apply_rules(load);
+    const Table *table = catalog_find(catalog, load->step->name);
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
-    outcome->watermark = table && sql_ok(sql) ? pool_copy(run->call->pool, table->progress.watermark) : NULL;
-    outcome->seconds = seconds_since(began);
-    const gboolean reached_commit = log_outcome(run, sql, load->rejects, outcome);
-    if (sql_ok(sql))
-        return;
-    undo(run);
-    g_autoptr(GError) unanswered = NULL;
-    run->is_in_doubt = reached_commit && !run->call->options.dry_run;
-    if (was_committed(run, sql->pool, &unanswered))
-        g_clear_error(sql->error);
+    outcome->watermark = table && sql_ok(load->sql) ? pool_copy(step->lasting, table->progress.watermark) : NULL;
+    outcome->seconds = seconds_since(step->began);
 }
 
-static void log_failure(Run *run, const Load *load, const Outcome *outcome)
+static void report_failure(Run *run, const StepWork *step, const GError *error)
 {
-    g_autoptr(GError) error = NULL;
-    if (run->call->options.dry_run)
-        return;
-    if (run_connect(run, &error) && warehouse_begin(run->warehouse, &error))
-        log_outcome(run, state_scope(load->sql->pool, run->warehouse, &error), load->rejects, outcome);
-    if (!error)
-        return;
-    undo(run);
-    if (!error_is(error, ERROR_INTERRUPTED))
-        console_warn("the failure of %s could not be logged: %s", outcome->step, error->message);
-}
-
-static void report_failure(Run *run, const Load *load, Outcome *outcome, const GError *error)
-{
-    outcome->status = STATUS_FAILED;
-    outcome->counts = (Counts){.read = outcome->counts.read, .rejected = outcome->counts.rejected};
-    outcome->watermark = NULL;
-    outcome->message = pool_printf(run->call->pool, "%s:%d: %s: %s", load->blame.file, load->blame.line, outcome->step,
-                                   error->message);
-    console_error("%s", outcome->message);
-    if (run->is_in_doubt)
-        console_warn("%s may have been committed all the same; `starload status` will tell", outcome->step);
-    run->is_in_doubt = FALSE;
-    if (error_is(error, ERROR_INTERRUPTED)) {
-        run->is_interrupted = TRUE;
-        interrupt_clear();
-    }
-    log_failure(run, load, outcome);
-}
-
-/* Moves the catalog out of the step's pool, which is about to go. */
-static void keep_catalog(Run *run)
-{
-    Pool *before = run->memory;
-    run->memory = pool_new();
-    if (run->catalog)
-        run->catalog = catalog_copy(run->memory, run->catalog);
-    pool_free(before);
+    const Place blame = step->load.blame;
+    const char *message =
+        pool_printf(step->lasting, "%s:%d: %s: %s", blame.file, blame.line, step->work.outcome->step, error->message);
+    console_error("%s", message);
+    run_log_failure(run, &step->work, message);
 }
 
 static int retries_for(const Run *run, const Step *step)
@@ -182,20 +96,20 @@ void run_step(Run *run, const Step *step, Outcome *outcome)
     for (int tries = 0;; tries++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Pool) pool = pool_new();
-        Load load = {.job = run->call->job,
-                     .step = step,
-                     .sql = state_scope(pool, run->warehouse, &error),
-                     .as_of = run->call->as_of,
-                     .full = options->full,
-                     .force = options->force,
-                     .shortcuts = run->shortcuts,
-                     .rejects = rejects_new(pool, run->number, step->name),
-                     .blame = step->place,
-                     .warn = warn,
-                     .progress = show_progress};
-        attempt(run, &load, outcome, began);
+        const Load load = {.job = run->call->job,
+                           .step = step,
+                           .sql = state_scope(pool, run->warehouse, &error),
+                           .as_of = run->call->as_of,
+                           .full = options->full,
+                           .force = options->force,
+                           .shortcuts = read_shortcuts(),
+                           .rejects = rejects_new(pool, run->number, step->name),
+                           .blame = step->place,
+                           .warn = warn,
+                           .progress = show_progress};
+        StepWork work = {{load.sql, outcome, load.rejects, perform}, load, run->call->pool, began};
+        run_commit(run, &work.work);
         console_end_progress();
-        keep_catalog(run);
         if (error_is(error, ERROR_PASSING) && tries < retries_for(run, step)) {
             const double pause = MIN(ldexp(1, tries), LONGEST_PAUSE_SECONDS);
             console_warn("%s: %s. Trying again in %g s.", step->name, error->message, pause);
@@ -207,7 +121,7 @@ void run_step(Run *run, const Step *step, Outcome *outcome)
             rejects_visit(load.rejects, show_reject);
         outcome->seconds = seconds_since(began);
         if (error)
-            report_failure(run, &load, outcome, error);
+            report_failure(run, &work, error);
         else if (outcome->counts.rejected > 0)
             LOAD_WARN(&load, "%" G_GINT64_FORMAT " bad row%s let pass%s", outcome->counts.rejected,
                       outcome->counts.rejected == 1 ? " was" : "s were",

@@ -1,5 +1,6 @@
 /* Opens a job's warehouse for a command. */
 #include "etl/run/command.h"
+#include "warehouse/open.h"
 
 static const double SECONDS_BETWEEN_TRIES = 0.2;
 

@@ -1,8 +1,12 @@
 /* An aggregate's refresh. Where the images of the changed rows prove a group's new values, it takes them from there.
  * It computes other changed groups from the summarized table, and all groups if the images do not tell which. */
+#include "facts/aggregates/aggregate.h"
+
 #include "facts/aggregates/summary.h"
-#include "warehouse/writes/images.h"
+#include "staging/intake.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/schema.h"
+#include "warehouse/writes/sides.h"
 
 static gboolean has_shape(const Table *stored, const Table *wanted)
 {
@@ -14,10 +18,10 @@ static gboolean has_shape(const Table *stored, const Table *wanted)
     return is_same;
 }
 
-static gboolean attributes_changed(const Sql *outer, const Hop *hop, gint64 seen)
+static gboolean attributes_changed(const Load *load, const Hop *hop, gint64 seen)
 {
-    Sql *sql = sql_about(outer, hop->table);
-    sql_set_table(sql, "images", images_table(sql->pool, hop->table));
+    Sql *sql = sql_about(load->sql, hop->table);
+    sql_set_table(sql, "images", side_table(sql->pool, load->catalog, hop->table, SIDE_IMAGES));
     sql_set_list(sql, "read", hop->columns);
     sql_set_integer(sql, "seen", seen);
     return sql_value(sql, "SELECT 1 FROM (SELECT DISTINCT {surrogate} AS starload_key, {read} FROM {images}\n"
@@ -34,7 +38,7 @@ static gboolean needs_all_groups(const Load *load, const Plan *plan, const Table
         const Progress *progress = &hop->table->progress;
         /* Others may write an adopted table too. */
         if (hop->table->adopted || progress->untracked > seen ||
-            (hop->from && progress->revision > seen && attributes_changed(load->sql, hop, seen)))
+            (hop->from && progress->revision > seen && attributes_changed(load, hop, seen)))
             return TRUE;
     }
     return FALSE;
@@ -102,8 +106,8 @@ static void write_results(Load *load, Sql *sql, Table *stored, const char *candi
             "(SELECT {keys|b.@} FROM {candidates} b\n"
             "  LEFT JOIN (SELECT r.*, 1 AS starload_has_rows FROM {results} r) a ON {keys|{alike}| AND }\n"
             "  WHERE a.starload_has_rows IS NULL)");
-    counts_add(&load->counts,
-               rows_merge(sql, load->catalog, stored, "{results}", table_role(stored, ROLE_KEY) ? "{emptied}" : NULL));
+    counts_add(&load->counts, rows_merge(sql, load->catalog, stored, sql_text(sql, "{results}"),
+                                         table_role(stored, ROLE_KEY) ? sql_text(sql, "{emptied}") : NULL));
 }
 
 static void refresh_all(Load *load, Sql *sql, const Plan *plan, Table *stored)
@@ -161,7 +165,7 @@ void aggregate_load(Load *load)
         return;
     Sql *sql = sql_about(load->sql, stored);
     const Table *summarized = ((const Hop *)plan->hops->pdata[0])->table;
-    const GPtrArray *seen_before = stored->reads;
+
     LOAD_PHASE(load, "summarizing");
     if (is_whole)
         refresh_all(load, sql, plan, stored);
@@ -169,11 +173,6 @@ void aggregate_load(Load *load)
         refresh_changed(load, sql, plan, stored);
     stored->formula = plan->table->formula;
     stored->reads = plan->table->reads;
-    FOR_EACH (const Reading, reading, seen_before) {
-        const Table *table = catalog_find(load->catalog, reading->table);
-        if (table && table->progress.revision > reading->revision)
-            images_prune(sql, load->catalog, table);
-    }
 }
 
 static gboolean is_stale(const Plan *plan, const Table *stored)

@@ -1,6 +1,7 @@
 #include "facts/aggregates/summary.h"
 
-#include "warehouse/writes/images.h"
+#include "dims/members/members.h"
+#include "warehouse/writes/sides.h"
 
 static Hop *add_hop(Pool *pool, const Plan *plan, const Table *table, const Hop *from, const Column *lookup)
 {
@@ -70,7 +71,7 @@ Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
         return NULL;
     }
     Plan *plan = POOL_NEW(pool, Plan, 1);
-    *plan = (Plan){step, table_copy(pool, step->table), pool_array(pool), pool_array(pool)};
+    *plan = (Plan){step, catalog, table_copy(pool, step->table), pool_array(pool), pool_array(pool)};
     plan->table->reads = pool_array(pool);
     plan->table->formula = pool_printf(pool, "%s where %s", summarized->name, step->where ? step->where : "");
     add_hop(pool, plan, summarized, NULL, NULL);
@@ -104,7 +105,7 @@ static const char *column_of(const Sql *outer, const Hop *hop, const Column *col
                         column, NULL);
 }
 
-static const char *join_of(const Sql *outer, const Hop *hop, const Table *seen)
+static const char *join_of(const Sql *outer, const Plan *plan, const Hop *hop, const Table *seen)
 {
     Sql *sql = sql_about(outer, hop->table);
     GPtrArray *columns = array_concat(sql->pool, hop->columns, pool_array(sql->pool));
@@ -116,7 +117,7 @@ static const char *join_of(const Sql *outer, const Hop *hop, const Table *seen)
     if (!seen)
         return sql_text(sql, "\nLEFT JOIN (SELECT {surrogate}{read|, @|} FROM {table}{fence}) {alias} ON "
                              "{alias}.{surrogate} = {lookup}");
-    sql_set_table(sql, "images", images_table(sql->pool, hop->table));
+    sql_set_table(sql, "images", side_table(sql->pool, plan->catalog, hop->table, SIDE_IMAGES));
     sql_set_integer(sql, "seen", revision_seen(seen, hop->table));
     sql_set(sql, "gone",
             has_new_images(hop->table, seen) ? "\nLEFT JOIN (SELECT DISTINCT {surrogate}{read|, @|} FROM {images} "
@@ -133,11 +134,11 @@ const char *plan_inputs(const Sql *outer, const Plan *plan, const Table *seen)
     GPtrArray *joins = pool_array(sql->pool);
     FOR_EACH (const Hop, hop, plan->hops)
         if (hop->from)
-            array_add(joins, join_of(sql, hop, seen));
+            array_add(joins, join_of(sql, plan, hop, seen));
     sql_set_list(sql, "inputs", NULL);
     FOR_EACH (const Term, term, plan->terms)
         sql_add_verbatim(sql, "inputs", term->output, term->input ? column_of(sql, term->hop, term->input, seen) : "1");
-    sql_set_table(sql, "source", seen ? images_table(sql->pool, summarized) : summarized);
+    sql_set_table(sql, "source", seen ? side_table(sql->pool, plan->catalog, summarized, SIDE_IMAGES) : summarized);
     sql_set_verbatim(sql, "name", sql_name(sql, summarized->name));
     sql_set_verbatim(sql, "where", plan->step->where && *plan->step->where ? plan->step->where : "1 = 1");
     sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));

@@ -1,8 +1,8 @@
-/* An aggregate's definition, resolved against the stored tables. Private to facts/. */
+/* An aggregate's definition, resolved against the stored tables. Private to facts/aggregates/. */
 #ifndef FACTS_AGGREGATES_SUMMARY_H
 #define FACTS_AGGREGATES_SUMMARY_H
 
-#include "facts/facts.h"
+#include "staging/load/load.h"
 
 /* A table that the aggregate reads: the summarized one, or a dimension behind a lookup. */
 typedef struct Hop Hop;
@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     const Step *step;
+    const Catalog *catalog;
     Table *table; /* with its formula, and the present revision of each table that it reads */
     GPtrArray *hops, *terms;
 } Plan;

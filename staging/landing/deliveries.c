@@ -21,7 +21,7 @@ static const char *cite_inputs(const Landed *landed, Pool *pool, const GPtrArray
     GPtrArray *parts = pool_array(pool);
     for (guint i = 0; i < inputs->len; i++) {
         const char *name = ((const Column *)inputs->pdata[i])->name, *label = label_of(landed, name);
-        if (label && table_find(&(Table){.columns = (GPtrArray *)wanted}, name))
+        if (label && name_index(column_names(pool, wanted), name) >= 0)
             array_add(parts, pool_printf(pool, "%s=%s", label, text_cite(pool, row[i])));
     }
     return text_join(pool, parts, ", ");

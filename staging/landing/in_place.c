@@ -22,11 +22,20 @@ static const char *time_conversion(const Heading *heading, const Spelling *spell
     return spelling->zone ? NULL : "CAST(# AS {timestamp})";
 }
 
+/* The spellings that SQL can read. Every field is listed by position, so a new one fails the build until it is dealt
+ * with here. A format and a style of numbers are only for text, from which nothing is converted. */
+static gboolean is_known(const Spelling *spelling)
+{
+    const Spelling known = {spelling->type, spelling->format, spelling->zone,     spelling->numbers,
+                            spelling->trim, spelling->is_utc, spelling->any_time, 0};
+    return spelling->decimal_digits == known.decimal_digits;
+}
+
 /* A pattern that reads a column as the spelling says, or NULL. */
 static const char *conversion(const Heading *heading, const Spelling *spelling)
 {
     const Type from = heading->type, to = spelling->type;
-    if (heading->typing != TYPING_EXACT)
+    if (heading->typing != TYPING_EXACT || !is_known(spelling))
         return NULL;
     if (type_is_time(from) && type_is_time(to))
         return time_conversion(heading, spelling);

@@ -8,8 +8,22 @@
 typedef struct {
     const char *is_current;              /* such a stored row `d` stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
-    const char *next_start;              /* of a version that follows the current one; NULL if that is not easy */
+    gboolean lists_successors; /* a row that differs in versioned columns alone just starts the next version */
 } EasyRows;
+
+/* What the source has been seen to hold, for `missing`. */
+typedef struct {
+    const char *landed; /* a relation with the keys of all rows that landed, even if rejected since */
+    Spool *spared;      /* the keys of bad rows that did not land */
+    gboolean has_unreadable_key;
+} Presence;
+
+/* What a shortcut did with the rows that it kept from the rules. */
+typedef struct {
+    const char *passed_over; /* if not NULL, the only rows that can be missing: their keys and surrogate keys */
+    const char *successors;  /* if not NULL, new versions that are yet to be written, as in warehouse/writes/sieve.h */
+    gint64 inserted, unchanged;
+} Sifting;
 
 typedef struct Landed Landed;
 typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
@@ -26,15 +40,9 @@ struct Landed {
     gint64 count;     /* it has no more rows than this */
     gboolean is_ascending;
 
-    /* For `missing`. */
-    const char *present; /* the keys of all rows that landed, even if rejected since */
-    Spool *spared;       /* those of rows that did not land */
-    gboolean has_unreadable_key;
-
+    Presence presence;
     DescribeEasyRows easy_rows; /* NULL if every row must land */
-    const Table *passed_over;   /* after sifting, the only keys that can be missing */
-    const Table *superseded;    /* keys and surrogate keys of versions that have a successor now, and are yet to end */
-    gint64 sifted_in;           /* rows that were inserted without landing */
+    Sifting sifting;
 };
 
 /* ---- landing.c */

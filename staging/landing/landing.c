@@ -6,7 +6,7 @@ static void carry_rows(Typer *typer)
     const Sql *sql = typer->extract->load->sql;
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
-        sql_land(sql, typer->layout->landing, batch);
+        scratch_land(sql, typer->layout->landing, batch);
         typer_report_progress(typer);
     }
 }
@@ -14,8 +14,8 @@ static void carry_rows(Typer *typer)
 static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
 {
     Load *load = landed->load;
-    Typer *typer = typer_new(extract, layout, landed->layout, landed->spared);
-    sql_create(load->sql, layout->landing);
+    Typer *typer = typer_new(extract, layout, landed->layout, landed->presence.spared);
+    scratch_create(load->sql, layout->landing);
     if (sql_ok(load->sql) && layout->is_final && !extract->origin && sifting_applies(landed)) {
         sift_rows(landed, typer);
     } else if (sql_ok(load->sql)) {
@@ -26,7 +26,7 @@ static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout
     g_clear_pointer(&typer->reader, reader_free);
     load->blame = typer->blame;
     load->counts.read += extract->origin ? 0 : typer->read;
-    landed->has_unreadable_key |= typer->has_unreadable_key;
+    landed->presence.has_unreadable_key |= typer->has_unreadable_key;
     typer_finish(typer, landed->table);
     sql_analyze(load->sql, layout->landing);
 }
@@ -56,14 +56,14 @@ static void cleanse(Load *load)
     FOR_EACH (const Cleanse, statement, load->step->cleanses) {
         if (!sql_ok(load->sql))
             return;
-        Sql *sql = sql_scope(load->sql);
+        const Sql *sql = load->sql;
         LOAD_PHASE(load, "cleansing");
         load->blame = statement->place;
-        sql_set_verbatim(sql, "statement", sql_bare(sql->pool, statement->sql));
+
         if (!sql_starts_with(statement->sql,
                              "UPDATE|DELETE|INSERT|MERGE|REPLACE|WITH|SELECT|CALL|DO|CREATE|DROP|ANALYZE"))
             sql_fail(sql, "a <cleanse> runs inside the step's commit; make it one UPDATE, DELETE or INSERT");
-        sql_run(sql, "{statement}");
+        scratch_cleanse(sql, sql_bare(sql->pool, statement->sql));
     }
     if (sql_ok(load->sql))
         load->blame = load->step->source.place;
@@ -82,12 +82,12 @@ static void check_raw_rows(Landed *landed, const Layout *raw)
         return;
     }
     /* Only bad rows leave the warehouse, to be told what is wrong with them. */
-    Typer *typer = typer_new(again, landed->layout, landed->layout, landed->spared);
+    Typer *typer = typer_new(again, landed->layout, landed->layout, landed->presence.spared);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, FALSE);
     if (sql_ok(sql) && pipeline_next(pipeline, sql->error))
         sql_fail(sql, "a row that the warehouse finds bad reads well; this is a fault in starload");
     g_clear_pointer(&typer->reader, reader_free);
-    landed->has_unreadable_key |= typer->has_unreadable_key;
+    landed->presence.has_unreadable_key |= typer->has_unreadable_key;
     landed->rows = rows;
     landed->count = load->step->cleanses->len > 0 ? G_MAXINT64 : landed->count;
 }
@@ -108,7 +108,7 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
     *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
     landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
     if (load->step->removes_missing)
-        landed->spared = spool_new(sql->pool, landed->layout->key_count);
+        landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
 
     const gboolean is_two_pass = load->step->cleanses->len > 0 || extract_is_in_warehouse(extract);
     const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, extract->headings, landing_table(load)) : NULL;
@@ -124,6 +124,6 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
         cleanse(load);
         check_raw_rows(landed, raw);
     }
-    landed->present = landed->rows;
+    landed->presence.landed = landed->rows;
     return landed;
 }

@@ -3,6 +3,7 @@
 #define STAGING_LOAD_LOAD_H
 
 #include "config/job.h"
+#include "core/counts.h"
 #include "staging/load/rejects.h"
 #include "warehouse/state/catalog.h"
 

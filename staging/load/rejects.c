@@ -1,5 +1,7 @@
 #include "staging/load/rejects.h"
 
+#include "warehouse/state/runlog.h"
+
 #include <string.h>
 
 enum { SUMMARIZED = 5, CONTENT_BYTES = 64 * 1024 };
@@ -50,7 +52,7 @@ const char *rejects_summary(const Rejects *rejects)
 
 void rejects_save(const Sql *sql, Rejects *rejects)
 {
-    sql_land_spool(sql, state_table(sql->pool, STATE_REJECTS), rejects->spool);
+    runlog_rejects(sql, rejects->spool);
 }
 
 void rejects_visit(Rejects *rejects, void (*visit)(Slice place, Slice cause))

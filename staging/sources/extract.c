@@ -1,6 +1,8 @@
 #include "staging/sources/extract.h"
 
 #include "staging/formats/formats.h"
+#include "staging/sources/connection.h"
+#include "staging/sources/stamp.h"
 
 static GPtrArray *sought_columns(Pool *pool, const Step *step, const Table *table)
 {
@@ -33,7 +35,7 @@ Extract *extract_start(Load *load, const Table *table)
 {
     const Sql *sql = load->sql;
     const Source *source = &load->step->source;
-    Odbc *odbc = source->connection && sql_ok(sql) ? odbc_open(sql->pool, source->connection, sql->error) : NULL;
+    Odbc *odbc = source->connection && sql_ok(sql) ? connection_open(sql->pool, source->connection, sql->error) : NULL;
     Extract *extract = pool_own(sql->pool, g_new0(Extract, 1), (GDestroyNotify)drop_reader);
     extract->load = load;
     extract->odbc = odbc;
@@ -115,7 +117,8 @@ Reader *extract_open(Extract *extract, guint part, GError **error)
 
 gboolean extract_check_part(const Extract *extract, guint part, GError **error)
 {
-    return !extract->files || file_check_unchanged(extract->files->pdata[part], error);
+    const SourceFile *file = extract->files ? extract->files->pdata[part] : NULL;
+    return !file || stamp_check(file->path, file->shown, file->stamp, error);
 }
 
 const char *extract_part_name(const Extract *extract, guint part)

@@ -2,40 +2,13 @@
 #include "staging/sources/files.h"
 
 #include "core/moment.h"
+#include "staging/sources/stamp.h"
 
 #include <errno.h>
 #include <glob.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { NANOSECONDS_PER_MICROSECOND = 1000 };
-
-static char *make_stamp(const struct stat *status)
-{
-    return g_strdup_printf("%jd %jd.%09ld %jd.%09ld", (intmax_t)status->st_size, (intmax_t)status->st_mtim.tv_sec,
-                           status->st_mtim.tv_nsec, (intmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
-}
-
-/* File times move in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
-static gboolean is_settled(const struct stat *status)
-{
-    const Instant changed =
-        status->st_ctim.tv_sec * G_TIME_SPAN_SECOND + status->st_ctim.tv_nsec / NANOSECONDS_PER_MICROSECOND;
-    return g_get_real_time() - changed >
-           (status->st_ctim.tv_nsec ? 20 * G_TIME_SPAN_MILLISECOND : 2 * G_TIME_SPAN_SECOND);
-}
-
-gboolean file_check_unchanged(const SourceFile *file, GError **error)
-{
-    struct stat status;
-    g_autofree char *stamp = stat(file->path, &status) == 0 ? make_stamp(&status) : NULL;
-    return g_strcmp0(stamp, file->stamp) == 0 ||
-           FAIL_AS(error, ERROR_PASSING,
-                   "%s changed while it was being read; run again when it is whole, and have its writer use another "
-                   "name until then",
-                   file->shown);
-}
 
 static FileFormat format_of(const Load *load, const SourceFile *file)
 {
@@ -83,8 +56,8 @@ static void add_file(const Load *load, GHashTable *found, const char *path, cons
                       ? file->path + strlen(folder) + 1
                       : file->path;
     file->size = status->st_size;
-    file->stamp = pool_take(pool, make_stamp(status));
-    file->is_settled = is_settled(status);
+    file->stamp = pool_take(pool, stamp_of(status));
+    file->is_settled = stamp_is_settled(status);
     file->format = format_of(load, file);
     file->dated = date_of(load, file);
     if (!S_ISREG(status->st_mode))

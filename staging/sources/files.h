@@ -23,8 +23,6 @@ typedef struct {
 
 /* The SourceFiles in name order; dated snapshots oldest first. */
 GPtrArray *files_list(const Load *load);
-/* Fails if the file is no longer as it was listed. Safe on any thread. */
-gboolean file_check_unchanged(const SourceFile *file, GError **error);
 
 /* ---- ledger.c */
 

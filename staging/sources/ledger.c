@@ -1,6 +1,7 @@
 /* The file ledger. It only grows: a path's latest entry tells what was loaded from it. */
 #include "staging/formats/text_file.h"
 #include "staging/sources/files.h"
+#include "warehouse/writes/merge.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -110,5 +111,5 @@ void ledger_save(const Ledger *ledger, const Table *table)
         if (sql_ok(sql))
             spool_add(entries, row, sql->error);
     }
-    sql_land_spool(sql, state, entries);
+    rows_append(sql, state, entries);
 }

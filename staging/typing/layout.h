@@ -1,14 +1,13 @@
 /* How a step's source columns are read, where they land, and under what names the rules see them.
  *
- * The rules see "inputs": each key and column under its own name, each lookup as the parts of a business key, for a
- * feed the four columns of EVENT_COLUMNS, and starload_place. */
+ * The rules see the inputs of warehouse/state/inputs.h, and starload_place. */
 #ifndef STAGING_TYPING_LAYOUT_H
 #define STAGING_TYPING_LAYOUT_H
 
 #include "staging/load/load.h"
+#include "warehouse/state/inputs.h"
 
-enum { EVENT_AT, EVENT_ORDER, EVENT_DELETED, EVENT_UNTIL, EVENT_WIDTH };
-extern const Column EVENT_COLUMNS[EVENT_WIDTH], PLACE_COLUMN;
+extern const Column PLACE_COLUMN;
 
 typedef enum {
     USE_VALUE,
@@ -38,9 +37,6 @@ typedef struct {
     size_t key_count;
     gboolean is_final; /* if not, a <cleanse> or SQL comes next, and defaults and checks wait */
 } Layout;
-
-/* The inputs that stand for one of a table's columns. Their names stay the same through job edits. */
-GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column);
 
 /* `others` are Headings to land as text beside the mapped ones, or NULL. `landing` has no columns yet. */
 Layout *layout_final(const Load *load, const Table *table, const GPtrArray *others, Table *landing);

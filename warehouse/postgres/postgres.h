@@ -23,4 +23,6 @@ Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error);
 gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
 gboolean postgres_flush(Warehouse *warehouse, GError **error);
 
+extern const Backend POSTGRES_BACKEND;
+
 #endif

@@ -5,7 +5,21 @@
 #include "core/error.h"
 #include "warehouse/sql/warehouse.h"
 
-/* warehouse.h says what each call must do. `admit` and `flush` may be NULL. */
+typedef enum { WRITE_ROWS, WRITE_COLUMNS, WRITE_CREATE, WRITE_DROP } Write;
+
+/* To be called before a table is written. FALSE, with no error, means that the write is to be left out. */
+gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
+
+/* Runs one statement. `changed` gets the number of rows written, or -1 if the warehouse does not say. */
+gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
+/* Appends rows that have a value for each of the table's columns. They may be held back, and an error with them, until
+ * the next call. */
+gboolean warehouse_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
+gboolean warehouse_flush(Warehouse *warehouse, GError **error);
+
+typedef struct SieveCalls SieveCalls;
+
+/* The warehouse_ function of each name says what the call must do. `admit`, `flush` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     size_t size;                 /* of its struct, which starts with a Warehouse */
@@ -22,6 +36,7 @@ typedef struct {
     Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
     gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
+    const SieveCalls *sieve;
 } Backend;
 
 struct Warehouse {
@@ -34,7 +49,6 @@ struct Warehouse {
     GHashTable *work_tables;                                /* names of those that exist */
 };
 
-extern const Backend SQLITE_BACKEND, POSTGRES_BACKEND, TRINO_BACKEND;
 extern const char *const STANDARD_WORDS[];
 
 /* Fails with ERROR_LOCKED. */

@@ -21,17 +21,24 @@ typedef struct {
 
 static void expand(const Sql *sql, Slice template, const Item *item, GString *out);
 
-Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error)
+static Sql *scope_new(Pool *pool, Sql like)
 {
     Sql *sql = POOL_NEW(pool, Sql, 1);
-    *sql = (Sql){.pool = pool, .warehouse = warehouse, .error = error};
+    *sql = like;
     sql->fragments = pool_own(pool, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+    return sql;
+}
+
+Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error)
+{
+    Sql *sql = scope_new(pool, (Sql){.pool = pool, .warehouse = warehouse, .error = error});
+    sql->work_names = pool_own(pool, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     return sql;
 }
 
 Sql *sql_scope(const Sql *outer)
 {
-    Sql *sql = sql_new(outer->pool, outer->warehouse, outer->error);
+    Sql *sql = scope_new(outer->pool, *outer);
     sql->outer = outer;
     return sql;
 }
@@ -202,6 +209,8 @@ static void put(Sql *sql, const char *name, Fragment fragment)
 {
     Fragment *kept = POOL_NEW(sql->pool, Fragment, 1);
     *kept = fragment;
+    if (sql->warehouse && (warehouse_word(sql->warehouse, name) || word_index(TYPE_NAMES, name) >= 0))
+        sql_fail(sql, "the fragment {%s} hides a word of the dialect; this is a fault in starload", name);
     g_hash_table_insert(sql->fragments, (gpointer)name, kept);
 }
 

@@ -8,6 +8,9 @@
  * In a pattern, @ is the item's quoted name, # its expression and {n} its number; {type}, {scale}, {null}, {zero} and
  * {bytewise} follow its type. What has been filled in is never read again, so users' text stays text.
  *
+ * A file uses only the fragments that it sets and those of sql_about() and its like. Between files, SQL is passed as
+ * complete text. No fragment may hide a word of the dialect.
+ *
  * Errors stick: after the first, every call does nothing and gives 0, NULL or no rows. */
 #ifndef WAREHOUSE_SQL_SQL_H
 #define WAREHOUSE_SQL_SQL_H
@@ -24,6 +27,7 @@ struct Sql {
     GError **error; /* never NULL */
     const Sql *outer;
     GHashTable *fragments;
+    GHashTable *work_names; /* how often each has been given out; shared with the scopes within */
 };
 
 Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error);
@@ -69,10 +73,6 @@ void sql_add_verbatim(Sql *sql, const char *list, const Column *column, const ch
 
 /* ---- Statements (statements.c) */
 
-/* Gives the number of rows written. */
-gint64 sql_run(const Sql *sql, const char *template);
-/* Runs a statement that writes the rows of `table`. */
-gint64 sql_write(const Sql *sql, const Table *table, const char *template);
 Reader *sql_query(const Sql *sql, const char *template);
 gboolean sql_next(const Sql *sql, Reader *reader);
 /* All rows of a small result, each an array of strings. */
@@ -84,31 +84,29 @@ gint64 sql_integer(const Sql *sql, const char *template);
 /* The Headings of a query that is complete already, without running it. */
 GPtrArray *sql_headings(const Sql *sql, const char *query);
 
-/* Keeps a query's rows in a work table, which becomes the fragment `name`, and counts them. A later work table of the
- * same name replaces it. CAST a computed number that will be joined on: SQLite indexes it only if it has a type. */
-gint64 sql_make(Sql *sql, const char *name, const char *template);
-/* The same for any scratch table. */
-gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
-Table *sql_work_table(const Sql *sql, const char *name);
+/* ---- Scratch tables: work tables, landed rows and stages (scratch.c). These calls refuse any other. */
 
-void sql_land(const Sql *sql, const Table *table, const Batch *batch);
-void sql_land_row(const Sql *sql, const Table *table, const Value *row);
-void sql_land_spool(const Sql *sql, const Table *table, Spool *spool);
-/* To be called when a table has taken many rows. */
-void sql_analyze(const Sql *sql, const Table *table);
+/* A table that no other scope has. */
+Table *sql_work_table(const Sql *sql, const char *name);
+/* Says that the work tables so far are done with, so that later ones of their names may replace them. */
+void sql_recycle_work(const Sql *sql);
+/* Keeps a query's rows in a work table, which becomes the fragment `name`, and counts them. CAST a computed number that
+ * will be joined on: SQLite indexes it only if it has a type. */
+gint64 sql_make(Sql *sql, const char *name, const char *template);
+/* A work table of the spool's rows, which becomes the fragment `name`. */
+void sql_make_from_spool(Sql *sql, const char *name, const GPtrArray *columns, Spool *spool);
+/* These two replace any table of that name. */
+gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
+void scratch_create(const Sql *sql, const Table *table);
+void scratch_drop(const Sql *sql, const Table *table);
+void scratch_land(const Sql *sql, const Table *table, const Batch *batch);
+/* Runs a user's <cleanse> as it is written. */
+void scratch_cleanse(const Sql *sql, const char *statement);
 
 /* ---- Tables (tables.c) */
 
-/* A scratch table replaces any of its name. */
-void sql_create(const Sql *sql, const Table *table);
-void sql_drop(const Sql *sql, const Table *table);
-/* Around the first rows of a table that no reader can see yet, where indexes are built faster afterwards. */
-void sql_suspend_keys(const Sql *sql, const Table *table);
-void sql_resume_keys(const Sql *sql, const Table *table);
-void sql_add_column(const Sql *sql, const Table *table, const Column *column);
-void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
-/* Writes the description of the column or, if that is NULL, of the table. */
-void sql_comment(const Sql *sql, const Table *table, const Column *column);
+/* To be called when a table has taken many rows. */
+void sql_analyze(const Sql *sql, const Table *table);
 /* Whether the warehouse can keep this name whole. */
 gboolean sql_name_fits(const Sql *sql, const char *name);
 

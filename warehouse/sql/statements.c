@@ -1,5 +1,5 @@
 /* Running statements, reading their results, and landing rows. */
-#include "warehouse/sql/sql.h"
+#include "warehouse/sql/writing.h"
 
 gint64 sql_run(const Sql *sql, const char *template)
 {
@@ -9,9 +9,14 @@ gint64 sql_run(const Sql *sql, const char *template)
                                                                                                            : 0;
 }
 
+gboolean sql_admit(const Sql *sql, const Table *table, Write write)
+{
+    return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error);
+}
+
 gint64 sql_write(const Sql *sql, const Table *table, const char *template)
 {
-    return sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error) ? sql_run(sql, template) : 0;
+    return sql_admit(sql, table, WRITE_ROWS) ? sql_run(sql, template) : 0;
 }
 
 Reader *sql_query(const Sql *sql, const char *template)
@@ -51,43 +56,9 @@ GPtrArray *sql_headings(const Sql *outer, const char *query)
     return reader ? headings_copy(sql->pool, reader->headings) : pool_array(sql->pool);
 }
 
-Table *sql_work_table(const Sql *sql, const char *name)
-{
-    return table_new(sql->pool, pool_printf(sql->pool, "starload_work_%s", name), TABLE_WORK);
-}
-
-gint64 sql_make_table(const Sql *outer, const Table *table, const char *template)
-{
-    Sql *sql = sql_scope(outer);
-    sql_set(sql, "query", template);
-    sql_set_table(sql, "table", table);
-    if (!sql_ok(sql) || !warehouse_admit(sql->warehouse, table, WRITE_CREATE, sql->error))
-        return 0;
-    sql_run(sql, "{drop_scratch}");
-    const gint64 count = sql_run(sql, "{create_scratch} {table} AS\n{query}");
-    sql_analyze(sql, table);
-    return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
-}
-
-gint64 sql_make(Sql *sql, const char *name, const char *template)
-{
-    const Table *table = sql_work_table(sql, name);
-    const gint64 count = sql_make_table(sql, table, template);
-    sql_set_table(sql, name, table);
-    return count;
-}
-
-void sql_analyze(const Sql *outer, const Table *table)
-{
-    /* Of a lasting table only what the rules join on; the warehouse sees to the rest in its own time. */
-    Sql *sql = sql_about(outer, table);
-    sql_set(sql, "analyzed", table_role(table, ROLE_KEY) ? " ({keys}{surrogate|, @|}{end|, @|}{late|, @|})" : "");
-    sql_run(sql, "{analyze}");
-}
-
 void sql_land(const Sql *sql, const Table *table, const Batch *batch)
 {
-    if (batch->rows > 0 && sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error))
+    if (batch->rows > 0 && sql_admit(sql, table, WRITE_ROWS))
         warehouse_land(sql->warehouse, table, batch, sql->error);
 }
 

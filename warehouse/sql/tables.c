@@ -1,9 +1,9 @@
 /* Creating, altering and dropping tables. */
-#include "warehouse/sql/sql.h"
+#include "warehouse/sql/writing.h"
 
 #include <string.h>
 
-static gboolean is_scratch(const Table *table)
+gboolean table_is_scratch(const Table *table)
 {
     return table->kind == TABLE_LANDING || table->kind == TABLE_WORK || table->kind == TABLE_STAGE;
 }
@@ -29,7 +29,7 @@ static void check_name(const Sql *sql, const char *name)
 /* NULL if the statement is to be left out. */
 static Sql *admit(const Sql *sql, const Table *table, Write write)
 {
-    return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error) ? sql_about(sql, table) : NULL;
+    return sql_admit(sql, table, write) ? sql_about(sql, table) : NULL;
 }
 
 /* Lists {constraints} by name. The unknown member has NULL in its business key, and so has a group, so those are only
@@ -38,7 +38,7 @@ static gboolean list_constraints(Sql *sql, const Table *table)
 {
     static const Column surrogate = {.name = "surrogate"}, key = {.name = "key"};
     sql_set_list(sql, "constraints", NULL);
-    if (!warehouse_dialect(sql->warehouse)->enforces_keys || is_scratch(table) || !table_role(table, ROLE_KEY))
+    if (!warehouse_dialect(sql->warehouse)->enforces_keys || table_is_scratch(table) || !table_role(table, ROLE_KEY))
         return FALSE;
     sql_set_integer(sql, "id", table->id);
     sql_set(sql, "named", table->kind == TABLE_STATE ? "" : "CONSTRAINT starload_{id}_key ");
@@ -71,10 +71,10 @@ void sql_create(const Sql *outer, const Table *table)
     Sql *sql = admit(outer, table, WRITE_CREATE);
     if (!sql)
         return;
-    if (is_scratch(table))
+    if (table_is_scratch(table))
         sql_run(sql, "{drop_scratch}");
     sql_set_list(sql, "columns", table->columns);
-    sql_set(sql, "create", is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
+    sql_set(sql, "create", table_is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
     sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
     sql_run(sql, "{create} {table} (\n  {columns|@ {type}|,\n  }{constraints|,\n  #|}){storage}");
     if (table->description)
@@ -111,6 +111,19 @@ void sql_widen_column(const Sql *sql, const Table *table, const Column *column)
     alter(sql, table, column, "{widen}");
 }
 
+void sql_conform(const Sql *sql, const Table *table)
+{
+    const GPtrArray *stored = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));
+    FOR_EACH (const Column, column, table->columns) {
+        const int index = heading_index(stored, column->name);
+        if (index < 0)
+            sql_add_column(sql, table, column);
+        else if (column->type.kind == TYPE_DECIMAL &&
+                 !type_equal(((const Heading *)stored->pdata[index])->type, column->type))
+            sql_widen_column(sql, table, column);
+    }
+}
+
 void sql_comment(const Sql *outer, const Table *table, const Column *column)
 {
     if (!warehouse_dialect(outer->warehouse)->keeps_comments || warehouse_access(outer->warehouse) == ACCESS_TRIAL)
@@ -120,4 +133,12 @@ void sql_comment(const Sql *outer, const Table *table, const Column *column)
     sql_set_verbatim(sql, "comment", comment ? sql_literal(sql, TYPE(TYPE_TEXT), comment) : "NULL");
     alter(sql, table, column,
           column ? "COMMENT ON COLUMN {table}.@ IS {comment}" : "COMMENT ON TABLE {table} IS {comment}");
+}
+
+void sql_analyze(const Sql *outer, const Table *table)
+{
+    /* Of a lasting table only what the rules join on; the warehouse sees to the rest in its own time. */
+    Sql *sql = sql_about(outer, table);
+    sql_set(sql, "analyzed", table_role(table, ROLE_KEY) ? " ({keys}{surrogate|, @|}{end|, @|}{late|, @|})" : "");
+    sql_run(sql, "{analyze}");
 }

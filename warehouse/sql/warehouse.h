@@ -34,11 +34,6 @@ typedef struct {
     size_t longest_name; /* in bytes */
 } Dialect;
 
-/* Checks the URL and the options that go with it, without connecting. Fails with ERROR_USAGE. */
-gboolean warehouse_check(const WarehouseOptions *options, GError **error);
-/* Any access but reading takes the warehouse's lock, or fails with ERROR_LOCKED. The options' strings must outlive
- * the warehouse. */
-Warehouse *warehouse_open(const WarehouseOptions *options, GError **error);
 void warehouse_close(Warehouse *warehouse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warehouse, warehouse_close)
 
@@ -57,19 +52,8 @@ gboolean warehouse_commit(Warehouse *warehouse, GError **error);
 /* FALSE if the connection is of no further use. What was begun is then undone when the warehouse is next opened. */
 gboolean warehouse_rollback(Warehouse *warehouse);
 
-typedef enum { WRITE_ROWS, WRITE_COLUMNS, WRITE_CREATE, WRITE_DROP } Write;
-
-/* To be called before a table is written. FALSE, with no error, means that the write is to be left out. */
-gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
-
-/* Runs one statement. `changed` gets the number of rows written, or -1 if the warehouse does not say. */
-gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
 /* Streams the rows of one statement that cannot write. Values come in their stored spelling; booleans are 1 or 0. */
 Reader *warehouse_query(Warehouse *warehouse, const char *sql, GError **error);
-/* Appends rows that have a value for each of the table's columns. They may be held back, and an error with them, until
- * the next call. */
-gboolean warehouse_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
-gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 
 const char *warehouse_quote(const Warehouse *warehouse, Pool *pool, const char *name);
 const char *warehouse_table_name(const Warehouse *warehouse, Pool *pool, const Table *table);

@@ -45,13 +45,13 @@ const char *const STANDARD_WORDS[] = {
         "WHERE b.starload_action = 'D' AND {match}",
     "delete_group", "{delete}",
 
-    /* The version of {table} at {time} for the row `s` of {rows}: a value, and the join that it needs. */
+    /* The one of {versions} at {time} for the row `s` of {rows}: a value, and the join that it needs. */
     "version", "{alias}.{surrogate}",
     "version_join",
         "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
         "    CASE WHEN lag({start}) OVER member IS NOT NULL THEN {start} END AS starload_from,\n"
         "    lead({start}) OVER member AS starload_until\n"
-        "  FROM {table} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
+        "  FROM {versions} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
         "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY {start})) {alias}\n"
         "  ON {sought|{alias}.@ = s.#| AND }\n"
         "  AND ({alias}.starload_from IS NULL OR {alias}.starload_from <= {time})\n"

@@ -218,9 +218,9 @@ static const char *const WORDS[] = {
         "WHERE EXISTS (SELECT 1 FROM {changes} b WHERE b.starload_action = 'D' AND {match})",
     "version",
         "coalesce(\n"
-        "  (SELECT d.{surrogate} FROM {table} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
+        "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
         "   ORDER BY d.{start} DESC LIMIT 1),\n"
-        "  (SELECT d.{surrogate} FROM {table} d WHERE {sought|d.@ = s.#| AND } ORDER BY d.{start} LIMIT 1))",
+        "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } ORDER BY d.{start} LIMIT 1))",
     "version_join", "",
     NULL,
 };
@@ -247,4 +247,5 @@ const Backend SQLITE_BACKEND = {
     .query = sqlite_query,
     .land = land,
     .flush = flush,
+    .sieve = &SQLITE_SIEVE,
 };

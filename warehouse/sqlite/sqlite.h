@@ -41,4 +41,7 @@ Inserter *inserter_new(const Sqlite *sqlite, const char *into, const char *row, 
 void inserter_free(Inserter *inserter);
 gboolean inserter_write(Inserter *inserter, const Value *values, size_t rows, GError **error);
 
+extern const SieveCalls SQLITE_SIEVE;
+extern const Backend SQLITE_BACKEND;
+
 #endif

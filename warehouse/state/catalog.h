@@ -15,30 +15,19 @@ typedef struct {
 
 /* `sql` must descend from state_scope(), here and wherever a catalog is passed. */
 Catalog *catalog_read(const Sql *sql);
-void catalog_save(const Sql *sql, Catalog *catalog);
+
 /* The catalog as last saved, in another pool: changes leave it pointing into that of the scope that made them. */
 Catalog *catalog_copy(Pool *pool, const Catalog *catalog);
 
 /* NULL if starload does not keep such a table, or if it has been dropped behind its back. */
 Table *catalog_find(const Catalog *catalog, const char *name);
+/* The same, but also one that has been dropped. */
+Table *catalog_entry(const Catalog *catalog, const char *name);
 gboolean catalog_exists(const Catalog *catalog, const char *name);
 /* The tables that have a lookup of this dimension. */
 GPtrArray *catalog_referrers(Pool *pool, const Catalog *catalog, const Table *dimension);
 /* The aggregates that read this table. */
 GPtrArray *catalog_watchers(Pool *pool, const Catalog *catalog, const Table *table);
-/* A table that belongs to another, such as its event log; without columns. */
-Table *catalog_side_table(Pool *pool, const Table *owner, const char *purpose);
-
-/* Creates the table, or takes the user's own if `wanted` is adopted. NULL on an error. */
-Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted);
-/* Drops the table, unless it is adopted, and all state that belongs to it. */
-void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
-
-/* ---- Job edits (edits.c). Both give NULL on an error. */
-
-/* Creates the table, or brings it into line with `wanted`, or says why it cannot. */
-Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted);
-/* For a table that is only looked up: creates it if need be, and otherwise checks no more than its keys. */
-Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted);
+void catalog_forget_existence(const Catalog *catalog, const char *name);
 
 #endif

@@ -72,9 +72,10 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_text(writer, "watermark", progress->watermark);
     put_text(writer, "watermarked", progress->watermarked);
     put_integer(writer, "has_events", progress->has_events);
+    put_integer(writer, "awaits_replay", progress->awaits_replay);
     put_integer(writer, "revision", progress->revision);
     put_integer(writer, "untracked", progress->untracked);
-    put_integer(writer, "has_images", progress->has_images);
+    put_integer(writer, "pruned", progress->pruned);
     put_instant(pool, writer, "latest_fact", progress->latest_fact);
 }
 
@@ -87,9 +88,10 @@ static Progress read_progress(yajl_val object)
                       .watermark = json_text(object, "watermark"),
                       .watermarked = json_text(object, "watermarked"),
                       .has_events = json_integer(object, "has_events") != 0,
+                      .awaits_replay = json_integer(object, "awaits_replay") != 0,
                       .revision = json_integer(object, "revision"),
                       .untracked = json_integer(object, "untracked"),
-                      .has_images = json_integer(object, "has_images") != 0,
+                      .pruned = json_integer(object, "pruned"),
                       .latest_fact = get_instant(object, "latest_fact")};
 }
 

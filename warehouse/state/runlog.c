@@ -1,5 +1,7 @@
 #include "warehouse/state/runlog.h"
 
+#include "warehouse/sql/writing.h"
+
 const char *const STATUS_NAMES[] = {"ok", "failed", "skipped", "running", "killed", NULL};
 
 gint64 runlog_start(const Sql *sql, const char *job, Instant as_of)
@@ -22,26 +24,37 @@ gint64 runlog_start(const Sql *sql, const char *job, Instant as_of)
     return run;
 }
 
-void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome)
+static Sql *steps_scope(const Sql *outer, const Counts *counts)
 {
-    const Counts *counts = &outcome->counts;
-    const char *message = outcome->message ? pool_take(sql->pool, text_scrub(outcome->message)) : NULL;
-    sql_land_row(sql, state_table(sql->pool, STATE_STEPS),
-                 (const Value[]){value_of_integer(run),
-                                 value_of_integer(place),
-                                 value_of_text(outcome->step),
-                                 value_of_text(STATUS_NAMES[outcome->status]),
-                                 value_of_integer(counts->read),
-                                 value_of_integer(counts->inserted),
-                                 value_of_integer(counts->updated),
-                                 value_of_integer(counts->expired),
-                                 value_of_integer(counts->deleted),
-                                 value_of_integer(counts->late),
-                                 value_of_integer(counts->repointed),
-                                 value_of_integer(counts->rejected),
-                                 {.kind = VALUE_REAL, .real = outcome->seconds},
-                                 value_of_text(outcome->watermark),
-                                 value_of_text(message)});
+    Sql *sql = sql_scope(outer);
+    sql_set_list(sql, "counts", NULL);
+    for (size_t kind = 0; kind < COUNT_KINDS; kind++)
+        sql_add_verbatim(sql, "counts", column_new(sql->pool, COUNTS[kind].column, TYPE(TYPE_INTEGER), ROLE_VALUE),
+                         pool_printf(sql->pool, "%" G_GINT64_FORMAT, count_get(counts, kind)));
+    return sql;
+}
+
+/* The columns are named, as a migrated table has them in another order. */
+void runlog_step(const Sql *outer, gint64 run, int place, const Outcome *outcome)
+{
+    Sql *sql = steps_scope(outer, &outcome->counts);
+    char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    sql_set_integer(sql, "run", run);
+    sql_set_integer(sql, "place", place);
+    sql_set_string(sql, "step", outcome->step);
+    sql_set_string(sql, "status", STATUS_NAMES[outcome->status]);
+    sql_set_verbatim(sql, "seconds",
+                     sql_literal(sql, TYPE(TYPE_FLOAT), number_format_float(outcome->seconds, seconds)));
+    sql_set_string(sql, "watermark", outcome->watermark);
+    sql_set_string(sql, "message", outcome->message ? pool_take(sql->pool, text_scrub(outcome->message)) : NULL);
+    sql_write(sql, state_table(sql->pool, STATE_STEPS),
+              "INSERT INTO {starload_steps} (run, place, step, status, seconds, watermark, message,\n  {counts})\n"
+              "VALUES ({run}, {place}, {step}, {status}, {seconds}, {watermark}, {message},\n  {counts|#})");
+}
+
+void runlog_rejects(const Sql *sql, Spool *rejects)
+{
+    sql_land_spool(sql, state_table(sql->pool, STATE_REJECTS), rejects);
 }
 
 gboolean runlog_has_step(const Sql *outer, gint64 run, int place)
@@ -71,13 +84,10 @@ static Status status_named(const char *name)
 static Outcome *read_outcome(Pool *pool, SqlRow *field)
 {
     Outcome *outcome = POOL_NEW(pool, Outcome, 1);
-    Counts *counts = &outcome->counts;
-    gint64 *const numbers[] = {&counts->read,    &counts->inserted, &counts->updated,   &counts->expired,
-                               &counts->deleted, &counts->late,     &counts->repointed, &counts->rejected};
     outcome->step = *field++;
     outcome->status = status_named(*field++);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        *numbers[i] = text_integer(*field++);
+    for (size_t kind = 0; kind < COUNT_KINDS; kind++)
+        count_set(&outcome->counts, kind, text_integer(*field++));
     outcome->seconds = *field ? g_ascii_strtod(*field, NULL) : 0;
     outcome->watermark = field[1];
     outcome->message = field[2];
@@ -86,7 +96,7 @@ static Outcome *read_outcome(Pool *pool, SqlRow *field)
 
 GPtrArray *runlog_read(const Sql *outer, const char *job, int limit)
 {
-    Sql *sql = sql_scope(outer);
+    Sql *sql = steps_scope(outer, &(Counts){0});
     GPtrArray *records = pool_array(sql->pool);
     sql_set_string(sql, "job", job);
     sql_set(sql, "wanted", job ? "job = {job}" : "1 = 1");
@@ -104,8 +114,7 @@ GPtrArray *runlog_read(const Sql *outer, const char *job, int limit)
     }
     if (records->len == 0)
         return records;
-    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, rows_read, inserted, updated, expired, deleted,\n"
-                                           "  late, repointed, rejected, seconds, watermark, message\n"
+    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, {counts}, seconds, watermark, message\n"
                                            "FROM {starload_steps} WHERE run >= {oldest} ORDER BY run, place");
     FOR_EACH (SqlRow, row, steps)
         FOR_EACH (const RunRecord, record, records)

@@ -2,6 +2,7 @@
 #ifndef WAREHOUSE_STATE_RUNLOG_H
 #define WAREHOUSE_STATE_RUNLOG_H
 
+#include "core/counts.h"
 #include "warehouse/state/state.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED } Status;
@@ -25,6 +26,8 @@ typedef struct {
 /* Gives the new run's number. Runs that never ended are marked as killed. */
 gint64 runlog_start(const Sql *sql, const char *job, Instant as_of);
 void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
+/* The spool has rows of starload_rejects. */
+void runlog_rejects(const Sql *sql, Spool *rejects);
 /* Whether the step at this place has a row, and so was committed or has failed. */
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
 void runlog_end(const Sql *sql, gint64 run, Status status);

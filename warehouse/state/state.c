@@ -1,6 +1,9 @@
 #include "warehouse/state/state.h"
 
-enum { MOST_STATE_COLUMNS = 17 };
+#include "core/counts.h"
+#include "warehouse/sql/writing.h"
+
+enum { MOST_STATE_COLUMNS = 9 };
 
 typedef struct {
     const char *name;
@@ -20,8 +23,6 @@ static const Layout LAYOUTS[STATE_COUNT] = {
         {"ended", TYPE_TIMESTAMP}, {"status", TYPE_TEXT}}},
     [STATE_STEPS] = {"starload_steps", 2, {
         {"run", TYPE_INTEGER}, {"place", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"status", TYPE_TEXT},
-        {"rows_read", TYPE_INTEGER}, {"inserted", TYPE_INTEGER}, {"updated", TYPE_INTEGER}, {"expired", TYPE_INTEGER},
-        {"deleted", TYPE_INTEGER}, {"late", TYPE_INTEGER}, {"repointed", TYPE_INTEGER}, {"rejected", TYPE_INTEGER},
         {"seconds", TYPE_FLOAT}, {"watermark", TYPE_TEXT}, {"message", TYPE_TEXT}}},
     [STATE_FILES] = {"starload_files", 2, {
         {"table_id", TYPE_INTEGER}, {"entry", TYPE_INTEGER}, {"file", TYPE_INTEGER}, {"path", TYPE_TEXT},
@@ -34,13 +35,15 @@ static const Layout LAYOUTS[STATE_COUNT] = {
 };
 /* clang-format on */
 
-const Table *state_table(Pool *pool, State state)
+Table *state_table(Pool *pool, State state)
 {
     const Layout *layout = &LAYOUTS[state];
     Table *table = table_new(pool, layout->name, TABLE_STATE);
     for (size_t i = 0; layout->columns[i].name; i++)
         table_add(pool, table, layout->columns[i].name, TYPE(layout->columns[i].type),
                   i < layout->keys ? ROLE_KEY : ROLE_VALUE);
+    for (size_t kind = 0; state == STATE_STEPS && kind < COUNT_KINDS; kind++)
+        table_add(pool, table, COUNTS[kind].column, TYPE(TYPE_INTEGER), ROLE_VALUE);
     return table;
 }
 

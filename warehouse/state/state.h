@@ -17,7 +17,7 @@ typedef enum {
     STATE_COUNT,
 } State;
 
-const Table *state_table(Pool *pool, State state);
+Table *state_table(Pool *pool, State state);
 /* A scope in which each state table is a fragment of its own name, such as {starload_runs}. */
 Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error);
 

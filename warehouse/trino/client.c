@@ -1,8 +1,8 @@
 #include "core/json.h"
 #include "core/moment.h"
+#include "drivers/http.h"
 #include "warehouse/trino/trino.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
 enum {
@@ -13,18 +13,15 @@ enum {
     HTTP_BAD_GATEWAY = 502,
     HTTP_GATEWAY_TIMEOUT = 504
 };
-enum { CONNECT_SECONDS = 20, REQUEST_SECONDS = 120, CANCEL_SECONDS = 3, MOST_TRIES = 9, MOST_TRIES_UNREACHABLE = 4 };
-enum { LARGEST_REPLY = 256 * 1024 * 1024, CITED_REPLY = 200 };
+enum { REQUEST_SECONDS = 120, CANCEL_SECONDS = 3, MOST_TRIES = 9, MOST_TRIES_UNREACHABLE = 4 };
+enum { CITED_REPLY = 200, LONGEST_PAUSE_SECONDS = 60 };
 static const double FIRST_PAUSE_SECONDS = 0.05;
 
 struct TrinoClient {
     const TrinoAddress *address;
-    CURL *http;
-    struct curl_slist *headers;
-    GString *reply;
+    Http *http;
     gint64 deadline;
-    gboolean persists, is_cancelling;
-    char fault[CURL_ERROR_SIZE];
+    gboolean persists;
 };
 
 typedef struct {
@@ -38,12 +35,6 @@ typedef struct {
     ValueSpace *spaces;
 } Statement;
 
-static size_t receive(char *bytes, size_t size, size_t count, void *context)
-{
-    GString *reply = context;
-    return reply->len > LARGEST_REPLY ? 0 : (g_string_append_len(reply, bytes, (gssize)(size * count)), size * count);
-}
-
 static gboolean may_go_on(const TrinoClient *client, GError **error)
 {
     if (g_get_monotonic_time() > client->deadline)
@@ -54,27 +45,9 @@ static gboolean may_go_on(const TrinoClient *client, GError **error)
     return client->persists || interrupt_check(error);
 }
 
-/* A POST is let finish for a moment, since only its reply tells what to cancel. */
-static int wants_to_stop(void *context, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED curl_off_t b,
-                         G_GNUC_UNUSED curl_off_t c, G_GNUC_UNUSED curl_off_t d)
-{
-    const TrinoClient *client = context;
-    curl_off_t waited = 0;
-    curl_easy_getinfo(client->http, CURLINFO_TOTAL_TIME_T, &waited);
-    return !client->is_cancelling && waited > G_TIME_SPAN_SECOND / 2 && !may_go_on(client, NULL);
-}
-
-static void free_client(TrinoClient *client)
-{
-    curl_easy_cleanup(client->http);
-    curl_slist_free_all(client->headers);
-    g_string_free(client->reply, TRUE);
-    g_free(client);
-}
-
 TrinoClient *trino_client_new(Pool *pool, const TrinoAddress *address)
 {
-    TrinoClient *client = pool_own(pool, g_new0(TrinoClient, 1), (GDestroyNotify)free_client);
+    TrinoClient *client = POOL_NEW(pool, TrinoClient, 1);
     const char *const headers[] = {pool_printf(pool, "X-Trino-User: %s", address->user),
                                    pool_printf(pool, "X-Trino-Catalog: %s", address->catalog),
                                    pool_printf(pool, "X-Trino-Schema: %s", address->schema),
@@ -82,30 +55,10 @@ TrinoClient *trino_client_new(Pool *pool, const TrinoAddress *address)
                                    "X-Trino-Time-Zone: UTC",
                                    "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME",
                                    "Content-Type: text/plain; charset=utf-8",
-                                   "Expect:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
-        client->headers = curl_slist_append(client->headers, headers[i]);
+                                   "Expect:",
+                                   NULL};
     client->address = address;
-    client->reply = g_string_new(NULL);
-    CURL *http = client->http = curl_easy_init();
-    curl_easy_setopt(http, CURLOPT_HTTPHEADER, client->headers);
-    curl_easy_setopt(http, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(http, CURLOPT_WRITEDATA, client->reply);
-    curl_easy_setopt(http, CURLOPT_XFERINFOFUNCTION, wants_to_stop);
-    curl_easy_setopt(http, CURLOPT_XFERINFODATA, client);
-    curl_easy_setopt(http, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(http, CURLOPT_ERRORBUFFER, client->fault);
-    curl_easy_setopt(http, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(http, CURLOPT_ACCEPT_ENCODING, "");
-    curl_easy_setopt(http, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    if (address->certificate) {
-        curl_easy_setopt(http, CURLOPT_CAINFO, address->certificate);
-        curl_easy_setopt(http, CURLOPT_CAPATH, NULL);
-    }
-    if (address->password) {
-        curl_easy_setopt(http, CURLOPT_USERNAME, address->user);
-        curl_easy_setopt(http, CURLOPT_PASSWORD, address->password);
-    }
+    client->http = http_new(pool, &(HttpOptions){headers, address->certificate, address->user, address->password});
     return client;
 }
 
@@ -115,33 +68,24 @@ void trino_client_persist(TrinoClient *client)
 }
 
 /* Whatever host a reply names, requests and the password go only to the one in the job. */
-static CURLcode send_once(TrinoClient *client, const char *uri, const char *body, long *status)
+static char *url_at_server(const TrinoClient *client, const char *uri)
 {
-    const char *authority = strstr(uri, "://"), *path = authority ? strchr(authority + strlen("://"), '/') : uri;
-    g_autofree char *url = g_strconcat(client->address->server, path && *path == '/' ? path : "/", NULL);
-    g_string_truncate(client->reply, 0);
-    *client->fault = '\0';
-    curl_easy_setopt(client->http, CURLOPT_URL, url);
-    curl_easy_setopt(client->http, CURLOPT_TIMEOUT, (long)(client->is_cancelling ? CANCEL_SECONDS : REQUEST_SECONDS));
-    curl_easy_setopt(client->http, CURLOPT_CUSTOMREQUEST, client->is_cancelling ? "DELETE" : NULL);
-    if (body)
-        curl_easy_setopt(client->http, CURLOPT_POSTFIELDS, body);
-    else
-        curl_easy_setopt(client->http, CURLOPT_HTTPGET, 1L);
-    const CURLcode result = curl_easy_perform(client->http);
-    curl_easy_getinfo(client->http, CURLINFO_RESPONSE_CODE, status);
-    return result;
+    g_autofree char *path = NULL;
+    g_autofree char *query = NULL;
+    g_uri_split(uri, G_URI_FLAGS_ENCODED, NULL, NULL, NULL, NULL, &path, &query, NULL, NULL);
+    return g_strconcat(client->address->server, path && *path == '/' ? path : "/", query ? "?" : NULL, query, NULL);
 }
 
-static gboolean fail_request(const TrinoClient *client, CURLcode result, long status, GError **error)
+static gboolean fail_request(const TrinoClient *client, const HttpReply *reply, GError **error)
 {
-    const char *server = client->address->server, *cause = *client->fault ? client->fault : curl_easy_strerror(result);
-    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
+    const char *server = client->address->server, *cause = reply->cause;
+    const long status = reply->status;
+    if (reply->result == HTTP_UNTRUSTED)
         return FAIL(error,
                     "the certificate of Trino at %s cannot be trusted: %s; name its authority's PEM file in "
                     "certificate=\"...\" on <warehouse>",
                     server, cause);
-    if (result != CURLE_OK)
+    if (reply->result != HTTP_ANSWERED)
         return FAIL_AS(error, ERROR_PASSING,
                        "the connection to Trino at %s failed: %s; check the url, and that the cluster is up", server,
                        cause);
@@ -149,28 +93,34 @@ static gboolean fail_request(const TrinoClient *client, CURLcode result, long st
         return FAIL(error,
                     "Trino at %s refuses the user %s (HTTP %ld); check the user and the password, and use trinos://",
                     server, client->address->user, status);
-    g_autofree char *said =
-        g_strstrip(g_utf8_make_valid(client->reply->str, (gssize)MIN(client->reply->len, CITED_REPLY)));
+    g_autofree char *said = g_strstrip(g_utf8_make_valid(reply->body->str, (gssize)MIN(reply->body->len, CITED_REPLY)));
     return FAIL_AS(error, ERROR_PASSING, "Trino at %s answers HTTP %ld: %s; check the url and the cluster", server,
                    status, said);
 }
 
-/* A statement is sent again only when the server has said that it did not take it. A page can always be asked again. */
-static gboolean request(TrinoClient *client, const char *uri, const char *body, GError **error)
+/* A statement is sent again only when the server has said that it did not take it. A page can always be asked again.
+ * Gives the reply's text, or NULL on an error. */
+static const char *request(const TrinoClient *client, const char *uri, const char *body, GError **error)
 {
-    for (int tries = 1;; tries++) {
-        long status = 0;
-        if (!may_go_on(client, error))
-            return FALSE;
-        const CURLcode result = send_once(client, uri, body, &status);
-        if (result == CURLE_OK && status == HTTP_OK)
-            return TRUE;
+    g_autofree char *url = url_at_server(client, uri);
+    const HttpRequest asked = {NULL, url, body, REQUEST_SECONDS, client->deadline, !client->persists};
+    for (int tries = 1; may_go_on(client, error); tries++) {
+        const HttpReply reply = http_send(client->http, &asked);
+        const gboolean is_answered = reply.result == HTTP_ANSWERED;
+        if (is_answered && reply.status == HTTP_OK)
+            return reply.body->str;
         const gboolean is_busy =
-            status == HTTP_TOO_MANY || (status >= HTTP_BAD_GATEWAY && status <= HTTP_GATEWAY_TIMEOUT);
-        if (!(result == CURLE_OK ? is_busy && tries < MOST_TRIES : !body && tries < MOST_TRIES_UNREACHABLE))
-            return may_go_on(client, error) && fail_request(client, result, status, error);
-        interrupt_sleep(FIRST_PAUSE_SECONDS * (1 << tries) / 2, NULL);
+            reply.status == HTTP_TOO_MANY || (reply.status >= HTTP_BAD_GATEWAY && reply.status <= HTTP_GATEWAY_TIMEOUT);
+        if (!(is_answered ? is_busy && tries < MOST_TRIES : !body && tries < MOST_TRIES_UNREACHABLE)) {
+            if (may_go_on(client, error))
+                fail_request(client, &reply, error);
+            return NULL;
+        }
+        interrupt_sleep(reply.retry_after > 0 ? (double)MIN(reply.retry_after, LONGEST_PAUSE_SECONDS)
+                                              : FIRST_PAUSE_SECONDS * (1 << tries) / 2,
+                        NULL);
     }
+    return NULL;
 }
 
 static gboolean fail_statement(yajl_val fault, GError **error)
@@ -198,11 +148,12 @@ static gboolean read_page(Statement *statement, const char *uri, const char *bod
     TrinoClient *client = statement->client;
     Reader *reader = &statement->base;
     client->deadline = statement->deadline;
-    if (!request(client, uri, body, error))
+    const char *reply = request(client, uri, body, error);
+    if (!reply)
         return FALSE;
     pool_free(statement->page_pool);
     statement->page_pool = pool_new();
-    yajl_val page = json_parse(statement->page_pool, client->reply->str), columns = json_member(page, "columns");
+    yajl_val page = json_parse(statement->page_pool, reply), columns = json_member(page, "columns");
     g_free(statement->next_uri);
     statement->next_uri = g_strdup(json_text(page, "nextUri"));
     statement->rows = json_member(page, "data");
@@ -262,11 +213,9 @@ static gboolean next_row(Reader *reader, GError **error)
 static void close_statement(Reader *reader)
 {
     Statement *statement = (Statement *)reader;
-    long status;
-    statement->client->is_cancelling = TRUE;
-    if (statement->next_uri)
-        send_once(statement->client, statement->next_uri, NULL, &status);
-    statement->client->is_cancelling = FALSE;
+    g_autofree char *url = statement->next_uri ? url_at_server(statement->client, statement->next_uri) : NULL;
+    if (url)
+        http_send(statement->client->http, &(HttpRequest){.method = "DELETE", .url = url, .seconds = CANCEL_SECONDS});
     g_free(statement->next_uri);
     pool_free(statement->page_pool);
 }

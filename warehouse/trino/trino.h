@@ -61,4 +61,6 @@ gboolean trino_commit(Warehouse *warehouse, GError **error);
 /* Stops the statements of any earlier run or step, and undoes what the stored journal lists. */
 gboolean trino_recover(Trino *trino, GError **error);
 
+extern const Backend TRINO_BACKEND;
+
 #endif

@@ -1,6 +1,8 @@
 /* Brings a stored table into line with an edited job, or says why that cannot be done. */
-#include "warehouse/state/catalog.h"
-#include "warehouse/writes/images.h"
+#include "warehouse/sql/writing.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/schema.h"
+#include "warehouse/writes/sides.h"
 
 static void refuse(const Sql *sql, const Table *stored, const char *what, const char *was, const char *now)
 {
@@ -18,8 +20,7 @@ static void require_same(const Sql *sql, const Table *stored, const char *what, 
 
 static const char *names_in_role(Pool *pool, const Table *table, Role role)
 {
-    const Table some = {.columns = table_columns(pool, table, role)};
-    return text_join(pool, table_column_names(pool, &some), ", ");
+    return text_join(pool, column_names(pool, table_columns(pool, table, role)), ", ");
 }
 
 static const char *spelled_instant(Pool *pool, Instant instant)
@@ -92,14 +93,16 @@ static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, co
     Column *column = table_add(sql->pool, stored, wanted->name, wanted->type, wanted->role);
     *column = *wanted;
     mark_added(catalog, stored, column);
-    images_discard(sql, stored);
+    sides_follow(sql, catalog, stored);
     if (stored->adopted)
         return;
     sql_add_column(sql, stored, column);
     if (column->description)
         sql_comment(sql, stored, column);
-    if (column->role == ROLE_DELETED)
-        sql_write(sql_about(sql, stored), stored, "UPDATE {table} SET {deleted} = {false} WHERE {surrogate} > 0");
+    if (column->role != ROLE_DELETED)
+        return;
+    const Sql *about = sql_about(sql, stored);
+    rows_update(sql, catalog, stored, sql_text(about, "{deleted} = {false}"), sql_text(about, "{surrogate} > 0"));
 }
 
 static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
@@ -109,7 +112,7 @@ static void update_column(const Sql *sql, const Catalog *catalog, Table *stored,
         mark_added(catalog, stored, column);
     if (!type_equal(column->type, wanted->type) && sql_ok(sql)) {
         column->type = wanted->type;
-        images_discard(sql, stored);
+        sides_follow(sql, catalog, stored);
         if (!stored->adopted)
             sql_widen_column(sql, stored, column);
     }
@@ -129,7 +132,6 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
     /* Its shape is the user's business. */
     if (stored->adopted && !stored->progress.has_events) {
         stored->columns = table_copy(sql->pool, wanted)->columns;
-        images_discard(sql, stored);
         return sql_ok(sql) ? stored : NULL;
     }
     FOR_EACH (const Column, column, wanted->columns) {

@@ -1,12 +1,12 @@
 #include "warehouse/writes/merge.h"
 
-#include "warehouse/writes/images.h"
+#include "warehouse/writes/write.h"
 
 enum { MANY_ROWS = 10000 };
 
 gboolean table_is_new(const Table *table)
 {
-    return table->progress.revision == 0 && !table->adopted;
+    return table->progress.revision == 0 && !table->adopted && (table->kind != TABLE_STATE || table->is_just_made);
 }
 
 GPtrArray *written_columns(Pool *pool, const Table *table)
@@ -16,17 +16,9 @@ GPtrArray *written_columns(Pool *pool, const Table *table)
     return columns;
 }
 
-void counts_add(Counts *total, Counts more)
+/* Images are of no use to an aggregate that has to compute all its groups anyway. */
+static gboolean keeps_images(const Sql *sql, const Catalog *catalog, const Table *table)
 {
-    total->inserted += more.inserted;
-    total->updated += more.updated;
-    total->expired += more.expired;
-    total->deleted += more.deleted;
-}
-
-gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table *table)
-{
-    /* Images are of no use to an aggregate that has to compute all its groups anyway. */
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
     FOR_EACH (const Table, aggregate, watchers)
         FOR_EACH (const Reading, reading, aggregate->reads)
@@ -35,110 +27,65 @@ gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table 
     return FALSE;
 }
 
-static void list_assigned(Sql *sql, const Table *table, const Column *left_out)
-{
-    sql_set_list(sql, "assigned", NULL);
-    FOR_EACH (const Column, column, table->columns)
-        if (!column->retired && column->role != ROLE_KEY && column->role != ROLE_SURROGATE && column != left_out)
-            sql_add(sql, "assigned", column, column->role == ROLE_RUN ? "{run}" : "b.@");
-}
-
-static Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, const GPtrArray *written)
+Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, const GPtrArray *written)
 {
     Sql *sql = sql_about(outer, table);
     sql_set_integer(sql, "run", catalog->run);
     sql_set_list(sql, "written", written);
-    sql_set(sql, "identity", table_role(table, ROLE_SURROGATE) ? "{surrogate}" : "{keys}");
-    sql_set(sql, "match",
-            table_role(table, ROLE_SURROGATE) ? "a.{surrogate} = b.{surrogate}"
-            : table->kind == TABLE_AGGREGATE  ? "{keys|{alike}| AND }"
-                                              : "{keys|a.@ = b.@| AND }");
-    list_assigned(sql, table, NULL);
+    sql_set_list(sql, "identity",
+                 table_columns(sql->pool, table, table_role(table, ROLE_SURROGATE) ? ROLE_SURROGATE : ROLE_KEY));
+    sql_set(sql, "match", table->kind == TABLE_AGGREGATE ? "{keys|{alike}| AND }" : "{identity|a.@ = b.@| AND }");
     return sql;
 }
 
-static Counts count_actions(const Sql *sql)
+gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table)
 {
-    Counts counts = {0};
-    const GPtrArray *rows = sql_rows(sql, "SELECT starload_action, count(*) FROM {changes} GROUP BY starload_action");
-    FOR_EACH (SqlRow, row, rows)
-        *(*row[0] == 'I'   ? &counts.inserted
-          : *row[0] == 'U' ? &counts.updated
-          : *row[0] == 'E' ? &counts.expired
-                           : &counts.deleted) = text_integer(row[1]);
-    return counts;
-}
-
-/* A version's start is indexed, and assigning it rewrites the index even where it stays the same. */
-static void update_rows(const Sql *outer, const Table *table)
-{
-    Sql *sql = sql_scope(outer);
-    list_assigned(sql, table, table_role(table, ROLE_START));
-    sql_write(sql, table,
-              "UPDATE {table} AS a SET {assigned|@ = #}\n"
-              "FROM {changes} b WHERE b.starload_action IN ('U', 'E') AND {match}");
-    if (table->kind == TABLE_TYPE2)
-        sql_write(
-            sql, table,
-            "UPDATE {table} AS a SET {start} = b.{start}\nFROM {changes} b WHERE b.starload_restarts AND {match}");
-}
-
-static void write_changes(const Sql *sql, const Table *table, Counts counts)
-{
-    if (sql_has(sql, "merge") && counts.updated + counts.expired + counts.deleted > 0) {
-        sql_write(sql, table, counts.updated + counts.expired > 0 ? "{merge}{merge_updates}" : "{merge}");
-        return;
-    }
-    if (counts.deleted > 0)
-        sql_write(sql, table, table->kind == TABLE_AGGREGATE ? "{delete_group}" : "{delete}");
-    if (counts.updated + counts.expired > 0)
-        update_rows(sql, table);
-    if (counts.inserted > 0)
-        sql_write(sql, table,
-                  "INSERT INTO {table} ({written}{run_id|, @|})\n"
-                  "SELECT {written}{run_id|, {run}|} FROM {changes} WHERE starload_action = 'I'");
-}
-
-Counts changes_apply(const Sql *outer, const Catalog *catalog, Table *table)
-{
-    const Sql *sql = write_scope(outer, catalog, table, written_columns(outer->pool, table));
-    const Counts counts = count_actions(sql);
-    if (counts.inserted + counts.updated + counts.expired + counts.deleted == 0)
-        return counts;
-    if (!table_keeps_images(sql, catalog, table)) {
-        write_changes(sql, table, counts);
+    const gboolean is_watched = keeps_images(sql, catalog, table);
+    if (is_watched)
+        table->progress.revision++;
+    else
         images_skip(table);
-        return counts;
-    }
-    table->progress.revision++;
-    if (counts.updated + counts.expired + counts.deleted > 0)
-        images_keep(sql, table, IMAGE_BEFORE, "{changes} b {join} {table} a ON {match}");
-    write_changes(sql, table, counts);
-    images_keep(sql, table, IMAGE_AFTER, "{changes} b {join} {table} a ON {match}");
-    return counts;
+    return is_watched;
+}
+
+void write_raise_key(Table *table, gint64 inserted)
+{
+    if (table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2)
+        table->progress.high_key += inserted;
+}
+
+static gboolean has_column(const GPtrArray *columns, const Column *column)
+{
+    return g_ptr_array_find((GPtrArray *)columns, column, NULL);
+}
+
+/* Makes {added}: the rows of {query} as the table will have them. */
+static gint64 find_added(Sql *sql, const Table *table, const GPtrArray *columns)
+{
+    sql_set_list(sql, "whole", NULL);
+    FOR_EACH (const Column, column, table->columns)
+        sql_add(sql, "whole", column,
+                has_column(columns, column) ? "@"
+                : column->role == ROLE_RUN  ? "{run}"
+                                            : "{null}");
+    return sql_make(sql, "added", "WITH q ({written}) AS (\n{query})\nSELECT {whole|# AS @} FROM q");
 }
 
 gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const GPtrArray *columns, const char *query)
 {
     Sql *sql = write_scope(outer, catalog, table, columns);
-    sql_set_verbatim(sql, "query", sql_text(outer, query));
-    sql_set_list(sql, "whole", NULL);
-    FOR_EACH (const Column, column, table->columns)
-        sql_add(sql, "whole", column,
-                g_ptr_array_find((GPtrArray *)columns, column, NULL) ? "@"
-                : column->role == ROLE_RUN                           ? "{run}"
-                                                                     : "{null}");
-    const gboolean watched = table_keeps_images(sql, catalog, table);
-    if (watched && sql_make(sql, "added", "WITH q ({written}) AS (\n{query})\nSELECT {whole|# AS @} FROM q") == 0)
-        return 0;
-    if (watched)
+    sql_set_verbatim(sql, "query", query);
+    if (keeps_images(sql, catalog, table)) {
+        if (find_added(sql, table, columns) == 0)
+            return 0;
         sql_set(sql, "query", "SELECT {written} FROM {added}");
-    const gboolean fills_it = table->is_just_made && table_is_new(table);
+    }
+    const gboolean fills_it = table->is_just_made && table_is_new(table) && table->kind != TABLE_STATE;
     if (fills_it)
         sql_suspend_keys(sql, table);
     /* A trial may leave the write out, and still reports it. */
     const gint64 count =
-        sql_ok(sql) && warehouse_admit(sql->warehouse, table, WRITE_ROWS, sql->error)
+        sql_admit(sql, table, WRITE_ROWS)
             ? sql_run(sql,
                       "INSERT INTO {table} ({written}{run_id|, @|})\nSELECT q.*{run_id|, {run}|} FROM (\n{query}) q")
             : sql_integer(sql, "SELECT count(*) FROM (\n{query}) q");
@@ -146,19 +93,45 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
         sql_resume_keys(sql, table);
     if (count >= MANY_ROWS && table_is_new(table) && table_role(table, ROLE_KEY))
         sql_analyze(sql, table);
-    if (watched) {
-        table->progress.revision++;
-        images_keep(sql, table, IMAGE_AFTER, "{added} a");
-    } else if (count > 0) {
-        images_skip(table);
+    if (count > 0 && write_revise(sql, catalog, table))
+        images_keep(sql, catalog, table, IMAGE_AFTER, sql_text(sql, "{added} a"));
+    if (has_column(columns, table_role(table, ROLE_KEY)))
+        write_raise_key(table, count);
+    return count;
+}
+
+void rows_append(const Sql *sql, const Table *table, Spool *rows)
+{
+    sql_land_spool(sql, table, rows);
+}
+
+gint64 rows_update(const Sql *outer, const Catalog *catalog, Table *table, const char *assignments,
+                   const char *condition)
+{
+    Sql *sql = write_scope(outer, catalog, table, NULL);
+    const char *const update = "UPDATE {table} SET {assignments}{run_id|, @ = {run}|}\nWHERE {condition}";
+    sql_set_verbatim(sql, "assignments", assignments);
+    sql_set_verbatim(sql, "condition", condition);
+    if (!keeps_images(sql, catalog, table)) {
+        const gint64 count = sql_write(sql, table, update);
+        if (count > 0)
+            images_skip(table);
+        return count;
     }
+    const gint64 count = sql_make(sql, "updated", "SELECT {identity} FROM {table} WHERE {condition}");
+    if (count == 0)
+        return 0;
+    write_revise(sql, catalog, table);
+    images_keep(sql, catalog, table, IMAGE_BEFORE, sql_text(sql, "{updated} b {join} {table} a ON {match}"));
+    sql_write(sql, table, update);
+    images_keep(sql, catalog, table, IMAGE_AFTER, sql_text(sql, "{updated} b {join} {table} a ON {match}"));
     return count;
 }
 
 gint64 rows_delete(const Sql *outer, Table *table, const char *condition)
 {
     Sql *sql = sql_about(outer, table);
-    sql_set_verbatim(sql, "where", condition ? pool_printf(sql->pool, " WHERE %s", sql_text(sql, condition)) : "");
+    sql_set_verbatim(sql, "where", condition ? pool_printf(sql->pool, " WHERE %s", condition) : "");
     const gint64 count = table_is_new(table) ? 0 : sql_integer(sql, "SELECT count(*) FROM {table}{where}");
     if (count == 0)
         return 0;
@@ -167,22 +140,28 @@ gint64 rows_delete(const Sql *outer, Table *table, const char *condition)
     return count;
 }
 
-Counts rows_merge(const Sql *outer, const Catalog *catalog, Table *table, const char *rows, const char *gone)
+gboolean sieve_is_available(const Sql *sql)
 {
-    const GPtrArray *written = written_columns(outer->pool, table);
-    Sql *sql = write_scope(outer, catalog, table, written);
-    sql_set_verbatim(sql, "rows", sql_text(outer, rows));
-    if (table_is_new(table))
-        return (Counts){.inserted = rows_insert(sql, catalog, table, written, "SELECT {written} FROM {rows} b")};
+    return sql->warehouse->backend->sieve != NULL;
+}
 
-    /* A group may be NULL, so there it takes RunId to tell whether a row is stored. */
-    sql_set(sql, "absent", table_role(table, ROLE_RUN) ? "a.{run_id} IS NULL" : "{keys|a.@ IS NULL| AND }");
-    sql_set_verbatim(sql, "gone", gone ? sql_text(outer, gone) : NULL);
-    sql_set(sql, "deletions",
-            gone ? "\nUNION ALL SELECT 'D', {written|a.@} FROM {gone} b {join} {table} a ON {match}" : "");
-    const gint64 count = sql_make(sql, "changes",
-                                  "SELECT CASE WHEN {absent} THEN 'I' ELSE 'U' END AS starload_action, {written|b.@}\n"
-                                  "FROM {rows} b LEFT JOIN {table} a ON {match}\n"
-                                  "WHERE {absent} OR {values|a.@ {differs} b.@| OR }{deletions}");
-    return count > 0 ? changes_apply(sql, catalog, table) : (Counts){0};
+/* Only RunId can tell afterwards which rows the sieve has inserted, and no images are made of them. */
+Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan)
+{
+    const Table *table = plan.table;
+    plan.literals[ROLE_RUN] = pool_printf(sql->pool, "%" G_GINT64_FORMAT, catalog->run);
+    plan.inserts = !plan.successors && table_role(table, ROLE_RUN) && !keeps_images(sql, catalog, table) &&
+                   sql_admit(sql, table, WRITE_ROWS);
+    return sql->warehouse->backend->sieve->open(sql, &plan);
+}
+
+Sifted rows_sifted(Sieve *sieve)
+{
+    const Sifted sifted = sieve->calls->finish(sieve);
+    Table *table = sieve->plan.table;
+    table->progress.latest_fact = MAX(table->progress.latest_fact, sifted.latest);
+    write_raise_key(table, sifted.inserted);
+    if (sifted.inserted > 0)
+        images_skip(table);
+    return sifted;
 }

@@ -1,33 +1,51 @@
-/* Every write of a table's rows: change sets, and the keyed merge that is built on them.
- * All of these fill in RunId, and keep the images that aggregates need. */
+/* The one path by which the rows of a lasting table are written, be it a user's table or state; only the run log and
+ * the rejects go another way. Each call fills in RunId, raises the highest surrogate key, and keeps the images that
+ * aggregates need. Queries, relations and conditions are complete SQL. */
 #ifndef WAREHOUSE_WRITES_MERGE_H
 #define WAREHOUSE_WRITES_MERGE_H
 
-#include "warehouse/state/catalog.h"
+#include "core/counts.h"
+#include "warehouse/writes/sieve.h"
 
 /* Whether the table is known to have no rows. */
 gboolean table_is_new(const Table *table);
-/* Whether an aggregate needs images of the table's changes. */
-gboolean table_keeps_images(const Sql *sql, const Catalog *catalog, const Table *table);
 /* The columns in use, but RunId. */
 GPtrArray *written_columns(Pool *pool, const Table *table);
 
-/* Applies the work table {changes} of `sql`. It has the written columns and `starload_action`: I inserts, U updates,
- * E is an update that ends a version, and D deletes. Rows are matched by surrogate key, else by key. For a type 2
- * dimension, `starload_restarts` marks the updates that change a start. Only the counts of those four are set. */
-Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table);
+/* ---- Rows (merge.c). Each gives the number that it wrote. */
 
-/* Inserts the rows of a query, which gives these columns in this order, and counts them. */
+/* The query gives these columns, in this order. A dimension's rows are numbered from the key after its highest. */
 gint64 rows_insert(const Sql *sql, const Catalog *catalog, Table *table, const GPtrArray *columns, const char *query);
-
-/* Deletes the rows that meet a condition, or all if it is NULL, and counts them. Aggregates then compute all their
- * groups. */
+/* For a table of state: the spool has a value for each of its columns. */
+void rows_append(const Sql *sql, const Table *table, Spool *rows);
+/* `assignments` is what follows SET, and leaves the keys alone. */
+gint64 rows_update(const Sql *sql, const Catalog *catalog, Table *table, const char *assignments,
+                   const char *condition);
+/* A NULL condition means all rows. Aggregates then compute all their groups. */
 gint64 rows_delete(const Sql *sql, Table *table, const char *condition);
+
+gboolean sieve_is_available(const Sql *sql);
+/* Opens the warehouse's sieve, which may insert new rows as it meets them. */
+Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan);
+Sifted rows_sifted(Sieve *sieve);
+
+/* ---- Change sets (changes.c) */
+
+/* Applies the relation `rows`. It has the written columns and `starload_action`: I inserts, U updates, E is an update
+ * that ends a version, and D deletes. Rows are matched by surrogate key, else by key. For a type 2 dimension,
+ * `starload_restarts` marks the updates that change a start. Only the counts of those four are set. */
+Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);
+
+/* The same in two halves, for a type 2 dimension. Between them the versions that will go are still there, ended, and
+ * facts can move off them. So a user's foreign key, and a unique index on current versions, hold at every statement. */
+typedef struct ChangeSet ChangeSet;
+ChangeSet *changes_begin(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);
+/* A query of the surrogate keys that will go, or NULL if none will. */
+const char *changes_leaving(const ChangeSet *changes);
+Counts changes_finish(const ChangeSet *changes);
 
 /* Makes the table agree with `rows`, a relation with the written columns and unique keys, and deletes the rows
  * whose keys are in the relation `gone`, if that is not NULL. */
 Counts rows_merge(const Sql *sql, const Catalog *catalog, Table *table, const char *rows, const char *gone);
-
-void counts_add(Counts *total, Counts more);
 
 #endif

@@ -1,0 +1,26 @@
+/* From business keys to surrogate keys. */
+#ifndef DIMS_MEMBERS_LOOKUPS_H
+#define DIMS_MEMBERS_LOOKUPS_H
+
+#include "dims/members/members.h"
+#include "staging/landing/landed.h"
+
+/* Rejects the rows whose lookups must not be late, and settles the rest. */
+void lookups_screen(Landed *landed);
+/* Adds the late and unknown members that a relation of inputs needs, and gives it with the table's keys and values in
+ * their place. `passed` is "", or further columns such as ", s.x". */
+const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed);
+
+/* One of a table's lookups, for the row `s` of a relation of inputs. */
+typedef struct {
+    const Table *table;
+    const Column *column;
+    const char *rows;
+    const char *leaving; /* as in Moved */
+} Lookup;
+
+/* The surrogate key that it should hold. Appends to `joins` what that needs. NULL in an input gives the unknown member,
+ * and an absent member NULL. */
+const char *lookup_expression(const Sql *sql, const Catalog *catalog, const Lookup *lookup, GPtrArray *joins);
+
+#endif

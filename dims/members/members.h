@@ -1,0 +1,33 @@
+/* Which rows of a dimension are what, and the rows that lookups add. */
+#ifndef DIMS_MEMBERS_MEMBERS_H
+#define DIMS_MEMBERS_MEMBERS_H
+
+#include "staging/load/load.h"
+
+/* Members whose versions have changed, so that their facts may belong to others now. */
+typedef struct {
+    const Table *dimension;
+    const char *rows;    /* a relation of the surrogate and business keys that they had before */
+    Instant since;       /* no earlier fact is affected; NO_INSTANT if any may be */
+    const char *leaving; /* a query of the surrogate keys that are about to be deleted, or NULL */
+} Moved;
+typedef void (*OnMoved)(Load *load, const Moved *moved);
+
+/* sql_about(), and {id}, {now}, {high_key}, {key_before}, and {first_start}, where a member that is new now starts. */
+Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now);
+
+/* These give a condition on the row `d`. */
+
+/* It is a member from the source: neither unknown nor flagged as late. */
+const char *dimension_is_member(const Sql *sql, const Table *dimension);
+/* It is a late member, flagged or not. */
+const char *dimension_is_late(const Sql *sql, const Table *dimension);
+/* It is open or, in type 1, not deleted; and is neither unknown nor late. */
+const char *dimension_is_current(const Sql *sql, const Table *dimension);
+/* A fact or an outrigger points at it. */
+const char *dimension_is_referenced(const Load *load, const Table *dimension);
+
+/* Adds a late member, or a day, for each key in the relation `absent`, and the unknown member for a row of NULLs. */
+void members_add(Load *load, Table *dimension, const char *absent);
+
+#endif

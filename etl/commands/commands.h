@@ -1,0 +1,24 @@
+/* The commands that look at a warehouse or a job, or look after it. */
+#ifndef ETL_COMMANDS_COMMANDS_H
+#define ETL_COMMANDS_COMMANDS_H
+
+#include "etl/run/command.h"
+
+void command_dim_show(Call *call);
+void command_dim_history(Call *call);
+void command_dim_late(Call *call);
+void command_check(Call *call);
+void command_verify(Call *call);
+void command_query(Call *call);
+void command_status(Call *call);
+void command_rejects(Call *call);
+void command_capture(Call *call);
+void command_drop(Call *call);
+void command_schedule(Call *call);
+
+/* The query of these Steps' bad rows in a run or, if `run` is 0, in the latest run that had any. */
+const char *rejects_query(const Sql *sql, const GPtrArray *steps, gint64 run);
+/* The Findings in the job's tables. */
+GPtrArray *verify_job(const Job *job, const Visit *visit);
+
+#endif

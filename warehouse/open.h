@@ -1,0 +1,13 @@
+/* Picks the back end for a URL. */
+#ifndef WAREHOUSE_OPEN_H
+#define WAREHOUSE_OPEN_H
+
+#include "warehouse/sql/warehouse.h"
+
+/* Checks the URL and the options that go with it, without connecting. Fails with ERROR_USAGE. */
+gboolean warehouse_check(const WarehouseOptions *options, GError **error);
+/* Any access but reading takes the warehouse's lock, or fails with ERROR_LOCKED. The options' strings must outlive
+ * the warehouse. */
+Warehouse *warehouse_open(const WarehouseOptions *options, GError **error);
+
+#endif

@@ -1,0 +1,36 @@
+/* The statements that write. Private to warehouse/: everyone else has warehouse/writes/. */
+#ifndef WAREHOUSE_SQL_WRITING_H
+#define WAREHOUSE_SQL_WRITING_H
+
+#include "warehouse/sql/backend.h"
+#include "warehouse/sql/sql.h"
+
+/* ---- statements.c */
+
+/* Gives the number of rows written. */
+gint64 sql_run(const Sql *sql, const char *template);
+/* To be called before a table is written. FALSE if the write is to be left out. */
+gboolean sql_admit(const Sql *sql, const Table *table, Write write);
+/* Runs a statement that writes the rows of `table`. */
+gint64 sql_write(const Sql *sql, const Table *table, const char *template);
+void sql_land(const Sql *sql, const Table *table, const Batch *batch);
+void sql_land_row(const Sql *sql, const Table *table, const Value *row);
+void sql_land_spool(const Sql *sql, const Table *table, Spool *spool);
+
+/* ---- tables.c */
+
+gboolean table_is_scratch(const Table *table);
+/* A scratch table replaces any of its name. */
+void sql_create(const Sql *sql, const Table *table);
+void sql_drop(const Sql *sql, const Table *table);
+/* Around the first rows of a table that no reader can see yet, where indexes are built faster afterwards. */
+void sql_suspend_keys(const Sql *sql, const Table *table);
+void sql_resume_keys(const Sql *sql, const Table *table);
+void sql_add_column(const Sql *sql, const Table *table, const Column *column);
+void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
+/* Adds the columns that the stored table lacks, and widens its decimals. */
+void sql_conform(const Sql *sql, const Table *table);
+/* Writes the description of the column or, if that is NULL, of the table. */
+void sql_comment(const Sql *sql, const Table *table, const Column *column);
+
+#endif

@@ -1,0 +1,19 @@
+/* Inputs: what a source says of a table's row, under the names that the rules see and the event log keeps. A key or
+ * column has its own name, and a lookup is the parts of a business key. */
+#ifndef WAREHOUSE_STATE_INPUTS_H
+#define WAREHOUSE_STATE_INPUTS_H
+
+#include "warehouse/state/catalog.h"
+
+/* The further inputs of an event. */
+enum { EVENT_AT, EVENT_ORDER, EVENT_DELETED, EVENT_UNTIL, EVENT_WIDTH };
+extern const Column EVENT_COLUMNS[EVENT_WIDTH];
+
+/* The inputs that stand for one of a table's columns. Their names stay the same through job edits. */
+GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column);
+
+typedef enum { INPUTS_IN_USE, INPUTS_ALL } InputChoice;
+/* Those of all the table's values. */
+GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, InputChoice choice);
+
+#endif

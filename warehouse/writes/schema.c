@@ -1,0 +1,92 @@
+#include "warehouse/writes/schema.h"
+
+#include "warehouse/sql/writing.h"
+#include "warehouse/state/definition.h"
+#include "warehouse/writes/images.h"
+#include "warehouse/writes/merge.h"
+
+static void save_definition(const Sql *outer, Catalog *catalog, Table *table)
+{
+    const char *before = g_hash_table_lookup(catalog->saved, table), *now = definition_write(outer->pool, table);
+    if (g_strcmp0(before, now) == 0)
+        return;
+    Sql *sql = sql_scope(outer);
+    Table *state = state_table(sql->pool, STATE_TABLES);
+    sql_set_integer(sql, "id", table->id);
+    sql_set_string(sql, "name", table->name);
+    sql_set_string(sql, "definition", now);
+    if (before)
+        rows_update(sql, catalog, state, sql_text(sql, "definition = {definition}"), sql_text(sql, "id = {id}"));
+    else
+        rows_insert(sql, catalog, state, state->columns,
+                    sql_text(sql, "SELECT {id} AS id, {name} AS name, {definition} AS definition"));
+    g_hash_table_insert(catalog->saved, table, (gpointer)now);
+}
+
+void catalog_save(const Sql *sql, Catalog *catalog)
+{
+    FOR_EACH (Table, table, catalog->tables) {
+        images_prune(sql, catalog, table);
+        save_definition(sql, catalog, table);
+    }
+}
+
+static void forget_state(const Sql *outer, const Catalog *catalog, const Table *table)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_integer(sql, "id", table->id);
+    for (State state = 0; state < STATE_COUNT; state++)
+        if (table_find(state_table(sql->pool, state), "table_id"))
+            rows_delete(sql, state_table(sql->pool, state), sql_text(sql, "table_id = {id}"));
+    rows_delete(sql, state_table(sql->pool, STATE_TABLES), sql_text(sql, "id = {id}"));
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        side_drop(sql, catalog, table, side);
+}
+
+void catalog_drop(const Sql *sql, Catalog *catalog, const char *name)
+{
+    Table *table = catalog_entry(catalog, name);
+    if (!table)
+        return;
+    forget_state(sql, catalog, table);
+    const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
+    FOR_EACH (Table, aggregate, watchers)
+        aggregate->formula = NULL; /* a table made anew counts its revisions anew */
+    if (!table->adopted) {
+        sql_drop(sql, table);
+        catalog_forget_existence(catalog, name);
+    }
+    g_ptr_array_remove(catalog->tables, table);
+}
+
+/* A table that the user dropped is loaded afresh, unless others hold its keys. */
+static void forget_dropped(const Sql *sql, Catalog *catalog, const Table *dropped)
+{
+    const GPtrArray *referrers = catalog_referrers(sql->pool, catalog, dropped);
+    if (referrers->len > 0)
+        sql_fail(sql,
+                 "the table %s is gone, but %s still holds its keys; restore it, or remove both with `starload drop` "
+                 "and load them again",
+                 dropped->name, ((const Table *)referrers->pdata[0])->name);
+    catalog_drop(sql, catalog, dropped->name);
+}
+
+Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
+{
+    Table *table = table_copy(sql->pool, wanted);
+    FOR_EACH (const Table, other, catalog->tables)
+        table->id = MAX(table->id, other->id);
+    table->id++;
+    if (catalog_entry(catalog, wanted->name))
+        forget_dropped(sql, catalog, catalog_entry(catalog, wanted->name));
+    if (!table->adopted && catalog_exists(catalog, table->name))
+        sql_fail(sql, "a table named %s exists, and starload did not create it; rename it or the step%s", table->name,
+                 table->kind == TABLE_PLAIN ? ", or add adopt=\"true\" to load it as it is" : "");
+    if (!table->adopted) {
+        sql_create(sql, table);
+        array_add(catalog->existing, table->name);
+        table->is_just_made = TRUE;
+    }
+    g_ptr_array_add(catalog->tables, table);
+    return sql_ok(sql) ? table : NULL;
+}

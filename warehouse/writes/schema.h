@@ -1,0 +1,23 @@
+/* Making, changing and dropping the tables of the catalog. */
+#ifndef WAREHOUSE_WRITES_SCHEMA_H
+#define WAREHOUSE_WRITES_SCHEMA_H
+
+#include "warehouse/state/catalog.h"
+
+/* ---- schema.c */
+
+/* Writes the definitions that have changed. Every commit ends with it. */
+void catalog_save(const Sql *sql, Catalog *catalog);
+/* Creates the table, or takes the user's own if `wanted` is adopted. NULL on an error. */
+Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted);
+/* Drops the table, unless it is adopted, and all state that belongs to it. */
+void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
+
+/* ---- Job edits (edits.c). Both give NULL on an error. */
+
+/* Creates the table, or brings it into line with `wanted`, or says why it cannot. */
+Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted);
+/* For a table that is only looked up: creates it if need be, and otherwise checks no more than its keys. */
+Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted);
+
+#endif

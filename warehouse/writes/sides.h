@@ -1,0 +1,24 @@
+/* Side tables: the state that belongs to one table and is too large for its definition. All follow their owner's edits,
+ * and are dropped with it. */
+#ifndef WAREHOUSE_WRITES_SIDES_H
+#define WAREHOUSE_WRITES_SIDES_H
+
+#include "warehouse/state/catalog.h"
+
+typedef enum {
+    SIDE_EVENTS,      /* every event ever received, typed, deletes too */
+    SIDE_IMAGES,      /* changed rows that an aggregate has yet to read: the owner's columns, starload_revision, and
+                         starload_sign, which is -1 before the change and 1 after */
+    SIDE_OVERWRITTEN, /* by starload_key, the values that the latest snapshot replaced in place */
+    SIDE_COUNT,
+} Side;
+
+Table *side_table(Pool *pool, const Catalog *catalog, const Table *owner, Side side);
+gboolean side_exists(const Catalog *catalog, const Table *owner, Side side);
+/* Creates it if need be. */
+Table *side_provide(const Sql *sql, const Catalog *catalog, const Table *owner, Side side);
+void side_drop(const Sql *sql, const Catalog *catalog, const Table *owner, Side side);
+/* To be called when the owner has gained a column, or one has been widened. */
+void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner);
+
+#endif

@@ -1,0 +1,16 @@
+/* What the parts of the write path share. Private to warehouse/. */
+#ifndef WAREHOUSE_WRITES_WRITE_H
+#define WAREHOUSE_WRITES_WRITE_H
+
+#include "warehouse/sql/writing.h"
+#include "warehouse/writes/images.h"
+#include "warehouse/writes/merge.h"
+
+/* sql_about(), and {run}, the lists {written} and {identity}, and {match}: that the rows `a` and `b` are one. */
+Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, const GPtrArray *written);
+/* Starts the table's next revision, and says whether it is to have images. */
+gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table);
+/* To be called for the rows that have been inserted with a business key. */
+void write_raise_key(Table *table, gint64 inserted);
+
+#endif
