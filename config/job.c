@@ -33,6 +33,8 @@ static const char *expand(const Loader *loader, Node *node, const char *text, gb
                  node->name);
     if (expansion.unset && needed)
         complain_of_unset(node->findings, node->place, expansion.unset);
+    if (text == node_get_or(node, "odbc", node->text))
+        node->steady = expansion.steady;
     if (expansion.unset)
         node->unset_variable = expansion.unset;
     return expansion.unset && !needed ? NULL : expansion.text;
@@ -85,6 +87,7 @@ static void read_connection(const Loader *loader, const Node *node)
     Connection *connection = POOL_NEW(loader->job->pool, Connection, 1);
     *connection = (Connection){.name = node_get(node, "name"),
                                .odbc = node_get(node, "odbc"),
+                               .steady = node->steady,
                                .timeout = node_duration(node, "timeout"),
                                .retries = node_integer(node, "retries", 0, MAX_RETRIES, 0),
                                .place = node->place,

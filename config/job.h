@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *odbc;
-    GTimeSpan timeout; /* 0 for none */
+    const char *steady; /* `odbc` without what differs from run to run */
+    GTimeSpan timeout;  /* 0 for none */
     int retries;
     Place place;
     const char *unset_variable; /* matters only if the connection is used */
@@ -58,6 +59,7 @@ typedef struct {
     /* The rest is set only in a step that is loaded. */
     const Connection *connection;
     const char *watermark;
+    const char *identity; /* a hash of where it reads, and what: each has its own watermark or position */
     gint64 overlap;
     gboolean overlap_is_duration;
     GTimeZone *zone; /* NULL for UTC */
@@ -78,6 +80,7 @@ typedef struct {
     const char *format, *fallback;
     gboolean required, trim, optional;
     gboolean states_type;
+
     const Step *dimension; /* of a lookup */
     gboolean reject_late;
     Place place;

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *text;
+    const char *steady; /* its SQL or connection string, as in an Expansion */
     GPtrArray *attributes, *children;
     Place place;
     const char *folder; /* absolute */

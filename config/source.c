@@ -101,6 +101,7 @@ static void read_source(const Job *job, const Node *node, Step *step)
     read_watermark(node, source);
     if (node_get(node, "connection"))
         source->connection = find_connection(job, node);
+    source->identity = source_identity(node, source);
     if (source->kind == SOURCE_FILES)
         read_files(node, &source->files);
     if (source->files.dated && !strchr(source->files.dated, '%'))
@@ -116,12 +117,22 @@ static const Attribute FEED_CHANGES[] = {{"at", "_commit_timestamp"},
                                          {"delete", "delete"},
                                          {"ignore", "update_preimage"}};
 
+static gboolean lists(const GPtrArray *words, const char *word)
+{
+    g_autofree char *sought = text_fold(slice_of(word));
+    FOR_EACH (const char, listed, words) {
+        g_autofree char *folded = text_fold(slice_of(listed));
+        if (g_str_equal(folded, sought))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void check_operations(const Node *node, const Changes *changes)
 {
     const GPtrArray *others = array_concat(node->findings->pool, changes->ignores, changes->upserts);
     FOR_EACH (const char, word, others)
-        if (name_index(changes->deletes, word) >= 0 ||
-            (name_index(changes->ignores, word) >= 0 && name_index(changes->upserts, word) >= 0))
+        if (lists(changes->deletes, word) || (lists(changes->ignores, word) && lists(changes->upserts, word)))
             COMPLAIN(node, "the operation \"%s\" is given two meanings; list it once", word);
     if (!changes->op)
         node_refuse(node, "delete, ignore, upsert", "needs op, the column that holds such values");

@@ -32,7 +32,13 @@ static size_t name_length(const char *text)
     return length;
 }
 
-Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder)
+static gboolean is_incidental(const char *name)
+{
+    return names_a_secret(name) || strcmp(name, "job_dir") == 0 || strcmp(name, "as_of_date") == 0;
+}
+
+static Expansion expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
+                        gboolean is_steady)
 {
     Expansion expansion = {.text = text};
     if (!strstr(text, "${"))
@@ -57,7 +63,9 @@ Expansion variables_expand(Pool *pool, const char *text, const JobOptions *optio
         const char *value = value_of(pool, name, options, job_folder);
         if (value && names_a_secret(name))
             text_add_secret(value);
-        if (has_default && (!value || !*value)) {
+        if (is_steady && is_incidental(name)) {
+            g_string_append_printf(out, "${%s}", name);
+        } else if (has_default && (!value || !*value)) {
             g_string_append_len(out, name_end + 2, close - name_end - 2);
         } else if (value) {
             g_string_append(out, value);
@@ -68,5 +76,12 @@ Expansion variables_expand(Pool *pool, const char *text, const JobOptions *optio
         text = close + 1;
     }
     expansion.text = pool_take(pool, g_string_free(g_string_append(out, text), FALSE));
+    return expansion;
+}
+
+Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder)
+{
+    Expansion expansion = expand(pool, text, options, job_folder, FALSE);
+    expansion.steady = expand(pool, text, options, job_folder, TRUE).text;
     return expansion;
 }

@@ -3,10 +3,11 @@
 #include <stddef.h>
 
 const CountKind COUNTS[COUNT_KINDS] = {
-    {"read", "rows_read", offsetof(Counts, read)},           {"inserted", "inserted", offsetof(Counts, inserted)},
-    {"updated", "updated", offsetof(Counts, updated)},       {"expired", "expired", offsetof(Counts, expired)},
-    {"deleted", "deleted", offsetof(Counts, deleted)},       {"late", "late", offsetof(Counts, late)},
-    {"repointed", "repointed", offsetof(Counts, repointed)}, {"rejected", "rejected", offsetof(Counts, rejected)},
+    {"read", "rows_read", offsetof(Counts, read), 1},           {"inserted", "inserted", offsetof(Counts, inserted), 1},
+    {"updated", "updated", offsetof(Counts, updated), 1},       {"expired", "expired", offsetof(Counts, expired), 1},
+    {"deleted", "deleted", offsetof(Counts, deleted), 1},       {"late", "late", offsetof(Counts, late), 1},
+    {"repointed", "repointed", offsetof(Counts, repointed), 1}, {"rejected", "rejected", offsetof(Counts, rejected), 1},
+    {"unknown", "rows_unknown", offsetof(Counts, unknown), 2},  {"filtered", "filtered", offsetof(Counts, filtered), 2},
 };
 
 gint64 count_get(const Counts *counts, size_t kind)

@@ -5,13 +5,14 @@
 #include <glib.h>
 
 typedef struct {
-    gint64 read, inserted, updated, expired, deleted, late, repointed, rejected;
+    gint64 read, inserted, updated, expired, deleted, late, repointed, rejected, unknown, filtered;
 } Counts;
 
 typedef struct {
     const char *name;   /* in output */
     const char *column; /* in the run log */
     size_t offset;
+    int format; /* the first that has the column */
 } CountKind;
 
 enum { COUNT_KINDS = sizeof(Counts) / sizeof(gint64) };

@@ -90,3 +90,16 @@ gboolean duration_parse(const char *text, GTimeSpan *span)
     *span = count * lengths[index];
     return TRUE;
 }
+
+Instant instant_earliest_local(Instant instant, GTimeZone *zone)
+{
+    if (!zone)
+        return instant;
+    const GTimeSpan offset = offset_at(instant, zone);
+    Instant before = instant, after = instant + G_TIME_SPAN_DAY;
+    while (after - before > 1) {
+        const Instant middle = before + (after - before) / 2;
+        *(offset_at(middle, zone) == offset ? &before : &after) = middle;
+    }
+    return MIN(instant + offset, after + offset_at(after, zone));
+}

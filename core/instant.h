@@ -27,6 +27,9 @@ const char *instant_text(Pool *pool, Instant instant);
 Instant instant_from_local(Instant local, GTimeZone *zone);
 Instant instant_to_local(Instant instant, GTimeZone *zone);
 
+/* The earliest time that the wall clock shows from this instant on, as it may yet be put back. */
+Instant instant_earliest_local(Instant instant, GTimeZone *zone);
+
 /* Reads `15 minutes`, `1 day` and so on. */
 gboolean duration_parse(const char *text, GTimeSpan *span);
 

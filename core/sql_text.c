@@ -1,10 +1,17 @@
 #include "core/sql_text.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 #define COMMENT "--[^\\n]*+|/\\*.*?\\*/"
+#define QUOTED "(?:'[^']*+'|\"[^\"]*+\")"
+#define LETTER "[\\w$\\x80-\\xff]"
+#define AFTER_A_TABLE                                                                                                  \
+    "SET|WHERE|USING|JOIN|LEFT|RIGHT|FULL|INNER|CROSS|NATURAL|ON|GROUP|ORDER|HAVING|WINDOW|LIMIT|OFFSET|FETCH|FOR|"    \
+    "UNION|EXCEPT|INTERSECT|SELECT|VALUES|WITH|RETURNING|TABLESAMPLE"
 /* Makes the search pass over whatever is not code. */
-#define NOT_CODE "(?:'[^']*+'|\"[^\"]*+\"|" COMMENT ")(*SKIP)(*FAIL)|"
+#define NOT_CODE "(?:" QUOTED "|" COMMENT ")(*SKIP)(*FAIL)|"
 
 static GRegex *compile(const char *pattern)
 {
@@ -33,6 +40,58 @@ const char *sql_bind(Pool *pool, const char *statement, const char *name, const 
     /* The space keeps a minus sign from making a comment of a negative number. */
     return pool_take(pool,
                      g_regex_replace_literal(marker, statement, -1, 0, pool_printf(pool, " %s", literal), 0, NULL));
+}
+
+static const char *replace(Pool *pool, const char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = compile(pattern);
+    const char *replaced = pool_take(pool, g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL));
+    return replaced ? replaced : text;
+}
+
+const char *sql_compact(Pool *pool, const char *statement)
+{
+    const char *spaced = replace(pool, sql_bare(pool, statement), QUOTED "(*SKIP)(*FAIL)|(?:\\s|" COMMENT ")++", " ");
+    return replace(pool, spaced, QUOTED "(*SKIP)(*FAIL)|(?<!" LETTER ") | (?!" LETTER ")", "");
+}
+
+static const char *name_pattern(Pool *pool, const char *name)
+{
+    return pool_printf(pool, "(?:%s|%s(?!" LETTER "))",
+                       pool_take(pool, g_regex_escape_string(text_quote(pool, name, '"'), -1)),
+                       pool_take(pool, g_regex_escape_string(name, -1)));
+}
+
+const char *sql_replace_table(Pool *pool, const char *statement, const char *schema, const char *name,
+                              const char *other)
+{
+    const char *table =
+        pool_printf(pool, "(?<!" LETTER ")%s\\s*\\.\\s*%s", name_pattern(pool, schema), name_pattern(pool, name));
+    const char *alias = text_quote(pool, name, '"');
+    /* Before a column; where it has an alias, or can have none; and everywhere else. */
+    statement = replace(pool, statement, pool_printf(pool, "%s(?=\\s*\\.)|" NOT_CODE "(*FAIL)", table), alias);
+    statement = replace(pool, statement,
+                        pool_printf(pool,
+                                    "\\b(?:ON|ANALYZE|TABLE|LIKE)\\s+\\K%s|%s(?=\\s*+(?!(?:" AFTER_A_TABLE
+                                    ")\\b)[\"a-z_])|" NOT_CODE "(*FAIL)",
+                                    table, table),
+                        other);
+    return replace(pool, statement, pool_printf(pool, "%s|" NOT_CODE "(*FAIL)", table),
+                   pool_printf(pool, "%s AS %s", other, alias));
+}
+
+const char *sql_shadow_table(Pool *pool, const char *statement, const char *name, const char *other)
+{
+    const char *pattern = name_pattern(pool, name);
+    const char *shadow = pool_printf(pool, "%s AS (SELECT * FROM %s)", text_quote(pool, name, '"'), other);
+    g_autoptr(GRegex) naming = compile(pattern),
+                      defining = compile(pool_printf(pool, "(?:WITH|RECURSIVE|,)\\s*%s\\s*AS\\s*\\(", pattern));
+    if (!g_regex_match(naming, statement, 0, NULL) || g_regex_match(defining, statement, 0, NULL) ||
+        !sql_starts_with(statement, "WITH|SELECT|VALUES|INSERT|UPDATE|DELETE|MERGE"))
+        return statement;
+    const char *joined = replace(pool, statement, "^(?:\\s|" COMMENT ")*+WITH\\b(?:\\s+RECURSIVE\\b)?\\K",
+                                 pool_printf(pool, " %s,", shadow));
+    return strcmp(joined, statement) != 0 ? joined : pool_printf(pool, "WITH %s\n%s", shadow, statement);
 }
 
 /* Where the pattern first matches outside all brackets, or else the end. */

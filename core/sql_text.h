@@ -11,6 +11,14 @@ gboolean sql_starts_with(const char *statement, const char *words);
 /* Replaces `:name` outside strings, quoted names and comments. NULL if there is none. */
 const char *sql_bind(Pool *pool, const char *statement, const char *name, const char *literal);
 
+/* Without comments, and without blanks that mean nothing. */
+const char *sql_compact(Pool *pool, const char *statement);
+/* Makes `schema.name` stand for another table, under its old name as an alias. */
+const char *sql_replace_table(Pool *pool, const char *statement, const char *schema, const char *name,
+                              const char *other);
+/* Does so for the bare name, by a WITH. */
+const char *sql_shadow_table(Pool *pool, const char *statement, const char *name, const char *other);
+
 typedef struct {
     const char *before, *inside, *after;
 } Subquery;

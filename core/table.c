@@ -49,6 +49,12 @@ Column *table_find(const Table *table, const char *name)
     return NULL;
 }
 
+guint table_position(const Table *table, const Column *column)
+{
+    guint index = 0;
+    return g_ptr_array_find(table->columns, column, &index) ? index + 1 : 0;
+}
+
 Column *table_follow(const Table *table, const char *path, const char **rest)
 {
     Column *whole = table_find(table, path);
@@ -113,4 +119,9 @@ gboolean table_is_dimension(const Table *table)
 gboolean column_looks_up(const Column *column, const Table *dimension)
 {
     return !column->retired && name_equal(column->dimension, dimension->name);
+}
+
+gboolean column_is_shared(const Column *column)
+{
+    return column->history == HISTORY_OVERWRITE || column->history == HISTORY_FIXED;
 }

@@ -48,23 +48,27 @@ typedef struct {
     gboolean retired;      /* the job no longer has it: it stays, and is not written */
     gint64 added_run;      /* when a job edit added it, else 0 */
     gint64 retired_run;
-    Instant filled_at; /* the snapshot that filled an added column, or NO_INSTANT */
+    gboolean is_implied;  /* it came by <columns> */
+    gboolean was_absent;  /* from the job or the source, at some time: a NULL in it may never have been told */
+    gboolean is_absent;   /* from the whole source, when that was last read */
+    gboolean is_orphaned; /* a retired lookup whose dimension has been dropped */
+    Instant filled_at;    /* the snapshot that filled an added column, or NO_INSTANT */
 } Column;
 
 /* What changes with the loads rather than with the job. */
 typedef struct {
-    gint64 high_key;         /* the highest surrogate key ever given */
-    Instant snapshot_at;     /* of the last snapshot, or NO_INSTANT */
-    gint64 key_before;       /* high_key before the first snapshot at that time */
-    Instant undoable_at;     /* the snapshot whose overwritten values are kept, or NO_INSTANT */
-    const char *watermark;   /* the highest value loaded, or for a feed its position */
-    const char *watermarked; /* the source column or feed that it belongs to */
-    gboolean has_events;     /* the event log tells the table's whole history */
-    gboolean awaits_replay;  /* of every member, not only of those that get an event */
-    gint64 revision;         /* counts the writes that changed rows */
-    gint64 untracked;        /* the last revision that kept no images of its rows */
-    gint64 pruned;           /* images up to this revision are gone */
-    Instant latest_fact;     /* no fact's `at` is later than this */
+    gint64 high_key;     /* the highest surrogate key ever given */
+    Instant snapshot_at; /* of the last snapshot, or NO_INSTANT */
+    gint64 key_before;   /* high_key before the first snapshot at that time */
+    Instant undoable_at; /* the snapshot whose overwritten values are kept, or NO_INSTANT */
+
+    gboolean has_events;    /* the event log tells the table's whole history */
+    gboolean has_seeds;     /* it starts with rows that were loaded from snapshots */
+    gboolean awaits_replay; /* of every member, not only of those that get an event */
+    gint64 revision;        /* counts the writes that changed rows */
+    gint64 untracked;       /* the last revision that kept no images of its rows */
+    gint64 pruned;          /* images up to this revision are gone */
+    Instant latest_fact;    /* no fact's `at` is later than this */
 } Progress;
 
 /* A table that an aggregate reads, and the revision that it last saw. */
@@ -79,12 +83,13 @@ typedef struct {
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */
     Instant open_end, first_start;
-    gboolean junk;         /* a dimension filled by lookups alone */
-    gboolean adopted;      /* made by the user */
-    gboolean is_just_made; /* by the step that is running */
-    int fiscal_start;      /* of a calendar */
-    const char *formula;   /* everything that an aggregate's values depend on, as text */
-    GPtrArray *reads;      /* of Reading */
+    gboolean junk;           /* a dimension filled by lookups alone */
+    gboolean adopted;        /* made by the user */
+    gboolean is_just_made;   /* by the step that is running */
+    gboolean needs_its_name; /* SQL that starload cannot see may name it */
+    int fiscal_start;        /* of a calendar */
+    const char *formula;     /* everything that an aggregate's values depend on, as text */
+    GPtrArray *reads;        /* of Reading */
     Progress progress;
 } Table;
 
@@ -95,6 +100,8 @@ Table *table_copy(Pool *pool, const Table *table);
 Column *table_add(Pool *pool, Table *table, const char *name, Type type, Role role);
 /* By name, retired or not; or NULL. */
 Column *table_find(const Table *table, const char *name);
+/* Counts from 1, and never changes: stored columns are only added to. */
+guint table_position(const Table *table, const Column *column);
 /* The column in use that a path names, with `rest` set to NULL; or else the lookup that it starts with, as in
  * `Lookup.Column`, with `rest` set to what follows; or NULL. */
 Column *table_follow(const Table *table, const char *path, const char **rest);
@@ -108,5 +115,8 @@ GPtrArray *column_names(Pool *pool, const GPtrArray *columns);
 gboolean table_is_dimension(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */
 gboolean column_looks_up(const Column *column, const Table *dimension);
+
+/* Whether all of a member's versions show one value in it. */
+gboolean column_is_shared(const Column *column);
 
 #endif

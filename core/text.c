@@ -143,6 +143,12 @@ const char *text_plural(gint64 count)
     return count == 1 ? "" : "s";
 }
 
+char *text_fold(Slice text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text.text ? text.text : "", (gssize)text.length);
+    return g_utf8_casefold(valid, -1);
+}
+
 const char *text_quote(Pool *pool, const char *text, char mark)
 {
     GString *quoted = g_string_new(text);

@@ -20,6 +20,8 @@ gboolean slice_is(Slice slice, const char *word);
 
 /* Names ignore ASCII letter case. NULL equals only NULL. */
 gboolean name_equal(const char *a, const char *b);
+/* A copy in which texts that differ only in letter case, of any alphabet, are the same. */
+char *text_fold(Slice text);
 /* The position of `name` in an array of names, or -1. `names` may be NULL. */
 int name_index(const GPtrArray *names, const char *name);
 /* The position of `word` in a NULL-terminated list, or -1. */

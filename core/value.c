@@ -2,7 +2,10 @@
 
 #include "core/moment.h"
 
+#include <math.h>
 #include <string.h>
+
+static const double EXACT_WHOLE_FLOATS = 1e15;
 
 int value_compare(const Value *a, const Value *b)
 {
@@ -50,12 +53,22 @@ static ReadResult from_number_result(NumberResult result)
     return results[result];
 }
 
+/* SQLite keeps a whole float as that very integer, in which the zeros at the end may have become other digits. */
+static gboolean survives_as_float(const Decimal *decimal, int digits)
+{
+    char whole[DECIMAL_TEXT_SIZE];
+    if (decimal->significant_digits > digits)
+        return FALSE;
+    return fabs(decimal->nearest) < EXACT_WHOLE_FLOATS ||
+           g_str_has_prefix(decimal->text, g_ascii_formatd(whole, sizeof whole, "%.0f", decimal->nearest));
+}
+
 static ReadResult read_decimal(const Spelling *spelling, Slice text, Decimal *decimal, Value *value)
 {
     const ReadResult result = from_number_result(number_read_decimal(text, spelling->numbers, spelling->type, decimal));
     if (result >= READ_MALFORMED)
         return result;
-    if (spelling->decimal_digits && decimal->significant_digits > spelling->decimal_digits)
+    if (spelling->decimal_digits && !survives_as_float(decimal, spelling->decimal_digits))
         return READ_TOO_PRECISE;
     *value = (Value){.kind = VALUE_DECIMAL, .text = decimal->text, .length = (guint32)decimal->length};
     value->real = decimal->nearest;

@@ -1,11 +1,9 @@
 /* A dimension's step. */
 #include "dims/dims.h"
 #include "dims/members/fill.h"
-#include "dims/members/lookups.h"
+#include "dims/members/screening.h"
 #include "dims/type1.h"
 #include "dims/type2/type2.h"
-#include "staging/events/log.h"
-#include "staging/intake.h"
 #include "warehouse/writes/schema.h"
 
 static void check_time(const Landed *landed)
@@ -32,26 +30,26 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
     table->progress.snapshot_at = landed->as_of;
     if (!is_correction)
         table->progress.key_before = high_key;
+    fill_begin(landed);
     if (table->kind == TABLE_TYPE1)
         type1_snapshot(landed);
     else
         type2_snapshot(landed, is_correction, on_moved);
-    FOR_EACH (Column, column, table->columns)
-        if (column_fill(landed, column) == FILL_ALL ||
-            (column_fill(landed, column) == FILL_NULLS && landed->load->full))
-            column->filled_at = landed->as_of;
+    fill_end(landed);
 }
 
 static void describe_easy_rows(const Landed *landed, EasyRows *easy)
 {
     const Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
-    *easy = (EasyRows){dimension_is_current(sql, landed->table),
-                       {[ROLE_START] = sql_text(sql, "{first_start}"),
-                        [ROLE_END] = sql_text(sql, "{open_end}"),
-                        [ROLE_LATE] = sql_text(sql, "{false}"),
-                        [ROLE_CURRENT] = sql_text(sql, "{true}"),
-                        [ROLE_DELETED] = sql_text(sql, "{false}")},
-                       landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)};
+    *easy = (EasyRows){
+        dimension_is_standing(sql, landed->table, landed->as_of),
+        pool_printf(sql->pool, "%s AND %s", dimension_is_current(sql, landed->table), fill_is_complete(landed)),
+        {[ROLE_START] = sql_text(sql, "{first_start}"),
+         [ROLE_END] = sql_text(sql, "{open_end}"),
+         [ROLE_LATE] = sql_text(sql, "{false}"),
+         [ROLE_CURRENT] = sql_text(sql, "{true}"),
+         [ROLE_DELETED] = sql_text(sql, "{false}")},
+        landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)};
 }
 
 static void load_snapshots(Intake *intake, OnMoved on_moved)
@@ -61,7 +59,7 @@ static void load_snapshots(Intake *intake, OnMoved on_moved)
         Landed *landed = intake_next(intake, describe_easy_rows);
         if (!landed)
             return;
-        lookups_screen(landed);
+        screen_rows(landed);
         load_snapshot(landed, high_key, on_moved);
     }
 }
@@ -70,15 +68,9 @@ static void load_events(Intake *intake, OnMoved on_moved)
 {
     Load *load = intake->load;
     Table *table = intake->table;
-    Landed *landed = intake_next(intake, NULL);
-    const char *touched = NULL;
-    if (landed) {
-        lookups_screen(landed);
-        touched =
-            events_log(landed, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, table),
-                                           dimension_is_late(load->sql, table)));
-    }
-    const Replay *replay = events_replay(load, table, touched);
+    const Replay *replay =
+        screen_events(intake, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, table),
+                                          dimension_is_late(load->sql, table)));
     if (replay && table->kind == TABLE_TYPE1)
         type1_feed(load, table, replay);
     else if (replay)

@@ -53,12 +53,20 @@ static void write_members(Load *load, Sql *sql, Table *dimension, Instant now)
         (Counts){.inserted = counts.inserted, .updated = counts.updated, .deleted = counts.expired + counts.deleted});
 }
 
-static const char *next_value(const Landed *landed, const Column *column)
+static void list_next_value(const Landed *landed, Sql *sql, const Column *column)
 {
-    if (column->history != HISTORY_FIXED || column_fill(landed, column) == FILL_ALL)
-        return "s.@";
-    return column_fill(landed, column) == FILL_NULLS ? "CASE WHEN {is_first} OR d.@ IS NULL THEN s.@ ELSE d.@ END"
-                                                     : "CASE WHEN {is_first} THEN s.@ ELSE d.@ END";
+    const Fill fill = column_fill(landed, column);
+    const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
+    const gboolean is_fixed = column->history == HISTORY_FIXED && fill != FILL_ALL;
+    sql_set_verbatim(sql, "takes",
+                     sql_text_for(sql,
+                                  !is_fixed            ? "1 = 1"
+                                  : fill == FILL_NULLS ? "{is_first} OR d.@ IS NULL"
+                                                       : "{is_first}",
+                                  column, NULL));
+    if (was_absent)
+        sql_set(sql, "takes", "{is_told} AND ({takes} OR {is_blank})");
+    sql_add(sql, "next", column, is_fixed || was_absent ? "CASE WHEN {takes} THEN s.@ ELSE d.@ END" : "s.@");
 }
 
 void type1_snapshot(Landed *landed)
@@ -66,7 +74,7 @@ void type1_snapshot(Landed *landed)
     Load *load = landed->load;
     Table *dimension = landed->table;
     const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
-    const char *wanted = lookups_resolve(load, dimension, landed->rows, "");
+    const char *wanted = lookups_resolve(load, dimension, landed->rows, fill_flags(landed));
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "wanted", wanted);
     sql_set_verbatim(sql, "missing", missing);
@@ -81,7 +89,7 @@ void type1_snapshot(Landed *landed)
     sql_set_list(sql, "next", NULL);
     const GPtrArray *values = table_columns(sql->pool, dimension, ROLE_VALUE);
     FOR_EACH (const Column, column, values)
-        sql_add(sql, "next", column, next_value(landed, column));
+        list_next_value(landed, sql, column);
     write_members(load, sql, dimension, landed->as_of);
 }
 
@@ -108,7 +116,7 @@ void type1_feed(Load *load, Table *dimension, const Replay *replay)
     Sql *events = sql_about(load->sql, dimension);
     sql_set_verbatim(events, "shown", replay->shown);
     sql_set_verbatim(events, "touched", replay->touched);
-    replay_list_outcomes(events, "outcomes", load->catalog, dimension);
+    replay_list_outcomes(events, "outcomes", load, dimension);
     /* Only a delete can follow a member's last upsert. */
     sql_make(events, "outcome",
              "SELECT {keys}{outcomes|, @|}, starload_deleted FROM (\n"

@@ -8,11 +8,17 @@ static void list_by_history(Sql *sql, const Table *dimension)
     FOR_EACH (const Column, column, dimension->columns) {
         if (column->role != ROLE_VALUE || column->history == HISTORY_UPDATE)
             continue;
-        /* A removed column is no longer written, so it cannot show why a version began. */
+        /* A removed column is no longer written, so it cannot show why a version began. Nor can a NULL in one that has
+         * been absent. */
         if (column->history == HISTORY_VERSION)
-            sql_add(sql, "versioned", column, column->retired ? "1 = 0" : "d.@ {same} lag(d.@) OVER member");
+            sql_add(sql, "versioned", column,
+                    column->retired      ? "1 = 0"
+                    : column->was_absent ? "d.@ = lag(d.@) OVER member"
+                                         : "d.@ {same} lag(d.@) OVER member");
         else if (!column->retired)
-            sql_add(sql, "shared", column, "d.@ {same} lag(d.@) OVER member");
+            sql_add(sql, "shared", column,
+                    column->was_absent ? "coalesce(d.@ = lag(d.@) OVER member, {true})"
+                                       : "d.@ {same} lag(d.@) OVER member");
     }
 }
 

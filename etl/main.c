@@ -2,7 +2,6 @@
 #include "core/moment.h"
 #include "drivers/duckdb.h"
 #include "etl/commands.h"
-#include "warehouse/open.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -74,20 +73,6 @@ static void check_options(Call *call)
                   "--as-of %s is not a time; write it as 2024-02-03 or \"2024-02-03 14:30:00\"", options->as_of);
 }
 
-static void load_job(Call *call, const Command *command, const char *path)
-{
-    const JobOptions options = {(const char *const *)call->options.settings, call->options.warehouse, call->as_of,
-                                command->needs == NEEDS_SOURCES};
-    call->job = pool_own(call->pool, job_load(path, &options, &call->error), (GDestroyNotify)job_free);
-    if (!call->job)
-        return;
-    const WarehouseOptions warehouse = call_warehouse_options(call, ACCESS_READ);
-    const Place place = call->job->warehouse.place;
-    if (!warehouse_check(&warehouse, &call->error))
-        g_prefix_error(&call->error,
-                       "%s: ", place.file ? pool_printf(call->pool, "%s:%d", place.file, place.line) : "--warehouse");
-}
-
 static void read_arguments(Call *call, const Command *command, int count, char **words)
 {
     gboolean has_ended_options = FALSE;
@@ -97,13 +82,14 @@ static void read_arguments(Call *call, const Command *command, int count, char *
         else
             has_ended_options = TRUE;
     }
+    call->reads_sources = command->needs == NEEDS_SOURCES;
     const gboolean needs_job = command->needs != NEEDS_NO_JOB;
     const char *path = needs_job && call->arguments->len > 0 ? g_ptr_array_remove_index(call->arguments, 0) : NULL;
     if ((needs_job && !path) || call->arguments->len < command->least || call->arguments->len > command->most)
         error_set(&call->error, ERROR_USAGE, "usage: starload %s %s; see `starload %s --help`", command->name,
                   command->parameters, command->name);
     else if (path)
-        load_job(call, command, path);
+        call_load_job(call, path);
 }
 
 static void on_signal(G_GNUC_UNUSED int number)

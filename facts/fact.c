@@ -1,11 +1,9 @@
 /* A fact's step: merges rows by their grain. */
 #include "core/moment.h"
 #include "dims/members/lookups.h"
+#include "dims/members/screening.h"
 #include "facts/facts.h"
 #include "staging/adoption.h"
-#include "staging/events/log.h"
-#include "staging/events/replay.h"
-#include "staging/intake.h"
 #include "warehouse/writes/merge.h"
 
 /* A snapshot that is later than every fact then need not look for facts to re-point. */
@@ -34,9 +32,8 @@ static void merge(Load *load, Table *fact, const char *rows, const char *gone)
     counts_add(&load->counts, rows_merge(load->sql, load->catalog, fact, resolved, gone));
 }
 
-static void apply_events(Load *load, Table *fact, const char *touched)
+static void apply_events(Load *load, Table *fact, const Replay *replay)
 {
-    const Replay *replay = events_replay(load, fact, touched);
     if (!replay)
         return;
     Sql *sql = sql_about(load->sql, fact);
@@ -49,18 +46,23 @@ static void apply_events(Load *load, Table *fact, const char *touched)
 
 static void describe_easy_rows(G_GNUC_UNUSED const Landed *landed, EasyRows *easy)
 {
-    easy->is_current = "1 = 1";
+    easy->is_current = easy->stays = "1 = 1";
+}
+
+static void apply_rows(Landed *landed)
+{
+    if (!landed)
+        return;
+    screen_rows(landed);
+    merge(landed->load, landed->table, gaps_fill(landed), landed_missing(landed, "1 = 1"));
 }
 
 void fact_load(Load *load)
 {
     Intake *intake = intake_open(load);
-    Landed *landed = intake_next(intake, describe_easy_rows);
-    if (landed)
-        lookups_screen(landed);
-    if (load->step->changes && intake->table)
-        apply_events(load, intake->table, landed ? events_log(landed, "1 = 1") : NULL);
-    else if (landed)
-        merge(load, landed->table, landed->rows, landed_missing(landed, "1 = 1"));
+    if (intake->table && load->step->changes)
+        apply_events(load, intake->table, screen_events(intake, "1 = 1"));
+    else
+        apply_rows(intake_next(intake, describe_easy_rows));
     intake_close(intake);
 }

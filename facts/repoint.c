@@ -63,6 +63,28 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
                          "FROM {rows} s{joins}{fence}) s)");
 }
 
+/* One step may move a row more than once: by each of two roles, or for each of its dated snapshots. */
+static gint64 move_rows(Load *load, Sql *sql, Table *fact)
+{
+    const Table *before = g_hash_table_lookup(load->repointed, fact);
+    const Table *changes =
+        sql_work_table(sql, before ? "moving" : pool_printf(sql->pool, "moved_%" G_GINT64_FORMAT, fact->id));
+    if (sql_make_table(sql, changes,
+                       "SELECT 'U' AS starload_action, {keys}{values|, @|} FROM {rows} s WHERE starload_moves") == 0)
+        return 0;
+    sql_set_table(sql, "changes", changes);
+    const gint64 count = changes_apply(sql, load->catalog, fact, sql_text(sql, "{changes}")).updated;
+    if (!before) {
+        g_hash_table_insert(load->repointed, fact, (gpointer)changes);
+        return count;
+    }
+    sql_set_table(sql, "before", before);
+    return scratch_insert(sql, before, table_columns(sql->pool, fact, ROLE_KEY),
+                          sql_text(sql,
+                                   "SELECT {keys|c.@} FROM {changes} c LEFT JOIN {before} b ON {keys|b.@ = c.@| AND }\n"
+                                   "WHERE {keys|b.@ IS NULL| AND }"));
+}
+
 static void repoint(Load *load, Table *fact, const Moved *moved)
 {
     Sql *sql = sql_about(load->sql, fact);
@@ -71,15 +93,15 @@ static void repoint(Load *load, Table *fact, const Moved *moved)
         return;
     sql_set_verbatim(sql, "rows",
                      facts_as_they_should_be(sql, load->catalog, fact, moved, sql_text(sql, "{affected}")));
-    if (sql_make(sql, "changes",
-                 "SELECT 'U' AS starload_action, {keys}{values|, @|} FROM {rows} s WHERE starload_moves") > 0)
-        load->counts.repointed += changes_apply(sql, load->catalog, fact, sql_text(sql, "{changes}")).updated;
+    load->counts.repointed += move_rows(load, sql, fact);
 }
 
 void facts_repoint(Load *load, const Moved *moved)
 {
     const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
     LOAD_PHASE(load, "re-pointing");
+    if (!load->repointed)
+        load->repointed = pool_own(load->sql->pool, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
     FOR_EACH (Table, fact, facts)
         if (!table_is_new(fact) && (moved->since <= fact->progress.latest_fact || load->shortcuts == SHORTCUTS_OFF))
             repoint(load, fact, moved);

@@ -8,8 +8,9 @@ static void check_lookup(const Sql *outer, const Table *table, const Column *col
     sql_set_verbatim(sql, "lookup", sql_name(sql, column->name));
     sql_set_verbatim(sql, "member_key", sql_text(sql_about(sql, dimension), "{surrogate}"));
     sql_set_table(sql, "dimension", dimension);
-    /* A late member has no outriggers, and a row loaded before the lookup was added has none. */
-    sql_set(sql, "needs_one", column->added_run || table->kind != TABLE_FACT ? " AND f.{lookup} IS NOT NULL" : "");
+    /* A late member has no outriggers, and a row loaded while the job lacked the lookup has none. */
+    sql_set(sql, "needs_one",
+            column->added_run || column->was_absent || table->kind != TABLE_FACT ? " AND f.{lookup} IS NOT NULL" : "");
     check_none(sql, findings, table,
                pool_printf(sql->pool, "%s points at a row that is missing from %s", column->name, dimension->name),
                "SELECT {keys|f.@}, f.{lookup} FROM {table} f LEFT JOIN {dimension} d ON d.{member_key} = f.{lookup}\n"

@@ -13,7 +13,8 @@
 
 typedef struct {
     Load *load;
-    Table *table; /* NULL after an error, or if there is nothing yet to tell its columns */
+    Table *table;     /* NULL after an error, or if there is nothing yet to tell its columns */
+    const Step *step; /* with the columns that the source brings */
     Extract *extract;
     guint next_part;
 } Intake;

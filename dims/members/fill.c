@@ -1,8 +1,139 @@
 #include "dims/members/fill.h"
 
+#include "dims/members/members.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/sides.h"
+
 Fill column_fill(const Landed *landed, const Column *column)
 {
     if (!column->added_run || (column->filled_at != NO_INSTANT && column->filled_at != landed->as_of))
         return FILL_NONE;
     return landed->load->step->source.watermark ? FILL_NULLS : FILL_ALL;
+}
+
+static gboolean is_gap(const Landed *landed, const Column *column)
+{
+    return g_ptr_array_find(landed->gaps, column, NULL);
+}
+
+/* Type 1 writes every value in place anyway, but for a fixed one. */
+static gboolean can_be_blank(const Landed *landed, const Column *column)
+{
+    return column->was_absent && (landed->table->kind == TABLE_TYPE2 || column->history == HISTORY_FIXED);
+}
+
+static gboolean has_blanks(const Landed *landed)
+{
+    return side_exists(landed->load->catalog, landed->table, SIDE_BLANKS);
+}
+
+static Table *blanks_table(const Landed *landed)
+{
+    return side_table(landed->load->sql->pool, landed->load->catalog, landed->table, SIDE_BLANKS);
+}
+
+/* A blank that this snapshot's time has filled still counts, in case this is a correction. */
+static Sql *blanks_scope(const Landed *landed)
+{
+    Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
+    sql_set_table(sql, "blanks", blanks_table(landed));
+    sql_set(sql, "blank_keys", "SELECT starload_key FROM {blanks} WHERE coalesce(starload_filled, {now}) = {now}");
+    return sql;
+}
+
+const char *fill_flags(const Landed *landed)
+{
+    Sql *sql = sql_scope(landed->load->sql);
+    sql_set_list(sql, "flags", NULL);
+    FOR_EACH (const Column, gap, landed->gaps)
+        sql_add(sql, "flags", told_flag(sql->pool, landed->table, gap), "@");
+    return sql_text(sql, "{flags|, s.@|}");
+}
+
+gboolean fill_describe(const Landed *landed, Sql *outer, const Column *column, const char *key)
+{
+    Sql *sql = blanks_scope(landed);
+    const gboolean may_be_blank = can_be_blank(landed, column) && has_blanks(landed);
+    sql_set_verbatim(sql, "key", key);
+    sql_set_integer(sql, "position", table_position(landed->table, column));
+    sql_set_verbatim(
+        outer, "is_told",
+        sql_text_for(sql, is_gap(landed, column) ? "s.@" : "1 = 1", told_flag(sql->pool, landed->table, column), NULL));
+    sql_set_verbatim(outer, "is_blank",
+                     sql_text(sql, may_be_blank
+                                       ? "coalesce({key} IN ({blank_keys} AND starload_column = {position}), {false})"
+                                       : "1 = 0"));
+    return may_be_blank || is_gap(landed, column);
+}
+
+const char *fill_is_complete(const Landed *landed)
+{
+    Sql *sql = blanks_scope(landed);
+    sql_set_list(sql, "positions", NULL);
+    FOR_EACH (const Column, column, landed->table->columns)
+        if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
+            sql_add_verbatim(sql, "positions", column,
+                             pool_printf(sql->pool, "%u", table_position(landed->table, column)));
+    return sql_text(sql, *sql_text(sql, "{positions}")
+                             ? "d.{surrogate} NOT IN ({blank_keys} AND starload_column IN ({positions|#}))"
+                             : "1 = 1");
+}
+
+static gboolean is_lacking(const Landed *landed, const Column *column)
+{
+    return can_be_blank(landed, column) && (column->retired || is_gap(landed, column));
+}
+
+/* Lists as blank in the column the rows `d` of `from`, which may end in a WHERE. */
+static void list_blanks(const Landed *landed, Sql *sql, const Column *column, const char *from)
+{
+    const Catalog *catalog = landed->load->catalog;
+    sql_set_integer(sql, "position", table_position(landed->table, column));
+    sql_set_verbatim(sql, "from", sql_text_for(sql, from, column, NULL));
+    if (sql_make(sql, "found",
+                 "SELECT CAST({position} AS {integer}) AS starload_column, d.{surrogate} AS starload_key,\n"
+                 "  CAST(NULL AS {timestamp}) AS starload_filled\nFROM {from}") > 0)
+        rows_merge(sql, catalog, side_provide(sql, catalog, landed->table, SIDE_BLANKS), sql_text(sql, "{found}"),
+                   NULL);
+}
+
+/* A late member that this snapshot completes is a new row under an old key. */
+void fill_begin(const Landed *landed)
+{
+    Sql *sql = blanks_scope(landed);
+    sql_set_verbatim(sql, "is_late", dimension_is_late(sql, landed->table));
+    if (has_blanks(landed))
+        rows_delete(sql, blanks_table(landed), sql_text(sql, "starload_filled <> {now}"));
+    FOR_EACH (const Column, column, landed->table->columns)
+        if (is_lacking(landed, column))
+            list_blanks(landed, sql, column, "{table} d WHERE {is_late}");
+}
+
+static void note_told(const Landed *landed, Sql *sql, const Column *column)
+{
+    sql_set_integer(sql, "position", table_position(landed->table, column));
+    rows_update(sql, landed->load->catalog, blanks_table(landed), sql_text(sql, "starload_filled = {now}"),
+                sql_text(sql, "starload_column = {position} AND starload_filled IS NULL\n"
+                              "  AND starload_key IN (SELECT d.{surrogate} FROM {sent} WHERE {is_told})"));
+}
+
+void fill_end(const Landed *landed)
+{
+    Sql *sql = blanks_scope(landed);
+    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set(sql, "sent", "{rows} s {join} {table} d ON {keys|d.@ = s.@| AND }");
+    FOR_EACH (Column, column, landed->table->columns) {
+        const Fill fill = column_fill(landed, column);
+        if (can_be_blank(landed, column))
+            fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
+        sql_set(sql, "is_new", fill == FILL_NONE || column->retired ? "d.{surrogate} > {key_before}" : "1 = 1");
+        if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
+            note_told(landed, sql, column);
+        if (is_lacking(landed, column))
+            list_blanks(landed, sql, column,
+                        column->retired ? "{table} d WHERE d.@ IS NULL AND {is_new}"
+                                        : "{sent}\nWHERE NOT {is_told} AND d.@ IS NULL AND ({is_new} OR {is_blank})");
+        if (!column->retired && (fill == FILL_ALL || (fill == FILL_NULLS && landed->load->full)))
+            column->filled_at = landed->as_of;
+    }
 }

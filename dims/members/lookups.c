@@ -1,23 +1,21 @@
 #include "dims/members/lookups.h"
 
-/* Has {sought}, the dimension's keys with the inputs for them, {time}, {is_known}, and an {alias} of its own. */
-static Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
+Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
 {
     const Table *dimension = catalog_find(catalog, column->dimension);
     const GPtrArray *parts = input_columns(outer->pool, catalog, table, column);
     Sql *sql = sql_about(outer, dimension);
     const GPtrArray *keys = table_columns(sql->pool, dimension, ROLE_KEY);
     const Column *at = column->at ? table_find(table, column->at) : NULL;
-    guint position = 0;
-    g_ptr_array_find(table->columns, column, &position);
-    sql_set_verbatim(sql, "alias", pool_printf(sql->pool, "d%u", position + 1));
+
+    sql_set_verbatim(sql, "alias", pool_printf(sql->pool, "d%u", table_position(table, column)));
     sql_set_list(sql, "sought", NULL);
     for (guint i = 0; i < keys->len; i++)
         sql_add_verbatim(sql, "sought", keys->pdata[i], sql_name(sql, ((const Column *)parts->pdata[i])->name));
     if (at)
         sql_set_verbatim(sql, "time", sql_as_timestamp(sql, sql_text_for(sql, "s.@", at, NULL), at->type));
-    sql_set(sql, "is_known",
-            at ? "{sought|s.# IS NOT NULL| AND } AND {time} IS NOT NULL" : "{sought|s.# IS NOT NULL| AND }");
+    sql_set(sql, "has_key", "{sought|s.# IS NOT NULL| AND }");
+    sql_set(sql, "is_known", at ? "{has_key} AND {time} IS NOT NULL" : "{has_key}");
     return sql;
 }
 
@@ -33,24 +31,6 @@ const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lo
                                               : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
     return sql_text(sql, column->at ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
                                     : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
-}
-
-void lookups_screen(Landed *landed)
-{
-    const Load *load = landed->load;
-    FOR_EACH (const Mapping, mapping, load->step->mappings) {
-        if (!mapping->reject_late || landed->count == 0)
-            continue;
-        const Column *column = table_find(landed->table, mapping->column->name);
-        const Sql *sql = lookup_scope(load->sql, load->catalog, landed->table, column);
-        landed_reject(
-            landed, sql_text(sql, "\nLEFT JOIN (SELECT DISTINCT {keys} FROM {table}) d ON {sought|d.@ = s.#| AND }"),
-            sql_text(sql, "{is_known} AND {keys|d.@ IS NULL| AND }"),
-            input_columns(sql->pool, load->catalog, landed->table, column),
-            pool_printf(sql->pool, "is not in %s; load the member and run with --full, or remove late=\"reject\"",
-                        column->dimension));
-    }
-    landed_settle(landed);
 }
 
 static void add_absent_members(Load *load, const Table *table, const Column *column, const char *rows)

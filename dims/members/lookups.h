@@ -5,8 +5,9 @@
 #include "dims/members/members.h"
 #include "staging/landing/landed.h"
 
-/* Rejects the rows whose lookups must not be late, and settles the rest. */
-void lookups_screen(Landed *landed);
+/* sql_about() the dimension, and for a row `s` of inputs: {sought}, the dimension's keys with the inputs for them,
+ * {time}, {has_key}, {is_known}, which needs the time too, and an {alias} of the lookup's own. */
+Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column);
 /* Adds the late and unknown members that a relation of inputs needs, and gives it with the table's keys and values in
  * their place. `passed` is "", or further columns such as ", s.x". */
 const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed);

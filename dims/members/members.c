@@ -38,15 +38,25 @@ const char *dimension_is_current(const Sql *outer, const Table *dimension)
     return sql_text(sql, "d.{surrogate} > 0 AND NOT ({is_late}){deleted| AND NOT d.@|}{end| AND d.@ {open}|}");
 }
 
+const char *dimension_is_standing(const Sql *outer, const Table *dimension, Instant now)
+{
+    return dimension->kind == TABLE_TYPE2
+               ? sql_text(dimension_scope(outer, dimension, now),
+                          "d.{surrogate} > 0 AND NOT d.{late} AND (d.{end} {open} OR d.{end} > {now})")
+               : dimension_is_current(outer, dimension);
+}
+
+/* A removed lookup of a type 1 dimension may come back, with the keys that it holds. */
 const char *dimension_is_referenced(const Load *load, const Table *dimension)
 {
     Sql *sql = sql_about(load->sql, dimension);
-    const GPtrArray *referrers = catalog_referrers(sql->pool, load->catalog, dimension);
+
     sql_set_list(sql, "references", NULL);
-    FOR_EACH (const Table, referrer, referrers) {
+    FOR_EACH (const Table, referrer, load->catalog->tables) {
+        const GPtrArray *holders = catalog_key_holders(sql->pool, load->catalog, referrer, dimension);
         sql_set_table(sql, "referrer", referrer);
-        FOR_EACH (const Column, column, referrer->columns)
-            if (column_looks_up(column, dimension))
+        FOR_EACH (const Column, column, holders)
+            if (!column->retired || dimension->kind == TABLE_TYPE1)
                 sql_add(sql, "references", column, "SELECT f.@ FROM {referrer} f");
     }
     return sql_text(sql, "({references|d.{surrogate} IN (#)| OR })");

@@ -24,6 +24,8 @@ const char *dimension_is_member(const Sql *sql, const Table *dimension);
 const char *dimension_is_late(const Sql *sql, const Table *dimension);
 /* It is open or, in type 1, not deleted; and is neither unknown nor late. */
 const char *dimension_is_current(const Sql *sql, const Table *dimension);
+/* It is current, or has an end after `now`, as an `until` leaves it. */
+const char *dimension_is_standing(const Sql *sql, const Table *dimension, Instant now);
 /* A fact or an outrigger points at it. */
 const char *dimension_is_referenced(const Load *load, const Table *dimension);
 

@@ -12,6 +12,18 @@ static Table *overwritten_table(const Landed *landed)
     return side_table(landed->load->sql->pool, landed->load->catalog, landed->table, SIDE_OVERWRITTEN);
 }
 
+/* What the snapshot has filled in was NULL before. */
+static void list_former_value(const Landed *landed, Sql *sql, const Column *column, gboolean is_kept)
+{
+    const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "o.{surrogate}"));
+    const char *former = is_kept ? "CASE WHEN k.starload_key IS NULL THEN o.@ ELSE k.@ END" : "o.@";
+    if (column_fill(landed, column) == FILL_ALL)
+        former = column_is_shared(column) ? "{null}" : "CASE WHEN o.starload_end < {now} THEN o.@ END";
+    else if (was_absent)
+        former = pool_printf(sql->pool, "CASE WHEN NOT {is_blank} THEN %s END", former);
+    sql_add(sql, "former", column, former);
+}
+
 const char *corrections_take_back(const Landed *landed, const char *old)
 {
     Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
@@ -23,10 +35,7 @@ const char *corrections_take_back(const Landed *landed, const char *old)
     sql_set(sql, "kept_join", has_kept ? " LEFT JOIN {overwritten} k ON k.starload_key = o.{surrogate}" : "");
     sql_set_list(sql, "former", NULL);
     FOR_EACH (const Column, column, values)
-        sql_add(sql, "former", column,
-                has_kept && table_find(overwritten, column->name)
-                    ? "CASE WHEN k.starload_key IS NULL THEN o.@ ELSE k.@ END"
-                    : "o.@");
+        list_former_value(landed, sql, column, has_kept && table_find(overwritten, column->name));
     return sql_text(sql, "(SELECT o.{surrogate}, {keys|o.@}{former|, # AS @|}, o.starload_start, o.starload_end\n"
                          "  FROM {old} o{kept_join}\n"
                          "  WHERE NOT o.starload_late AND o.starload_start < {now} AND o.{surrogate} <= {key_before}\n"

@@ -22,7 +22,7 @@ gboolean versions_follow_plainly(const Landed *landed)
     FOR_EACH (const Column, column, landed->table->columns)
         if (!column->retired && !is_plain(landed, column))
             return FALSE;
-    return landed->table->kind == TABLE_TYPE2 && !table_is_new(landed->table);
+    return landed->table->kind == TABLE_TYPE2 && !table_is_new(landed->table) && landed->gaps->len == 0;
 }
 
 static gboolean join_applies(const Landed *landed)
@@ -45,7 +45,9 @@ void sift_by_join(Landed *landed)
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     const GPtrArray *values = table_columns(sql->pool, dimension, ROLE_VALUE);
     sql_set_verbatim(sql, "rows", landed->rows);
-    sql_set_verbatim(sql, "is_current", dimension_is_current(sql, dimension));
+    sql_set_verbatim(sql, "is_standing", dimension_is_standing(sql, dimension, landed->as_of));
+    sql_set_verbatim(sql, "is_complete", fill_is_complete(landed));
+    sql_set(sql, "is_hard", "d.{surrogate} IS NULL OR d.{end} {differs} {open_end} OR NOT ({is_complete})");
     sql_set_list(sql, "unversioned", NULL);
     FOR_EACH (const Column, column, values)
         if (column->history != HISTORY_VERSION)
@@ -54,10 +56,10 @@ void sift_by_join(Landed *landed)
         sql, "differences",
         "SELECT {keys|coalesce(s.@, d.@) AS @}{values|, s.@|}, d.{surrogate},\n"
         "  CASE WHEN s.starload_place IS NULL THEN 'gone'\n"
-        "    WHEN d.{surrogate} IS NULL OR {unversioned|d.@ {differs} s.@| OR } THEN 'other'\n"
+        "    WHEN {is_hard} OR {unversioned|d.@ {differs} s.@| OR } THEN 'other'\n"
         "    ELSE 'next' END AS starload_verdict\n"
-        "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_current}) d ON {keys|d.@ = s.@| AND }\n"
-        "WHERE s.starload_place IS NULL OR d.{surrogate} IS NULL OR {values|d.@ {differs} s.@| OR }");
+        "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_standing}) d ON {keys|d.@ = s.@| AND }\n"
+        "WHERE s.starload_place IS NULL OR {is_hard} OR {values|d.@ {differs} s.@| OR }");
     sql_make(sql, "passed_over", "SELECT {keys}, {surrogate} FROM {differences} WHERE starload_verdict = 'gone'");
     sql_make(
         sql, "successors",

@@ -6,53 +6,90 @@
 #include "dims/type2/versions.h"
 #include "warehouse/writes/merge.h"
 
-/* `o` is the stored version and `s` the source's row. */
-static const char *kept_value(const Landed *landed, const Column *column)
+/* `o` is the stored version, and `s` the source's row. The scope has what fill_describe() sets. */
+static const char *kept_value(const Column *column, Fill fill, gboolean was_absent)
 {
-    const Fill fill = column_fill(landed, column);
     if (column->history == HISTORY_OVERWRITE || (column->history == HISTORY_FIXED && fill == FILL_ALL))
-        return "CASE WHEN s.starload_present THEN s.@ ELSE o.@ END";
+        return was_absent ? "CASE WHEN s.starload_present AND {is_told} THEN s.@ ELSE o.@ END"
+                          : "CASE WHEN s.starload_present THEN s.@ ELSE o.@ END";
     if (column->history == HISTORY_FIXED)
-        return fill == FILL_NULLS ? "coalesce(o.@, s.@)" : "o.@";
+        return fill == FILL_NULLS ? "coalesce(o.@, s.@)"
+               : was_absent       ? "CASE WHEN {is_blank} THEN coalesce(s.@, o.@) ELSE o.@ END"
+                                  : "o.@";
+    if (was_absent)
+        return "CASE WHEN {goes_on} AND {is_told} THEN s.@ ELSE o.@ END";
     return column->history == HISTORY_VERSION && fill == FILL_NONE ? "o.@"
                                                                    : "CASE WHEN {goes_on} THEN s.@ ELSE o.@ END";
 }
 
+/* Lists as {compared} that the current row `d` may have to change, and as {versioned} that the version `o` goes on. */
+static void list_comparisons(const Landed *landed, Sql *sql, const Column *column, gboolean is_correction)
+{
+    const Fill fill = column_fill(landed, column);
+    const gboolean is_compared = column->history != HISTORY_FIXED || is_correction || fill != FILL_NONE;
+    const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
+    if (is_compared)
+        sql_add(sql, "compared", column, was_absent ? "({is_told} AND d.@ {differs} s.@)" : "d.@ {differs} s.@");
+    if (was_absent)
+        sql_add(sql, "compared", column, is_correction ? "{is_blank}" : "({is_told} AND {is_blank})");
+    if (column->history != HISTORY_VERSION || fill == FILL_ALL)
+        return;
+    fill_describe(landed, sql, column, sql_text(sql, "o.{surrogate}"));
+    sql_set(sql, "or_untold", was_absent ? " OR NOT {is_told} OR {is_blank}" : "");
+    sql_add(sql, "versioned", column,
+            fill == FILL_NULLS ? "(o.@ IS NULL OR o.@ {same} s.@{or_untold})" : "(o.@ {same} s.@{or_untold})");
+}
+
 static void list_columns(const Landed *landed, Sql *sql, gboolean is_correction)
 {
+    static const char *const lists[] = {"compared", "versioned", "kept", "fresh"};
     const GPtrArray *values = table_columns(sql->pool, landed->table, ROLE_VALUE);
-    sql_set_list(sql, "compared", NULL);
-    sql_set_list(sql, "versioned", NULL);
-    FOR_EACH (const Column, column, values) {
-        const Fill fill = column_fill(landed, column);
-        if (column->history != HISTORY_FIXED || is_correction || fill != FILL_NONE)
-            sql_add(sql, "compared", column, "@");
-        if (column->history == HISTORY_VERSION && fill != FILL_ALL)
-            sql_add(sql, "versioned", column,
-                    fill == FILL_NULLS ? "(o.@ IS NULL OR o.@ {same} s.@)" : "o.@ {same} s.@");
-    }
-    sql_set(sql, "stands", "coalesce(o.starload_end, {now}) = {now}");
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        sql_set_list(sql, lists[i], NULL);
+    FOR_EACH (const Column, column, values)
+        list_comparisons(landed, sql, column, is_correction);
+    sql_set(sql, "stands", "coalesce(o.starload_end, {now}) >= {now}");
     sql_set(sql, "goes_on", "(s.starload_present AND {stands} AND {versioned|#| AND })");
-    sql_set_list(sql, "kept", NULL);
-    sql_set_list(sql, "fresh", NULL);
     FOR_EACH (const Column, column, values) {
-        sql_add(sql, "kept", column, kept_value(landed, column));
+        const gboolean was_absent = fill_describe(landed, sql, column, "o.starload_first");
+        const char *kept = kept_value(column, column_fill(landed, column), was_absent);
+        sql_add(sql, "kept", column, kept);
         sql_add(sql, "fresh", column,
-                column->history == HISTORY_FIXED
-                    ? pool_printf(sql->pool, "CASE WHEN o.{surrogate} IS NULL THEN s.@ ELSE %s END",
-                                  kept_value(landed, column))
+                column->history == HISTORY_FIXED || (was_absent && column_is_shared(column))
+                    ? pool_printf(sql->pool, "CASE WHEN o.{surrogate} IS NULL THEN s.@ ELSE %s END", kept)
                     : "s.@");
     }
 }
 
-static gint64 find_touched(Sql *sql, const char *missing)
+/* Versions begun while a shared column was out of the job lack the member's value, which the first one has. */
+static void share_values(const Landed *landed, Sql *sql)
 {
+    const GPtrArray *values = table_columns(sql->pool, landed->table, ROLE_VALUE);
+    gboolean shares_any = FALSE;
+    sql_set_list(sql, "shared", NULL);
+    FOR_EACH (const Column, column, values) {
+        const gboolean is_shared = column->was_absent && column_is_shared(column);
+        sql_add(sql, "shared", column, is_shared ? "first_value(@) OVER member" : "@");
+        shares_any |= is_shared;
+    }
+    if (shares_any)
+        sql_make(sql, "earlier",
+                 "SELECT {surrogate}, {keys}, {shared|# AS @}, starload_start, starload_end,\n"
+                 "  first_value({surrogate}) OVER member AS starload_first\n"
+                 "FROM {earlier} o WINDOW member AS (PARTITION BY {keys} ORDER BY starload_start)");
+}
+
+static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing)
+{
+    sql_set_verbatim(sql, "flags", fill_flags(landed));
+    sql_set_list(sql, "gaps", landed->gaps);
     sql_set_verbatim(sql, "missing", missing);
-    sql_set(sql, "gone", missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}, {false} FROM {missing}" : "");
+    sql_set(sql, "gone",
+            missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}{gaps|, {false}|}, {false} FROM {missing}" : "");
     return sql_make(sql, "touched",
-                    "SELECT {keys|s.@}{values|, s.@|}, {true} AS starload_present\n"
+                    "SELECT {keys|s.@}{values|, s.@|}{flags}, {true} AS starload_present\n"
                     "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND d.{end} {open}\n"
-                    "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|d.@ {differs} s.@| OR }{gone}");
+                    "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|#| OR }{gone}");
 }
 
 /* starload_old is the row that a version goes on in, unless a correction has to pair them anew. */
@@ -82,10 +119,10 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
     Table *dimension = landed->table;
     if (!is_correction)
         sift_by_join(landed);
-    const char *missing = landed_missing(landed, dimension_is_current(load->sql, dimension));
+    const char *missing = landed_missing(landed, dimension_is_standing(load->sql, dimension, landed->as_of));
     if (landed->sifting.successors)
         versions_follow(landed, g_steal_pointer(&missing), on_moved);
-    const char *rows = lookups_resolve(load, dimension, landed->rows, "");
+    const char *rows = lookups_resolve(load, dimension, landed->rows, fill_flags(landed));
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     Rewrite rewrite = {load, dimension, landed->as_of, on_moved, .since = is_correction ? NO_INSTANT : landed->as_of};
     sql_set_verbatim(sql, "rows", rows);
@@ -97,13 +134,14 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
             "  FROM {rows} s)");
     } else {
         list_columns(landed, sql, is_correction);
-        if (find_touched(sql, missing) == 0)
+        if (find_touched(landed, sql, missing) == 0)
             return;
         rewrite.old = versions_gather(load, dimension, sql_text(sql, "{touched}"));
         sql_set_verbatim(sql, "old", rewrite.old);
         sql_set_verbatim(sql, "earlier",
                          is_correction ? corrections_take_back(landed, rewrite.old)
                                        : sql_text(sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
+        share_values(landed, sql);
         work_out_histories(sql);
         rewrite.wanted = sql_text(sql, "{wanted}");
         corrections_prepare(landed, &rewrite);

@@ -17,6 +17,15 @@ static void check_dependents(const Sql *sql, const Catalog *catalog, const Table
         if (name_index(names, dependent->name) < 0)
             sql_fail(sql, "%s cannot be dropped while %s points at it; name both, or keep it", table->name,
                      dependent->name);
+    FOR_EACH (const Table, feed, catalog->tables) {
+        const GPtrArray *holders = catalog_key_holders(sql->pool, catalog, feed, table);
+        FOR_EACH (const Column, column, holders)
+            if (feed->progress.has_events && column->history == HISTORY_VERSION && name_index(names, feed->name) < 0)
+                sql_fail(sql,
+                         "%s cannot be dropped, as the removed lookup %s still tells versions of %s apart; name both, "
+                         "or keep it",
+                         table->name, column->name, feed->name);
+    }
 }
 
 static const char *drop_table(const Call *call, const Sql *sql, Catalog *catalog, const char *name)
@@ -63,10 +72,12 @@ static void check_names(Call *call, const Catalog *catalog)
 static void drop_tables(Run *run, const char **outcomes)
 {
     Call *call = run->call;
-    Dropping dropping = {{state_scope(call->pool, run->warehouse, &call->error),
-                          run_add_outcome(run, text_join(call->pool, call->arguments, ", ")), NULL, perform},
-                         call,
-                         outcomes};
+    Dropping dropping = {
+        {state_scope(call->pool, run->warehouse, &call->error),
+         run_add_outcome(run, pool_printf(call->pool, "drop %s", text_join(call->pool, call->arguments, ", "))), NULL,
+         perform},
+        call,
+        outcomes};
     run_commit(run, &dropping.work);
     if (call->error)
         run_log_failure(run, &dropping.work, call->error->message);
@@ -82,7 +93,7 @@ void command_drop(Call *call)
                   text_join(call->pool, call->arguments, ", "));
     if (run_open(&run, call))
         check_names(call, run.catalog);
-    if (run_start(&run))
+    if (run_start(&run, RUN_DROP))
         drop_tables(&run, outcomes);
     run_close(&run, call->error ? STATUS_FAILED : STATUS_OK);
     if (call->error || (call->options.quiet && !call->options.json))

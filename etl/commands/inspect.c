@@ -11,6 +11,33 @@ void command_query(Call *call)
         call_print_query(call, &visit, sql_bare(call->pool, call->arguments->pdata[0]));
 }
 
+/* Scripts may read the columns by position, so counts that later formats have added come last. */
+static gboolean comes_last(const Call *call, size_t kind)
+{
+    return call->form != FORM_TABLE && COUNTS[kind].format > 1;
+}
+
+static void add_counts(const Call *call, GPtrArray *row, const Outcome *outcome, gboolean last)
+{
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        if (comes_last(call, i) == last)
+            array_add(row, outcome ? pool_printf(call->pool, "%" G_GINT64_FORMAT, count_get(&outcome->counts, i))
+                           : call->form == FORM_TABLE ? ""
+                                                      : NULL);
+}
+
+static GPtrArray *status_columns(const Call *call)
+{
+    GPtrArray *names = text_split(call->pool, "run, started, as_of, outcome, step, status"),
+              *last = pool_array(call->pool);
+    for (size_t i = 0; i < COUNT_KINDS; i++)
+        array_add(comes_last(call, i) ? last : names, COUNTS[i].name);
+    names = array_concat(
+        call->pool, names,
+        text_split(call->pool, call->form == FORM_TABLE ? "seconds, watermark" : "seconds, watermark, message"));
+    return array_concat(call->pool, names, last);
+}
+
 static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *record, const Outcome *outcome)
 {
     const char *nothing = call->form == FORM_TABLE ? "" : NULL;
@@ -23,12 +50,11 @@ static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *reco
         array_add(row, repeats ? "" : head[i]);
     array_add(row, outcome ? outcome->step : nothing);
     array_add(row, outcome ? STATUS_NAMES[outcome->status] : nothing);
-    for (size_t i = 0; i < COUNT_KINDS; i++)
-        array_add(row,
-                  outcome ? pool_printf(call->pool, "%" G_GINT64_FORMAT, count_get(&outcome->counts, i)) : nothing);
+    add_counts(call, row, outcome, FALSE);
     array_add(row, outcome ? pool_printf(call->pool, "%.2f", outcome->seconds) : nothing);
     array_add(row, outcome && outcome->watermark ? outcome->watermark : nothing);
     array_add(row, outcome ? outcome->message : NULL);
+    add_counts(call, row, outcome, TRUE);
     Colour *colours = POOL_NEW(call->pool, Colour, row->len);
     colours[G_N_ELEMENTS(head) - 1] = status_colour(record->status);
     colours[G_N_ELEMENTS(head) + 1] = outcome ? status_colour(outcome->status) : COLOUR_NONE;
@@ -38,21 +64,16 @@ static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *reco
 void command_status(Call *call)
 {
     Visit visit;
-    const GPtrArray *records =
-        call_visit_log(call, &visit) ? runlog_read(visit.sql, call->job->name, RUNS_SHOWN) : pool_array(call->pool);
+    const GPtrArray *records = call_visit_log(call, &visit)
+                                   ? runlog_read(visit.sql, visit.catalog, call->job->name, RUNS_SHOWN)
+                                   : pool_array(call->pool);
     if (call->error)
         return;
     if (records->len == 0 && call->form == FORM_TABLE) {
         console_print("The job %s has not run yet.", call->job->name);
         return;
     }
-    GPtrArray *names = text_split(call->pool, "run, started, as_of, outcome, step, status");
-    for (size_t i = 0; i < COUNT_KINDS; i++)
-        array_add(names, COUNTS[i].name);
-    names = array_concat(
-        call->pool, names,
-        text_split(call->pool, call->form == FORM_TABLE ? "seconds, watermark" : "seconds, watermark, message"));
-    Sheet *sheet = sheet_new(call->pool, call->form, names);
+    Sheet *sheet = sheet_new(call->pool, call->form, status_columns(call));
     FOR_EACH (const RunRecord, record, records) {
         if (record->outcomes->len == 0)
             add_status_row(call, sheet, record, NULL);

@@ -68,8 +68,8 @@ static void add_last_run(const Page *page, int faults)
         if (outcome->status == STATUS_FAILED)
             page_add(page, "<pre>%s</pre>\n", page_text(page, outcome->message));
     page_add(page, "</section>\n");
-    page_open_table(
-        page, "Step, Status, #Read, #Inserted, #Updated, #Expired, #Deleted, #Late, #Re-pointed, #Rejected, #Seconds");
+    page_open_table(page, "Step, Status, #Read, #Inserted, #Updated, #Expired, #Deleted, #Late, #Re-pointed, "
+                          "#Rejected, #Unknown, #Filtered, #Seconds");
     FOR_EACH (const Outcome, outcome, run->outcomes)
         add_outcome(page, outcome);
     page_close_table(page);
@@ -191,6 +191,16 @@ static gboolean check_output(Call *call)
                    "%s exists and is not an .html file, so it is not replaced; give -o another name", output);
 }
 
+static GPtrArray *read_loads(const Call *call, const Visit *visit)
+{
+    GPtrArray *loads = pool_array(call->pool);
+    const GPtrArray *runs = runlog_read(visit->sql, visit->catalog, call->job->name, RUNS_CHARTED);
+    FOR_EACH (const RunRecord, run, runs)
+        if (run->kind == RUN_LOAD)
+            array_add(loads, run);
+    return loads;
+}
+
 void command_report(Call *call)
 {
     if (!check_output(call))
@@ -198,7 +208,7 @@ void command_report(Call *call)
     Visit visit;
     g_autoptr(GString) html = g_string_new(NULL);
     Page page = {call->pool, html, call->job, call_visit_log(call, &visit) ? &visit : NULL, NULL};
-    page.runs = page.visit ? runlog_read(visit.sql, call->job->name, RUNS_CHARTED) : pool_array(call->pool);
+    page.runs = page.visit ? read_loads(call, &visit) : pool_array(call->pool);
     write_page(&page);
     g_autoptr(GError) error = NULL;
     if (!call->error && !g_file_set_contents(call->options.output, html->str, (gssize)html->len, &error))

@@ -22,6 +22,7 @@ typedef struct {
     Options options;
     Instant as_of;
     const Job *job;
+    gboolean reads_sources;
     GPtrArray *arguments; /* those after the job */
     Form form;
     GError *error; /* a command sets this, or `status` */
@@ -33,6 +34,11 @@ typedef struct {
     Sql *sql; /* its errors are the call's */
     Catalog *catalog;
 } Visit;
+
+/* These two set the call's error, and then give FALSE. */
+gboolean call_load_job(Call *call, const char *path);
+/* Loads the job again if that changes its ${as_of_date}. */
+gboolean call_set_time(Call *call, Instant as_of);
 
 WarehouseOptions call_warehouse_options(const Call *call, Access access);
 /* Waits for the lock as long as --wait says. */

@@ -14,7 +14,7 @@ static gboolean run_connect(Run *run, GError **error)
         run->warehouse =
             call_open_warehouse(run->call, run->call->options.dry_run ? ACCESS_TRIAL : ACCESS_WRITE, error);
     if (run->warehouse && !run->catalog) {
-        run->catalog = catalog_read(state_scope(run->memory, run->warehouse, error));
+        run->catalog = catalog_open(state_scope(run->memory, run->warehouse, error));
         run->catalog->run = run->number;
     }
     if (*error)
@@ -59,15 +59,19 @@ static void keep_catalog(Run *run)
 gboolean run_open(Run *run, Call *call)
 {
     *run = (Run){.call = call, .outcomes = pool_array(call->pool), .memory = pool_new()};
-    return !call->error && run_connect(run, &call->error);
+    if (call->error || !run_connect(run, &call->error))
+        return FALSE;
+    /* Only now is it sure that no other run will come before this one. */
+    return call->options.as_of || call_set_time(call, g_get_real_time());
 }
 
-gboolean run_start(Run *run)
+gboolean run_start(Run *run, RunKind kind)
 {
     Call *call = run->call;
     if (call->error)
         return FALSE;
-    run->number = runlog_start(state_scope(run->memory, run->warehouse, &call->error), call->job->name, call->as_of);
+    run->number =
+        runlog_start(state_scope(run->memory, run->warehouse, &call->error), kind, call->job->name, call->as_of);
     run->catalog->run = run->number;
     run->has_started = !call->error;
     return run->has_started;

@@ -52,8 +52,11 @@ static Status run_steps(Run *run, const GPtrArray *steps)
 void command_run(Call *call)
 {
     Run run;
-    const GPtrArray *steps = call->error ? NULL : choose_steps(call);
-    const Status status = run_open(&run, call) && steps && run_start(&run) ? run_steps(&run, steps) : STATUS_FAILED;
+    /* A wrong name is told without waiting for the warehouse. */
+    if (!call->error)
+        choose_steps(call);
+    const Status status =
+        run_open(&run, call) && run_start(&run, RUN_LOAD) ? run_steps(&run, choose_steps(call)) : STATUS_FAILED;
     run_close(&run, status);
     outcomes_print(&run, status);
     call->status = status == STATUS_OK ? EXIT_DONE : EXIT_FAULT;

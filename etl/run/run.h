@@ -29,10 +29,11 @@ struct Work {
 
 /* ---- commit.c */
 
-/* Takes the warehouse. FALSE, with the call's error set, if it cannot. Either way, end with run_close(). */
+/* Takes the warehouse, and then the time, which may load the call's job again. FALSE, with the call's error set, if it
+ * cannot. Either way, end with run_close(). */
 gboolean run_open(Run *run, Call *call);
 /* Gives the run its number, and its entry in the log. FALSE on an error, which is the call's. */
-gboolean run_start(Run *run);
+gboolean run_start(Run *run, RunKind kind);
 /* Adds the outcome of the next part. */
 Outcome *run_add_outcome(Run *run, const char *name);
 /* Performs the work, and commits it with its entry in the log; or else rolls it back. It may be tried again. */

@@ -68,10 +68,10 @@ static void perform(Work *work, Catalog *catalog)
     Outcome *outcome = work->outcome;
     load->catalog = catalog;
     apply_rules(load);
-    const Table *table = catalog_find(catalog, load->step->name);
+
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
-    outcome->watermark = table && sql_ok(load->sql) ? pool_copy(step->lasting, table->progress.watermark) : NULL;
+    outcome->watermark = pool_copy(step->lasting, load->reached);
     outcome->seconds = seconds_since(step->began);
 }
 

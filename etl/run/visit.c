@@ -1,4 +1,4 @@
-/* Opens a job's warehouse for a command. */
+/* Opens a job and its warehouse for a command. */
 #include "etl/run/command.h"
 #include "warehouse/open.h"
 
@@ -17,6 +17,28 @@ WarehouseOptions call_warehouse_options(const Call *call, Access access)
                               .is_replacement = call->options.warehouse != NULL,
                               .access = access,
                               .show_sql = call->options.show_sql ? console_sql : NULL};
+}
+
+gboolean call_load_job(Call *call, const char *path)
+{
+    const JobOptions options = {(const char *const *)call->options.settings, call->options.warehouse, call->as_of,
+                                call->reads_sources};
+    call->job = pool_own(call->pool, job_load(path, &options, &call->error), (GDestroyNotify)job_free);
+    if (!call->job)
+        return FALSE;
+    const WarehouseOptions warehouse = call_warehouse_options(call, ACCESS_READ);
+    const Place place = call->job->warehouse.place;
+    if (!warehouse_check(&warehouse, &call->error))
+        g_prefix_error(&call->error,
+                       "%s: ", place.file ? pool_printf(call->pool, "%s:%d", place.file, place.line) : "--warehouse");
+    return !call->error;
+}
+
+gboolean call_set_time(Call *call, Instant as_of)
+{
+    const gboolean is_same_day = instant_midnight(as_of) == instant_midnight(call->as_of);
+    call->as_of = as_of;
+    return is_same_day || call_load_job(call, call->job->path);
 }
 
 Warehouse *call_open_warehouse(const Call *call, Access access, GError **error)
@@ -52,7 +74,7 @@ gboolean call_visit_log(Call *call, Visit *visit)
     const gboolean is_open = call_visit(call, ACCESS_READ, visit);
     if (error_is(call->error, ERROR_ABSENT))
         g_clear_error(&call->error);
-    return is_open && visit->catalog->has_state;
+    return is_open && visit->catalog->format > 0;
 }
 
 void call_print_query(Call *call, const Visit *visit, const char *query)

@@ -7,7 +7,5 @@
 /* Logs the landed events, and gives what events_replay() takes as `touched`. A table that was loaded from snapshots
  * first gets events for its rows `d` that meet `is_loaded`. */
 const char *events_log(const Landed *landed, const char *is_loaded);
-/* Drops the log of a table that goes back to snapshots. */
-void events_forget(const Load *load, Table *table);
 
 #endif

@@ -1,57 +1,82 @@
 #include "staging/events/replay.h"
 
+#include "core/order.h"
 #include "warehouse/writes/sides.h"
 
-const char *replay_known_flag(const Sql *sql, const Column *input)
+Telling replay_telling(const Load *load, const Table *table, const Column *column)
 {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, input->name, -1);
-    return input->added_run ? pool_printf(sql->pool, "starload_known_%.12s", digest) : NULL;
+    Pool *pool = load->sql->pool;
+    const guint position = table_position(table, column);
+    const gboolean may_lack = column->was_absent && !load->step->changes->keep_nulls;
+    return (Telling){log_has_told_flag(column) ? pool_printf(pool, "starload_told_at_%u", position) : NULL,
+                     may_lack ? pool_printf(pool, "starload_lacks_%u", position) : NULL};
 }
 
-/* Whether the event `e` tells this input's value; NULL if every event does. */
-static const char *tells(const Sql *sql, const Changes *changes, const Column *input)
+/* Sets {tells}: whether the event `e` gives this column a value, be it NULL. And {knows}, which is the same but that a
+ * NULL meaning "as before" is a first value too, but in a column that an edit has named. */
+static void describe_telling(const Load *load, Sql *sql, const Table *table, const Column *column, const Column *input)
 {
-    if (changes->keep_nulls)
-        return sql_text_for(sql, "e.@ IS NOT NULL", input, NULL);
-    if (!input->added_run && !input->retired)
-        return NULL;
-    return pool_printf(sql->pool, "(e.%s IS NOT NULL OR e.%s BETWEEN %" G_GINT64_FORMAT " AND %" G_GINT64_FORMAT ")",
-                       sql_name(sql, input->name), "starload_edition", input->added_run,
-                       input->retired ? input->retired_run - 1 : G_MAXINT64);
+    sql_set_verbatim(sql, "input", sql_name(sql, input->name));
+    sql_set_verbatim(sql, "told", sql_name(sql, told_flag(sql->pool, table, column)->name));
+    sql_set(sql, "has_column",
+            !log_has_told_flag(column) ? "1 = 1"
+            : column->added_run        ? "coalesce(e.{told}, {false})"
+                                       : "coalesce(e.{told}, {true})");
+    sql_set(sql, "knows", "(e.{input} IS NOT NULL OR {has_column})");
+    sql_set(sql, "tells",
+            !load->step->changes->keep_nulls ? "{knows}"
+            : table->progress.has_seeds      ? "(e.{input} IS NOT NULL OR e.starload_order = '" SEEDED_ORDER
+                                          "' AND {has_column})"
+                                        : "e.{input} IS NOT NULL");
+    if (column->added_run && !column->is_implied)
+        sql_set(sql, "knows", "{tells}");
+}
+
+static void add_counter(Sql *sql, const char *name, const char *pattern)
+{
+    sql_add(sql, "counters", column_new(sql->pool, name, TYPE(TYPE_INTEGER), ROLE_VALUE), pattern);
 }
 
 /* Each event that tells a value, and each delete, starts a stretch in which the others take its value. */
-static void carry_values(const Load *load, Sql *sql, const Table *table)
+static void carry_column(const Load *load, Sql *sql, const Table *table, const Column *column)
 {
-    const GPtrArray *inputs = table_inputs(sql->pool, load->catalog, table, INPUTS_ALL);
-    guint stretches = 0;
+    const GPtrArray *inputs = input_columns(sql->pool, load->catalog, table, column);
+    const Telling telling = replay_telling(load, table, column);
+    const gboolean is_carried = inputs->len > 0 && (telling.told_at || load->step->changes->keep_nulls);
+    const char *stretch = pool_printf(sql->pool, "starload_stretch_%u", table_position(table, column));
+    sql_set_verbatim(sql, "stretch", stretch);
+    FOR_EACH (const Column, input, inputs)
+        sql_add(sql, "carried", input,
+                is_carried ? "first_value(@) OVER (PARTITION BY {member}, {stretch} ORDER BY {sequence})" : "@");
+    if (!is_carried)
+        return;
+    describe_telling(load, sql, table, column, inputs->pdata[0]);
+    sql_set_verbatim(sql, "lacks", log_lacks(sql, table, column));
+    add_counter(sql, stretch, "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
+    if (!telling.told_at)
+        return;
+    if (telling.lacks)
+        add_counter(sql, telling.lacks, "{lacks}");
+    add_counter(sql, telling.told_at,
+                "max(CASE WHEN NOT e.starload_deleted AND {knows} THEN e.starload_at END) OVER history");
+    sql_add(sql, "carried", column_new(sql->pool, telling.told_at, TYPE(TYPE_TIMESTAMP), ROLE_VALUE), "@");
+    sql_set_verbatim(sql, "told_at", telling.told_at);
+    if (telling.lacks)
+        sql_add(sql, "carried", column_new(sql->pool, telling.lacks, TYPE(TYPE_BOOLEAN), ROLE_VALUE),
+                "(@ AND {told_at} {differs} starload_at)");
+}
+
+static const char *carry_values(const Load *load, Sql *sql, const Table *table)
+{
     sql_set_list(sql, "counters", NULL);
     sql_set_list(sql, "carried", NULL);
-    FOR_EACH (const Column, input, inputs) {
-        const char *test = tells(sql, load->step->changes, input), *flag = replay_known_flag(sql, input);
-        if (!test) {
-            sql_add(sql, "carried", input, "@");
-            continue;
-        }
-        const Column *stretch = column_new(sql->pool, pool_printf(sql->pool, "starload_stretch_%u", ++stretches),
-                                           TYPE(TYPE_INTEGER), ROLE_VALUE);
-        sql_set_verbatim(sql, "tells", test);
-        sql_set_verbatim(sql, "stretch", stretch->name);
-        sql_add(sql, "counters", stretch, "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
-        sql_add(sql, "carried", input, "first_value(@) OVER (PARTITION BY {member}, {stretch} ORDER BY {sequence})");
-        if (!flag)
-            continue;
-        const Column *known = column_new(sql->pool, flag, TYPE(TYPE_BOOLEAN), ROLE_VALUE);
-        sql_add(sql, "counters", known,
-                "count(CASE WHEN NOT e.starload_deleted AND {tells} THEN 1 END) OVER history > 0");
-        sql_add(sql, "carried", known, "@");
-    }
-    sql_set(sql, "shown",
-            "(SELECT {keys}, starload_at, starload_deleted, starload_until, starload_next{carried|, @|} FROM (\n"
-            "  SELECT {keys}, starload_at, starload_deleted, starload_until, starload_next{carried|, # AS @|} FROM (\n"
-            "    SELECT e.*, lead(starload_at) OVER history AS starload_next{counters|,\n      # AS @|}\n"
-            "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e) e\n"
-            "WHERE starload_next IS NULL OR starload_next > starload_at)");
+    FOR_EACH (const Column, column, table->columns)
+        if (column->role == ROLE_VALUE)
+            carry_column(load, sql, table, column);
+    return sql_text(sql, "(SELECT {keys}, starload_at, starload_order, starload_deleted, starload_until, "
+                         "starload_next{carried|, # AS @|} FROM (\n"
+                         "    SELECT e.*, lead(starload_at) OVER history AS starload_next{counters|,\n      # AS @|}\n"
+                         "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e)");
 }
 
 const Replay *events_replay(Load *load, Table *table, const char *touched)
@@ -65,29 +90,38 @@ const Replay *events_replay(Load *load, Table *table, const char *touched)
     sql_set(sql, "events",
             is_whole ? "{log}" : "(SELECT e.* FROM {touched} t {join} {log} e ON {keys|e.@ = t.@| AND })");
     sql_set(sql, "member", "{keys|@{bytewise}}");
-    sql_set(sql, "sequence", "starload_at, starload_order{collation}");
-    carry_values(load, sql, table);
+    /* Format 1 has logged events that are now bad rows. */
+    if (table->open_end != NO_INSTANT)
+        sql_set(sql, "events", "(SELECT * FROM {events} e WHERE starload_at < {open_end})");
+    sql_set(sql, "sequence",
+            table->progress.has_seeds ? "starload_at, nullif(starload_order, '" SEEDED_ORDER "'){collation} NULLS FIRST"
+                                      : "starload_at, starload_order{collation}");
+    sql_set_verbatim(sql, "replayed", carry_values(load, sql, table));
     table->progress.awaits_replay = FALSE;
     LOAD_PHASE(load, "replaying events");
     Replay *replay = POOL_NEW(sql->pool, Replay, 1);
-    *replay = (Replay){sql_text(sql, "{touched}"), sql_text(sql, "{shown}")};
+    *replay = (Replay){
+        sql_text(sql, "{touched}"), sql_text(sql, "{replayed}"),
+        sql_text(sql, "(SELECT * FROM {replayed} e\nWHERE starload_next IS NULL OR starload_next > starload_at)")};
     return replay;
 }
 
-void replay_list_outcomes(Sql *sql, const char *name, const Catalog *catalog, const Table *table)
+void replay_list_outcomes(Sql *sql, const char *name, const Load *load, const Table *table)
 {
     Sql *about = sql_about(sql, table);
-    const GPtrArray *inputs = table_inputs(sql->pool, catalog, table, INPUTS_IN_USE);
+    const GPtrArray *values = table_columns(sql->pool, table, ROLE_VALUE);
     sql_set_list(sql, name, NULL);
-    FOR_EACH (const Column, input, inputs) {
-        const char *flag = replay_known_flag(sql, input);
-        sql_set_verbatim(about, "known_first", flag ? pool_printf(sql->pool, "%s DESC, ", flag) : "");
+    FOR_EACH (const Column, column, values) {
+        const char *told_at = replay_telling(load, table, column).told_at;
+        const GPtrArray *inputs = input_columns(sql->pool, load->catalog, table, column);
+        sql_set_verbatim(about, "told_first", told_at ? pool_printf(sql->pool, "(%s IS NULL), ", told_at) : "");
         const char *pattern =
-            input->history == HISTORY_FIXED
-                ? "first_value(@) OVER (PARTITION BY {keys|@{bytewise}} ORDER BY {known_first}starload_at)"
-            : input->history == HISTORY_OVERWRITE && table->kind == TABLE_TYPE2
+            column->history == HISTORY_FIXED
+                ? "first_value(@) OVER (PARTITION BY {keys|@{bytewise}} ORDER BY {told_first}starload_at)"
+            : column->history == HISTORY_OVERWRITE && table->kind == TABLE_TYPE2
                 ? "first_value(@) OVER (PARTITION BY {keys|@{bytewise}} ORDER BY starload_at DESC)"
                 : "@";
-        sql_add_verbatim(sql, name, input, sql_text_for(about, pattern, input, NULL));
+        FOR_EACH (const Column, input, inputs)
+            sql_add_verbatim(sql, name, input, sql_text_for(about, pattern, input, NULL));
     }
 }

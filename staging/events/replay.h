@@ -7,19 +7,24 @@
 
 typedef struct {
     const char *touched; /* a relation of their keys */
-    /* A relation of the last event of each instant: its keys and inputs, with kept NULLs filled in, starload_at,
-     * starload_deleted, starload_until, and starload_next, the time of the next one. */
-    const char *shown;
+    /* A relation of their events: keys and inputs, with what an event does not tell filled in from those before it,
+     * the columns of a Telling, and starload_next, the time of the next event. */
+    const char *events;
+    const char *shown; /* the same, of only the last event of each instant */
 } Replay;
 
 /* `touched` is a relation of keys, or NULL. A table that awaits it is replayed whole. NULL if there is nothing to do.
  */
 const Replay *events_replay(Load *load, Table *table, const char *touched);
 
-/* For an input of a column that a job edit added, the column of `shown` that says whether any event so far has told
- * its value; else NULL. */
-const char *replay_known_flag(const Sql *sql, const Column *input);
+/* The names of two further columns of the events, for a column that not all of them tell. */
+typedef struct {
+    const char *told_at; /* the time of the latest event so far that has told it; NULL if every event does */
+    const char *lacks;   /* whether this instant's events came without it; NULL if the column was never absent */
+} Telling;
+Telling replay_telling(const Load *load, const Table *table, const Column *column);
+
 /* Sets the list `name` to the inputs that an event gets from all its member's, given each column's history. */
-void replay_list_outcomes(Sql *sql, const char *name, const Catalog *catalog, const Table *table);
+void replay_list_outcomes(Sql *sql, const char *name, const Load *load, const Table *table);
 
 #endif

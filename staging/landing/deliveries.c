@@ -59,8 +59,12 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
             cite_inputs(landed, pool, inputs, reader->fields, inputs)};
         rejects_add(landed->load->rejects, reject, sql->error);
     }
-    if (reader && reader->line > 0)
-        landed->rows = sql_text(sql, "(SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition}))");
+    if (!reader || reader->line == 0)
+        return;
+    g_clear_pointer(&reader, reader_free);
+    /* The condition may come out otherwise later, as when another lookup has added the member. */
+    sql_make(sql, "good", "SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition})");
+    landed->rows = sql_text(sql, "{good}");
 }
 
 /* A dry run goes on to the last snapshot, to name the bad rows of them all. */
@@ -120,10 +124,13 @@ static void remove_duplicates(Landed *landed)
     const gboolean has_several =
         step_has_ledger(step) && !step->source.files.dated && extract_parts(landed->extract) > 1;
     sql_set_integer(sql, "places", PLACES_PER_PART);
+    sql_set_list(sql, "flags", NULL);
+    FOR_EACH (const Column, gap, landed->gaps)
+        sql_add(sql, "flags", told_flag(sql->pool, landed->table, gap), "@");
     sql_set(sql, "delivery", has_several ? ", starload_place / {places}" : "");
     sql_make(sql, "distinct",
-             "SELECT {inputs}, min(starload_place) AS starload_place FROM {rows} s\n"
-             "GROUP BY {inputs}{delivery}");
+             "SELECT {inputs}{flags|, @|}, min(starload_place) AS starload_place FROM {rows} s\n"
+             "GROUP BY {inputs}{flags|, @|}{delivery}");
     const GPtrArray *clash =
         sql_rows(sql, "SELECT {inputs}, starload_place FROM (\n"
                       "  SELECT s.*, count(*) OVER (PARTITION BY {identity}{delivery}) AS starload_count\n"
@@ -134,11 +141,36 @@ static void remove_duplicates(Landed *landed)
     if (has_several)
         sql_make(
             sql, "latest",
-            "SELECT {inputs}, starload_place FROM (\n"
+            "SELECT {inputs}{flags|, @|}, starload_place FROM (\n"
             "  SELECT s.*, row_number() OVER (PARTITION BY {identity} ORDER BY starload_place DESC) AS starload_rank\n"
             "  FROM {distinct} s) s\n"
             "WHERE starload_rank = 1");
     landed->rows = sql_text(sql, has_several ? "{latest}" : "{distinct}");
+}
+
+/* Rows that SQL has landed have the mark in its own type. */
+static void see_marks(const Landed *landed)
+{
+    const Load *load = landed->load;
+    Marks *marks = &landed->extract->marks;
+    const Type type = table_find(landed->first_landing, MARK_COLUMN.name)->type;
+    Sql *sql = sql_about(load->sql, landed->first_landing);
+    const gboolean are_all_left = rejects_count(load->rejects) == 0 && load->counts.filtered == 0;
+    if (type_is_time(type))
+        sql_set_instant(sql, "limit", marks->limit);
+    else
+        sql_set_integer(sql, "limit", marks->limit);
+    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set(sql, "where", are_all_left ? "" : "\nWHERE starload_place IN (SELECT s.starload_place FROM {rows} s)");
+    const GPtrArray *rows = sql_rows(sql, "SELECT max(starload_mark), max(CASE WHEN starload_mark <= {limit} THEN "
+                                          "starload_mark END) FROM {table}{where}");
+    MarkKind kind = MARK_NONE;
+    Value value;
+    FOR_EACH (SqlRow, row, rows)
+        for (size_t i = 0; i < 2; i++)
+            if (mark_read(&kind, slice_of(row[i]), &value))
+                marks_see(marks, &value);
+    marks->kind = marks->kind == MARK_NONE ? kind : marks->kind;
 }
 
 void landed_settle(Landed *landed)
@@ -146,6 +178,10 @@ void landed_settle(Landed *landed)
     Load *load = landed->load;
     check_rejects(landed);
     LOAD_PHASE(load, "comparing");
+    if (load->step->source.watermark)
+        see_marks(landed);
+    if (landed->gaps->len > 0)
+        landed->rows = gaps_flag(landed);
     if (landed->layout->key_count > 0 && landed->count > 1 &&
         (!landed->is_ascending || load->shortcuts == SHORTCUTS_OFF))
         remove_duplicates(landed);

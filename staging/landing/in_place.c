@@ -3,7 +3,7 @@
 
 enum { INTEGER_DIGITS = 19 };
 
-/* order_encode(), for an integer. */
+/* order_append(), for an integer. */
 static const char ORDER_OF_INTEGER[] =
     "(CASE WHEN # IS NULL THEN '0'\n"
     "  WHEN # < 0 THEN '1' || CAST(100 - length(CAST(# AS {text})) AS {text})\n"
@@ -77,14 +77,29 @@ static const char *landing_value(const Sql *sql, const GPtrArray *headings, cons
     return pattern ? sql_text_for(sql, pattern, &(Column){.type = field->spelling.type}, column) : NULL;
 }
 
+static gboolean is_possible(const Load *load)
+{
+    return warehouse_dialect(load->sql->warehouse)->enforces_types && load->shortcuts != SHORTCUTS_OFF;
+}
+
+static gboolean has_textual_operation(const Load *load, const Layout *raw)
+{
+    const Changes *changes = load->step->changes;
+    const Column *operation = changes && changes->op ? table_find(raw->landing, changes->op) : NULL;
+    return operation && operation->type.kind == TYPE_TEXT;
+}
+
 const char *in_place_landing(const Extract *extract, const Layout *raw)
 {
     const Load *load = extract->load;
     Sql *sql = sql_scope(load->sql);
+    const Changes *changes = load->step->changes;
     const char *watermark = load->step->source.watermark;
     const Column *marked =
         watermark && heading_index(extract->headings, watermark) >= 0 ? table_find(raw->landing, watermark) : NULL;
-    if (!warehouse_dialect(sql->warehouse)->enforces_types || load->shortcuts == SHORTCUTS_OFF)
+    if (!is_possible(load))
+        return NULL;
+    if (changes && changes->op && !has_textual_operation(load, raw))
         return NULL;
     /* A watermark is kept as the source wrote it, which a time zone would change. */
     if (watermark &&
@@ -92,37 +107,55 @@ const char *in_place_landing(const Extract *extract, const Layout *raw)
         return NULL;
     sql_set_list(sql, "landed", NULL);
     for (guint i = 0; i < raw->fields->len; i++) {
-        const char *value = landing_value(sql, extract->headings, raw->fields->pdata[i]);
+        const Field *field = raw->fields->pdata[i];
+        const char *value = landing_value(
+            sql, extract->headings,
+            field->use == USE_MARK ? raw->fields->pdata[table_position(raw->landing, marked) - 1] : field);
         if (!value)
             return NULL;
         sql_add_verbatim(sql, "landed", raw->landing->columns->pdata[i], value);
     }
+    if (marked)
+        table_find(raw->landing, MARK_COLUMN.name)->type = marked->type;
     sql_set_verbatim(sql, "source", extract->query);
     return sql_text(sql, "SELECT {landed|# AS @}, row_number() OVER () AS starload_place\nFROM (\n{source}\n) q");
 }
 
-static const char *is_among(const Sql *sql, const char *operation, const GPtrArray *words)
+/* Sets {is_upsert}, {is_delete}, {is_ignored} and {is_unlisted}. The few values that the rows hold are read out, so
+ * that their meaning is found as for any other source. */
+static void describe_operations(Sql *sql, const Extract *extract)
 {
-    GPtrArray *literals = pool_array(sql->pool);
-    FOR_EACH (const char, word, words)
-        array_add(literals, sql_literal(sql, TYPE(TYPE_TEXT), pool_take(sql->pool, g_ascii_strdown(word, -1))));
-    return words->len == 0 ? "(1 = 0)"
-                           : pool_printf(sql->pool, "(coalesce(lower(trim(%s)), '') IN (%s))", operation,
-                                         text_join(sql->pool, literals, ", "));
+    static const char *const names[] = {
+        [OPERATION_UPSERT] = "is_upsert", [OPERATION_DELETE] = "is_delete", [OPERATION_IGNORE] = "is_ignored"};
+    const Operations *operations = operations_new(extract);
+    const Changes *changes = extract->load->step->changes;
+    GPtrArray *values[] = {pool_array(sql->pool), pool_array(sql->pool), pool_array(sql->pool)};
+    const gboolean lists_upserts = operations && changes->upserts->len > 0;
+    sql_set_verbatim(sql, "operation", operations ? sql_name(sql, changes->op) : NULL);
+    g_autoptr(Reader) reader = operations ? sql_query(sql, "SELECT DISTINCT {operation} FROM {table}") : NULL;
+    while (sql_next(sql, reader)) {
+        const Slice text = reader->fields[0];
+        const Operation meaning = operation_of(operations, text);
+        if (meaning != OPERATION_UNLISTED && (meaning != OPERATION_UPSERT || lists_upserts))
+            array_add(values[meaning],
+                      sql_literal(sql, TYPE(TYPE_TEXT), pool_take(sql->pool, g_strndup(text.text, text.length))));
+    }
+    for (size_t meaning = 0; meaning < G_N_ELEMENTS(values); meaning++) {
+        sql_set_verbatim(sql, "listed", text_join(sql->pool, values[meaning], ", "));
+        sql_set(sql, names[meaning],
+                values[meaning]->len > 0 ? "coalesce({operation} IN ({listed}), {false})" : "(1 = 0)");
+    }
+    sql_set(sql, "is_unlisted", lists_upserts ? "NOT ({is_delete} OR {is_upsert})" : "1 = 0");
 }
 
-/* Sets {is_delete}, {is_ignored} and {is_unlisted}. */
-static void describe_operations(Sql *sql, const Changes *changes, const Layout *raw)
+gint64 in_place_ignore(const Extract *extract, const Layout *raw)
 {
-    const char *column = changes && changes->op ? sql_name(sql, changes->op) : NULL;
-    const char *operation = column && table_find(raw->landing, changes->op)
-                                ? converted(sql, "CAST(@ AS {text})", TYPE(TYPE_TEXT), changes->op)
-                                : NULL;
-    sql_set_verbatim(sql, "is_delete", operation ? is_among(sql, operation, changes->deletes) : "(1 = 0)");
-    sql_set_verbatim(sql, "is_ignored", operation ? is_among(sql, operation, changes->ignores) : "(1 = 0)");
-    sql_set_verbatim(sql, "is_upsert",
-                     operation && changes->upserts->len ? is_among(sql, operation, changes->upserts) : "(1 = 1)");
-    sql_set(sql, "is_unlisted", "NOT ({is_delete} OR {is_upsert})");
+    const Load *load = extract->load;
+    if (!has_textual_operation(load, raw) || load->step->changes->ignores->len == 0)
+        return 0;
+    Sql *sql = sql_about(load->sql, raw->landing);
+    describe_operations(sql, extract);
+    return scratch_delete(sql, raw->landing, sql_text(sql, "{is_ignored}"));
 }
 
 static const char *field_value(const Sql *sql, const Field *field, const Heading *heading, const char *column)
@@ -133,7 +166,7 @@ static const char *field_value(const Sql *sql, const Field *field, const Heading
     if (heading->is_utc && spelling.type.kind == TYPE_TIMESTAMP)
         spelling.zone = NULL;
     if (field->use == USE_OPERATION)
-        return heading->type.kind == TYPE_TEXT ? sql_text(sql, "{is_delete}") : NULL;
+        return sql_text(sql, "{is_delete}");
     if (field->use == USE_ORDER)
         return heading->type.kind == TYPE_INTEGER ? converted(sql, ORDER_OF_INTEGER, heading->type, column) : NULL;
     if (field->use != USE_VALUE || (heading->is_utc && spelling.zone))
@@ -167,15 +200,16 @@ static void add_faults(Sql *sql, const Field *field, const char *value)
             sql_add_verbatim(sql, "faults", field->input, sql_text_for(sql, patterns[i], &column, value));
 }
 
-const char *in_place_rows(const Load *load, const Layout *raw, const Layout *final, const char **is_bad)
+const char *in_place_rows(const Extract *extract, const Layout *raw, const Layout *final, const char **is_bad)
 {
+    const Load *load = extract->load;
     Sql *sql = sql_about(load->sql, raw->landing);
     const Changes *changes = load->step->changes;
     const GPtrArray *headings = layout_headings(sql->pool, raw);
     const char **values = POOL_NEW(sql->pool, const char *, final->fields->len);
-    if (!warehouse_dialect(sql->warehouse)->enforces_types || load->shortcuts == SHORTCUTS_OFF)
+    if (!is_possible(load) || (changes && changes->op && !has_textual_operation(load, raw)))
         return NULL;
-    describe_operations(sql, changes, raw);
+    describe_operations(sql, extract);
     sql_set_list(sql, "faults", NULL);
     for (guint i = 0; i < final->fields->len; i++) {
         const Field *field = final->fields->pdata[i];
@@ -195,7 +229,6 @@ const char *in_place_rows(const Load *load, const Layout *raw, const Layout *fin
         }
         add_faults(sql, &needed, values[i]);
     }
-    *is_bad = sql_text(sql, "NOT {is_ignored} AND ({is_unlisted} OR {faults|#| OR })");
-    return layout_relation(load, final, values,
-                           sql_text(sql, "{table}\nWHERE NOT {is_ignored} AND NOT ({is_unlisted} OR {faults|#| OR })"));
+    *is_bad = sql_text(sql, "({is_unlisted} OR {faults|#| OR })");
+    return layout_relation(load, final, values, sql_text(sql, "{table}\nWHERE NOT ({is_unlisted} OR {faults|#| OR })"));
 }

@@ -6,7 +6,8 @@
 
 /* What a step's rules do in the easy cases, so that a shortcut can do it for them. */
 typedef struct {
-    const char *is_current;              /* such a stored row `d` stays as it is when its values are sent again */
+    const char *is_current;              /* such a stored row `d` can be missing */
+    const char *stays;                   /* such a one is current, and stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
     gboolean lists_successors; /* a row that differs in versioned columns alone just starts the next version */
 } EasyRows;
@@ -39,6 +40,8 @@ struct Landed {
     const char *rows; /* the relation of inputs; see layout.h */
     gint64 count;     /* it has no more rows than this */
     gboolean is_ascending;
+    const Table *first_landing;
+    GPtrArray *gaps; /* the Columns that some rows come without; once settled, `rows` has a told_flag() for each */
 
     Presence presence;
     DescribeEasyRows easy_rows; /* NULL if every row must land */
@@ -59,8 +62,16 @@ void sift_rows(Landed *landed, Typer *typer);
 
 /* Makes bad rows of the rows `s` that meet a condition, which may use `joins`. The cause cites the inputs `about`. */
 void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause);
-/* Applies max-rejects, and leaves one row for each key. */
+/* Applies max-rejects, raises the watermark by the rows that are left, and leaves one for each key. */
 void landed_settle(Landed *landed);
+
+/* ---- gaps.c: a file that lacks a column of <columns> leaves it alone. */
+
+GPtrArray *gaps_find(const Landed *landed);
+/* The landed rows with their told flags. A row also takes what a twin of it has told. */
+const char *gaps_flag(const Landed *landed);
+/* For a table that is merged by key: the settled rows, with its stored values in the gaps. */
+const char *gaps_fill(const Landed *landed);
 
 /* ---- missing.c */
 
@@ -73,7 +84,9 @@ const char *landed_missing(const Landed *landed, const char *is_current);
 
 /* The query that lands the extract in a raw layout. */
 const char *in_place_landing(const Extract *extract, const Layout *raw);
-/* The relation of inputs over a raw layout's good rows, and in `is_bad` the condition that picks the bad ones. */
-const char *in_place_rows(const Load *load, const Layout *raw, const Layout *final, const char **is_bad);
+/* Removes the rows that `ignore` names from a raw layout's table, if their operation is text, and counts them. */
+gint64 in_place_ignore(const Extract *extract, const Layout *raw);
+/* The relation of inputs over the good rows that are left, and in `is_bad` the condition that picks the bad ones. */
+const char *in_place_rows(const Extract *extract, const Layout *raw, const Layout *final, const char **is_bad);
 
 #endif

@@ -26,6 +26,7 @@ static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout
     g_clear_pointer(&typer->reader, reader_free);
     load->blame = typer->blame;
     load->counts.read += extract->origin ? 0 : typer->read;
+    load->counts.filtered += typer->ignored;
     landed->presence.has_unreadable_key |= typer->has_unreadable_key;
     typer_finish(typer, landed->table);
     sql_analyze(load->sql, layout->landing);
@@ -45,10 +46,9 @@ static void land_in_place(Landed *landed, const Layout *raw, const char *query)
     LOAD_PHASE(load, "landing");
     landed->count = sql_make_table(sql, raw->landing, "{selection}");
     load->counts.read += landed->count;
-    if (!load->step->source.watermark)
-        return;
-    sql_set_verbatim(sql, "mark", sql_name(sql, load->step->source.watermark));
-    mark_raise(&landed->extract->highest, slice_of(sql_value(sql, "SELECT max({mark}) FROM {table}")));
+    const gint64 ignored = in_place_ignore(landed->extract, raw);
+    load->counts.filtered += ignored;
+    landed->count -= ignored;
 }
 
 static void cleanse(Load *load)
@@ -69,11 +69,27 @@ static void cleanse(Load *load)
         load->blame = load->step->source.place;
 }
 
+/* A row that has been put back keeps its place. */
+static void count_cleansed(const Landed *landed, const Layout *raw)
+{
+    Load *load = landed->load;
+    gboolean may_remove = FALSE;
+    FOR_EACH (const Cleanse, statement, load->step->cleanses)
+        may_remove |= !sql_starts_with(statement->sql, "UPDATE");
+    if (may_remove) {
+        const gint64 left =
+            sql_integer(sql_about(load->sql, raw->landing), "SELECT count(DISTINCT starload_place) FROM {table}");
+        load->counts.filtered += MAX(0, landed->count - left);
+    }
+    if (load->step->cleanses->len > 0)
+        load->counts.filtered += in_place_ignore(landed->extract, raw);
+}
+
 static void check_raw_rows(Landed *landed, const Layout *raw)
 {
     Load *load = landed->load;
     Sql *sql = sql_about(load->sql, raw->landing);
-    const char *is_bad = NULL, *rows = in_place_rows(load, raw, landed->layout, &is_bad);
+    const char *is_bad = NULL, *rows = in_place_rows(landed->extract, raw, landed->layout, &is_bad);
     sql_set_verbatim(sql, "is_read", rows ? is_bad : "1 = 1");
     Extract *again = extract_again(landed->extract, sql_text(sql, "SELECT {columns} FROM {table} WHERE {is_read}"),
                                    layout_headings(sql->pool, raw));
@@ -95,9 +111,12 @@ static void check_raw_rows(Landed *landed, const Layout *raw)
 /* A stage's own name is taken by its result, unless a <cleanse> needs it first. */
 static Table *landing_table(const Load *load)
 {
-    return load->step->table->kind == TABLE_STAGE && load->step->cleanses->len == 0
-               ? sql_work_table(load->sql, "landing")
-               : table_new(load->sql->pool, load->step->name, TABLE_LANDING);
+    if (load->step->table->kind == TABLE_STAGE && load->step->cleanses->len == 0)
+        return sql_work_table(load->sql, "landing");
+    Table *landing = table_new(load->sql->pool, load->step->name, TABLE_LANDING);
+    FOR_EACH (const Cleanse, statement, load->step->cleanses)
+        landing->needs_its_name |= sql_starts_with(statement->sql, "CALL|DO|SELECT");
+    return landing;
 }
 
 Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows)
@@ -107,6 +126,7 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
     Landed *landed = POOL_NEW(sql->pool, Landed, 1);
     *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
     landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
+    landed->gaps = gaps_find(landed);
     if (load->step->removes_missing)
         landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
 
@@ -115,13 +135,16 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
     const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
     if (!raw || (!query && load->step->cleanses->len == 0)) {
         landed->layout = layout_final(load, table, extract->headings, landing_table(load));
+        landed->first_landing = landed->layout->landing;
         land_final(landed, extract);
     } else {
+        landed->first_landing = raw->landing;
         if (query)
             land_in_place(landed, raw, query);
         else
             land_by_typer(landed, extract, raw);
         cleanse(load);
+        count_cleansed(landed, raw);
         check_raw_rows(landed, raw);
     }
     landed->presence.landed = landed->rows;

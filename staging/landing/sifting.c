@@ -17,7 +17,7 @@ gboolean sifting_applies(const Landed *landed)
 {
     const Load *load = landed->load;
     return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
-           !load->step->changes && !load->step->landing_is_read && !landed->table->adopted &&
+           !load->step->changes && !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
            !extract_is_in_warehouse(landed->extract);
 }
 
@@ -49,8 +49,11 @@ static Sieve *open_sieve(Landed *landed)
     EasyRows *easy = POOL_NEW(sql->pool, EasyRows, 1);
     landed->easy_rows(landed, easy);
 
-    SievePlan plan = {
-        .table = table, .columns = pool_array(sql->pool), .key_count = keys->len, .is_current = easy->is_current};
+    SievePlan plan = {.table = table,
+                      .columns = pool_array(sql->pool),
+                      .key_count = keys->len,
+                      .is_current = easy->is_current,
+                      .stays = easy->stays};
     memcpy(plan.literals, easy->literals, sizeof plan.literals);
     FOR_EACH (const Column, column, columns) {
         const Column *first = input_columns(sql->pool, load->catalog, table, column)->pdata[0];
@@ -90,8 +93,11 @@ static void sift(Stream *stream, const Batch *batch)
             expected += stream->sieve->calls->expect(stream->sieve, batch, i);
         const Value *row = batch_row(batch, i);
         const gboolean has_twin = row_has_twin(row, batch->width);
-        if (!has_twin && stream->sieve && !stream->sieve->calls->holds_back(stream->sieve, row))
+        if (!has_twin && stream->sieve && !stream->sieve->calls->holds_back(stream->sieve, row)) {
+            if (stream->typer->mark)
+                marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
             continue;
+        }
         batch_add(held_back, row);
         if (has_twin)
             batch_row(held_back, held_back->rows - 1)[batch->width - 1].integer *= -1;
@@ -130,6 +136,7 @@ void sift_rows(Landed *landed, Typer *typer)
             stream.sieve->calls->restart(stream.sieve);
         batch_clear(held_back);
         landed->count = 0;
+        landed->extract->marks.highest = landed->extract->marks.due = NULL_VALUE;
         LOAD_PHASE(load, "sorting");
         sorter_begin_again(sorter, load->sql->error);
         sift_stream(&stream, sorter);
@@ -143,4 +150,5 @@ void sift_rows(Landed *landed, Typer *typer)
     landed->sifting.inserted = sifted.inserted;
     landed->sifting.unchanged = sifted.unchanged;
     load->counts.inserted += sifted.inserted;
+    load->counts.unknown += sifted.unknown;
 }

@@ -88,21 +88,21 @@ static const char *updates_taken_over(const Capture *capture, const char *condit
         capture_list(capture, keys, "t.@ = i.@", " AND "));
 }
 
-const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPosition *reached)
+const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after)
 {
     const Sql *sql = load->sql;
     Capture *capture = capture_find(sql->pool, odbc, load->step->source.captured, sql->error);
     if (!capture || !is_recorded(capture))
         return NULL;
-    reached->capture = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->name);
-    const char *before = table ? table->progress.watermarked : NULL;
-    const gboolean goes_on = g_strcmp0(before, reached->capture) == 0;
-    if (before && !goes_on && g_str_has_prefix(before, "capture "))
+    after->measure = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->name);
+    *before = bookmark_read(load, table, after->measure);
+    const gboolean goes_on = g_strcmp0(before->measure, after->measure) == 0;
+    if (before->measure && !goes_on)
         LOAD_WARN(load, "the capture of %s is a new one, and is read from its start; rows deleted before it began stay",
                   capture->name);
     gboolean has_gap = FALSE;
-    const char *condition = capture->engine->since(
-        capture, table && goes_on && !load->full ? table->progress.watermark : NULL, &reached->position, &has_gap);
+    const char *condition =
+        capture->engine->since(capture, goes_on && !load->full ? before->reached : NULL, &after->reached, &has_gap);
     if (has_gap && !load->force && !(load->full && goes_on))
         sql_fail(sql,
                  "changes of %s that this step has not read have been pruned; drop the capture and start it again, "

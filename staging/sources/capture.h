@@ -3,13 +3,7 @@
 #define STAGING_SOURCES_CAPTURE_H
 
 #include "drivers/odbc.h"
-#include "staging/load/load.h"
-
-/* How far a step has read. Both are kept with its table. */
-typedef struct {
-    const char *capture; /* names one recording: a new one starts from the beginning */
-    const char *position;
-} FeedPosition;
+#include "staging/sources/bookmark.h"
 
 typedef struct CaptureEngine CaptureEngine;
 
@@ -32,8 +26,9 @@ gboolean capture_stop(Capture *capture);
 /* The query of all recorded changes, in order. NULL on an error. */
 const char *capture_listing(const Capture *capture);
 
-/* The query of the changes that the step has not read, and in `reached` where it will have got to. */
-const char *feed_query(const Load *load, Odbc *odbc, const Table *table, FeedPosition *reached);
+/* The query of the changes that the step has not read, with how far it had got and will have got. The measure names one
+ * recording: a new one starts from the beginning. */
+const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after);
 
 /* ---- For the engines */
 

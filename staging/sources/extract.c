@@ -1,8 +1,8 @@
 #include "staging/sources/extract.h"
 
+#include "core/stamp.h"
 #include "staging/formats/formats.h"
 #include "staging/sources/connection.h"
-#include "staging/sources/stamp.h"
 
 static GPtrArray *sought_columns(Pool *pool, const Step *step, const Table *table)
 {
@@ -31,6 +31,17 @@ static void start_files(Extract *extract, const Table *table)
     extract->files = ledger_select(extract->ledger, extract->files);
 }
 
+static void start_query(Extract *extract, const Table *table)
+{
+    const Load *load = extract->load;
+    if (load->step->source.watermark)
+        extract->bookmark = bookmark_read(load, table, load->step->source.watermark);
+    extract->marks = marks_start(load);
+    extract->query = watermark_filter(load, &extract->bookmark, extract->odbc);
+    if (!extract->odbc)
+        extract->query = warehouse_redirect(load->sql->warehouse, load->sql->pool, extract->query);
+}
+
 Extract *extract_start(Load *load, const Table *table)
 {
     const Sql *sql = load->sql;
@@ -46,9 +57,9 @@ Extract *extract_start(Load *load, const Table *table)
     if (source->kind == SOURCE_FILES)
         start_files(extract, table);
     else if (source->kind == SOURCE_FEED)
-        extract->query = feed_query(load, odbc, table, &extract->feed);
+        extract->query = feed_query(load, odbc, table, &extract->bookmark, &extract->position);
     else
-        extract->query = watermark_filter(load, table, odbc);
+        start_query(extract, table);
     if (odbc && sql_ok(sql))
         extract->opened = odbc_query(odbc, extract->query, sql->error);
     return extract;
@@ -61,9 +72,9 @@ Extract *extract_again(const Extract *origin, const char *query, GPtrArray *head
     return extract;
 }
 
-void extract_finish(const Extract *extract, Table *table)
+void extract_finish(const Extract *extract, const Table *table)
 {
-    const Load *load = extract->load;
+    Load *load = extract->load;
     if (!sql_ok(load->sql))
         return;
     if (extract->ledger)
@@ -71,16 +82,23 @@ void extract_finish(const Extract *extract, Table *table)
     if (load->step->source.watermark) {
         const Heading *heading =
             extract->headings->pdata[heading_index(extract->headings, load->step->source.watermark)];
-        watermark_save(load, table, heading->name, extract->highest);
-    } else {
-        table->progress.watermark = extract->feed.position;
-        table->progress.watermarked = extract->feed.capture;
+        bookmark_save(load, table, &extract->bookmark, heading->name,
+                      watermark_raise(load, &extract->bookmark, &extract->marks));
+    } else if (load->step->source.kind == SOURCE_FEED) {
+        bookmark_save(load, table, &extract->bookmark, extract->position.measure, extract->position.reached);
     }
 }
 
 guint extract_parts(const Extract *extract)
 {
     return extract->files ? extract->files->len : 1;
+}
+
+gboolean extract_lacks(const Extract *extract, guint part, const char *column)
+{
+    const int index = heading_index(extract->headings, column);
+    const GArray *has = extract->files ? ((const SourceFile *)extract->files->pdata[part])->has_heading : NULL;
+    return index < 0 || (has && ((guint)index >= has->len || !g_array_index(has, guint8, index)));
 }
 
 gboolean extract_is_in_warehouse(const Extract *extract)
@@ -118,7 +136,11 @@ Reader *extract_open(Extract *extract, guint part, GError **error)
 gboolean extract_check_part(const Extract *extract, guint part, GError **error)
 {
     const SourceFile *file = extract->files ? extract->files->pdata[part] : NULL;
-    return !file || stamp_check(file->path, file->shown, file->stamp, error);
+    return !file || stamp_holds(file->path, file->stamp) ||
+           FAIL_AS(error, ERROR_PASSING,
+                   "%s changed while it was being read; run again when it is whole, and have its writer use another "
+                   "name until then",
+                   file->shown);
 }
 
 const char *extract_part_name(const Extract *extract, guint part)

@@ -22,8 +22,9 @@ struct Extract {
     GPtrArray *surveyed; /* their names, once they are all known */
     NumberStyle numbers; /* of the last part read */
     Ledger *ledger;
-    Mark highest;
-    FeedPosition feed;
+    Bookmark bookmark; /* as it was stored */
+    Bookmark position; /* that a feed will have reached */
+    Marks marks;
     const Extract *origin; /* of rows that are read back from staging, whose places they keep */
 };
 
@@ -32,9 +33,11 @@ Extract *extract_start(Load *load, const Table *table);
 /* Reads the result of a query over landed rows, whose columns are known. */
 Extract *extract_again(const Extract *origin, const char *query, GPtrArray *headings);
 /* Records the files or the watermark. */
-void extract_finish(const Extract *extract, Table *table);
+void extract_finish(const Extract *extract, const Table *table);
 
 guint extract_parts(const Extract *extract);
+/* Whether the survey has found the part to be without this column. */
+gboolean extract_lacks(const Extract *extract, guint part, const char *column);
 gboolean extract_is_in_warehouse(const Extract *extract);
 /* Unless the extract is in the warehouse, these may be called on another thread. */
 Reader *extract_open(Extract *extract, guint part, GError **error);

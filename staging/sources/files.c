@@ -2,7 +2,7 @@
 #include "staging/sources/files.h"
 
 #include "core/moment.h"
-#include "staging/sources/stamp.h"
+#include "core/stamp.h"
 
 #include <errno.h>
 #include <glob.h>

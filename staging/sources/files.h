@@ -13,6 +13,8 @@ typedef struct {
     gboolean is_settled; /* it is old enough that a further write would change the stamp */
     Instant dated;       /* of a dated snapshot, else NO_INSTANT */
 
+    GArray *has_heading; /* set by the survey: a byte for each of the extract's headings so far */
+
     /* Set by the ledger. */
     const char *hash;
     gint64 id;

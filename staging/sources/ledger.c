@@ -73,6 +73,13 @@ static void look_up(Ledger *ledger, SourceFile *file)
         g_ptr_array_add(ledger->noted, file);
 }
 
+/* Files get their ids as they are first loaded. */
+static int by_id(gconstpointer a, gconstpointer b)
+{
+    const gint64 first = (*(SourceFile *const *)a)->id, second = (*(SourceFile *const *)b)->id;
+    return (first > second) - (first < second);
+}
+
 GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files)
 {
     const Load *load = ledger->load;
@@ -88,6 +95,8 @@ GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files)
     FOR_EACH (SourceFile, file, files)
         if (takes_all || !file->was_loaded || file->has_changed || g_hash_table_contains(fresh_times, &file->dated))
             g_ptr_array_add(selected, file);
+    if (takes_all)
+        g_ptr_array_sort(selected, by_id);
     return selected;
 }
 

@@ -4,28 +4,51 @@
 
 #include <string.h>
 
-gboolean mark_raise(Mark *mark, Slice text)
+typedef struct {
+    MarkKind kind;
+    gint64 value; /* the number, or an Instant */
+} Mark;
+
+static gboolean widen_kind(MarkKind *kind, MarkKind other)
 {
-    Mark found = {MARK_NUMBER, 0};
-    Moment moment;
-    text = slice_trim(text);
-    if (text.length == 0)
-        return TRUE;
-    if (number_read_integer(text, NUMBERS_PLAIN, &found.value) != NUMBER_OK) {
-        if (text.length < DATE_LENGTH || text.text[strlen("2024")] != '-' ||
-            moment_read(text, NULL, &moment) != MOMENT_OK)
-            return FALSE;
-        found = (Mark){moment.has_time ? MARK_TIME : MARK_DAY,
-                       CLAMP(moment_instant(&moment, NULL), FIRST_INSTANT, LAST_INSTANT)};
-    }
-    if (mark->kind != MARK_NONE && (mark->kind == MARK_NUMBER) != (found.kind == MARK_NUMBER))
+    if (*kind != MARK_NONE && other != MARK_NONE && (*kind == MARK_NUMBER) != (other == MARK_NUMBER))
         return FALSE;
-    mark->value = mark->kind == MARK_NONE ? found.value : MAX(mark->value, found.value);
-    mark->kind = MAX(mark->kind, found.kind);
+    *kind = MAX(*kind, other);
     return TRUE;
 }
 
-const char *mark_text(Pool *pool, Mark mark)
+gboolean mark_read(MarkKind *kind, Slice text, Value *value)
+{
+    Moment moment;
+    gint64 number;
+    text = slice_trim(text);
+    *value = NULL_VALUE;
+    if (text.length == 0)
+        return TRUE;
+    if (number_read_integer(text, NUMBERS_PLAIN, &number) == NUMBER_OK) {
+        *value = value_of_integer(number);
+        return widen_kind(kind, MARK_NUMBER);
+    }
+    if (text.length < DATE_LENGTH || text.text[strlen("2024")] != '-' || moment_read(text, NULL, &moment) != MOMENT_OK)
+        return FALSE;
+    *value = value_of_integer(CLAMP(moment_instant(&moment, NULL), FIRST_INSTANT, LAST_INSTANT));
+    return widen_kind(kind, moment.has_time ? MARK_TIME : MARK_DAY);
+}
+
+Marks marks_start(const Load *load)
+{
+    return (Marks){.limit = instant_to_local(g_get_real_time() + G_TIME_SPAN_DAY, load->step->source.zone)};
+}
+
+void marks_see(Marks *marks, const Value *value)
+{
+    if (value_compare(value, &marks->highest) > 0)
+        marks->highest = *value;
+    if (value_compare(value, &marks->due) > 0 && value->integer <= marks->limit)
+        marks->due = *value;
+}
+
+static const char *mark_text(Pool *pool, Mark mark)
 {
     if (mark.kind == MARK_NUMBER)
         return pool_printf(pool, "%" G_GINT64_FORMAT, mark.value);
@@ -34,12 +57,15 @@ const char *mark_text(Pool *pool, Mark mark)
                                                 instant_text(pool, mark.value));
 }
 
-static Mark stored_mark(const Load *load, const Table *table)
+/* One that is far ahead of the clock was stored by format 1, or under a clock that was wrong. */
+static Mark stored_mark(const Load *load, const Bookmark *bookmark)
 {
-    Mark mark = {0};
-    if (table && !load->full && name_equal(table->progress.watermarked, load->step->source.watermark))
-        mark_raise(&mark, slice_of(table->progress.watermark));
-    return mark;
+    MarkKind kind = MARK_NONE;
+    Value value;
+    if (load->full || !mark_read(&kind, slice_of(bookmark->reached), &value) ||
+        (kind != MARK_NUMBER && value.integer > marks_start(load).limit))
+        return (Mark){0};
+    return (Mark){kind, value.integer};
 }
 
 static void check_overlap(const Load *load, Mark mark)
@@ -60,7 +86,12 @@ static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)
 {
     const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, overlap = load->step->source.overlap;
     check_overlap(load, mark);
+    GTimeZone *zone = load->step->source.zone;
+    const Instant instant = mark.kind == MARK_TIME ? instant_from_local(mark.value, zone) : floor;
     mark.value = mark.value < floor + overlap ? floor : mark.value - overlap;
+    /* The overlap is real time, and the source's clock may have been changed within it, or be put back soon. */
+    if (zone && instant > floor + overlap)
+        mark.value = MAX(floor, MIN(mark.value, instant_earliest_local(instant - overlap, zone)));
     if (mark.kind == MARK_DAY)
         mark.value = instant_midnight(mark.value);
     return mark.kind == MARK_TIME && needs_escapes(odbc)
@@ -98,28 +129,39 @@ static const char *condition(const Sql *outer, const char *column, Mark mark, co
                         : "coalesce(julianday({column}) >= julianday({bound}), 1)");
 }
 
-const char *watermark_filter(const Load *load, const Table *table, const Odbc *odbc)
+const char *watermark_filter(const Load *load, const Bookmark *bookmark, const Odbc *odbc)
 {
     const Sql *sql = load->sql;
     const char *query = sql_bare(sql->pool, load->step->source.sql);
     if (!load->step->source.watermark)
         return query;
-    const Mark mark = lowest_to_read(load, stored_mark(load, table), odbc);
+    const Mark mark = lowest_to_read(load, stored_mark(load, bookmark), odbc);
     const char *bound = sql_bind(sql->pool, query, "watermark", mark_literal(sql, mark, odbc));
     if (bound || mark.kind == MARK_NONE)
         return bound ? bound : query;
     const Subquery parts = odbc && odbc_engine(odbc) == ENGINE_SQL_SERVER ? sql_server_subquery(sql->pool, query)
                                                                           : (Subquery){"", query, ""};
     return pool_printf(sql->pool, "%sSELECT * FROM (\n%s\n) starload_source WHERE %s%s", parts.before, parts.inside,
-                       condition(sql, table->progress.watermarked, mark, odbc), parts.after);
+                       condition(sql, bookmark->measure, mark, odbc), parts.after);
 }
 
-void watermark_save(const Load *load, Table *table, const char *column, Mark highest)
+const char *watermark_raise(const Load *load, const Bookmark *bookmark, const Marks *marks)
 {
     Pool *pool = load->sql->pool;
-    check_overlap(load, highest);
-    if (!mark_raise(&highest, slice_of(mark_text(pool, stored_mark(load, table)))))
+    const char *column = load->step->source.watermark;
+    const Value *loaded = marks->kind == MARK_NUMBER ? &marks->highest : &marks->due;
+    const Mark stored = stored_mark(load, bookmark);
+    Mark mark = {marks->kind, loaded->integer};
+    check_overlap(load, mark);
+    if (value_compare(loaded, &marks->highest) != 0)
+        LOAD_WARN(
+            load,
+            "%s is %s in some row, over a day ahead of the clock; such rows are loaded, but do not raise the watermark",
+            column, mark_text(pool, (Mark){marks->kind, marks->highest.integer}));
+    if (!widen_kind(&mark.kind, stored.kind))
         sql_fail(load->sql, "the watermark %s now holds another kind of value; run once with --full", column);
-    table->progress.watermark = mark_text(pool, highest);
-    table->progress.watermarked = column;
+    if (loaded->kind == VALUE_NULL)
+        return mark_text(pool, stored);
+    mark.value = stored.kind == MARK_NONE ? mark.value : MAX(mark.value, stored.value);
+    return mark_text(pool, mark);
 }

@@ -3,23 +3,28 @@
 #define STAGING_SOURCES_WATERMARK_H
 
 #include "drivers/odbc.h"
-#include "staging/load/load.h"
+#include "staging/sources/bookmark.h"
 
 typedef enum { MARK_NONE, MARK_NUMBER, MARK_DAY, MARK_TIME } MarkKind;
 
+/* Reads a value of the watermark column as NULL, a number or an Instant, and widens `kind` to cover it. FALSE if it is
+ * no such value, or of another kind. */
+gboolean mark_read(MarkKind *kind, Slice text, Value *value);
+
+/* The watermark column's values in the rows that a run has loaded. */
 typedef struct {
     MarkKind kind;
-    gint64 value; /* the number, or an Instant */
-} Mark;
+    Instant limit;      /* a time beyond it is too far ahead of the clock to raise the watermark */
+    Value highest, due; /* of all, and of those up to the limit */
+} Marks;
 
-/* Raises the mark to a value of the watermark column, which may be NULL. FALSE if that is no such value. */
-gboolean mark_raise(Mark *mark, Slice text);
-const char *mark_text(Pool *pool, Mark mark);
+Marks marks_start(const Load *load);
+/* `value` is from mark_read(). */
+void marks_see(Marks *marks, const Value *value);
 
-/* The step's SQL, made to read only from the stored mark on. `odbc` is NULL for SQL that runs in the warehouse, and
- * `table` if it does not exist yet. */
-const char *watermark_filter(const Load *load, const Table *table, const Odbc *odbc);
-/* `column` is spelled as the source spells it. */
-void watermark_save(const Load *load, Table *table, const char *column, Mark highest);
+/* The step's SQL, made to read only from the stored mark on. `odbc` is NULL for SQL that runs in the warehouse. */
+const char *watermark_filter(const Load *load, const Bookmark *bookmark, const Odbc *odbc);
+/* The watermark to keep, or NULL. */
+const char *watermark_raise(const Load *load, const Bookmark *bookmark, const Marks *marks);
 
 #endif

@@ -3,55 +3,72 @@
 
 #include "core/moment.h"
 
-/* The digits of an integer follow their count, so that longer ones sort later. in_place.c has the same in SQL. */
-enum { MOST_ORDER_DIGITS = 99 };
+struct Operations {
+    Spelling spelling;
+    GPtrArray *words[OPERATION_UNLISTED]; /* by their meaning, folded */
+};
 
-static gboolean is_listed(const GPtrArray *words, Slice text)
+/* A number or a boolean is compared by value, as it has been respelled by the time that a <cleanse> has run. */
+static Type operation_type(const Extract *extract)
 {
-    FOR_EACH (const char, word, words)
-        if (slice_is(text, word))
-            return TRUE;
-    return FALSE;
+    const Step *step = extract->load->step;
+    const GPtrArray *headings = (extract->origin ? extract->origin : extract)->headings;
+    const int index = heading_index(headings, step->changes->op);
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (!mapping->dimension && name_equal(mapping->from->pdata[0], step->changes->op) &&
+            mapping->column->type.kind != TYPE_TEXT)
+            return mapping->column->type;
+    return TYPE(index >= 0 && ((const Heading *)headings->pdata[index])->type.kind == TYPE_BOOLEAN ? TYPE_BOOLEAN
+                                                                                                   : TYPE_TEXT);
 }
 
-Operation operation_of(const Changes *changes, Slice text)
+static Slice respell(const Operations *operations, Slice text, ValueSpace spaces[2])
 {
+    Value value;
     text = slice_trim(text);
-    if (is_listed(changes->deletes, text))
-        return OPERATION_DELETE;
-    if (is_listed(changes->ignores, text))
-        return OPERATION_IGNORE;
-    return changes->upserts->len == 0 || is_listed(changes->upserts, text) ? OPERATION_UPSERT : OPERATION_UNLISTED;
+    return value_read(&operations->spelling, text, &spaces[0], &value) == READ_OK ? value_text(&value, &spaces[1])
+                                                                                  : text;
 }
 
-/* The digits without sign or leading zeros, or NULL text if this is no integer. */
-static Slice digits_of(Slice text)
+const Operations *operations_new(const Extract *extract)
 {
-    const size_t sign = text.length > 1 && text.text[0] == '-';
-    Slice digits = {text.text + sign, text.length - sign};
-    for (size_t i = 0; i < digits.length; i++)
-        if (!g_ascii_isdigit(digits.text[i]))
-            return (Slice){0};
-    for (; digits.length > 1 && digits.text[0] == '0'; digits.length--)
-        digits.text++;
-    return digits.length > 0 && digits.length <= MOST_ORDER_DIGITS ? digits : (Slice){0};
-}
-
-void order_encode(Slice text, GString *out)
-{
-    const Slice trimmed = slice_trim_spaces(text), digits = text.text ? digits_of(trimmed) : text;
-    g_string_assign(out, text.text ? "3" : "0");
-    if (digits.text) {
-        const gboolean is_negative = trimmed.text[0] == '-' && digits.text[0] != '0';
-        const size_t count = is_negative ? MOST_ORDER_DIGITS - digits.length : digits.length;
-        out->str[0] = is_negative ? '1' : '2';
-        g_string_append_c(g_string_append_c(out, (char)('0' + count / 10)), (char)('0' + count % 10));
-        for (size_t i = 0; i < digits.length; i++)
-            g_string_append_c(out, (char)(is_negative ? '9' - digits.text[i] + '0' : digits.text[i]));
-    } else if (text.text) {
-        g_string_append_len(out, text.text, (gssize)text.length);
+    Pool *pool = extract->load->sql->pool;
+    const Changes *changes = extract->load->step->changes;
+    if (!changes || !changes->op)
+        return NULL;
+    const GPtrArray *const listed[] = {[OPERATION_UPSERT] = changes->upserts,
+                                       [OPERATION_DELETE] = changes->deletes,
+                                       [OPERATION_IGNORE] = changes->ignores};
+    Operations *operations = POOL_NEW(pool, Operations, 1);
+    ValueSpace spaces[2];
+    operations->spelling.type = operation_type(extract);
+    for (Operation meaning = 0; meaning < OPERATION_UNLISTED; meaning++) {
+        operations->words[meaning] = pool_array(pool);
+        FOR_EACH (const char, word, listed[meaning])
+            array_add(operations->words[meaning],
+                      pool_take(pool, text_fold(respell(operations, slice_of(word), spaces))));
     }
-    g_string_append_c(out, '\1');
+    return operations;
+}
+
+static gboolean is_ascii(Slice text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text.text[i] & 0x80)
+            return FALSE;
+    return TRUE;
+}
+
+Operation operation_of(const Operations *operations, Slice text)
+{
+    ValueSpace spaces[2];
+    text = respell(operations, text, spaces);
+    g_autofree char *folded = is_ascii(text) ? NULL : text_fold(text);
+    for (Operation meaning = 0; meaning < OPERATION_UNLISTED; meaning++)
+        FOR_EACH (const char, word, operations->words[meaning])
+            if (slice_is(folded ? slice_of(folded) : text, word))
+                return meaning;
+    return operations->words[OPERATION_UPSERT]->len == 0 ? OPERATION_UPSERT : OPERATION_UNLISTED;
 }
 
 ReadResult until_read(const Changes *changes, const Spelling *spelling, Slice text, ValueSpace *space, Value *value)

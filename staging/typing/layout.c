@@ -4,6 +4,8 @@
 
 const Column PLACE_COLUMN = {.name = "starload_place", .type = {.kind = TYPE_INTEGER}};
 
+const Column MARK_COLUMN = {.name = "starload_mark", .type = {.kind = TYPE_INTEGER}};
+
 static Field *add_field(const Load *load, Layout *layout, const char *source, Use use, Type type)
 {
     Field *field = POOL_NEW(load->sql->pool, Field, 1);
@@ -26,6 +28,17 @@ static const char *format_of(const Step *step, const char *source, const char *o
     return own;
 }
 
+/* The job was checked without knowing the warehouse. */
+static void check_fallback(const Sql *sql, const Field *field)
+{
+    const Spelling plain = {.type = field->spelling.type, .decimal_digits = field->spelling.decimal_digits};
+    ValueSpace space;
+    Value value;
+    if (field->fallback && value_read(&plain, slice_of(field->fallback), &space, &value) == READ_TOO_PRECISE)
+        sql_fail(sql, "the default of %s: %s", field->source,
+                 value_explain(sql->pool, &plain, slice_of(field->fallback), READ_TOO_PRECISE));
+}
+
 static void add_lookup_part(const Load *load, Layout *layout, const Mapping *mapping, guint part, const Column *input)
 {
     const Step *dimension = mapping->dimension;
@@ -36,6 +49,7 @@ static void add_lookup_part(const Load *load, Layout *layout, const Mapping *map
     field->spelling.trim = key_mapping && key_mapping->trim;
     field->spelling.any_time = dimension->table->kind == TABLE_CALENDAR;
     field->fallback = dimension->table->junk && key_mapping ? key_mapping->fallback : NULL;
+    check_fallback(load->sql, field);
     field->optional = mapping->optional;
     field->input = input;
     field->place = mapping->place;
@@ -58,6 +72,7 @@ static void add_column(const Load *load, Layout *layout, const Mapping *mapping,
     field->input = input;
     field->place = mapping->place;
     layout->key_count += field->identifies ? 1 : 0;
+    check_fallback(load->sql, field);
 }
 
 static Field *add_event_field(const Load *load, Layout *layout, const char *source, Use use, int event_column)
@@ -96,6 +111,8 @@ static void add_others(const Load *load, Layout *layout, const GPtrArray *others
     FOR_EACH (const Heading, heading, others)
         if (!find_reading(layout, heading->name))
             add_field(load, layout, heading->name, USE_NONE, TYPE(TYPE_TEXT))->optional = TRUE;
+    if (load->step->source.watermark)
+        add_field(load, layout, NULL, USE_MARK, MARK_COLUMN.type);
 }
 
 /* The first reading of a source column lands under its name. */
@@ -105,7 +122,9 @@ static void name_columns(const Sql *sql, Layout *layout, Table *landing)
         const gboolean keeps_name = field->source && find_reading(layout, field->source) == field &&
                                     !name_is_reserved(field->source) && sql_name_fits(sql, field->source);
         table_add(sql->pool, landing,
-                  keeps_name ? field->source : pool_printf(sql->pool, "starload_field_%u", landing->columns->len + 1),
+                  keeps_name               ? field->source
+                  : field->use == USE_MARK ? MARK_COLUMN.name
+                                           : pool_printf(sql->pool, "starload_field_%u", landing->columns->len + 1),
                   field->spelling.type, ROLE_VALUE);
     }
     table_add(sql->pool, landing, PLACE_COLUMN.name, PLACE_COLUMN.type, ROLE_VALUE);
@@ -197,10 +216,11 @@ GPtrArray *layout_headings(Pool *pool, const Layout *raw)
         const Column *column = raw->landing->columns->pdata[i];
         const Field *field = i < raw->fields->len ? raw->fields->pdata[i] : NULL;
         Heading *heading = POOL_NEW(pool, Heading, 1);
-        *heading = (Heading){.name = field && field->use != USE_OPERATION ? field->source : column->name,
-                             .type = column->type,
-                             .typing = TYPING_EXACT,
-                             .is_utc = column->type.kind == TYPE_TIMESTAMP};
+        *heading =
+            (Heading){.name = field && field->source && field->use != USE_OPERATION ? field->source : column->name,
+                      .type = column->type,
+                      .typing = TYPING_EXACT,
+                      .is_utc = column->type.kind == TYPE_TIMESTAMP};
         g_ptr_array_add(headings, heading);
     }
     return headings;

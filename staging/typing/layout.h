@@ -7,7 +7,7 @@
 #include "staging/load/load.h"
 #include "warehouse/state/inputs.h"
 
-extern const Column PLACE_COLUMN;
+extern const Column PLACE_COLUMN, MARK_COLUMN;
 
 typedef enum {
     USE_VALUE,
@@ -15,6 +15,7 @@ typedef enum {
     USE_ORDER,     /* lands as text that sorts as the contract of `order` has it */
     USE_UNTIL,
     USE_FILE,
+    USE_MARK, /* in the first landing, the watermark column as mark_read() gives it, safe from any <cleanse> */
     USE_NONE, /* only lands */
 } Use;
 

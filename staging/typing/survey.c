@@ -80,6 +80,19 @@ static gboolean note_headings(const Survey *survey, guint part, const Reader *re
     return wants_rows;
 }
 
+static void note_file_headings(const Survey *survey, SourceFile *file, const Reader *reader)
+{
+    const GPtrArray *headings = survey->extract->headings;
+    GArray *has = pool_own(survey->sql->pool, g_array_new(FALSE, TRUE, 1), (GDestroyNotify)g_array_unref);
+    g_array_set_size(has, headings->len);
+    FOR_EACH (const Heading, heading, reader->headings) {
+        const int index = heading_index(headings, heading->name);
+        if (index >= 0)
+            g_array_index(has, guint8, index) = !heading->unseen;
+    }
+    file->has_heading = has;
+}
+
 static void survey_part(const Survey *survey, guint part)
 {
     Extract *extract = survey->extract;
@@ -92,19 +105,22 @@ static void survey_part(const Survey *survey, guint part)
             return;
     }
     g_autoptr(Reader) reader = sql_ok(sql) ? extract_open(extract, part, sql->error) : NULL;
-    if (!reader || !(note_headings(survey, part, reader, inferences) || !extract->files ||
-                     (reader->grows && extract->takes_others)))
+    if (!reader)
         return;
-    while (sql_next(sql, reader)) {
+    const gboolean needs_rows =
+        note_headings(survey, part, reader, inferences) || !extract->files || (reader->grows && extract->takes_others);
+    while (needs_rows && sql_next(sql, reader)) {
         note_headings(survey, part, reader, inferences);
         for (guint i = 0; i < inferences->len && !reader->fault; i++)
             if (inferences->pdata[i])
                 inference_see(inferences->pdata[i], reader->fields[i], reader->numbers,
                               reader->strings && reader->strings[i]);
     }
+    if (extract->files && survey->step->excepted)
+        note_file_headings(survey, extract->files->pdata[part], reader);
 }
 
-static void take_column(const Survey *survey, Step *step, const char *name, Type type)
+static Column *take_column(const Survey *survey, Step *step, const char *name, Type type)
 {
     Pool *pool = survey->sql->pool;
     const Column *twin = table_find(step->table, name);
@@ -115,6 +131,7 @@ static void take_column(const Survey *survey, Step *step, const char *name, Type
                  name, name, name);
     Column *column = column_new(pool, name, type, ROLE_VALUE);
     column->history = step->table->kind == TABLE_TYPE2 ? HISTORY_VERSION : HISTORY_OVERWRITE;
+    column->is_implied = TRUE;
     guint place = step->table->columns->len;
     while (place > 0 && ((const Column *)step->table->columns->pdata[place - 1])->role > ROLE_SURROGATE)
         place--;
@@ -123,6 +140,7 @@ static void take_column(const Survey *survey, Step *step, const char *name, Type
     *mapping = (Mapping){.column = column, .from = pool_array(pool), .optional = TRUE, .place = step->source.place};
     array_add(mapping->from, name);
     g_ptr_array_add(step->mappings, mapping);
+    return column;
 }
 
 static void take_columns(const Survey *survey, Step *step)
@@ -151,10 +169,15 @@ static void take_columns(const Survey *survey, Step *step)
         if (column->role != ROLE_VALUE || column->retired || column->dimension || !is_taken(survey, column->name) ||
             table_find(step->table, column->name))
             continue;
-        if (headings->len == 0)
-            take_column(survey, step, column->name, column->type);
-        else if (!survey->known->adopted)
-            LOAD_WARN(load, "the source no longer has the column \"%s\"; it stays, and is not written", column->name);
+        const gboolean is_absent = headings->len > 0 || column->is_absent;
+        if (is_absent && !column->is_absent && !survey->known->adopted)
+            LOAD_WARN(load,
+                      "the source no longer has the column \"%s\"; it stays, and is not written. If it has gone for "
+                      "good, name it in <columns except=\"...\"/>",
+                      column->name);
+        /* Rows with a history must be told from those that come with the column, so there it stays in use. */
+        if (headings->len == 0 || step->changes || table_is_dimension(step->table))
+            take_column(survey, step, column->name, column->type)->is_absent = is_absent;
     }
 }
 

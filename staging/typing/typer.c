@@ -1,5 +1,7 @@
 #include "staging/typing/typer.h"
 
+#include "core/order.h"
+
 #include <string.h>
 
 typedef enum { ROW_GOOD, ROW_IGNORED, ROW_BAD, ROW_FAILED } Verdict;
@@ -42,7 +44,7 @@ static int read_field(Typer *typer, Binding *binding, Value *value)
         return binding->field->use == USE_NONE && !binding->field->identifies ? READ_OK : FAULT_ENCODING;
     switch (binding->field->use) {
     case USE_ORDER:
-        order_encode(text, binding->text);
+        order_append(g_string_truncate(binding->text, 0), text);
         *value = value_of_slice((Slice){binding->text->str, binding->text->len});
         return READ_OK;
     case USE_UNTIL:
@@ -144,10 +146,10 @@ static Fault read_fields(Typer *typer, gboolean is_delete)
     return (Fault){0};
 }
 
-static gboolean raise_watermark(Typer *typer, GError **error)
+static gboolean read_mark(Typer *typer, GError **error)
 {
     const Slice text = typer->reader->fields[typer->mark_position];
-    if (mark_raise(&typer->extract->highest, text))
+    if (mark_read(&typer->extract->marks.kind, text, &typer->row[typer->mark - typer->bindings]))
         return TRUE;
     g_autoptr(Pool) pool = pool_new();
     return FAIL(error,
@@ -161,7 +163,7 @@ static Verdict type_row(Typer *typer, GError **error)
     if (typer->reader->fault)
         return reject(typer, (Fault){0}, error);
     const Operation operation =
-        typer->operation ? operation_of(typer->changes, text_of(typer, typer->operation)) : OPERATION_UPSERT;
+        typer->operation ? operation_of(typer->operations, text_of(typer, typer->operation)) : OPERATION_UPSERT;
     if (operation == OPERATION_IGNORE)
         return ROW_IGNORED;
     if (operation == OPERATION_UNLISTED && typer->layout->is_final)
@@ -173,7 +175,7 @@ static Verdict type_row(Typer *typer, GError **error)
         return reject(typer, fault, error);
     typer->upserts += operation != OPERATION_DELETE;
     typer->row[typer->layout->fields->len] = value_of_integer(place_of_row(typer));
-    return typer->mark_position < 0 || raise_watermark(typer, error) ? ROW_GOOD : ROW_FAILED;
+    return !typer->mark || read_mark(typer, error) ? ROW_GOOD : ROW_FAILED;
 }
 
 static void add_row(Typer *typer, Batch *batch)
@@ -234,6 +236,7 @@ static gboolean fill(Producer *producer, Batch *batch, GError **error)
             return FALSE;
         if (verdict == ROW_GOOD)
             add_row(typer, batch);
+        typer->ignored += verdict == ROW_IGNORED;
     }
     if (typer->broken_files->len > 0 && typer->part == extract_parts(typer->extract))
         return FAIL(error, "%s", typer->broken_files->str);
@@ -273,6 +276,7 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
                      .extract = extract,
                      .layout = layout,
                      .changes = extract->load->step->changes,
+                     .operations = operations_new(extract),
                      .bindings = POOL_NEW(pool, Binding, width + key_count),
                      .key_count = key_count,
                      .row = POOL_NEW(pool, Value, width + key_count),
@@ -291,6 +295,8 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
             typer->identity[typer->identity_count++] = i;
         if (field->input == &EVENT_COLUMNS[EVENT_AT])
             typer->at = &typer->bindings[i];
+        if (field->use == USE_MARK)
+            typer->mark = &typer->bindings[i];
     }
     for (guint i = 0; extract->files && i < extract->files->len; i++)
         typer->bytes_in_all += ((const SourceFile *)extract->files->pdata[i])->size;

@@ -8,6 +8,9 @@
 
 #include <stdatomic.h>
 
+typedef enum { OPERATION_UPSERT, OPERATION_DELETE, OPERATION_IGNORE, OPERATION_UNLISTED } Operation;
+typedef struct Operations Operations;
+
 /* A field, bound to the part that is being read. */
 typedef struct {
     const Field *field;
@@ -25,13 +28,13 @@ typedef struct {
     Extract *extract;
     const Layout *layout;
     const Changes *changes;
-
+    const Operations *operations;
     Reader *reader;
     guint part;
     Binding *bindings; /* one for each field, then `keys` */
     Binding *keys;     /* for reading the key of a bad row */
     size_t key_count;
-    const Binding *operation, *at, *absent; /* `absent` is a column that only deletes can do without */
+    const Binding *operation, *at, *mark, *absent; /* `absent` is a column that only deletes can do without */
     int place_position, mark_position;
     Value *row;
     size_t *identity, identity_count; /* positions in the row */
@@ -40,7 +43,7 @@ typedef struct {
     GString *broken_files; /* what a dry run has found wrong with whole files */
 
     /* Results. */
-    gint64 read, typed, upserts;
+    gint64 read, typed, upserts, ignored;
     gboolean is_ascending; /* each row's identity came after that of the one before */
     Spool *spared;         /* the keys of bad rows, if the step removes what is missing */
     gboolean has_unreadable_key;
@@ -65,11 +68,9 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
 
 /* ---- event_fields.c */
 
-typedef enum { OPERATION_UPSERT, OPERATION_DELETE, OPERATION_IGNORE, OPERATION_UNLISTED } Operation;
-
-Operation operation_of(const Changes *changes, Slice text);
-/* Sets `out` to text whose bytes sort NULL first, then integers by value, then other text. */
-void order_encode(Slice text, GString *out);
+/* What the values of the step's `op` mean, wherever they are read. NULL if it has none. */
+const Operations *operations_new(const Extract *extract);
+Operation operation_of(const Operations *operations, Slice text);
 /* The end of a row's validity, which is NULL if that lies beyond the year 9999. */
 ReadResult until_read(const Changes *changes, const Spelling *spelling, Slice text, ValueSpace *space, Value *value);
 

@@ -44,12 +44,6 @@ static gboolean connect_to_server(Postgres *postgres, GError **error)
         is_refusal ? "the user, password and database in <warehouse>" : "its url, and that the server is up");
 }
 
-static gboolean is_true(Postgres *postgres, const char *sql, GError **error)
-{
-    g_autoptr(PGresult) result = postgres_run(postgres, sql, error);
-    return result && PQntuples(result) > 0 && *PQgetvalue(result, 0, 0) == 't';
-}
-
 static gboolean prepare_session(Postgres *postgres, GError **error)
 {
     Warehouse *warehouse = &postgres->base;
@@ -89,7 +83,7 @@ static gboolean take_lock(Postgres *postgres, const char *schema, GError **error
 {
     const char *sql =
         pool_printf(postgres->base.pool, "SELECT pg_try_advisory_lock(%d, %d)", LOCK_CLASS, lock_key(schema));
-    for (int tries = 1; !is_true(postgres, sql, error); tries++)
+    for (int tries = 1; !postgres_is_true(postgres, sql, error); tries++)
         if (*error || (tries == LOCK_TRIES && !warehouse_fail_locked(error)) ||
             !interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
             return FALSE;
@@ -98,7 +92,7 @@ static gboolean take_lock(Postgres *postgres, const char *schema, GError **error
 
 static gboolean is_busy(Warehouse *warehouse)
 {
-    return is_true(
+    return postgres_is_true(
         (Postgres *)warehouse,
         pool_printf(warehouse->pool,
                     "SELECT true FROM pg_locks l JOIN pg_database d ON d.oid = l.database\n"
@@ -128,8 +122,9 @@ static gboolean close_to_others(Postgres *postgres, const char *schema, GError *
 static gboolean provide_schema(Postgres *postgres, const char *schema, GError **error)
 {
     Pool *pool = postgres->base.pool;
-    if (is_true(postgres, pool_printf(pool, "SELECT to_regnamespace(%s) IS NOT NULL", text_quote(pool, schema, '\'')),
-                error))
+    if (postgres_is_true(postgres,
+                         pool_printf(pool, "SELECT to_regnamespace(%s) IS NOT NULL", text_quote(pool, schema, '\'')),
+                         error))
         return TRUE;
     if (!*error && !warehouse_run(&postgres->base, error, "CREATE SCHEMA %s", schema))
         g_prefix_error(error, "the schema %s does not exist and cannot be created: ", schema);
@@ -143,6 +138,7 @@ static gboolean open_postgres(Warehouse *warehouse, GError **error)
     options->schema = pool_take(warehouse->pool, g_ascii_strdown(options->schema ? options->schema : "public", -1));
     warehouse->main_schema = warehouse_quote(warehouse, warehouse->pool, options->schema);
     postgres->copy_buffer = g_string_new(NULL);
+    postgres->stand_ins = pool_array(warehouse->pool);
     if (!connect_to_server(postgres, error) || !prepare_session(postgres, error))
         return FALSE;
     if (options->access == ACCESS_READ)
@@ -163,8 +159,16 @@ static void close_postgres(Warehouse *warehouse)
     g_free(postgres->copying);
 }
 
+static gboolean begin(Warehouse *warehouse, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    postgres->stand_ins_kept = postgres->stand_ins->len;
+    return warehouse_begin_in_sql(warehouse, error);
+}
+
 static gboolean rollback(Warehouse *warehouse)
 {
+    postgres_forget_stand_ins((Postgres *)warehouse);
     postgres_flush(warehouse, NULL);
     return warehouse_rollback_in_sql(warehouse);
 }
@@ -202,11 +206,13 @@ const Backend POSTGRES_BACKEND = {
     .open = open_postgres,
     .close = close_postgres,
     .is_busy = is_busy,
-    .begin = warehouse_begin_in_sql,
+    .begin = begin,
     .commit = warehouse_commit_in_sql,
     .rollback = rollback,
+    .admit = postgres_admit,
     .execute = postgres_execute,
     .query = postgres_query,
     .land = postgres_land,
     .flush = postgres_flush,
+    .redirect = postgres_redirect,
 };

@@ -246,3 +246,9 @@ Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error)
     reader->next = next_row;
     return g_steal_pointer(&reader);
 }
+
+gboolean postgres_is_true(Postgres *postgres, const char *sql, GError **error)
+{
+    g_autoptr(PGresult) result = postgres_run(postgres, sql, error);
+    return result && PQntuples(result) > 0 && *PQgetvalue(result, 0, 0) == 't';
+}

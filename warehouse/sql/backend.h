@@ -19,7 +19,8 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 
 typedef struct SieveCalls SieveCalls;
 
-/* The warehouse_ function of each name says what the call must do. `admit`, `flush` and `sieve` may be NULL. */
+/* The warehouse_ function of each name says what the call must do. `admit`, `flush`, `redirect` and `sieve` may be
+ * NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     size_t size;                 /* of its struct, which starts with a Warehouse */
@@ -36,6 +37,7 @@ typedef struct {
     Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
     gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
+    const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement);
     const SieveCalls *sieve;
 } Backend;
 

@@ -68,9 +68,24 @@ void scratch_land(const Sql *sql, const Table *table, const Batch *batch)
         sql_land(sql, table, batch);
 }
 
+gint64 scratch_insert(const Sql *outer, const Table *table, const GPtrArray *columns, const char *query)
+{
+    Sql *sql = sql_about(outer, table);
+    sql_set_list(sql, "written", columns);
+    sql_set_verbatim(sql, "query", query);
+    return accepts(sql, table) ? sql_write(sql, table, "INSERT INTO {table} ({written})\n{query}") : 0;
+}
+
+gint64 scratch_delete(const Sql *outer, const Table *table, const char *condition)
+{
+    Sql *sql = sql_about(outer, table);
+    sql_set_verbatim(sql, "condition", condition);
+    return accepts(sql, table) ? sql_write(sql, table, "DELETE FROM {table} WHERE {condition}") : 0;
+}
+
 void scratch_cleanse(const Sql *outer, const char *statement)
 {
     Sql *sql = sql_scope(outer);
-    sql_set_verbatim(sql, "statement", statement);
+    sql_set_verbatim(sql, "statement", warehouse_redirect(sql->warehouse, sql->pool, statement));
     sql_run(sql, "{statement}");
 }

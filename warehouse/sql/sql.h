@@ -100,6 +100,9 @@ gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
 void scratch_create(const Sql *sql, const Table *table);
 void scratch_drop(const Sql *sql, const Table *table);
 void scratch_land(const Sql *sql, const Table *table, const Batch *batch);
+/* These two take complete SQL, and count the rows. The query gives the columns that are listed. */
+gint64 scratch_insert(const Sql *sql, const Table *table, const GPtrArray *columns, const char *query);
+gint64 scratch_delete(const Sql *sql, const Table *table, const char *condition);
 /* Runs a user's <cleanse> as it is written. */
 void scratch_cleanse(const Sql *sql, const char *statement);
 

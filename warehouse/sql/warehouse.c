@@ -73,9 +73,15 @@ gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, 
         g_autoptr(Pool) pool = pool_new();
         g_hash_table_add(warehouse->work_tables, g_strdup(warehouse_table_name(warehouse, pool, table)));
     }
-    if (table->kind == TABLE_WORK || table->kind == TABLE_LANDING || !warehouse->backend->admit)
+    if (table->kind == TABLE_WORK || (table->kind == TABLE_LANDING && write == WRITE_ROWS) ||
+        !warehouse->backend->admit)
         return TRUE;
     return warehouse_flush(warehouse, error) && warehouse->backend->admit(warehouse, table, write, error);
+}
+
+const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement)
+{
+    return warehouse->backend->redirect ? warehouse->backend->redirect(warehouse, pool, statement) : statement;
 }
 
 gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)

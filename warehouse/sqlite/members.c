@@ -246,12 +246,23 @@ void members_expect(const Members *members, const Value *parts, size_t width, si
     }
 }
 
+/* What a blank key means is left to the rules. */
+static gboolean may_be_blank(const Members *members, const Value *parts)
+{
+    for (int i = 0; i < members->key_count; i++)
+        if (parts[i].kind == VALUE_TEXT && (parts[i].length == 0 || parts[i].text[parts[i].length - 1] == ' '))
+            return !members->dimension->junk;
+    return FALSE;
+}
+
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate)
 {
     const gboolean is_unknown = !set_key(members, parts) || (at && at->kind == VALUE_NULL);
     *surrogate = UNKNOWN_MEMBER;
     if (is_unknown || !members->probe)
         return members->has_unknown;
+    if (may_be_blank(members, parts))
+        return FALSE;
     const Slot *slot = find_slot(members, hash_key(members));
     if (slot->entry || members->has_all)
         return slot->entry && pick_version(members, slot->entry - 1, at, surrogate);

@@ -14,9 +14,9 @@ Members *members_new(const Sql *sql, const Table *dimension, size_t *budget);
 /* `parts` is the business key, and `at` the time, or NULL in a dimension without versions. FALSE if the dimension
  * lacks the row. */
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate);
-/* Gives the memory back. */
 /* Starts fetching the memory that finding these keys will need. They lie `width` values apart. */
 void members_expect(const Members *members, const Value *parts, size_t width, size_t rows);
+/* Gives the memory back. */
 void members_close(Members *members);
 
 #endif

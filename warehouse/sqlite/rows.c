@@ -1,14 +1,24 @@
 /* The SQLite back end: statements, and rows going in and out. */
+#include "core/stamp.h"
 #include "warehouse/sqlite/sqlite.h"
 
 #include <string.h>
 
 enum { ROWS_PER_INSERT = 32, PARAMETERS_PER_INSERT = 2000 };
 
+static gboolean check_unlocked(const Sqlite *sqlite, GError **error)
+{
+    FOR_EACH (const UnlockedFile, file, sqlite->unlocked)
+        if (!stamp_holds(file->path, file->stamp))
+            return FAIL_AS(error, ERROR_PASSING, "%s was written while it was being read; run the command again",
+                           file->path);
+    return TRUE;
+}
+
 gboolean sqlite_fail(const Sqlite *sqlite, GError **error)
 {
     const char *message = sqlite3_errmsg(sqlite->db);
-    if (!interrupt_check(error))
+    if (!interrupt_check(error) || !check_unlocked(sqlite, error))
         return FALSE;
     switch (sqlite3_errcode(sqlite->db)) {
     case SQLITE_BUSY:
@@ -48,6 +58,8 @@ sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **err
 gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **error)
 {
     const int result = sqlite3_step(statement);
+    if (result == SQLITE_DONE)
+        check_unlocked(sqlite, error);
     return result == SQLITE_ROW || (result != SQLITE_DONE && sqlite_fail(sqlite, error));
 }
 

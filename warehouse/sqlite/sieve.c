@@ -12,6 +12,7 @@ static const size_t MEMORY_FOR_MEMBERS = (size_t)600 * 1024 * 1024;
 
 typedef enum { CURSOR_UNSTARTED, CURSOR_ON_ROW, CURSOR_ENDED } CursorState;
 
+typedef enum { STORED_PAST, STORED_CURRENT, STORED_STAYING } Standing;
 typedef enum { VERDICT_LANDS, VERDICT_STAYS, VERDICT_NEW_KEY, VERDICT_NEW_VERSION } Verdict;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     size_t width, budget;
     Members **members; /* for each column */
 
-    sqlite3_stmt *stored; /* the keys, the values, whether the row is current, and its surrogate key */
+    sqlite3_stmt *stored; /* the keys, the values, its Standing, and its surrogate key */
     CursorState state;
     sqlite3_stmt *note_passed;
 
@@ -56,15 +57,15 @@ static void step(SqliteSieve *sieve)
                                                                                                       : CURSOR_ENDED;
 }
 
-static gboolean is_on_current_row(const SqliteSieve *sieve)
+static Standing standing(const SqliteSieve *sieve)
 {
-    return sqlite3_column_int(sieve->stored, (int)sieve->width);
+    return (Standing)sqlite3_column_int(sieve->stored, (int)sieve->width);
 }
 
 static void pass_over(SqliteSieve *sieve)
 {
     sqlite3_stmt *note = sieve->note_passed;
-    if (note && is_on_current_row(sieve)) {
+    if (note && standing(sieve) != STORED_PAST) {
         for (int i = 0; i < sqlite3_bind_parameter_count(note); i++)
             sqlite3_bind_value(
                 note, i + 1,
@@ -128,7 +129,7 @@ static Verdict judge(SqliteSieve *sieve, Value *values, gboolean has_members)
     const gboolean has_versions = sieve->base.plan.table->kind == TABLE_TYPE2;
     Verdict verdict = VERDICT_LANDS;
     do {
-        if (has_members && is_on_current_row(sieve))
+        if (has_members && standing(sieve) == STORED_STAYING)
             verdict = judge_by_current_row(sieve, values);
         step(sieve);
     } while (has_versions && sieve->state == CURSOR_ON_ROW &&
@@ -137,15 +138,17 @@ static Verdict judge(SqliteSieve *sieve, Value *values, gboolean has_members)
 }
 
 /* FALSE if a lookup needs a member that is not there. */
-static gboolean resolve(const SqliteSieve *sieve, const Value *row, Value *values)
+static gboolean resolve(const SqliteSieve *sieve, const Value *row, Value *values, gboolean *has_unknown)
 {
     gboolean has_members = TRUE;
     for (size_t i = 0; i < sieve->width; i++) {
         const SieveColumn *column = column_at(sieve, i);
         values[i] = column->dimension ? value_of_integer(0) : row[column->position];
-        if (column->dimension)
-            has_members &= members_find(sieve->members[i], &row[column->position],
-                                        column->at < 0 ? NULL : &row[column->at], &values[i].integer);
+        if (!column->dimension)
+            continue;
+        has_members &= members_find(sieve->members[i], &row[column->position], column->at < 0 ? NULL : &row[column->at],
+                                    &values[i].integer);
+        *has_unknown |= values[i].integer == UNKNOWN_MEMBER;
     }
     return has_members;
 }
@@ -196,7 +199,9 @@ static gboolean holds_back(Sieve *base, const Value *row)
 {
     SqliteSieve *sieve = (SqliteSieve *)base;
     Value *values = sieve->held + sieve->held_count * sieve->held_width;
-    const Verdict verdict = judge(sieve, values, resolve(sieve, row, values));
+    gboolean has_unknown = FALSE;
+    const Verdict verdict = judge(sieve, values, resolve(sieve, row, values, &has_unknown));
+    sieve->sifted.unknown += has_unknown && verdict != VERDICT_LANDS;
     if (verdict == VERDICT_STAYS)
         sieve->sifted.unchanged++;
     else if (verdict != VERDICT_LANDS)
@@ -274,6 +279,7 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     FOR_EACH (const SieveColumn, column, plan->columns)
         sql_add(sql, "sifted", column->column, "@");
     sql_set_verbatim(sql, "is_current", plan->is_current);
+    sql_set_verbatim(sql, "stays", plan->stays);
     sql_set(sql, "from_key", plan->passed_over ? "" : " WHERE ({keys}) >= ({keys|?})");
     sql_run(sql, "SAVEPOINT sieve");
     prepare_lookups(sieve);
@@ -282,7 +288,9 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     if (sql_ok(sql))
         sieve->stored = sqlite_prepare(
             sieve->sqlite,
-            sql_text(sql, "SELECT {sifted}, {is_current}{surrogate|, @|} FROM {table} d{from_key} ORDER BY {keys}"),
+            sql_text(sql,
+                     "SELECT {sifted}, CASE WHEN {stays} THEN 2 WHEN {is_current} THEN 1 ELSE 0 END{surrogate|, @|}\n"
+                     "FROM {table} d{from_key} ORDER BY {keys}"),
             sql->error);
     sieve->note_passed = prepare_note(sieve, plan->passed_over);
 

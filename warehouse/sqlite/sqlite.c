@@ -1,6 +1,8 @@
 /* The SQLite back end: its files, its lock and its transactions. */
 #include "warehouse/sqlite/sqlite.h"
 
+#include "core/stamp.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -56,10 +58,30 @@ static int keeps_waiting(G_GNUC_UNUSED void *context, int attempts)
     return attempts < BUSY_MILLISECONDS / BUSY_PAUSE && !interrupt_requested();
 }
 
-/* A trial makes no file: where there is none yet, it works in a temporary database. */
-static const char *file_to_open(const Warehouse *warehouse, const char *path)
+/* Whoever opens the file makes its log files, and only one who may write it takes them away again. Left behind, they
+ * are as read-only as the file, or another user's, and stop later writes. Where there is no log, the file is whole. */
+static gboolean is_read_unlocked(const Warehouse *warehouse, const char *path)
 {
-    return warehouse->options.access == ACCESS_TRIAL && !g_file_test(path, G_FILE_TEST_EXISTS) ? "" : path;
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    g_autofree char *journal = g_strconcat(path, "-journal", NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return warehouse->options.access == ACCESS_READ && (eaccess(path, W_OK) != 0 || eaccess(folder, W_OK) != 0) &&
+           !g_file_test(log, G_FILE_TEST_EXISTS) && !g_file_test(journal, G_FILE_TEST_EXISTS);
+}
+
+/* A trial makes no file: where there is none yet, it works in a temporary database. */
+static const char *file_to_open(Sqlite *sqlite, const char *path)
+{
+    Pool *pool = sqlite->base.pool;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return sqlite->base.options.access == ACCESS_TRIAL ? "" : path;
+    if (!is_read_unlocked(&sqlite->base, path))
+        return path;
+    UnlockedFile *file = POOL_NEW(pool, UnlockedFile, 1);
+    *file = (UnlockedFile){path, pool_take(pool, stamp_of(&status))};
+    g_ptr_array_add(sqlite->unlocked, file);
+    return pool_printf(pool, "file:%s?immutable=1", pool_take(pool, g_uri_escape_string(path, "/", FALSE)));
 }
 
 static gboolean attach_staging(Sqlite *sqlite, GError **error)
@@ -70,7 +92,7 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
     if (warehouse->options.access == ACCESS_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
     if (warehouse_run(warehouse, error, "ATTACH %s AS %s",
-                      text_quote(warehouse->pool, file_to_open(warehouse, path), '\''), warehouse->staging_schema))
+                      text_quote(warehouse->pool, file_to_open(sqlite, path), '\''), warehouse->staging_schema))
         return TRUE;
     g_prefix_error(error, "cannot open the staging file %s, which is safe to delete: ", path);
     return FALSE;
@@ -106,6 +128,7 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     sqlite->path = real_path ? real_path : path;
     sqlite->lock_path = pool_printf(pool, "%s-lock", sqlite->path);
     sqlite->lock = -1;
+    sqlite->unlocked = pool_array(pool);
     warehouse->folder = pool_take(pool, g_path_get_dirname(path));
     warehouse->main_schema = "main";
     warehouse->work_schema = "temp";
@@ -117,9 +140,10 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     if (access != ACCESS_READ && real_path && eaccess(real_path, W_OK) != 0)
         return FAIL(error, "%s: %s; check that you may write the file and its folder", real_path, g_strerror(errno));
     /* A reader opens the file for writing where it may, so that it can tidy the log away when it closes. */
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
+                      (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    if (sqlite3_open_v2(file_to_open(warehouse, sqlite->path), &sqlite->db, flags, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(file_to_open(sqlite, sqlite->path), &sqlite->db, flags, NULL) != SQLITE_OK)
         return sqlite_fail(sqlite, error);
     /* Otherwise a quoted name that matches no column is taken for a string. */
     sqlite3_db_config(sqlite->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);

@@ -10,11 +10,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 typedef struct Inserter Inserter;
 
+/* A file that is read without locks. What was read counts only if it still has its stamp. */
+typedef struct {
+    const char *path, *stamp;
+} UnlockedFile;
+
 typedef struct {
     Warehouse base;
     sqlite3 *db;
     const char *path, *lock_path;
-    int lock; /* a file descriptor, or -1 */
+    GPtrArray *unlocked; /* of UnlockedFile */
+    int lock;            /* a file descriptor, or -1 */
     Inserter *landing;
     char *landing_table;
 } Sqlite;

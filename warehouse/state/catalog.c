@@ -26,7 +26,7 @@ static gboolean add_saved(Pool *pool, Catalog *catalog, gint64 id, const char *n
 Catalog *catalog_copy(Pool *pool, const Catalog *catalog)
 {
     Catalog *copy = catalog_new(pool);
-    copy->has_state = catalog->has_state;
+    copy->format = catalog->format;
     copy->run = catalog->run;
     FOR_EACH (const char, name, catalog->existing)
         array_add(copy->existing, pool_copy(pool, name));
@@ -39,8 +39,8 @@ Catalog *catalog_read(const Sql *sql)
 {
     Catalog *catalog = catalog_new(sql->pool);
     catalog->existing = state_existing_tables(sql);
-    catalog->has_state = state_prepare(sql, catalog->existing);
-    if (!catalog->has_state)
+    catalog->format = state_format(sql, catalog->existing);
+    if (!catalog->format)
         return catalog;
     const GPtrArray *rows = sql_rows(sql, "SELECT id, name, definition FROM {starload_tables} ORDER BY id");
     FOR_EACH (SqlRow, row, rows)
@@ -81,6 +81,16 @@ GPtrArray *catalog_referrers(Pool *pool, const Catalog *catalog, const Table *di
             g_ptr_array_add(referrers, table);
     }
     return referrers;
+}
+
+GPtrArray *catalog_key_holders(Pool *pool, const Catalog *catalog, const Table *table, const Table *dimension)
+{
+    GPtrArray *holders = pool_array(pool);
+    FOR_EACH (Column, column, table->columns)
+        if (name_equal(column->dimension, dimension->name) && !column->is_orphaned &&
+            catalog_exists(catalog, table->name))
+            g_ptr_array_add(holders, column);
+    return holders;
 }
 
 GPtrArray *catalog_watchers(Pool *pool, const Catalog *catalog, const Table *table)

@@ -9,11 +9,12 @@ typedef struct {
     GPtrArray *tables;   /* of Table; changes to them are written by catalog_save() */
     GPtrArray *existing; /* names of all tables in the schema */
     GHashTable *saved;   /* from a Table to its definition as stored */
-    gboolean has_state;  /* FALSE if nothing was ever loaded here */
+    int format;          /* 0 if nothing was ever loaded here */
     gint64 run;          /* the run that is writing */
 } Catalog;
 
-/* `sql` must descend from state_scope(), here and wherever a catalog is passed. */
+/* `sql` must descend from state_scope(), here and wherever a catalog is passed. It reads any format, and migrates none.
+ */
 Catalog *catalog_read(const Sql *sql);
 
 /* The catalog as last saved, in another pool: changes leave it pointing into that of the scope that made them. */
@@ -26,6 +27,8 @@ Table *catalog_entry(const Catalog *catalog, const char *name);
 gboolean catalog_exists(const Catalog *catalog, const char *name);
 /* The tables that have a lookup of this dimension. */
 GPtrArray *catalog_referrers(Pool *pool, const Catalog *catalog, const Table *dimension);
+/* The Columns of a table, retired ones too, that hold keys of this dimension. */
+GPtrArray *catalog_key_holders(Pool *pool, const Catalog *catalog, const Table *table, const Table *dimension);
 /* The aggregates that read this table. */
 GPtrArray *catalog_watchers(Pool *pool, const Catalog *catalog, const Table *table);
 void catalog_forget_existence(const Catalog *catalog, const char *name);

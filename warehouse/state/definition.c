@@ -39,6 +39,10 @@ static void write_column(Pool *pool, yajl_gen writer, const Column *column)
     put_text(writer, "at", column->at);
     put_integer(writer, "added_run", column->added_run);
     put_integer(writer, "retired_run", column->retired_run);
+    put_integer(writer, "is_implied", column->is_implied);
+    put_integer(writer, "was_absent", column->was_absent);
+    put_integer(writer, "is_absent", column->is_absent);
+    put_integer(writer, "is_orphaned", column->is_orphaned);
     put_instant(pool, writer, "filled_at", column->filled_at);
     yajl_gen_map_close(writer);
 }
@@ -59,6 +63,10 @@ static gboolean read_column(Pool *pool, yajl_val object, Table *table)
     column->added_run = json_integer(object, "added_run");
     column->retired_run = json_integer(object, "retired_run");
     column->retired = column->retired_run != 0;
+    column->is_implied = json_integer(object, "is_implied") != 0;
+    column->was_absent = column->retired || json_integer(object, "was_absent") != 0;
+    column->is_absent = json_integer(object, "is_absent") != 0;
+    column->is_orphaned = json_integer(object, "is_orphaned") != 0;
     column->filled_at = get_instant(object, "filled_at");
     return TRUE;
 }
@@ -69,9 +77,9 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
-    put_text(writer, "watermark", progress->watermark);
-    put_text(writer, "watermarked", progress->watermarked);
+
     put_integer(writer, "has_events", progress->has_events);
+    put_integer(writer, "has_seeds", progress->has_seeds);
     put_integer(writer, "awaits_replay", progress->awaits_replay);
     put_integer(writer, "revision", progress->revision);
     put_integer(writer, "untracked", progress->untracked);
@@ -85,9 +93,9 @@ static Progress read_progress(yajl_val object)
                       .snapshot_at = get_instant(object, "snapshot_at"),
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),
-                      .watermark = json_text(object, "watermark"),
-                      .watermarked = json_text(object, "watermarked"),
+
                       .has_events = json_integer(object, "has_events") != 0,
+                      .has_seeds = json_integer(object, "has_seeds") != 0,
                       .awaits_replay = json_integer(object, "awaits_replay") != 0,
                       .revision = json_integer(object, "revision"),
                       .untracked = json_integer(object, "untracked"),

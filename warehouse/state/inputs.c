@@ -10,17 +10,18 @@ const Column EVENT_COLUMNS[EVENT_WIDTH] = {
 GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table, const Column *column)
 {
     GPtrArray *inputs = pool_array(pool);
-    const Table *dimension = column->dimension ? catalog_find(catalog, column->dimension) : NULL;
-    guint position = 0;
+    const Table *dimension =
+        column->dimension && !column->is_orphaned ? catalog_find(catalog, column->dimension) : NULL;
+    const guint position = table_position(table, column);
     if (!column->dimension)
         array_add(inputs, column);
-    if (!dimension || !g_ptr_array_find(table->columns, column, &position))
+    if (!dimension || position == 0)
         return inputs;
     const GPtrArray *keys = table_columns(pool, dimension, ROLE_KEY);
     FOR_EACH (const Column, key, keys) {
         Column *part = column_new(pool, NULL, key->type, ROLE_VALUE);
         *part = *column;
-        part->name = pool_printf(pool, "starload_%u_%u", position + 1, inputs->len + 1);
+        part->name = pool_printf(pool, "starload_%u_%u", position, inputs->len + 1);
         part->type = key->type;
         part->description = part->dimension = part->at = NULL;
         g_ptr_array_add(inputs, part);
@@ -35,4 +36,23 @@ GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, 
         if (column->role == ROLE_VALUE && (choice == INPUTS_ALL || !column->retired))
             g_ptr_array_extend(inputs, input_columns(pool, catalog, table, column), NULL, NULL);
     return inputs;
+}
+
+const Column *told_flag(Pool *pool, const Table *table, const Column *column)
+{
+    return column_new(pool, pool_printf(pool, "starload_told_%u", table_position(table, column)), TYPE(TYPE_BOOLEAN),
+                      ROLE_VALUE);
+}
+
+gboolean log_has_told_flag(const Column *column)
+{
+    return column->role == ROLE_VALUE && (column->added_run || column->was_absent);
+}
+
+/* The earlier sources of a column that the job has named may well have had it. */
+const char *log_lacks(const Sql *sql, const Table *table, const Column *column)
+{
+    return sql_text_for(
+        sql, column->added_run && column->is_implied ? "coalesce(NOT e.@, {true})" : "coalesce(NOT e.@, {false})",
+        told_flag(sql->pool, table, column), NULL);
 }

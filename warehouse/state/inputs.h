@@ -16,4 +16,12 @@ typedef enum { INPUTS_IN_USE, INPUTS_ALL } InputChoice;
 /* Those of all the table's values. */
 GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, InputChoice choice);
 
+/* Where a column may be absent, a further input says whether the source has told its value. In the event log, NULL
+ * there means that the event is older than the flag. */
+const Column *told_flag(Pool *pool, const Table *table, const Column *column);
+gboolean log_has_told_flag(const Column *column);
+
+/* The condition that the logged event `e` came from a source without the column. */
+const char *log_lacks(const Sql *sql, const Table *table, const Column *column);
+
 #endif

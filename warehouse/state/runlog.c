@@ -3,8 +3,9 @@
 #include "warehouse/sql/writing.h"
 
 const char *const STATUS_NAMES[] = {"ok", "failed", "skipped", "running", "killed", NULL};
+static const char *const KIND_NAMES[] = {"load", "drop", NULL};
 
-gint64 runlog_start(const Sql *sql, const char *job, Instant as_of)
+gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of)
 {
     const Table *runs = state_table(sql->pool, STATE_RUNS);
     const GPtrArray *latest = sql_rows(sql, "SELECT run, status FROM {starload_runs} ORDER BY run DESC LIMIT 1");
@@ -18,27 +19,26 @@ gint64 runlog_start(const Sql *sql, const char *job, Instant as_of)
                  (const Value[]){value_of_integer(run), value_of_text(job),
                                  value_of_text(instant_text(sql->pool, as_of)),
                                  value_of_text(instant_text(sql->pool, g_get_real_time())), NULL_VALUE,
-                                 value_of_text(STATUS_NAMES[STATUS_RUNNING])});
+                                 value_of_text(STATUS_NAMES[STATUS_RUNNING]), value_of_text(KIND_NAMES[kind])});
     if (sql_ok(sql))
         warehouse_flush(sql->warehouse, sql->error);
     return run;
 }
 
-static Sql *steps_scope(const Sql *outer, const Counts *counts)
+static const Column *count_column(Pool *pool, size_t kind)
 {
-    Sql *sql = sql_scope(outer);
-    sql_set_list(sql, "counts", NULL);
-    for (size_t kind = 0; kind < COUNT_KINDS; kind++)
-        sql_add_verbatim(sql, "counts", column_new(sql->pool, COUNTS[kind].column, TYPE(TYPE_INTEGER), ROLE_VALUE),
-                         pool_printf(sql->pool, "%" G_GINT64_FORMAT, count_get(counts, kind)));
-    return sql;
+    return column_new(pool, COUNTS[kind].column, TYPE(TYPE_INTEGER), ROLE_VALUE);
 }
 
 /* The columns are named, as a migrated table has them in another order. */
 void runlog_step(const Sql *outer, gint64 run, int place, const Outcome *outcome)
 {
-    Sql *sql = steps_scope(outer, &outcome->counts);
+    Sql *sql = sql_scope(outer);
     char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    sql_set_list(sql, "counts", NULL);
+    for (size_t kind = 0; kind < COUNT_KINDS; kind++)
+        sql_add_verbatim(sql, "counts", count_column(sql->pool, kind),
+                         pool_printf(sql->pool, "%" G_GINT64_FORMAT, count_get(&outcome->counts, kind)));
     sql_set_integer(sql, "run", run);
     sql_set_integer(sql, "place", place);
     sql_set_string(sql, "step", outcome->step);
@@ -94,18 +94,29 @@ static Outcome *read_outcome(Pool *pool, SqlRow *field)
     return outcome;
 }
 
-GPtrArray *runlog_read(const Sql *outer, const char *job, int limit)
+GPtrArray *runlog_read(const Sql *outer, const Catalog *catalog, const char *job, int limit)
 {
-    Sql *sql = steps_scope(outer, &(Counts){0});
+    Sql *sql = sql_scope(outer);
     GPtrArray *records = pool_array(sql->pool);
+    sql_set_list(sql, "counts", NULL);
+    for (size_t kind = 0; kind < COUNT_KINDS; kind++)
+        sql_add(sql, "counts", count_column(sql->pool, kind), COUNTS[kind].format <= catalog->format ? "@" : "0");
+    sql_set(sql, "kind", catalog->format > 1 ? "kind" : "NULL");
     sql_set_string(sql, "job", job);
     sql_set(sql, "wanted", job ? "job = {job}" : "1 = 1");
     sql_set_integer(sql, "limit", limit);
-    const GPtrArray *runs = sql_rows(sql, "SELECT run, job, as_of, started, ended, status FROM {starload_runs}\n"
-                                          "WHERE {wanted} ORDER BY run DESC LIMIT {limit}");
+    const GPtrArray *runs =
+        sql_rows(sql, "SELECT run, job, as_of, started, ended, status, {kind} FROM {starload_runs}\n"
+                      "WHERE {wanted} ORDER BY run DESC LIMIT {limit}");
     FOR_EACH (SqlRow, row, runs) {
         RunRecord *record = POOL_NEW(sql->pool, RunRecord, 1);
-        *record = (RunRecord){text_integer(row[0]), row[1], row[2], row[3], row[4], status_named(row[5]),
+        *record = (RunRecord){text_integer(row[0]),
+                              row[1],
+                              row[2],
+                              row[3],
+                              row[4],
+                              status_named(row[5]),
+                              (RunKind)MAX(word_index(KIND_NAMES, row[6]), RUN_LOAD),
                               pool_array(sql->pool)};
         if (record->status == STATUS_RUNNING && !warehouse_is_busy(sql->warehouse))
             record->status = STATUS_KILLED;
@@ -114,7 +125,7 @@ GPtrArray *runlog_read(const Sql *outer, const char *job, int limit)
     }
     if (records->len == 0)
         return records;
-    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, {counts}, seconds, watermark, message\n"
+    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, {counts|#}, seconds, watermark, message\n"
                                            "FROM {starload_steps} WHERE run >= {oldest} ORDER BY run, place");
     FOR_EACH (SqlRow, row, steps)
         FOR_EACH (const RunRecord, record, records)

@@ -3,10 +3,12 @@
 #define WAREHOUSE_STATE_RUNLOG_H
 
 #include "core/counts.h"
-#include "warehouse/state/state.h"
+#include "warehouse/state/catalog.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED } Status;
 extern const char *const STATUS_NAMES[];
+
+typedef enum { RUN_LOAD, RUN_DROP } RunKind;
 
 typedef struct {
     const char *step;
@@ -20,11 +22,12 @@ typedef struct {
     gint64 run;
     const char *job, *as_of, *started, *ended;
     Status status;
+    RunKind kind;
     GPtrArray *outcomes;
 } RunRecord;
 
 /* Gives the new run's number. Runs that never ended are marked as killed. */
-gint64 runlog_start(const Sql *sql, const char *job, Instant as_of);
+gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of);
 void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
 /* The spool has rows of starload_rejects. */
 void runlog_rejects(const Sql *sql, Spool *rejects);
@@ -33,6 +36,6 @@ gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
 void runlog_end(const Sql *sql, gint64 run, Status status);
 
 /* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */
-GPtrArray *runlog_read(const Sql *sql, const char *job, int limit);
+GPtrArray *runlog_read(const Sql *sql, const Catalog *catalog, const char *job, int limit);
 
 #endif

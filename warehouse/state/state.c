@@ -1,7 +1,6 @@
 #include "warehouse/state/state.h"
 
 #include "core/counts.h"
-#include "warehouse/sql/writing.h"
 
 enum { MOST_STATE_COLUMNS = 9 };
 
@@ -20,7 +19,7 @@ static const Layout LAYOUTS[STATE_COUNT] = {
     [STATE_TABLES] = {"starload_tables", 1, {{"id", TYPE_INTEGER}, {"name", TYPE_TEXT}, {"definition", TYPE_TEXT}}},
     [STATE_RUNS] = {"starload_runs", 1, {
         {"run", TYPE_INTEGER}, {"job", TYPE_TEXT}, {"as_of", TYPE_TIMESTAMP}, {"started", TYPE_TIMESTAMP},
-        {"ended", TYPE_TIMESTAMP}, {"status", TYPE_TEXT}}},
+        {"ended", TYPE_TIMESTAMP}, {"status", TYPE_TEXT}, {"kind", TYPE_TEXT}}},
     [STATE_STEPS] = {"starload_steps", 2, {
         {"run", TYPE_INTEGER}, {"place", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"status", TYPE_TEXT},
         {"seconds", TYPE_FLOAT}, {"watermark", TYPE_TEXT}, {"message", TYPE_TEXT}}},
@@ -32,6 +31,8 @@ static const Layout LAYOUTS[STATE_COUNT] = {
     [STATE_REJECTS] = {"starload_rejects", 3, {
         {"run", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"number", TYPE_INTEGER}, {"place", TYPE_TEXT},
         {"cause", TYPE_TEXT}, {"content", TYPE_TEXT}}},
+    [STATE_SOURCES] = {"starload_sources", 2, {
+        {"table_id", TYPE_INTEGER}, {"source", TYPE_TEXT}, {"measure", TYPE_TEXT}, {"reached", TYPE_TEXT}}},
 };
 /* clang-format on */
 
@@ -66,7 +67,7 @@ GPtrArray *state_existing_tables(const Sql *outer)
     return names;
 }
 
-gboolean state_prepare(const Sql *sql, const GPtrArray *existing)
+int state_format(const Sql *sql, const GPtrArray *existing)
 {
     const gboolean has_format = name_index(existing, LAYOUTS[STATE_FORMAT].name) >= 0;
     const gint64 version = has_format ? sql_integer(sql, "SELECT max(version) FROM {starload_format}") : 0;
@@ -75,16 +76,5 @@ gboolean state_prepare(const Sql *sql, const GPtrArray *existing)
                  "the warehouse has format %" G_GINT64_FORMAT ", from a newer starload, and this one knows formats up "
                  "to %d; upgrade starload",
                  version, FORMAT_VERSION);
-    if (!sql_ok(sql) || version == FORMAT_VERSION || warehouse_access(sql->warehouse) == ACCESS_READ)
-        return sql_ok(sql) && version > 0;
-
-    /* The version is written last, so a migration that was cut short is taken up again. Each later format adds its
-     * own `if (version < N)` here. */
-    if (!warehouse_begin(sql->warehouse, sql->error))
-        return FALSE;
-    for (State state = 0; state < STATE_COUNT; state++)
-        if (name_index(existing, LAYOUTS[state].name) < 0)
-            sql_create(sql, state_table(sql->pool, state));
-    sql_land_row(sql, state_table(sql->pool, STATE_FORMAT), (const Value[]){value_of_integer(FORMAT_VERSION)});
-    return sql_ok(sql) && warehouse_commit(sql->warehouse, sql->error);
+    return sql_ok(sql) ? (int)version : 0;
 }

@@ -4,7 +4,7 @@
 
 #include "warehouse/sql/sql.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 typedef enum {
     STATE_FORMAT,
@@ -14,8 +14,13 @@ typedef enum {
     STATE_FILES, /* the ledger */
     STATE_LATE,  /* late members that their own rows do not flag */
     STATE_REJECTS,
+    STATE_SOURCES, /* how far each source of a table has been read */
     STATE_COUNT,
 } State;
+
+/* In place of a source's identity, format 1 could tell only the job that has read it, or not even that. */
+#define SOURCE_OF_JOB "job "
+#define SOURCE_OF_ANY_JOB "any job"
 
 Table *state_table(Pool *pool, State state);
 /* A scope in which each state table is a fragment of its own name, such as {starload_runs}. */
@@ -23,7 +28,7 @@ Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error);
 
 /* The names of all tables in the warehouse's schema, the user's too. */
 GPtrArray *state_existing_tables(const Sql *sql);
-/* Refuses a newer format. With write access, creates the state tables or migrates them. FALSE if there are none. */
-gboolean state_prepare(const Sql *sql, const GPtrArray *existing);
+/* 0 if nothing was ever loaded here. A newer one than FORMAT_VERSION is refused. */
+int state_format(const Sql *sql, const GPtrArray *existing);
 
 #endif

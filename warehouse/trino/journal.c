@@ -177,7 +177,7 @@ static gboolean admit_in_trial(Trino *trino, const Table *table, Write write, GE
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     Trino *trino = (Trino *)warehouse;
-    if (table->kind == TABLE_STAGE)
+    if (table->kind == TABLE_STAGE || table->kind == TABLE_LANDING)
         return TRUE;
     if (warehouse->options.access == ACCESS_TRIAL)
         return admit_in_trial(trino, table, write, error);

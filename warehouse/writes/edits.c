@@ -75,6 +75,9 @@ static void check_column(const Sql *sql, const Table *stored, const Column *was,
     /* Such a lookup was not re-pointed while it was out of the job. */
     if (was->retired && was->at)
         refuse(sql, stored, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
+    if (was->is_orphaned)
+        sql_fail(sql, "%s of %s still holds keys of a %s that has been dropped since; give the lookup a new name",
+                 was->name, stored->name, was->dimension);
 }
 
 static void mark_added(const Catalog *catalog, const Table *stored, Column *column)
@@ -84,8 +87,7 @@ static void mark_added(const Catalog *catalog, const Table *stored, Column *colu
                                                            : progress->revision > 0;
     column->added_run = was_loaded && column->role == ROLE_VALUE ? catalog->run : 0;
     column->filled_at = NO_INSTANT;
-    column->retired = FALSE;
-    column->retired_run = 0;
+    column->was_absent = column->added_run && column->is_implied;
 }
 
 static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, const Column *wanted)
@@ -108,8 +110,9 @@ static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, co
 static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
 {
     check_column(sql, stored, column, wanted);
-    if (column->retired)
-        mark_added(catalog, stored, column);
+    column->retired = FALSE;
+    column->retired_run = 0;
+    column->is_absent = wanted->is_absent;
     if (!type_equal(column->type, wanted->type) && sql_ok(sql)) {
         column->type = wanted->type;
         sides_follow(sql, catalog, stored);
@@ -120,6 +123,14 @@ static void update_column(const Sql *sql, const Catalog *catalog, Table *stored,
         column->description = wanted->description;
         sql_comment(sql, stored, column);
     }
+}
+
+void catalog_note_absence(const Sql *sql, const Catalog *catalog, const Table *table, Column *column)
+{
+    if (column->was_absent)
+        return;
+    column->was_absent = TRUE;
+    sides_follow(sql, catalog, table);
 }
 
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
@@ -146,6 +157,7 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
             !table_find(wanted, column->name)) {
             column->retired = TRUE;
             column->retired_run = catalog->run;
+            catalog_note_absence(sql, catalog, stored, column);
         }
     }
     if (g_strcmp0(stored->description, wanted->description) != 0 && !stored->adopted) {

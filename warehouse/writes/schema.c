@@ -43,12 +43,22 @@ static void forget_state(const Sql *outer, const Catalog *catalog, const Table *
         side_drop(sql, catalog, table, side);
 }
 
+static void orphan_lookups(const Sql *sql, const Catalog *catalog, const Table *dimension)
+{
+    FOR_EACH (const Table, table, catalog->tables) {
+        const GPtrArray *holders = catalog_key_holders(sql->pool, catalog, table, dimension);
+        FOR_EACH (Column, column, holders)
+            column->is_orphaned = column->retired;
+    }
+}
+
 void catalog_drop(const Sql *sql, Catalog *catalog, const char *name)
 {
     Table *table = catalog_entry(catalog, name);
     if (!table)
         return;
     forget_state(sql, catalog, table);
+    orphan_lookups(sql, catalog, table);
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
     FOR_EACH (Table, aggregate, watchers)
         aggregate->formula = NULL; /* a table made anew counts its revisions anew */

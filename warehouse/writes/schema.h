@@ -13,11 +13,19 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted);
 /* Drops the table, unless it is adopted, and all state that belongs to it. */
 void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
 
-/* ---- Job edits (edits.c). Both give NULL on an error. */
+/* ---- Job edits (edits.c). A Table is NULL on an error. */
 
 /* Creates the table, or brings it into line with `wanted`, or says why it cannot. */
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted);
 /* For a table that is only looked up: creates it if need be, and otherwise checks no more than its keys. */
 Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted);
+
+/* To be called when rows come without one of the table's columns. */
+void catalog_note_absence(const Sql *sql, const Catalog *catalog, const Table *table, Column *column);
+
+/* ---- migration.c */
+
+/* For a writer: the catalog, once the state tables have been created or brought to the present format. */
+Catalog *catalog_open(const Sql *sql);
 
 #endif

@@ -11,10 +11,13 @@ static void describe_events(Pool *pool, const Catalog *catalog, const Table *own
         table_add(pool, log, key->name, key->type, ROLE_KEY);
     for (size_t i = 0; i < EVENT_WIDTH; i++)
         table_add(pool, log, EVENT_COLUMNS[i].name, EVENT_COLUMNS[i].type, i <= EVENT_ORDER ? ROLE_KEY : ROLE_VALUE);
-    table_add(pool, log, "starload_edition", TYPE(TYPE_INTEGER), ROLE_VALUE);
+
     table_add(pool, log, "starload_run", TYPE(TYPE_INTEGER), ROLE_RUN);
     FOR_EACH (const Column, input, inputs)
-        table_add(pool, log, input->name, input->type, ROLE_VALUE)->retired = input->retired;
+        table_add(pool, log, input->name, input->type, ROLE_VALUE);
+    FOR_EACH (const Column, column, owner->columns)
+        if (log_has_told_flag(column))
+            array_add(log->columns, told_flag(pool, owner, column));
 }
 
 static void describe_images(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *images)
@@ -33,6 +36,14 @@ static void describe_overwritten(Pool *pool, G_GNUC_UNUSED const Catalog *catalo
             table_add(pool, kept, column->name, column->type, ROLE_VALUE);
 }
 
+static void describe_blanks(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, G_GNUC_UNUSED const Table *owner,
+                            Table *blanks)
+{
+    table_add(pool, blanks, "starload_column", TYPE(TYPE_INTEGER), ROLE_KEY);
+    table_add(pool, blanks, "starload_key", TYPE(TYPE_INTEGER), ROLE_KEY);
+    table_add(pool, blanks, "starload_filled", TYPE(TYPE_TIMESTAMP), ROLE_VALUE);
+}
+
 static const struct {
     const char *purpose;
     void (*describe)(Pool *pool, const Catalog *catalog, const Table *owner, Table *side);
@@ -40,6 +51,7 @@ static const struct {
     [SIDE_EVENTS] = {"events", describe_events},
     [SIDE_IMAGES] = {"images", describe_images},
     [SIDE_OVERWRITTEN] = {"overwritten", describe_overwritten},
+    [SIDE_BLANKS] = {"blanks", describe_blanks},
 };
 
 static char *name_of(const Table *owner, Side side)
@@ -86,11 +98,7 @@ void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner)
         if (side_exists(catalog, owner, side))
             sql_conform(sql, side_table(sql->pool, catalog, owner, side));
     /* Their event logs hold the owner's business keys. */
-    FOR_EACH (const Table, table, catalog->tables) {
-        gboolean holds_keys = FALSE;
-        FOR_EACH (const Column, column, table->columns)
-            holds_keys |= name_equal(column->dimension, owner->name);
-        if (holds_keys && side_exists(catalog, table, SIDE_EVENTS))
+    FOR_EACH (const Table, table, catalog->tables)
+        if (side_exists(catalog, table, SIDE_EVENTS) && catalog_key_holders(sql->pool, catalog, table, owner)->len > 0)
             sql_conform(sql, side_table(sql->pool, catalog, table, SIDE_EVENTS));
-    }
 }

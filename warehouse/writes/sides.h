@@ -10,6 +10,8 @@ typedef enum {
     SIDE_IMAGES,      /* changed rows that an aggregate has yet to read: the owner's columns, starload_revision, and
                          starload_sign, which is -1 before the change and 1 after */
     SIDE_OVERWRITTEN, /* by starload_key, the values that the latest snapshot replaced in place */
+    SIDE_BLANKS,      /* in a dimension of snapshots, the NULLs that no source has told: starload_column, a position,
+                              starload_key, and starload_filled, the time of the snapshot that has since told it */
     SIDE_COUNT,
 } Side;
 

@@ -17,7 +17,8 @@ typedef struct {
     Table *table;
     GPtrArray *columns; /* of SieveColumn: the keys, then the values */
     size_t key_count;
-    const char *is_current;              /* whether the stored row `d` stays as it is when its values are sent again */
+    const char *is_current;              /* whether the stored row `d` can be missing */
+    const char *stays;                   /* whether it is current, and stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the other columns of a new key's row */
     const Table *passed_over; /* if not NULL, gets the keys and surrogate keys of current rows that were not sent */
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
     gint64 inserted, listed, unchanged;
+    gint64 unknown; /* of those, the rows that have the unknown member */
     Instant latest; /* of the times of the inserted rows' lookups */
 } Sifted;
 

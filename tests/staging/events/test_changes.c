@@ -38,9 +38,12 @@ CASE(a_later_file_corrects_an_event_within_one_run)
     expect_rows(VERSIONS, "ann | Hull | 2024-01-01 | NULL");
 }
 
-CASE(order_is_null_then_integers_by_value_then_text_by_bytes)
+CASE(order_is_null_then_numbers_by_value_then_text_by_bytes)
 {
-    const char *const rising[] = {"", "-10", "-9", "0", "9", "10", "99999999999999999999", "1.5", "B", "a", "aa", "é"};
+    const char *const rising[] = {
+        "",      "-10.5", "-10",  "-9.75", "-9.7", "-9",   "-0.5",  "0",   "1e-05", ".001",
+        "1.5",   "1.55",  "9",    "9.5",   "10",   "0/9A", "0/10b", "1/0", "A/0",   "99999999999999999999",
+        "1e+21", "1.2.3", "12E3", "B",     "a",    "aa",   "é"};
     const char *earlier = "", *later = "", *expected = "";
     for (size_t i = 1; i < G_N_ELEMENTS(rising); i++) {
         earlier = text("%sm%zu,loses,2024-01-01,U,%s\n", earlier, i, rising[i - 1]);

@@ -1,6 +1,5 @@
-#include "staging/sources/stamp.h"
+#include "core/stamp.h"
 
-#include "core/error.h"
 #include "core/instant.h"
 
 #include <stdint.h>
@@ -22,13 +21,9 @@ gboolean stamp_is_settled(const struct stat *status)
            (status->st_ctim.tv_nsec ? 20 * G_TIME_SPAN_MILLISECOND : 2 * G_TIME_SPAN_SECOND);
 }
 
-gboolean stamp_check(const char *path, const char *shown, const char *stamp, GError **error)
+gboolean stamp_holds(const char *path, const char *stamp)
 {
     struct stat status;
     g_autofree char *now = stat(path, &status) == 0 ? stamp_of(&status) : NULL;
-    return g_strcmp0(now, stamp) == 0 ||
-           FAIL_AS(error, ERROR_PASSING,
-                   "%s changed while it was being read; run again when it is whole, and have its writer use another "
-                   "name until then",
-                   shown);
+    return g_strcmp0(now, stamp) == 0;
 }

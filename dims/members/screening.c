@@ -1,0 +1,149 @@
+#include "dims/members/screening.h"
+
+#include "dims/members/lookups.h"
+#include "staging/events/log.h"
+
+typedef struct {
+    gint64 unknown, blank;
+} Tally;
+
+static GPtrArray *lookups_of(Pool *pool, const Table *table)
+{
+    GPtrArray *lookups = pool_array(pool);
+    FOR_EACH (const Column, column, table->columns)
+        if (column->dimension && !column->retired)
+            array_add(lookups, column);
+    return lookups;
+}
+
+static gboolean keeps_nulls(const Load *load)
+{
+    return load->step->changes && load->step->changes->keep_nulls;
+}
+
+/* lookup_scope(), and {is_blank}: that the row `s` has nothing but spaces in a part of the key. */
+static Sql *screening_scope(const Landed *landed, const Column *lookup)
+{
+    const Catalog *catalog = landed->load->catalog;
+    Sql *sql = lookup_scope(landed->load->sql, catalog, landed->table, lookup);
+    const GPtrArray *parts = input_columns(sql->pool, catalog, landed->table, lookup);
+    sql_set_list(sql, "texts", NULL);
+    FOR_EACH (const Column, part, parts)
+        if (part->type.kind == TYPE_TEXT && !catalog_find(catalog, lookup->dimension)->junk)
+            sql_add(sql, "texts", part, "s.@ = '' OR (s.@ LIKE ' %' AND replace(s.@, ' ', '') = '')");
+    sql_set(sql, "is_blank", "({texts|#| OR })");
+    return sql;
+}
+
+static Tally tally(const Landed *landed, const char *rows)
+{
+    Sql *sql = sql_scope(landed->load->sql);
+    const GPtrArray *lookups = lookups_of(sql->pool, landed->table);
+    if (lookups->len == 0 || landed->count == 0)
+        return (Tally){0};
+    sql_set_list(sql, "known", NULL);
+    sql_set_list(sql, "blank", NULL);
+    FOR_EACH (const Column, lookup, lookups) {
+        const Sql *about = screening_scope(landed, lookup);
+        sql_add_verbatim(sql, "known", lookup, sql_text(about, "{is_known}"));
+        sql_add_verbatim(sql, "blank", lookup, sql_text(about, "{is_blank}"));
+    }
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set(sql, "of_upserts", landed->load->step->changes ? " WHERE NOT s.starload_deleted" : "");
+    const GPtrArray *counts = sql_rows(
+        sql, "SELECT count(CASE WHEN NOT ({known|#| AND }) THEN 1 END), count(CASE WHEN {blank|#| OR } THEN 1 END)\n"
+             "FROM {rows} s{of_upserts}");
+    FOR_EACH (SqlRow, row, counts)
+        return (Tally){text_integer(row[0]), text_integer(row[1])};
+    return (Tally){0};
+}
+
+/* Some code tables do have a member with a blank key. */
+static void clear_blank_keys(Landed *landed, const Column *lookup)
+{
+    const Load *load = landed->load;
+    Sql *sql = screening_scope(landed, lookup);
+    const Table *dimension = catalog_find(load->catalog, lookup->dimension);
+    const GPtrArray *inputs = layout_inputs(load, landed->layout);
+    const GPtrArray *parts = column_names(sql->pool, input_columns(sql->pool, load->catalog, landed->table, lookup));
+    sql_set_verbatim(sql, "rows", landed->rows);
+    if (!*sql_text(sql, "{texts}") || !sql_value(sql, "SELECT 1 FROM {rows} s WHERE {is_blank} LIMIT 1"))
+        return;
+    sql_set_verbatim(sql, "is_late", dimension_is_late(sql, dimension));
+    sql_set_list(sql, "cleared", NULL);
+    FOR_EACH (const Column, input, inputs)
+        sql_add(sql, "cleared", input,
+                name_index(parts, input->name) >= 0
+                    ? "CASE WHEN {is_blank} AND {keys|d.@ IS NULL| AND } THEN NULL ELSE s.@ END"
+                    : "s.@");
+    sql_make(sql, "delivered",
+             "SELECT DISTINCT {keys|d.@} FROM (SELECT DISTINCT {sought|s.# AS @} FROM {rows} s WHERE {is_blank}) b\n"
+             "{join} {table} d ON {keys|d.@ = b.@| AND } WHERE NOT ({is_late})");
+    sql_make(
+        sql, "unblanked",
+        "SELECT {cleared|# AS @}, s.starload_place\nFROM {rows} s LEFT JOIN {delivered} d ON {sought|d.@ = s.#| AND }");
+    landed->rows = sql_text(sql, "{unblanked}");
+}
+
+/* Where a NULL means "as before", a row without a time may get one, and would then add the member. */
+static void reject_late(Landed *landed, const Column *lookup)
+{
+    const Load *load = landed->load;
+    const Sql *sql = lookup_scope(load->sql, load->catalog, landed->table, lookup);
+    landed_reject(landed,
+                  sql_text(sql, "\nLEFT JOIN (SELECT DISTINCT {keys} FROM {table}) d ON {sought|d.@ = s.#| AND }"),
+                  sql_text(sql, keeps_nulls(load) ? "{has_key} AND {keys|d.@ IS NULL| AND }"
+                                                  : "{is_known} AND {keys|d.@ IS NULL| AND }"),
+                  input_columns(sql->pool, load->catalog, landed->table, lookup),
+                  pool_printf(sql->pool, "is not in %s; load the member and run with --full, or remove late=\"reject\"",
+                              lookup->dimension));
+}
+
+static void reject_past_the_end(Landed *landed)
+{
+    const Sql *sql = sql_about(landed->load->sql, landed->table);
+    GPtrArray *about = pool_array(sql->pool);
+    array_add(about, &EVENT_COLUMNS[EVENT_AT]);
+    landed_reject(landed, "", sql_text(sql, "s.starload_at >= {open_end}"), about,
+                  pool_printf(sql->pool, "is not before the dimension's open-end, %s; correct the event's time",
+                              instant_text(sql->pool, landed->table->open_end)));
+}
+
+void screen_rows(Landed *landed)
+{
+    Load *load = landed->load;
+    const char *as_landed = landed->rows;
+    const Tally first = tally(landed, as_landed);
+    if (load->step->changes && landed->table->open_end != NO_INSTANT)
+        reject_past_the_end(landed);
+    FOR_EACH (const Mapping, mapping, load->step->mappings) {
+        const Column *column = table_find(landed->table, mapping->column->name);
+        if (mapping->dimension && first.blank > 0)
+            clear_blank_keys(landed, column);
+        if (mapping->reject_late && landed->count > 0)
+            reject_late(landed, column);
+    }
+    if (!keeps_nulls(load))
+        load->counts.unknown += (landed->rows == as_landed ? first : tally(landed, landed->rows)).unknown;
+    landed_settle(landed);
+}
+
+const Replay *screen_events(Intake *intake, const char *is_loaded)
+{
+    Load *load = intake->load;
+    Landed *landed = intake_next(intake, NULL);
+    if (landed)
+        screen_rows(landed);
+    const Replay *replay = events_replay(load, intake->table, landed ? events_log(landed, is_loaded) : NULL);
+    if (!replay || !landed || !keeps_nulls(load))
+        return replay;
+    /* Only now is it known what each NULL stands for. */
+    Sql *sql = sql_scope(load->sql);
+    sql_set_verbatim(sql, "events", replay->events);
+    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set_list(sql, "identity", layout_identity(load, landed->layout));
+    load->counts.unknown +=
+        tally(landed, sql_text(sql, "(SELECT e.* FROM {events} e JOIN {rows} r ON {identity|r.@ = e.@| AND })"))
+            .unknown;
+    return replay;
+}

@@ -1,0 +1,58 @@
+#include "staging/sources/bookmark.h"
+
+#include "warehouse/writes/merge.h"
+
+static gboolean is_inherited(const Load *load, const Bookmark *bookmark, const char *measure)
+{
+    return name_equal(bookmark->measure, measure) &&
+           (g_str_equal(bookmark->source, SOURCE_OF_ANY_JOB) ||
+            g_str_equal(bookmark->source, pool_printf(load->sql->pool, SOURCE_OF_JOB "%s", load->job->name)));
+}
+
+Bookmark bookmark_read(const Load *load, const Table *table, const char *measure)
+{
+    Bookmark found = {0};
+    if (!table)
+        return found;
+    Sql *sql = sql_scope(load->sql);
+    sql_set_integer(sql, "id", table->id);
+    const GPtrArray *rows =
+        sql_rows(sql, "SELECT source, measure, reached FROM {starload_sources} WHERE table_id = {id}");
+    FOR_EACH (SqlRow, row, rows) {
+        const Bookmark bookmark = {row[0], row[1], row[2]};
+        if (g_str_equal(bookmark.source, load->step->source.identity))
+            return bookmark;
+        if (is_inherited(load, &bookmark, measure))
+            found = bookmark;
+    }
+    if (rows->len > 0 && !found.source && !load->full)
+        LOAD_WARN(load, "the table has no %s, so this source is read from the start",
+                  load->step->source.watermark ? "watermark for this connection, query and column"
+                                               : "position in this connection's feed");
+    return found;
+}
+
+void bookmark_save(Load *load, const Table *table, const Bookmark *before, const char *measure, const char *reached)
+{
+    Sql *sql = sql_scope(load->sql);
+    Table *state = state_table(sql->pool, STATE_SOURCES);
+    const gboolean is_own = g_strcmp0(before->source, load->step->source.identity) == 0;
+    load->reached = reached;
+    if (is_own && g_strcmp0(before->measure, measure) == 0 && g_strcmp0(before->reached, reached) == 0)
+        return;
+    sql_set_integer(sql, "id", table->id);
+    sql_set_string(sql, "before", before->source);
+    sql_set_string(sql, "source", load->step->source.identity);
+    sql_set_string(sql, "measure", measure);
+    sql_set_string(sql, "reached", reached);
+    const char *row = sql_text(sql, "table_id = {id} AND source = {before}");
+    if (is_own) {
+        rows_update(sql, load->catalog, state, sql_text(sql, "measure = {measure}, reached = {reached}"), row);
+        return;
+    }
+    if (before->source)
+        rows_delete(sql, state, row);
+    rows_insert(
+        sql, load->catalog, state, state->columns,
+        sql_text(sql, "SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached"));
+}

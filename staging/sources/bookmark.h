@@ -1,0 +1,17 @@
+/* How far a step's source has been read: its watermark, or its position in a feed. Each source has its own. */
+#ifndef STAGING_SOURCES_BOOKMARK_H
+#define STAGING_SOURCES_BOOKMARK_H
+
+#include "staging/load/load.h"
+
+typedef struct {
+    const char *source;  /* what it is stored under; NULL if it is not stored */
+    const char *measure; /* the column as the source spells it, or the capture */
+    const char *reached; /* NULL if nothing has been read */
+} Bookmark;
+
+/* `table` is NULL if it does not exist yet. Warns if the table has only been read from other sources. */
+Bookmark bookmark_read(const Load *load, const Table *table, const char *measure);
+void bookmark_save(Load *load, const Table *table, const Bookmark *before, const char *measure, const char *reached);
+
+#endif
