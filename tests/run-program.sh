@@ -4,8 +4,8 @@
 set -eu
 program=$1
 shortcuts=$2
-log=$program.$shortcuts.log
-name=${program##*/tests/}
+log=$program.$shortcuts${STARLOAD_SEEDS:+.$STARLOAD_SEEDS}.log
+name=${program##*/tests/}${STARLOAD_SEEDS:+, seeds $STARLOAD_SEEDS}
 
 unset STARLOAD_SHORTCUTS
 if [ "$shortcuts" != default ]; then
@@ -19,7 +19,13 @@ on) export STARLOAD_CASES="${STARLOAD_CASES_ON:-${STARLOAD_CASES:-}}" ;;
 off) export STARLOAD_CASES="${STARLOAD_CASES_OFF:-${STARLOAD_CASES:-}}" ;;
 esac
 
-if "$program" >"$log" 2>&1; then
+status=0
+"$program" >"$log" 2>&1 || status=$?
+# A line for each case, for tallied.sh. A program that crashes fails the case that it is in.
+awk '/^skipped: / { print; began-- } /^\[ RUN / { began++ } /^\[  *OK \]/ { print "passed"; began-- }
+    END { while (began-- > 0) print "failed" }' "$log" >>"${STARLOAD_TALLY:-/dev/null}"
+
+if [ "$status" -eq 0 ]; then
     grep -q '^\[ RUN ' "$log" || exit 0
     printf '  ok    %-56s %3d passed\n' "$name" "$(grep -c '^\[  *OK \]' "$log")"
 else

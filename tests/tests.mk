@@ -14,6 +14,9 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 # pkg-config is asked when a Makefile is read, so whatever follows an install needs a make of its own.
 IN_PARALLEL := --no-print-directory --keep-going --output-sync=target -j$(JOBS)
 
+# Ends a test command with the count of its cases, and why any were skipped.
+TALLIED := tests/tallied.sh
+
 TEST_SOURCES := $(filter-out tests/bench/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -51,32 +54,32 @@ SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -f
 
 test:
 	@scripts/install-packages.sh test
-	@$(MAKE) $(IN_PARALLEL) local-runs
+	@$(TALLIED) $(MAKE) $(IN_PARALLEL) local-runs
 
 test-servers:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) test-programs
-	@tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
+	@$(TALLIED) tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
 	    STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) behaviour-runs'
 
 test-trino:
 	@scripts/install-packages.sh trino
 	@$(MAKE) $(IN_PARALLEL) test-programs
-	@$(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
+	@$(TALLIED) $(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
 
 test-browser:
 	@scripts/install-packages.sh browser
-	@$(MAKE) $(IN_PARALLEL) $(BROWSER_TESTS:=.default)
+	@$(TALLIED) $(MAKE) $(IN_PARALLEL) $(BROWSER_TESTS:=.default)
 
 test-sanitize:
 	@scripts/install-packages.sh test
 	@G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
-	    $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' sanitized-runs
+	    $(TALLIED) $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' sanitized-runs
 
 test-threads:
 	@scripts/install-packages.sh test
 	@G_SLICE=always-malloc setarch -R \
-	    $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' thread-runs
+	    $(TALLIED) $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' thread-runs
 
 lint:
 	@scripts/install-packages.sh lint
@@ -87,7 +90,7 @@ format:
 
 local-runs: $(PLAIN_TESTS:=.default) $(if $(ALL),$(BEHAVIOUR_RUNS),$(PASS_ON))
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
-behaviour-runs: $(PASS_ON)
+behaviour-runs: $(PASS_ON) $(BUILD)/tests/jobs/test_generated_jobs.default
 sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots.on \
     dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on))
@@ -125,5 +128,5 @@ $(TIDY_RUNS): tidy/%: | $(EMBEDDED)
 	@clang-tidy --quiet $* -- $(COMPILE_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
 
 -include $(TEST_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
-include tests/faults/faults.mk
+include tests/faults/faults.mk tests/jobs/jobs.mk
 include tests/fuzz/fuzz.mk tests/coverage.mk

@@ -9,7 +9,7 @@ FAULT_TESTS := $(filter $(FAULTS)/%,$(TEST_PROGRAMS))
 FAULT_OBJECTS := $(addprefix $(FAULTS)/,fault.o nights.o points.o store.o)
 SWEEP_RUNS := sweep-on sweep-off sweep-postgres
 
-.PHONY: test-faults test-faults-trino $(SWEEP_RUNS)
+.PHONY: sweeps test-faults test-faults-trino $(SWEEP_RUNS)
 
 # usage: $(call sweep,PROGRAM,SHORTCUTS,STRIDE)
 sweep = STARLOAD_FAULT_STRIDE=$3 STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $(FAULTS)/$1 $2 && \
@@ -18,14 +18,16 @@ sweep = STARLOAD_FAULT_STRIDE=$3 STARLOAD=$(abspath $(BUILD)/starload) tests/run
 test-faults:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) $(FAULT_TESTS) $(BUILD)/starload
-	@$(MAKE) $(IN_PARALLEL) -j3 $(SWEEP_RUNS)
+	@$(TALLIED) $(MAKE) $(IN_PARALLEL) -j3 sweeps
+
+sweeps: $(SWEEP_RUNS)
 	@cat $(FAULTS)/test_sweep.*.log $(FAULTS)/test_first_night.*.log | \
 	    awk '/^swept/ { tried += $$2; all += $$4 } END { print "Swept", tried, "of", all, "fault points." }'
 
 test-faults-trino:
 	@scripts/install-packages.sh trino
 	@$(MAKE) $(IN_PARALLEL) $(FAULTS)/test_trino_sweep $(BUILD)/starload
-	@tests/with-trino.sh sh -c '$(call sweep,test_trino_sweep,default,1)'
+	@$(TALLIED) tests/with-trino.sh sh -c '$(call sweep,test_trino_sweep,default,1)'
 
 sweep-on sweep-off: sweep-%:
 	@$(call sweep,test_sweep,$*,$(STRIDE)) && $(call sweep,test_first_night,$*,$(STRIDE))

@@ -17,7 +17,7 @@ static void restart_the_server(void)
 static void prepare(const char *attributes)
 {
     if (!g_getenv("STARLOAD_FAULT_STRIDE") || !g_getenv(ADMIN_URL))
-        case_skip();
+        case_skip("it needs PostgreSQL as the warehouse: make test-faults");
     postgres_make_role();
     write_job_for(text("%s %s", postgres_warehouse(), attributes), NIGHT_STEPS);
     load_first_night();

@@ -138,7 +138,7 @@ static void sweep_sqlite(const char *calls, const char *action)
 static void sweep_postgres(const char *action)
 {
     if (!g_getenv("STARLOAD_WAREHOUSE"))
-        case_skip();
+        case_skip("it needs PostgreSQL as the warehouse: make test-faults");
     sweep("postgres", action);
 }
 

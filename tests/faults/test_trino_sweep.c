@@ -35,7 +35,7 @@ static int expect_whole_nights(void)
 static void load_the_first_night(void)
 {
     if (!g_str_has_prefix(g_getenv("STARLOAD_WAREHOUSE") ? g_getenv("STARLOAD_WAREHOUSE") : "", "trino"))
-        case_skip();
+        case_skip("it needs Trino: make test-faults-trino");
     write_job(NIGHT_STEPS "<calendar name='Unused' from='2024-01-01' to='2024-01-01'/>");
     sales(1, "1,2025-01-01,ann\n");
     prepare_night(1);

@@ -84,8 +84,9 @@ void case_fail(const char *format, ...)
     abort();
 }
 
-void case_skip(void)
+void case_skip(const char *reason)
 {
+    printf("skipped: %s\n", reason);
     current.keep_folder = false;
     _skip(current.test->file, current.test->line);
     abort();
@@ -135,6 +136,15 @@ static int tear_down(void **state G_GNUC_UNUSED)
     g_array_unref(current.owned);
     g_string_free(current.notes, TRUE);
     return current.keep_folder ? 0 : nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void case_begin_again(void)
+{
+    void *test = (void *)current.test;
+    current.keep_folder = false;
+    tear_down(NULL);
+    set_up(&test);
+    current.keep_folder = true;
 }
 
 static bool is_chosen(const Case *test, char *const *globs)

@@ -28,7 +28,7 @@ int cases_run(int argc, char **argv);
 
 /* Ends the case as failed, or as skipped. */
 G_NORETURN void case_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
-G_NORETURN void case_skip(void);
+G_NORETURN void case_skip(const char *reason);
 
 #define expect_that(condition) ((condition) ? (void)0 : case_fail("line %d: not true: %s", __LINE__, #condition))
 
@@ -37,6 +37,9 @@ void case_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Drops those lines, between the rounds of a long case. */
 void case_forget_notes(void);
+
+/* Gives the case an empty folder and a new id, and releases all that it owns. */
+void case_begin_again(void);
 
 /* Releases `thing` when the case ends, however it ends, and returns it. */
 void *case_own(void *thing, GDestroyNotify release);

@@ -32,14 +32,14 @@ bool file_exists(const char *name)
 void skip_unless_sqlite(void)
 {
     if (g_getenv("STARLOAD_WAREHOUSE"))
-        case_skip();
+        case_skip("it is about SQLite as the warehouse");
 }
 
 void skip_on_trino(void)
 {
     const char *server = g_getenv("STARLOAD_WAREHOUSE");
     if (server && g_str_has_prefix(server, "trino"))
-        case_skip();
+        case_skip("Trino has no such thing");
 }
 
 static const char *warehouse_attributes(void)

@@ -14,10 +14,8 @@ static void *duckdb_function(const char *name)
         library = dlopen(path ? path : "libduckdb.so", RTLD_NOW);
     if (!library && path)
         case_fail("STARLOAD_LIBDUCKDB: %s", dlerror());
-    if (!library) {
-        puts("Skipped the Parquet cases: set STARLOAD_LIBDUCKDB=$(scripts/find-duckdb.sh) to run them.");
-        case_skip();
-    }
+    if (!library)
+ case_skip("it needs libduckdb: export STARLOAD_LIBDUCKDB=$(scripts/find-duckdb.sh)");
     void *function = dlsym(library, name);
     expect_that(function);
     return function;

@@ -1,0 +1,145 @@
+/* The job file of a night. */
+#include "tests/jobs/files.h"
+#include "tests/support/harness.h"
+
+#define TIME_FORMAT " format='%d/%m/%Y %H:%M'"
+
+static const char *when(bool condition, const char *words)
+{
+    return condition ? words : "";
+}
+
+static const char *attributes(const StepDraw *step, const StepNight *night)
+{
+    static const char *const kinds[] = {
+        [TYPE_1] = "scd='1'",      [TYPE_2] = "scd='2'",         [FACT] = "at='sold'",
+        [MERGE] = "mode='merge'",  [REPLACE] = "mode='replace'", [CREATE_IF_MISSING] = "mode='create-if-missing'",
+        [APPEND] = "mode='append'"};
+    return text("%s max-rejects='100%%'%s%s%s%s%s", kinds[step->kind],
+                when(night->phase.removes_missing, step_is_dimension(step) ? " missing='close' max-missing='100%'"
+                                                                           : " missing='delete' max-missing='100%'"),
+                when(step->has_first_start, text(" first-start='%s'", spell_time(FIRST_START, "%F"))),
+                when(step->has_open_end, text(" open-end='%s'", spell_time(OPEN_END, "%F"))),
+                when(step->has_current_flag, " current='IsCurrent'"),
+                when(step->kind >= MERGE && night->extra == IMPLIED, " evolve='true'"));
+}
+
+/* Its columns are typed, so that a server need not hand the rows of a <sql> source out. */
+static const char *stage(const Draw *draw, StepId id, int number)
+{
+    const StepNight *night = &draw->nights[number].steps[id];
+    const char *columns =
+        text("<column name='id'/><column name='op'/><column name='stamp' type='timestamp'/>"
+             "<column name='last' type='timestamp'/><column name='seq' type='%s'/><column name='modified' type='%s'/>",
+             night->phase.order == BY_INTEGER ? "integer" : "text", night->phase.marks_times ? "timestamp" : "integer");
+    for (FieldId field = 0; field < FIELDS; field++)
+        if (step_has(id, field) && (field != EXTRA || !night->deliveries->lacks_extra))
+            columns = text("%s<column name='%s' type='%s'/>", columns, FIELD[field].name,
+                           FIELD[field].kind == MOMENT  ? "timestamp"
+                           : FIELD[field].kind == MONEY ? "decimal(6,2)"
+                                                        : "text");
+    const char *name = source_name(draw, id, number);
+    return text("<stage name='%s'><query connection='source'>SELECT * FROM %s</query>%s</stage>\n", name, name,
+                columns);
+}
+
+static const char *source(const Draw *draw, StepId id, int number)
+{
+    const StepNight *night = &draw->nights[number].steps[id];
+    const Phase *phase = &night->phase;
+    const char *name = source_name(draw, id, number), *zone = when(draw->steps[id].has_zone, " timezone='+02:00'");
+    const char *overlap = text(" overlap='%d%s'", phase->has_overlap ? OVERLAP : 0,
+                               when(phase->marks_times && phase->has_overlap, " hours"));
+    const char *watermark = when(phase->has_watermark, text(" watermark='modified'%s", overlap));
+    switch (phase->source) {
+    case DATED:
+        return text("<files path='%s/*/*.csv' as-of='%%Y-%%m-%%d_%%H.csv'%s/>", name, zone);
+    case QUERY:
+        return text("<query connection='source'%s%s>SELECT * FROM %s WHERE %d >= 0</query>", zone, watermark, name,
+                    night->query);
+    case SQL:
+        return text("<sql%s%s>SELECT * FROM staging.%s WHERE %d >= 0</sql>", zone, watermark, name, night->query);
+    case CAPTURE:
+        return text("<feed connection='source' table='%s'%s/>", name, zone);
+    default:
+        return text("<files path='%s'%s/>", name, zone);
+    }
+}
+
+static const char *changes(const StepDraw *step, const Phase *phase)
+{
+    const bool is_captured = phase->source == CAPTURE;
+    return when(phase->has_changes,
+                text("<changes at='stamp'%s%s%s%s%s%s%s/>", when(has_own_format(step, phase), TIME_FORMAT),
+                     when(phase->order != NO_ORDER && !is_captured, " order='seq'"),
+                     when(phase->has_operations && !is_captured, " op='op' delete='lösch' ignore='skip'"),
+                     when(phase->lists_upserts, " upsert='ändra'"), when(phase->keeps_nulls, " nulls='keep'"),
+                     when(phase->has_until, " until='last'"),
+                     when(phase->until_is_inclusive, " until-inclusive='true'")));
+}
+
+static const char *column(const Draw *draw, StepId id, int number, FieldId field)
+{
+    static const char *const histories[] = {"version", "overwrite", "update", "fixed"};
+    const StepDraw *step = &draw->steps[id];
+    const StepNight *night = &draw->nights[number].steps[id];
+    const char *name = FIELD[field].name;
+    const char *history = when(step_is_dimension(step), text(" history='%s'", histories[step->history[field]]));
+    if (field == EXTRA && night->extra != NAMED)
+        return when(
+            night->extra == IMPLIED,
+            "<columns except='op, stamp, last, seq, modified, _change_type, _commit_version, _commit_timestamp'/>");
+    if (FIELD[field].kind == LOOKUP)
+        return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s/>", name, name,
+                    field == AREA      ? "Region"
+                    : field == CHANNEL ? "Channel"
+                                       : "Customer",
+                    history, when(field == PAYEE, " at='shipped'"),
+                    when(field == BUYER && step->rejects_late, " late='reject'"));
+    if (FIELD[field].kind == MOMENT)
+        return text("<column name='%s' type='timestamp'%s/>", name,
+                    when(has_own_format(step, &night->phase), TIME_FORMAT));
+    if (FIELD[field].kind == MONEY)
+        return text("<column name='%s' type='decimal(%s)'/>", name,
+                    draw->nights[number].has_wide_decimals ? "9,2" : "6,2");
+    return text("<column name='%s'%s%s/>", name, history, when(field == TIER, " required='true'"));
+}
+
+static const char *whole_step(const Draw *draw, StepId id, int number, Form form)
+{
+    const StepDraw *step = &draw->steps[id];
+    const StepNight *night = &draw->nights[number].steps[id];
+    const char *element = step_is_dimension(step) ? "dimension"
+                          : step->kind == FACT    ? "fact"
+                                                  : "table",
+               *name = STEP_NAME[id];
+    const char *children = step->kind == APPEND ? "<column name='id' trim='true'/>" : "<key name='id'/>";
+    for (FieldId field = 0; field < FIELDS; field++)
+        if (step_has(id, field))
+            children = text("%s%s", children, column(draw, id, number, field));
+    return text("%s<%s name='%s' %s>\n  %s%s%s%s\n  %s%s\n</%s>\n",
+                night->phase.source == SQL ? stage(draw, id, number) : "", element, name, attributes(step, night),
+                source(draw, id, number), changes(step, &night->phase),
+                when(night->phase.filters, text("<cleanse>DELETE FROM staging.%s WHERE tier = '%s'</cleanse>", name,
+                                                spell_value(TIER, FILTERED_TIER))),
+                when(form.has_idle_cleanse, text("<cleanse>UPDATE staging.%s SET tier = tier</cleanse>", name)),
+                children, when(id == SALES, "<lookup name='DayKey' dimension='Days' from='sold'/>"), element);
+}
+
+void write_drawn_job(const Draw *draw, int night, Form form)
+{
+    const char *steps = text(SOURCE "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
+                                    "<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
+                             night + 2, spell_value(CHANNEL, USUAL_CHANNEL));
+    for (StepId id = 0; id < STEPS; id++)
+        steps = text("%s%s", steps, whole_step(draw, id, night, form));
+    write_job(text(
+        "%s%s", steps,
+        when(
+            draw->nights[night].has_aggregate,
+            "<aggregate name='ByCity' from='Sales'><group name='city' from='buyerKey.city'/>"
+            "<measure name='sales' function='count'/><measure name='total' function='sum' of='amount'/></aggregate>\n"
+            "<aggregate name='ByArea' from='Customer' where=\"tier = 'tier1'\"><group name='area' from='areaKey.city'/>"
+            "<measure name='first' function='min' of='name'/><measure name='cities' function='count-distinct' "
+            "of='city'/></aggregate>")));
+}

@@ -1,0 +1,26 @@
+# The job generator. `make test` and `make test-servers` each play a few seeds.
+#
+#   make test-jobs                       1,000 jobs, on SQLite and on a throw-away PostgreSQL
+#   make test-jobs FIRST=2001 SEEDS=50   those from that seed on
+FIRST ?= 1
+SEEDS ?= 1000
+GENERATOR := $(BUILD)/tests/jobs/test_generated_jobs
+GENERATOR_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/jobs/test_%,$(wildcard tests/jobs/*.c)))
+SEEDS_AT_ONCE := 25
+SEED_RUNS := $(addprefix seeds-,$(shell seq $(FIRST) $(SEEDS_AT_ONCE) $$(($(FIRST) + $(SEEDS) - 1))))
+
+.PHONY: test-jobs $(SEED_RUNS)
+
+test-jobs:
+	@scripts/install-packages.sh servers
+	@$(MAKE) $(IN_PARALLEL) $(GENERATOR) $(BUILD)/starload
+	@$(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
+
+$(SEED_RUNS): seeds-%:
+	@last=$$(($* + $(SEEDS_AT_ONCE) < $(FIRST) + $(SEEDS) ? $* + $(SEEDS_AT_ONCE) - 1 : $(FIRST) + $(SEEDS) - 1)); \
+	    STARLOAD_SEEDS=$*-$$last STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $(GENERATOR) default
+
+$(GENERATOR): $(GENERATOR_OBJECTS)
+$(GENERATOR_OBJECTS): override CFLAGS += -O0
+
+-include $(GENERATOR_OBJECTS:.o=.d)

@@ -1,0 +1,137 @@
+/* Features together. Each drawn job is loaded in several forms, and each must give the model's tables and the same
+ * counts, and pass `verify`. With STARLOAD_WAREHOUSE, PostgreSQL is one more form.
+ *
+ * STARLOAD_SEEDS is one seed or a range, such as 1-1000. A failure names its seed, and leaves its files behind. */
+#include "tests/jobs/files.h"
+#include "tests/support/by_hand.h"
+#include "tests/support/harness.h"
+
+#include <stdio.h>
+
+enum { USUAL_SEEDS = 4 };
+
+typedef struct {
+    const char *name, *shortcuts;
+    Form form;
+    bool is_on_server;
+} Variant;
+
+/* The first is checked after every night, and gives the counts for the others. */
+static const Variant VARIANTS[] = {
+    {"SQLite, shortcuts on", "on", {0}, false},
+    {"SQLite, shortcuts off", "off", {0}, false},
+    {"a <cleanse> that does nothing", "on", {.has_idle_cleanse = true}, false},
+    {"more files and runs", "on", {.splits_files = true}, false},
+    {"the server", NULL, {0}, true},
+};
+
+typedef struct {
+    guint32 seed;
+    const Draw *draw;
+    char *counts[MOST_NIGHTS];
+} Trial;
+
+static const char *run(const Night *night, const char *flags)
+{
+    static GRegex *varying;
+    if (!varying)
+        varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
+    const Process *done = starload(0, text("run job.xml --json --as-of '%s'%s%s", spell_time(night->time, "%F %T"),
+                                           night->is_full ? " --full" : "", flags));
+    return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
+}
+
+static void expect_counts(const char *found, const char *expected, const char *whose)
+{
+    if (!g_str_equal(found, expected))
+        case_fail("the counts differ from those of %s:\n%s\n%s", whose, found, expected);
+}
+
+static void add_constraints(const Draw *draw, bool is_on_server)
+{
+    const StepDraw *customer = &draw->steps[CUSTOMER];
+    const char *is_open =
+        customer->has_open_end ? text("EndDate = '%s'", spell_time(OPEN_END, "%F %T")) : "EndDate IS NULL";
+    if (customer->kind == TYPE_2)
+        by_hand(text("CREATE UNIQUE INDEX one_current ON Customer (id) WHERE %s",
+                     customer->has_current_flag ? "IsCurrent" : is_open));
+    if (is_on_server)
+        by_hand("ALTER TABLE Sales ADD FOREIGN KEY (buyerKey) REFERENCES Customer, ADD FOREIGN KEY (payeeKey) "
+                "REFERENCES Customer, "
+                "ADD FOREIGN KEY (DayKey) REFERENCES Days; ALTER TABLE Customer ADD FOREIGN KEY (areaKey) REFERENCES "
+                "Region");
+}
+
+static void play_night(Trial *trial, const Variant *variant, Form form, const Model *model)
+{
+    const Draw *draw = trial->draw;
+    const Night *night = &draw->nights[model->night];
+    /* Which rows are late depends on the order of runs. */
+    const bool has_two_runs = form.splits_files && !draw->steps[SALES].rejects_late;
+    write_drawn_job(draw, model->night, form);
+    write_sources(draw, model->night, form, has_two_runs ? FIRST_HALF : WHOLE_NIGHT);
+    if (has_two_runs) {
+        run(night, "");
+        write_sources(draw, model->night, form, SECOND_HALF);
+    }
+    const char *foreseen = night->has_dry_run ? run(night, " --dry-run") : NULL, *counts = run(night, "");
+    if (foreseen)
+        expect_counts(counts, foreseen, "the dry run");
+    for (StepId id = 0; id < STEPS && !has_two_runs; id++)
+        expect_step(STEP_NAME[id], text("rejected=%d", model->steps[id].rejected));
+    if (variant == VARIANTS)
+        trial->counts[model->night] = g_strdup(counts);
+    else if (!form.splits_files)
+        expect_counts(counts, trial->counts[model->night], VARIANTS->name);
+}
+
+static void play(Trial *trial, const Variant *variant, const char *server)
+{
+    const Draw *draw = trial->draw;
+    /* The server takes the settings in turns. */
+    const Form form = variant->is_on_server ? (Form){.has_idle_cleanse = trial->seed % 3 == 0} : variant->form;
+    case_begin_again();
+    g_setenv("STARLOAD_SHORTCUTS", variant->shortcuts ? variant->shortcuts : trial->seed % 4 ? "on" : "off", TRUE);
+    if (variant->is_on_server)
+        g_setenv("STARLOAD_WAREHOUSE", server, TRUE);
+    else
+        g_unsetenv("STARLOAD_WAREHOUSE");
+    case_note("STARLOAD_SEEDS=%u, with %s", trial->seed, variant->name);
+    Model *model = case_own(model_new(draw), g_free);
+    for (int night = 0; night < draw->night_count; night++) {
+        model_run_night(model);
+        play_night(trial, variant, form, model);
+        if (night == 0 && draw->has_constraints)
+            add_constraints(draw, variant->is_on_server);
+        if (variant == VARIANTS || night + 1 == draw->night_count) {
+            expect_model(model);
+            verify();
+        }
+    }
+    if (variant->is_on_server)
+        by_hand(text("SET client_min_messages = error; DROP SCHEMA %s, %s_staging CASCADE", case_id(), case_id()));
+}
+
+CASE(every_form_of_a_drawn_job_gives_the_tables_of_the_model)
+{
+    skip_on_trino();
+    g_autofree char *server = g_strdup(g_getenv("STARLOAD_WAREHOUSE"));
+    g_auto(GStrv) range = g_strsplit(g_getenv("STARLOAD_SEEDS") ? g_getenv("STARLOAD_SEEDS") : "", "-", 2);
+    const guint32 first = range[0] ? (guint32)g_ascii_strtoull(range[0], NULL, 10) : 1;
+    const guint32 last = !range[0] ? USUAL_SEEDS : range[1] ? (guint32)g_ascii_strtoull(range[1], NULL, 10) : first;
+    for (guint32 seed = first; seed <= last; seed++) {
+        g_autofree Draw *draw = draw_job(seed);
+        Trial trial = {.seed = seed, .draw = draw};
+        for (const Variant *variant = VARIANTS; variant < VARIANTS + G_N_ELEMENTS(VARIANTS); variant++)
+            if (server || !variant->is_on_server)
+                play(&trial, variant, server);
+        for (int night = 0; night < MOST_NIGHTS; night++)
+            g_free(trial.counts[night]);
+    }
+    printf("played %u jobs\n", last - first + 1);
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
