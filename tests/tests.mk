@@ -16,6 +16,8 @@ IN_PARALLEL := --no-print-directory --keep-going --output-sync=target -j$(JOBS)
 
 # Ends a test command with the count of its cases, and why any were skipped.
 TALLIED := tests/tallied.sh
+# Lets the cases of the migration write a warehouse with the first release.
+WITH_FORMAT_1 := STARLOAD_FORMAT_1=$$(scripts/build-format-1.sh $(BUILD)/format-1) && export STARLOAD_FORMAT_1 &&
 
 TEST_SOURCES := $(filter-out tests/bench/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -24,7 +26,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BEHAVIOUR_FOLDERS := warehouse staging dims facts etl
 SERVER_TESTS := $(filter $(BUILD)/tests/servers/%,$(TEST_PROGRAMS))
 BEHAVIOUR_TESTS := $(filter $(foreach folder,$(BEHAVIOUR_FOLDERS),$(BUILD)/tests/$(folder)/%),\
-    $(filter-out %/test_init %/test_schedule,$(TEST_PROGRAMS)))
+    $(filter-out %/test_init %/test_schedule %/test_one_path,$(TEST_PROGRAMS)))
 CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TEST_PROGRAMS))
 PLAIN_TESTS := $(filter-out $(BROWSER_TESTS) $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))
@@ -59,13 +61,13 @@ test:
 test-servers:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) test-programs
-	@$(TALLIED) tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
+	@$(WITH_FORMAT_1) $(TALLIED) tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
 	    STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) behaviour-runs'
 
 test-trino:
 	@scripts/install-packages.sh trino
 	@$(MAKE) $(IN_PARALLEL) test-programs
-	@$(TALLIED) $(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
+	@$(WITH_FORMAT_1) $(TALLIED) $(if $(ALL),,tests/trino/with-cases.sh) tests/with-trino.sh $(MAKE) $(IN_PARALLEL) trino-runs
 
 test-browser:
 	@scripts/install-packages.sh browser
@@ -94,7 +96,7 @@ behaviour-runs: $(PASS_ON) $(BUILD)/tests/jobs/test_generated_jobs.default
 sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots.on \
     dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on))
-server-runs: $(SERVER_RUNS)
+server-runs: $(SERVER_RUNS) $(BUILD)/tests/warehouse/writes/test_migration.on
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell lint-folders $(TIDY_RUNS)
 

@@ -18,26 +18,27 @@ sweep = STARLOAD_FAULT_STRIDE=$3 STARLOAD=$(abspath $(BUILD)/starload) tests/run
 test-faults:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) $(FAULT_TESTS) $(BUILD)/starload
-	@$(TALLIED) $(MAKE) $(IN_PARALLEL) -j3 sweeps
+	@$(WITH_FORMAT_1) $(TALLIED) $(MAKE) $(IN_PARALLEL) -j3 sweeps
 
 sweeps: $(SWEEP_RUNS)
-	@cat $(FAULTS)/test_sweep.*.log $(FAULTS)/test_first_night.*.log | \
+	@cat $(FAULTS)/test_sweep.*.log $(FAULTS)/test_first_night.*.log $(FAULTS)/test_upkeep.*.log | \
 	    awk '/^swept/ { tried += $$2; all += $$4 } END { print "Swept", tried, "of", all, "fault points." }'
 
 test-faults-trino:
 	@scripts/install-packages.sh trino
 	@$(MAKE) $(IN_PARALLEL) $(FAULTS)/test_trino_sweep $(BUILD)/starload
-	@$(TALLIED) tests/with-trino.sh sh -c '$(call sweep,test_trino_sweep,default,1)'
+	@$(WITH_FORMAT_1) $(TALLIED) tests/with-trino.sh sh -c '$(call sweep,test_trino_sweep,default,1)'
 
 sweep-on sweep-off: sweep-%:
-	@$(call sweep,test_sweep,$*,$(STRIDE)) && $(call sweep,test_first_night,$*,$(STRIDE))
+	@$(call sweep,test_sweep,$*,$(STRIDE)) && $(call sweep,test_first_night,$*,$(STRIDE)) \
+	    $(if $(filter on,$*),&& $(call sweep,test_upkeep,$*,$(STRIDE)))
 
 # The restart ends every session of the server, so nothing runs beside it.
 sweep-postgres:
 	@echo "With PostgreSQL as the warehouse:"
 	@tests/with-servers.sh sh -c 'export STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL; \
 	    $(call sweep,test_sweep,default,$(STRIDE)) && $(call sweep,test_first_night,default,$(STRIDE)) && \
-	    $(call sweep,test_restart,default,1)'
+	    $(call sweep,test_upkeep,default,$(STRIDE)) && $(call sweep,test_restart,default,1)'
 
 $(FAULT_TESTS): $(FAULT_OBJECTS) | $(FAULTS)/shim.so
 $(FAULT_OBJECTS): override CFLAGS += -O0

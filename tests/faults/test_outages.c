@@ -244,6 +244,37 @@ CASE(a_backup_made_in_mid_step_can_be_loaded_further)
     expect_nothing_lost();
 }
 
+CASE(reading_a_write_protected_warehouse_leaves_no_files_behind)
+{
+    const char *const files[] = {"warehouse.db", "warehouse.db.staging"};
+    prepare();
+    case_setenv("FAULT_OBEY", "1");
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        expect_that(chmod(case_path(files[i]), 0400) == 0);
+    expect_first_night();
+    starload(0, "query job.xml 'SELECT * FROM staging.Customer'");
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        expect_that(!file_exists(text("%s-wal", files[i])) && !file_exists(text("%s-shm", files[i])));
+        expect_that(chmod(case_path(files[i]), 0600) == 0);
+    }
+    expect_nothing_lost();
+}
+
+CASE(such_a_reader_fails_if_a_run_writes_meanwhile)
+{
+    prepare();
+    case_setenv("FAULT_OBEY", "1");
+    expect_that(chmod(case_path("warehouse.db"), 0400) == 0);
+    Process *reader =
+        fault_start((Fault){"sqlite", "pause", 1, "FROM Customer"}, "query job.xml 'SELECT * FROM Customer'");
+    fault_await_pause(reader);
+    expect_that(chmod(case_path("warehouse.db"), 0600) == 0);
+    starload(0, SECOND_NIGHT);
+    fault_resume(reader);
+    finish(1, reader);
+    expect_message("written while it was being read | again");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

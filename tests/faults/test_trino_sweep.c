@@ -3,6 +3,7 @@
  * night that did not commit is tried again at the next point. After each recovery, the tables must be those of the
  * nights that the log calls done. */
 #include "tests/faults/points.h"
+#include "tests/support/format_1.h"
 #include "tests/support/interrupted.h"
 
 #include <string.h>
@@ -32,10 +33,15 @@ static int expect_whole_nights(void)
     return done;
 }
 
-static void load_the_first_night(void)
+static void skip_unless_trino(void)
 {
     if (!g_str_has_prefix(g_getenv("STARLOAD_WAREHOUSE") ? g_getenv("STARLOAD_WAREHOUSE") : "", "trino"))
         case_skip("it needs Trino: make test-faults-trino");
+}
+
+static void load_the_first_night(void)
+{
+    skip_unless_trino();
     write_job(NIGHT_STEPS "<calendar name='Unused' from='2024-01-01' to='2024-01-01'/>");
     sales(1, "1,2025-01-01,ann\n");
     prepare_night(1);
@@ -117,6 +123,27 @@ CASE(the_recovery_is_killed_again_and_again)
         fault_await_kill(fault_start(faults[points.fault.at - 1], RECOVER));
     expect_that(expect_whole_nights() == 1);
     end_with_a_good_night(1);
+}
+
+CASE(the_migration_is_killed_again_and_again)
+{
+    const char *const writes[] = {"CREATE TABLE", "ADD COLUMN IF NOT EXISTS \"kind\"",
+                                  "ADD COLUMN IF NOT EXISTS \"filtered\"", "SET version", COMMIT};
+    skip_unless_trino();
+    use_format_1();
+    load_the_first_night();
+    use_todays_format();
+    for (Points points = points_among(G_N_ELEMENTS(writes), "the migration", "kill"); points_next(&points);) {
+        /* Before its own commit, a run clears the journal that it has recovered. */
+        const char *write = writes[points.fault.at - 1];
+        fault_await_kill(fault_start(
+            (Fault){"trino", "kill", g_str_equal(write, COMMIT) && points.fault.at > points.first ? 2 : 1, write},
+            prepare_night(2)));
+        starload(0, "status job.xml");
+        expect_that(expect_whole_nights() == 1);
+    }
+    end_with_a_good_night(1);
+    expect_rows("SELECT version FROM starload_format", "2");
 }
 
 int main(int argc, char **argv)

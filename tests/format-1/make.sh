@@ -1,10 +1,11 @@
 #!/bin/sh
-# usage: make.sh STARLOAD EMPTY-FOLDER
+# usage: make.sh STARLOAD FOLDER
+# The folder is empty, or holds a job.xml that names another warehouse.
 # How warehouse.sql, source.sql and in/ were made, with starload 0.1.0. They stand for users' warehouses, so never make
 # them again: a new format gets a folder of its own, which may start from a copy of this script.
 set -eu
 starload=$(realpath "$1")
-cp "$(dirname "$0")/job.xml" "$2"
+[ -e "$2/job.xml" ] || cp "$(dirname "$0")/job.xml" "$2"
 cd "$2"
 mkdir in
 
@@ -40,4 +41,4 @@ put customers_2024-01-02 id,city,name,phone,joined ann,Hull,Anne,1,2024-01-01 ya
 # A change that is recorded, and not read yet.
 sqlite3 source.db "UPDATE products SET label = 'Brass bell' WHERE code = 'bell'"
 sqlite3 source.db .dump >source.sql
-sqlite3 warehouse.db .dump >warehouse.sql
+[ ! -e warehouse.db ] || sqlite3 warehouse.db .dump >warehouse.sql

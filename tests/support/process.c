@@ -47,10 +47,22 @@ static void process_free(void *process)
     g_free(process);
 }
 
+static const char *other_program;
+
+static void forget_program(void *unused G_GNUC_UNUSED)
+{
+    other_program = NULL;
+}
+
+void process_use_program(const char *path)
+{
+    other_program = case_own((void *)path, forget_program);
+}
+
 Process *process_start(const char *const *arguments)
 {
     static unsigned started;
-    const char *program = g_getenv("STARLOAD");
+    const char *program = other_program ? other_program : g_getenv("STARLOAD");
     GPtrArray *argv = case_own(g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
     g_ptr_array_add(argv, g_canonicalize_filename(program ? program : "build/starload", NULL));
     for (const char *const *argument = arguments; *argument; argument++)

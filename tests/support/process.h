@@ -15,6 +15,9 @@ typedef struct {
     const char *err;
 } Process;
 
+/* Until the case ends, runs another program in place of STARLOAD. NULL goes back to that. */
+void process_use_program(const char *path);
+
 /* `arguments` ends with NULL and leaves out the program's name. */
 Process *process_start(const char *const *arguments);
 

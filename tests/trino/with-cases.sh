@@ -4,7 +4,7 @@
 # renamed case does not drop out unseen.
 set -euo pipefail
 tests=$(dirname "$0")/..
-mapfile -t cases < <(cd "$tests" && grep -o '^CASE([a-z0-9_]*' -- */test_*.c | sed 's|\.c:CASE(|/|')
+mapfile -t cases < <(cd "$tests" && grep -o '^CASE([a-z0-9_]*' -- */test_*.c */*/test_*.c | sed 's|\.c:CASE(|/|')
 
 matches_a_case() {
     local name

@@ -62,6 +62,19 @@ CASE(a_killed_run_leaves_neither_its_lock_nor_its_rows)
     verify();
 }
 
+CASE(a_run_that_has_waited_is_as_of_the_end_of_its_wait)
+{
+    const Holder holder = hold_the_warehouse();
+    Process *patient = process_start_line("run job.xml --wait 600");
+    process_await_message(patient, "waiting");
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    source_unlock(holder.source);
+    process_expect(patient, 0);
+    expect_rows(text("SELECT run FROM starload_runs WHERE CAST(as_of AS varchar) >= '%s'",
+                     (char *)case_own(g_date_time_format(now, "%F %T.%f"), g_free)),
+                "3");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -259,6 +259,56 @@ CASE(cleansing_may_change_the_time_the_operation_and_the_order)
                           "ann | Hull  | 2024-01-03 | 2024-01-05\n");
 }
 
+#define OPERATED(source, changes, children)                                                                            \
+    "<dimension name='Customer' scd='2' max-rejects='1'>" source "<changes at='stamp' op='op' " changes                \
+    "/><key name='id'/><column name='city'/>" children "</dimension>"
+#define IDLE_CLEANSE "<cleanse>UPDATE staging.Customer SET city = city</cleanse>"
+#define WORDS "delete='lösch' ignore='ПРОПУСК' upsert='ändra'"
+#define STAGED(type)                                                                                                   \
+    "<stage name='raw'><files path='events01.csv'/><column name='id'/><column name='city'/><column name='stamp' "      \
+    "type='timestamp'/><column name='op' type='" type "'/></stage>"
+#define FROM_FILES "<files path='events*.csv'/>"
+#define FROM_STAGE "<sql>SELECT * FROM staging.raw</sql>"
+
+static void expect_one_history(const char *const *jobs, const char *rows, const char *counts)
+{
+    for (; *jobs; jobs++) {
+        case_begin_again();
+        write_job(*jobs);
+        events(1, rows);
+        load(9);
+        expect_step("Customer", counts);
+        expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-05");
+    }
+}
+
+CASE(operations_match_by_one_rule_wherever_they_are_read)
+{
+    expect_one_history((const char *[]){OPERATED(FROM_FILES, WORDS, ""), OPERATED(FROM_FILES, WORDS, IDLE_CLEANSE),
+                                        STAGED("text") OPERATED(FROM_STAGE, WORDS, ""),
+                                        STAGED("text") OPERATED(FROM_STAGE, WORDS, IDLE_CLEANSE), NULL},
+                       "ann,Leeds,2024-01-01,ÄNDRA\nann,York,2024-01-02,пропуск\u00a0\nann,Hull,2024-01-03,\nann,,2024-"
+                       "01-05,\tLÖSCH \n",
+                       "read=4 filtered=1 rejected=1");
+}
+
+CASE(a_boolean_operation_matches_by_value)
+{
+    expect_one_history(
+        (const char *[]){OPERATED(FROM_FILES, "delete='true'", "<column name='op' type='boolean'/>" IDLE_CLEANSE),
+                         STAGED("boolean") OPERATED(FROM_STAGE, "delete='true'", ""), NULL},
+        "ann,Leeds,2024-01-01,false\nann,,2024-01-05,true\n", "read=2");
+}
+
+CASE(an_event_at_or_past_the_open_end_is_a_bad_row)
+{
+    write_job(CUSTOMER_FEED("scd='2' open-end='2100-01-01' max-rejects='2'", "", ""));
+    deliver(1, "ann,Leeds,2024-01-01,I\nann,Hull,2100-01-01,U\nann,,2200-01-01,D\n");
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2100-01-01");
+    starload(0, "rejects job.xml");
+    expect_output("events01.csv:3 | events01.csv:4 | stamp | open-end");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -15,7 +15,7 @@ static void *duckdb_function(const char *name)
     if (!library && path)
         case_fail("STARLOAD_LIBDUCKDB: %s", dlerror());
     if (!library)
- case_skip("it needs libduckdb: export STARLOAD_LIBDUCKDB=$(scripts/find-duckdb.sh)");
+        case_skip("it needs libduckdb: export STARLOAD_LIBDUCKDB=$(scripts/find-duckdb.sh)");
     void *function = dlsym(library, name);
     expect_that(function);
     return function;

@@ -124,6 +124,18 @@ CASE(two_tables_each_load_the_same_file)
     expect_step("Items", "inserted=1");
 }
 
+CASE(a_full_run_reads_known_files_in_the_order_of_their_first_loads)
+{
+    write_job("<fact name='Prices'><files path='prices*.csv'/><key name='id'/><column name='price'/></fact>");
+    write_file("prices_c.csv", "id,price\nbell,1\npump,1\n");
+    load(1);
+    write_file("prices_b.csv", "id,price\nbell,2\npump,2\n");
+    load(2);
+    write_file("prices_a.csv", "id,price\npump,3\n");
+    load_with(3, "--full");
+    expect_rows("SELECT id, price FROM Prices", "bell | 2\npump | 3");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -178,6 +178,21 @@ CASE(one_source_column_can_fill_columns_of_different_types)
     expect_rows("SELECT code, n FROM F", "007 | 7");
 }
 
+CASE(a_long_decimal_that_ends_in_zeros_is_kept_whole_or_is_bad)
+{
+    skip_unless_sqlite();
+    write_job(
+        "<table name='Sums' max-rejects='2'><files path='sums.csv'/><column name='sum' type='decimal(38,2)'/></table>");
+    write_file("sums.csv",
+               "sum\n1234567890123450000\n-123456789012345000000000\n1000000000000000000\n1234567890123450\n");
+    load(1);
+    expect_step("Sums", "rejected=2");
+    expect_rows("SELECT sum FROM Sums", "1000000000000000000\n1234567890123450");
+    write_job("<table name='Sums'><files path='sums.csv'/><column name='sum' type='decimal(38,2)' "
+              "default='1234567890123450000'/></table>");
+    load_fails(2, "default of sum | 15 significant digits");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -1,30 +1,11 @@
 /* A warehouse of an earlier format goes on loading; one of a later format is left alone. */
 #include "tests/support/by_hand.h"
+#include "tests/support/format_1.h"
 #include "tests/support/star.h"
-
-#define FORMAT_1 "tests/format-1"
-
-static const char *content_of(const char *path)
-{
-    char *content = NULL;
-    expect_that(g_file_get_contents(path, &content, NULL, NULL));
-    return case_own(content, g_free);
-}
-
-static void restore(const char *folder)
-{
-    skip_unless_sqlite();
-    write_file("job.xml", content_of(text("%s/job.xml", folder)));
-    GDir *files = case_own(g_dir_open(text("%s/in", folder), 0, NULL), (GDestroyNotify)g_dir_close);
-    for (const char *name; (name = g_dir_read_name(files));)
-        write_file(text("in/%s", name), content_of(text("%s/in/%s", folder, name)));
-    source_sql(content_of(text("%s/source.sql", folder)));
-    by_hand(content_of(text("%s/warehouse.sql", folder)));
-}
 
 CASE(format_1_can_be_read_and_nothing_in_it_is_loaded_twice)
 {
-    restore(FORMAT_1);
+    restore_format_1();
     starload(0, "verify job.xml");
     expect_output("ByCity: stale | No faults");
     starload(0, "status job.xml");
@@ -32,7 +13,10 @@ CASE(format_1_can_be_read_and_nothing_in_it_is_loaded_twice)
     starload(0, "rejects job.xml");
     expect_output("Sales | plenty");
 
+    load_with(3, "--dry-run");
+    expect_rows("SELECT version FROM starload_format", "1");
     load(3);
+    expect_rows("SELECT version FROM starload_format", "2");
     expect_step(NULL, "run=3");
     const char *const with_ledger[] = {"Customer", "Clerk", "Stock", "Visits"};
     for (size_t i = 0; i < G_N_ELEMENTS(with_ledger); i++)
@@ -49,7 +33,7 @@ CASE(format_1_can_be_read_and_nothing_in_it_is_loaded_twice)
 /* Each change comes out right only if some of the stored state is understood. */
 CASE(format_1_goes_on_loading)
 {
-    restore(FORMAT_1);
+    restore_format_1();
     write_file("in/customers_2024-01-03.csv", "id,city,name,phone,joined\nann,Hull,Annie,9,2024-01-03\n"
                                               "bob,York,Bob,2,2024-01-02\nyan,Bath,Yan,3,2024-01-02\n"
                                               "zed,Ely,Zed,4,2024-01-03\n");

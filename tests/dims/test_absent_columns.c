@@ -1,0 +1,145 @@
+/* Columns that leave the job or the source for a time. */
+#include "tests/support/feed.h"
+
+#define IMPLIED(attributes, source)                                                                                    \
+    "<dimension name='Customer' scd='2' " attributes ">" source "<key name='id'/><columns "                            \
+    "except='stamp'/></dimension>"
+#define TIERS "SELECT id, city, tier, StartDate, EndDate FROM Customer"
+#define TIER "<column name='tier'/>"
+
+static void night(int day, const char *content)
+{
+    write_file("customers.csv", content);
+    load(day);
+    verify();
+}
+
+/* Ann has a value and Bob a real NULL. Cat gets a version while it is absent, and Dan is away when it returns. */
+static const char *const NIGHTS[] = {"id,city,tier\nann,Leeds,gold\nbob,York,\ncat,Bath,gold\ndan,Ely,gold\n",
+                                     "id,city\nann,Leeds\nbob,York\ncat,Hull\ndan,Rye\n",
+                                     "id,city,tier\nann,Leeds,iron\nbob,York,iron\ncat,Hull,iron\n",
+                                     "id,city,tier\ncat,Hull,lead\ndan,Rye,iron\n"};
+#define AFTER_THE_NIGHTS                                                                                               \
+    "ann | Leeds | gold | 2024-01-01 | 2024-01-03\nann | Leeds | iron | 2024-01-03 | NULL\n"                           \
+    "bob | York  | NULL | 2024-01-01 | 2024-01-03\nbob | York  | iron | 2024-01-03 | NULL\n"                           \
+    "cat | Bath  | gold | 2024-01-01 | 2024-01-02\ncat | Hull  | iron | 2024-01-02 | 2024-01-04\n"                     \
+    "cat | Hull  | lead | 2024-01-04 | NULL\n"                                                                         \
+    "dan | Ely   | gold | 2024-01-01 | 2024-01-02\ndan | Rye   | iron | 2024-01-02 | NULL\n"
+
+CASE(a_column_that_leaves_the_source_is_not_new_when_it_returns)
+{
+    write_job(IMPLIED("", "<files path='customers.csv'/>"));
+    for (int i = 0; i < (int)G_N_ELEMENTS(NIGHTS); i++)
+        night(i + 1, NIGHTS[i]);
+    expect_rows(TIERS, AFTER_THE_NIGHTS);
+}
+
+CASE(nor_is_one_that_leaves_the_job)
+{
+    for (int i = 0; i < (int)G_N_ELEMENTS(NIGHTS); i++) {
+        write_job(i == 1 ? CUSTOMER("scd='2'", "") : CUSTOMER("scd='2'", TIER));
+        night(i + 1, NIGHTS[i]);
+    }
+    expect_rows(TIERS, AFTER_THE_NIGHTS);
+}
+
+CASE(dated_snapshots_in_one_run_give_the_same)
+{
+    write_job(IMPLIED("", "<files path='*.csv' as-of='%Y-%m-%d.csv'/>"));
+    for (int i = 0; i < (int)G_N_ELEMENTS(NIGHTS); i++)
+        write_file(text("2024-01-0%d.csv", i + 1), NIGHTS[i]);
+    load(9);
+    expect_rows(TIERS, AFTER_THE_NIGHTS);
+}
+
+CASE(and_so_do_events)
+{
+    write_job(IMPLIED("", "<files path='events*.csv'/><changes at='stamp'/>"));
+    for (int i = (int)G_N_ELEMENTS(NIGHTS) - 1; i >= 0; i--) {
+        g_auto(GStrv) lines = g_strsplit(NIGHTS[i], "\n", -1);
+        const char *content = text("%s,stamp\n", lines[0]);
+        for (char **line = lines + 1; **line; line++)
+            content = text("%s%s,2024-01-0%d\n", content, *line, i + 1);
+        write_file(text("events%d.csv", i), content);
+        if (i != 1)
+            load(9);
+    }
+    expect_rows(TIERS, AFTER_THE_NIGHTS);
+    verify();
+}
+
+CASE(a_late_member_completed_in_its_absence_is_filled_in_place)
+{
+    write_job(IMPLIED("first-start='1900-01-01'", "<files path='customers.csv'/>") SALES("", ""));
+    sales(1, "1,2024-01-01,zed\n");
+    night(1, "id,city,tier\nann,Leeds,gold\n");
+    night(2, "id,city\nzed,Ely\n");
+    night(3, "id,city,tier\nzed,Ely,irn\n");
+    night(3, "id,city,tier\nzed,Ely,iron\n");
+    expect_rows(TIERS, "ann | Leeds | gold | 1900-01-01 | NULL\nzed | Ely | iron | 1900-01-01 | NULL");
+}
+
+CASE(a_fixed_column_keeps_its_first_value_through_an_absence)
+{
+    for (int i = 0; i < 3; i++) {
+        write_job(i == 1 ? CUSTOMER("scd='2'", "") : CUSTOMER("scd='2'", "<column name='tier' history='fixed'/>"));
+        night(i + 1, (const char *[]){"id,city,tier\nann,Leeds,gold\n", "id,city\nann,Hull\nbob,York\n",
+                                      "id,city,tier\nann,Hull,iron\nbob,York,iron\n"}[i]);
+    }
+    expect_rows("SELECT id, city, tier FROM Customer", "ann | Leeds | gold\nann | Hull | gold\nbob | York | iron");
+}
+
+CASE(one_file_of_a_snapshot_may_lack_what_another_has)
+{
+    write_job(IMPLIED("", "<files path='*.csv'/>"));
+    write_file("more.csv", "id,city,tier\nbob,York,gold\n");
+    night(1, "id,city,tier\nann,Leeds,gold\n");
+    write_file("more.csv", "id,city\nbob,York\nann,Leeds\n");
+    night(2, "id,city,tier\nann,Leeds,\n");
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | 2024-01-02\nann | Leeds | NULL | 2024-01-02 | NULL\nbob | "
+                       "York | gold | 2024-01-01 | NULL");
+}
+
+CASE(a_file_that_lacks_a_column_of_a_fact_leaves_it_alone)
+{
+    write_job("<fact name='Parcels'><files path='parcels*'/><key name='id'/><columns/></fact>");
+    write_file("parcels1.csv", "id,weight,depot\na,1,north\nb,1,south\nc,1,east\n");
+    load(1);
+    write_file("parcels2.csv", "id,weight,depot\na,2,west\nc,2,\n");
+    write_file("parcels3.json",
+               "[{\"id\": \"a\", \"weight\": 3}, {\"id\": \"b\", \"weight\": 3}, {\"id\": \"d\", \"weight\": 3}]");
+    load(2);
+    expect_rows("SELECT id, weight, depot FROM Parcels", "a | 3 | west\nb | 3 | south\nc | 2 | NULL\nd | 3 | NULL");
+}
+
+CASE(a_removed_lookup_cannot_return_to_a_dimension_that_was_made_anew)
+{
+    const char *with = CUSTOMER("scd='1'", "") SALES("", "");
+    sales(1, "1,2024-01-01,bob\n");
+    write_job(with);
+    snapshot(1, "bob,York\n");
+    write_job(CUSTOMER("scd='1'",
+                       "") "<fact name='Sales'><files path='sales*.csv'/><key name='sale' type='integer'/></fact>");
+    load(2);
+    starload(0, "drop job.xml Customer --force");
+    snapshot(3, "ann,Leeds\nbob,York\n");
+    write_job(with);
+    load_fails(4, "CustomerKey | dropped | new name");
+}
+
+CASE(a_dimension_stays_while_a_removed_lookup_tells_versions_apart)
+{
+    const char *town = "<dimension name='Town' scd='1'><key name='town'/></dimension>";
+    write_job(text("%s%s", town, CUSTOMER_FEED("scd='2'", "", "<lookup name='TownKey' dimension='Town'/>")));
+    deliver_with(1, ",town", "ann,Leeds,2024-01-01,I,a\nann,Leeds,2024-01-02,U,b\n");
+    write_job(text("%s%s", town, CUSTOMER_FEED("scd='2'", "", "")));
+    load(22);
+    starload(1, "drop job.xml Town --force");
+    expect_message("Town | TownKey | Customer");
+    starload(0, "drop job.xml Town Customer --force");
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}

@@ -1,0 +1,148 @@
+/* What the migration makes of state that the first release has written. */
+#include "tests/support/feed.h"
+#include "tests/support/format_1.h"
+
+#define ORDERS(item)                                                                                                   \
+    SOURCE "<fact name='Orders'><key name='id' type='integer'/><query connection='source' "                            \
+           "watermark='modified'>SELECT * FROM o WHERE item = '" item "'</query></fact>"
+#define TABLE "CREATE TABLE o (id, item, modified);"
+
+CASE(a_watermark_goes_to_the_job_that_loaded_the_table)
+{
+    use_format_1();
+    source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', 1), (2, 'saw', 9), (3, 'awl', 2)");
+    write_job(ORDERS("saw"));
+    load(1);
+    use_todays_format();
+    write_job_as("other.xml", ORDERS("awl"));
+    starload(0, "run other.xml");
+    load(2);
+    expect_step("Orders", "read=1");
+    expect_rows("SELECT id FROM Orders", "1\n2\n3");
+}
+
+CASE(a_watermark_that_several_jobs_have_raised_is_discarded)
+{
+    use_format_1();
+    source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', 1), (2, 'awl', 9)");
+    write_job(ORDERS("saw"));
+    write_job_as("other.xml", ORDERS("awl"));
+    load(1);
+    starload(0, "run other.xml");
+    use_todays_format();
+    source_sql("INSERT INTO o VALUES (3, 'saw', 2)");
+    load(2);
+    expect_message("from the start");
+    expect_rows("SELECT id FROM Orders", "1\n2\n3");
+}
+
+CASE(a_watermark_far_ahead_of_the_clock_is_discarded)
+{
+    use_format_1();
+    source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', '2999-01-01')");
+    write_job(ORDERS("saw"));
+    load(1);
+    use_todays_format();
+    source_sql("INSERT INTO o VALUES (2, 'saw', '2024-01-01')");
+    load(2);
+    expect_rows("SELECT id FROM Orders", "1\n2");
+}
+
+CASE(orders_are_encoded_anew_and_the_next_load_puts_their_history_right)
+{
+    const char *rows = "ann,Leeds,2024-01-01,U,0/9A\nann,Hull,2024-01-01,U,0/"
+                       "10B\nbob,York,2024-01-01,U,9.5\nbob,Bath,2024-01-01,U,10\n";
+    use_format_1();
+    write_job(CUSTOMER_FEED("scd='2'", "order='seq'", ""));
+    deliver_with(1, ",seq", text("%scat,Ely,2024-01-01,U,7.0\n", rows));
+    deliver_with(2, ",seq", "cat,Rye,2024-01-01,U,7\n");
+    expect_rows("SELECT city FROM Customer", "Leeds\nYork\nEly");
+    use_todays_format();
+    load(23);
+    expect_rows("SELECT city FROM Customer", "Hull\nBath\nRye");
+    deliver_with(4, ",seq", rows);
+    expect_rows("SELECT count(*) FROM starload_events_1", "5");
+}
+
+CASE(events_past_the_open_end_no_longer_show)
+{
+    use_format_1();
+    write_job(CUSTOMER_FEED("scd='2' open-end='2100-01-01'", "", ""));
+    events(1, "ann,Leeds,2024-01-01,I\nann,Hull,2200-01-01,U\n");
+    load(1);
+    use_todays_format();
+    load(2);
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2100-01-01");
+    verify();
+}
+
+#define TIER "<column name='tier'/>"
+#define TIERS "SELECT id, city, tier, StartDate FROM Customer"
+
+CASE(events_keep_what_they_told_of_added_and_removed_columns)
+{
+    use_format_1();
+    write_job(CUSTOMER("scd='2'", ""));
+    snapshot(1, "ann,Leeds\nbob,York\n");
+    write_job(CUSTOMER_FEED("scd='2'", "", TIER));
+    deliver_with(1, ",tier", "ann,Leeds,2024-01-02,U,gold\nbob,York,2024-01-02,U,\n");
+    write_job(CUSTOMER_FEED("scd='2'", "", ""));
+    deliver(2, "ann,Hull,2024-01-03,U\n");
+    use_todays_format();
+    write_job(CUSTOMER_FEED("scd='2'", "", TIER));
+    deliver_with(3, ",tier", "ann,Hull,2024-01-04,U,iron\nbob,York,2024-01-04,U,iron\n");
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01\nann | Hull | iron | 2024-01-03\nbob | York | NULL | "
+                       "2024-01-01\nbob | York | iron | 2024-01-04");
+}
+
+CASE(a_version_begun_without_a_column_is_filled_when_it_returns)
+{
+    use_format_1();
+    write_job(CUSTOMER("scd='2'", TIER));
+    write_file("customers.csv", "id,city,tier\nann,Leeds,gold\nbob,York,\n");
+    load(1);
+    write_job(CUSTOMER("scd='2'", ""));
+    snapshot(2, "ann,Hull\nbob,York\n");
+    use_todays_format();
+    write_job(CUSTOMER("scd='2'", TIER));
+    write_file("customers.csv", "id,city,tier\nann,Hull,iron\nbob,York,iron\n");
+    load(3);
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01\nann | Hull | iron | 2024-01-02\nbob | York | NULL | "
+                       "2024-01-01\nbob | York | iron | 2024-01-03");
+}
+
+CASE(the_last_snapshot_can_still_be_corrected)
+{
+    use_format_1();
+    write_job(CUSTOMER("scd='2'", "<column name='tier' history='update'/>"));
+    write_file("customers.csv", "id,city,tier\nann,Leeds,gold\n");
+    load(1);
+    write_file("customers.csv", "id,city,tier\nann,Leeds,wrong\n");
+    load(2);
+    use_todays_format();
+    write_file("customers.csv", "id,city,tier\nann,Hull,iron\n");
+    load(2);
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01\nann | Hull | iron | 2024-01-02");
+}
+
+CASE(a_removed_lookup_whose_dimension_was_made_anew_cannot_return)
+{
+    const char *with = CUSTOMER("scd='1'", "") SALES("", "");
+    use_format_1();
+    sales(1, "1,2024-01-01,bob\n");
+    write_job(with);
+    snapshot(1, "bob,York\n");
+    write_job(CUSTOMER("scd='1'",
+                       "") "<fact name='Sales'><files path='sales*.csv'/><key name='sale' type='integer'/></fact>");
+    load(2);
+    starload(0, "drop job.xml Customer --force");
+    snapshot(3, "ann,Leeds\nbob,York\n");
+    use_todays_format();
+    write_job(with);
+    load_fails(4, "CustomerKey | dropped");
+}
+
+int main(int argc, char **argv)
+{
+    return cases_run(argc, argv);
+}
