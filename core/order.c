@@ -47,12 +47,12 @@ static gboolean read_exponent(Slice rest, int *exponent)
     return TRUE;
 }
 
-static gboolean read_number(Slice text, Number *number)
+static gboolean read_number(Slice text, char mark, Number *number)
 {
     const size_t sign = text.length > 0 && text.text[0] == '-', whole = count_while(text, sign, G_ASCII_DIGIT);
     const size_t point = sign + whole;
     const size_t fraction =
-        point < text.length && text.text[point] == '.' ? count_while(text, point + 1, G_ASCII_DIGIT) : 0;
+        point < text.length && text.text[point] == mark ? count_while(text, point + 1, G_ASCII_DIGIT) : 0;
     const size_t end = point + (fraction ? 1 + fraction : 0);
     int exponent = 0;
     if (whole + fraction == 0 || text.length > LONGEST_NUMBER ||
@@ -101,13 +101,14 @@ static gboolean append_number(GString *out, Number *number)
     return TRUE;
 }
 
-void order_append(GString *out, Slice text)
+void order_append(GString *out, Slice text, char mark)
 {
     const Slice trimmed = slice_trim_spaces(text);
     Number number;
     if (!text.text)
         g_string_append_c(out, NOTHING);
-    else if (!((read_number(trimmed, &number) || read_log_position(trimmed, &number)) && append_number(out, &number)))
+    else if (!((read_number(trimmed, mark, &number) || read_log_position(trimmed, &number)) &&
+               append_number(out, &number)))
         g_string_append_len(g_string_append_c(out, TEXT), text.text, (gssize)text.length);
     g_string_append_c(out, END);
 }
@@ -117,7 +118,7 @@ char *order_renew(const char *stored)
     GString *out = g_string_new(NULL);
     for (const char *end; (end = strchr(stored, END)); stored = end + 1) {
         if (*stored == TEXT)
-            order_append(out, (Slice){stored + 1, (size_t)(end - stored - 1)});
+            order_append(out, (Slice){stored + 1, (size_t)(end - stored - 1)}, '.');
         else
             g_string_append_len(out, stored, end + 1 - stored);
     }

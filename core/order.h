@@ -7,8 +7,9 @@
 /* That of an event which stands for a row loaded from snapshots. It comes before all others of its instant. */
 #define SEEDED_ORDER "-"
 
-/* Appends text whose bytes sort NULL first, then numbers and PostgreSQL's log positions by value, then other text. */
-void order_append(GString *out, Slice text);
+/* Appends text whose bytes sort NULL first, then numbers and PostgreSQL's log positions by value, then other text.
+ * `mark` starts a fraction. */
+void order_append(GString *out, Slice text, char mark);
 /* The present form of an order that format 1 stored, where all but integers were text. */
 char *order_renew(const char *stored);
 

@@ -3,7 +3,7 @@
 #   make test-install              installs from the package, the archive and a clone, and runs the sample with each
 PREFIX ?= /usr/local
 SHARE = $(DESTDIR)$(PREFIX)/share
-DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md $(FOLDERS) docs examples packaging \
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md $(FOLDERS) docs examples packaging \
     scripts tests
 
 .PHONY: install uninstall deb dist test-install
@@ -13,7 +13,7 @@ install: all
 	install -D -m 644 packaging/starload.1 "$(SHARE)/man/man1/starload.1"
 	install -D -m 644 packaging/completion.sh "$(SHARE)/bash-completion/completions/starload"
 	install -D -m 644 config/job.xsd "$(SHARE)/starload/job.xsd"
-	install -D -m 644 -t "$(SHARE)/doc/starload" LICENSE docs/*.md
+	install -D -m 644 -t "$(SHARE)/doc/starload" CHANGELOG.md LICENSE docs/*.md
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/starload" "$(SHARE)/man/man1/starload.1" "$(SHARE)/bash-completion/completions/starload"

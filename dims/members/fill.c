@@ -11,11 +11,6 @@ Fill column_fill(const Landed *landed, const Column *column)
     return landed->load->step->source.watermark ? FILL_NULLS : FILL_ALL;
 }
 
-static gboolean is_gap(const Landed *landed, const Column *column)
-{
-    return g_ptr_array_find(landed->gaps, column, NULL);
-}
-
 /* Type 1 writes every value in place anyway, but for a fixed one. */
 static gboolean can_be_blank(const Landed *landed, const Column *column)
 {
@@ -56,14 +51,14 @@ gboolean fill_describe(const Landed *landed, Sql *outer, const Column *column, c
     const gboolean may_be_blank = can_be_blank(landed, column) && has_blanks(landed);
     sql_set_verbatim(sql, "key", key);
     sql_set_integer(sql, "position", table_position(landed->table, column));
-    sql_set_verbatim(
-        outer, "is_told",
-        sql_text_for(sql, is_gap(landed, column) ? "s.@" : "1 = 1", told_flag(sql->pool, landed->table, column), NULL));
+    sql_set_verbatim(outer, "is_told",
+                     sql_text_for(sql, gaps_include(landed, column) ? "s.@" : "1 = 1",
+                                  told_flag(sql->pool, landed->table, column), NULL));
     sql_set_verbatim(outer, "is_blank",
                      sql_text(sql, may_be_blank
                                        ? "coalesce({key} IN ({blank_keys} AND starload_column = {position}), {false})"
                                        : "1 = 0"));
-    return may_be_blank || is_gap(landed, column);
+    return may_be_blank || gaps_include(landed, column);
 }
 
 const char *fill_is_complete(const Landed *landed)
@@ -81,7 +76,7 @@ const char *fill_is_complete(const Landed *landed)
 
 static gboolean is_lacking(const Landed *landed, const Column *column)
 {
-    return can_be_blank(landed, column) && (column->retired || is_gap(landed, column));
+    return can_be_blank(landed, column) && (column->retired || gaps_include(landed, column));
 }
 
 /* Lists as blank in the column the rows `d` of `from`, which may end in a WHERE. */

@@ -9,7 +9,7 @@
 static void list_logged(const Landed *landed, Sql *sql, const Column *column)
 {
     const Column *flag = told_flag(sql->pool, landed->table, column);
-    const gboolean is_gap = g_ptr_array_find(landed->gaps, column, NULL);
+    const gboolean is_gap = gaps_include(landed, column);
     const GPtrArray *parts = input_columns(sql->pool, landed->load->catalog, landed->table, column);
     sql_set_list(sql, "parts", parts);
     sql_set_verbatim(sql, "told", sql_name(sql, flag->name));

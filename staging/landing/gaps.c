@@ -30,7 +30,7 @@ GPtrArray *gaps_find(const Landed *landed)
     return gaps;
 }
 
-static gboolean is_gap(const Landed *landed, const Column *column)
+gboolean gaps_include(const Landed *landed, const Column *column)
 {
     return g_ptr_array_find(landed->gaps, column, NULL);
 }
@@ -52,7 +52,7 @@ const char *gaps_flag(const Landed *landed)
     sql_set_list(sql, "flags", NULL);
     sql_set_list(sql, "shared", NULL);
     FOR_EACH (const Column, input, inputs) {
-        if (!is_gap(landed, input)) {
+        if (!gaps_include(landed, input)) {
             sql_add(sql, "shared", input, "@");
             continue;
         }
@@ -88,7 +88,11 @@ const char *gaps_fill(const Landed *landed)
     sql_set_list(sql, "filled", NULL);
     FOR_EACH (const Column, input, inputs) {
         set_flag(landed, sql, input);
-        sql_add(sql, "filled", input, is_gap(landed, input) ? "CASE WHEN s.{told} THEN s.@ ELSE d.@ END" : "s.@");
+        /* An adopted table may keep text as a type of its own, such as uuid. */
+        sql_add(sql, "filled", input,
+                !gaps_include(landed, input)    ? "s.@"
+                : input->type.kind == TYPE_TEXT ? "CASE WHEN s.{told} THEN s.@ ELSE CAST(d.@ AS {text}) END"
+                                                : "CASE WHEN s.{told} THEN s.@ ELSE d.@ END");
     }
     return sql_text(sql, "(SELECT {filled|# AS @} FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND })");
 }

@@ -84,13 +84,16 @@ static void note_file_headings(const Survey *survey, SourceFile *file, const Rea
 {
     const GPtrArray *headings = survey->extract->headings;
     GArray *has = pool_own(survey->sql->pool, g_array_new(FALSE, TRUE, 1), (GDestroyNotify)g_array_unref);
+    gboolean has_any = FALSE;
     g_array_set_size(has, headings->len);
     FOR_EACH (const Heading, heading, reader->headings) {
         const int index = heading_index(headings, heading->name);
         if (index >= 0)
             g_array_index(has, guint8, index) = !heading->unseen;
+        has_any |= !heading->unseen;
     }
-    file->has_heading = has;
+    /* A file without a row tells nothing of its columns. */
+    file->has_heading = has_any ? has : NULL;
 }
 
 static void survey_part(const Survey *survey, guint part)
@@ -143,6 +146,23 @@ static Column *take_column(const Survey *survey, Step *step, const char *name, T
     return column;
 }
 
+/* Warns when the column has just gone. */
+static gboolean is_absent(const Survey *survey, const Column *known)
+{
+    const Extract *extract = survey->extract;
+    if (extract->headings->len == 0)
+        return known->is_absent;
+    for (guint part = 0; part < extract_parts(extract); part++)
+        if (!extract_lacks(extract, part, known->name))
+            return FALSE;
+    if (!known->is_absent && !survey->known->adopted)
+        LOAD_WARN(extract->load,
+                  "the source no longer has the column \"%s\"; it stays, and is not written. If it has gone for good, "
+                  "name it in <columns except=\"...\"/>",
+                  known->name);
+    return TRUE;
+}
+
 static void take_columns(const Survey *survey, Step *step)
 {
     const Load *load = survey->extract->load;
@@ -153,7 +173,7 @@ static void take_columns(const Survey *survey, Step *step)
         if (!is_taken(survey, heading->name))
             continue;
         if (known)
-            take_column(survey, step, known->name, known->type);
+            take_column(survey, step, known->name, known->type)->is_absent = is_absent(survey, known);
         else if (adds_columns(survey))
             take_column(survey, step, heading->name,
                         heading->typing == TYPING_NONE
@@ -169,15 +189,10 @@ static void take_columns(const Survey *survey, Step *step)
         if (column->role != ROLE_VALUE || column->retired || column->dimension || !is_taken(survey, column->name) ||
             table_find(step->table, column->name))
             continue;
-        const gboolean is_absent = headings->len > 0 || column->is_absent;
-        if (is_absent && !column->is_absent && !survey->known->adopted)
-            LOAD_WARN(load,
-                      "the source no longer has the column \"%s\"; it stays, and is not written. If it has gone for "
-                      "good, name it in <columns except=\"...\"/>",
-                      column->name);
+        const gboolean has_gone = is_absent(survey, column);
         /* Rows with a history must be told from those that come with the column, so there it stays in use. */
         if (headings->len == 0 || step->changes || table_is_dimension(step->table))
-            take_column(survey, step, column->name, column->type)->is_absent = is_absent;
+            take_column(survey, step, column->name, column->type)->is_absent = has_gone;
     }
 }
 

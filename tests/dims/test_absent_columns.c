@@ -112,6 +112,19 @@ CASE(a_file_that_lacks_a_column_of_a_fact_leaves_it_alone)
     expect_rows("SELECT id, weight, depot FROM Parcels", "a | 3 | west\nb | 3 | south\nc | 2 | NULL\nd | 3 | NULL");
 }
 
+CASE(a_member_that_no_row_of_a_json_file_has_is_left_alone_with_one_warning)
+{
+    write_job(IMPLIED("", "<files path='customers.json'/>"));
+    write_file("customers.json", "{\"id\": \"ann\", \"city\": \"Leeds\", \"tier\": \"gold\"}");
+    load(1);
+    write_file("customers.json", "{\"id\": \"ann\", \"city\": \"Leeds\"}");
+    load(2);
+    expect_message("no longer has | tier | except");
+    load(3);
+    expect_unsaid("no longer has");
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | NULL");
+}
+
 CASE(a_removed_lookup_cannot_return_to_a_dimension_that_was_made_anew)
 {
     const char *with = CUSTOMER("scd='1'", "") SALES("", "");

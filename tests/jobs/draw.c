@@ -90,6 +90,13 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->has_format = one_in(dealer, 5);
     step->has_semicolons = one_in(dealer, 4);
     step->pads_keys = one_in(dealer, 4);
+    step->has_default = one_in(dealer, 4);
+    step->has_optional_column = one_in(dealer, 4);
+    step->binds_watermark = one_in(dealer, 4);
+    step->is_packed = one_in(dealer, 4);
+    step->has_no_header = one_in(dealer, 4);
+    step->has_null_marker = one_in(dealer, 4);
+    step->has_root = one_in(dealer, 4);
 }
 
 static Phase draw_phase(const Dealer *dealer, const StepDraw *step, bool has_changes, bool may_be_dated)
@@ -254,8 +261,10 @@ static void draw_nights(Dealer *dealer)
     StepDraw *step = &draw->steps[dealer->id];
     const ExtraPlan plan = (ExtraPlan)pick(dealer, EXTRA_STAYS, EXTRA_IS_IMPLIED);
     const bool may_switch = step->kind <= MERGE && plan != EXTRA_COMES_AND_GOES && one_in(dealer, 2);
-    if (plan == EXTRA_IS_IMPLIED)
+    if (plan == EXTRA_IS_IMPLIED) {
         step->history[EXTRA] = step->history[CITY];
+        step->has_no_header = false;
+    }
     for (dealer->night = 0; dealer->night < draw->night_count; dealer->night++) {
         StepNight *night = &draw->nights[dealer->night].steps[dealer->id];
         const StepNight *before = dealer->night > 0 ? &draw->nights[dealer->night - 1].steps[dealer->id] : NULL;

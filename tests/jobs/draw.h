@@ -32,7 +32,7 @@ typedef enum {
     EXTRA,
     FIELDS
 } FieldId;
-enum { BLANK_KEY = KEYS + 1, FILTERED_TIER = 9, USUAL_CHANNEL = 1 };
+enum { BLANK_KEY = KEYS + 1, FILTERED_TIER = 9, USUAL_CHANNEL = 1, USUAL_CITY = 3 };
 
 typedef enum { TEXT, MOMENT, MONEY, LOOKUP } FieldKind;
 typedef enum { VERSION, OVERWRITE, UPDATE, FIXED } History;
@@ -92,6 +92,8 @@ typedef struct {
     History history[FIELDS];
     bool has_first_start, has_open_end, has_current_flag, rejects_late;
     bool has_zone, has_format, has_semicolons, pads_keys;
+    bool has_default, has_optional_column, binds_watermark;
+    bool is_packed, has_no_header, has_null_marker, has_root; /* of files */
 } StepDraw;
 
 typedef struct {

@@ -43,6 +43,18 @@ static const char *stage(const Draw *draw, StepId id, int number)
                 columns);
 }
 
+static const char *file_options(const StepDraw *step, StepId id, SourceKind kind)
+{
+    const char *columns = "id, op, stamp, last, seq, modified";
+    if (kind == JSON)
+        return when(step->has_root, " root='export.rows'");
+    for (FieldId field = 0; field < FIELDS; field++)
+        columns = text("%s%s", columns, when(step_has(id, field), text(", %s", FIELD[field].name)));
+    return text("%s%s%s", when(step->has_semicolons, " decimal=','"), when(step->has_null_marker, " null='n/a'"),
+                when(step->has_no_header,
+                     text(" header='false' delimiter='%s' columns='%s'", step->has_semicolons ? ";" : ",", columns)));
+}
+
 static const char *source(const Draw *draw, StepId id, int number)
 {
     const StepNight *night = &draw->nights[number].steps[id];
@@ -51,18 +63,24 @@ static const char *source(const Draw *draw, StepId id, int number)
     const char *overlap = text(" overlap='%d%s'", phase->has_overlap ? OVERLAP : 0,
                                when(phase->marks_times && phase->has_overlap, " hours"));
     const char *watermark = when(phase->has_watermark, text(" watermark='modified'%s", overlap));
+    const char *files = text("%s%s", zone, file_options(&draw->steps[id], id, phase->source));
+    const char *bound =
+        when(phase->has_watermark && draw->steps[id].binds_watermark,
+             phase->marks_times || phase->source == SQL ? " AND (:watermark IS NULL OR modified >= :watermark)"
+                                                        : " AND (:watermark IS NULL OR 0 + modified >= :watermark)");
     switch (phase->source) {
     case DATED:
-        return text("<files path='%s/*/*.csv' as-of='%%Y-%%m-%%d_%%H.csv'%s/>", name, zone);
+        return text("<files path='%s/*/*.csv' as-of='%%Y-%%m-%%d_%%H.csv'%s/>", name, files);
     case QUERY:
-        return text("<query connection='source'%s%s>SELECT * FROM %s WHERE %d >= 0</query>", zone, watermark, name,
-                    night->query);
+        return text("<query connection='source'%s%s>SELECT * FROM %s WHERE %d >= 0%s</query>", zone, watermark, name,
+                    night->query, bound);
     case SQL:
-        return text("<sql%s%s>SELECT * FROM staging.%s WHERE %d >= 0</sql>", zone, watermark, name, night->query);
+        return text("<sql%s%s>SELECT * FROM staging.%s WHERE %d >= 0%s</sql>", zone, watermark, name, night->query,
+                    bound);
     case CAPTURE:
         return text("<feed connection='source' table='%s'%s/>", name, zone);
     default:
-        return text("<files path='%s'%s/>", name, zone);
+        return text("<files path='%s'%s/>", name, files);
     }
 }
 
@@ -102,7 +120,8 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
     if (FIELD[field].kind == MONEY)
         return text("<column name='%s' type='decimal(%s)'/>", name,
                     draw->nights[number].has_wide_decimals ? "9,2" : "6,2");
-    return text("<column name='%s'%s%s/>", name, history, when(field == TIER, " required='true'"));
+    return text("<column name='%s'%s%s%s/>", name, history, when(field == TIER, " required='true'"),
+                when(field == CITY && step->has_default, text(" default='%s'", spell_value(CITY, USUAL_CITY))));
 }
 
 static const char *whole_step(const Draw *draw, StepId id, int number, Form form)
@@ -114,6 +133,7 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
                                                   : "table",
                *name = STEP_NAME[id];
     const char *children = step->kind == APPEND ? "<column name='id' trim='true'/>" : "<key name='id'/>";
+    children = text("%s%s", children, when(step->has_optional_column, "<column name='spare' optional='true'/>"));
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(id, field))
             children = text("%s%s", children, column(draw, id, number, field));

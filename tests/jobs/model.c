@@ -98,6 +98,8 @@ static Fate screen(const Turn *turn, Row *row)
             row->values[field] = 0;
     if (turn->id == SALES && !row->values[CHANNEL] && row->operation != DELETE)
         row->values[CHANNEL] = USUAL_CHANNEL;
+    if (turn->step->has_default && step_has(turn->id, CITY) && !row->values[CITY] && row->operation != DELETE)
+        row->values[CITY] = USUAL_CITY;
     if (row->operation == IGNORED || row->values[TIER] == FILTERED_TIER)
         return FILTERED;
     const bool is_late = row->values[BUYER] && !turn->model->steps[CUSTOMER].members[row->values[BUYER]].has_row;

@@ -1,5 +1,6 @@
 /* The files and source tables of a night. */
 #include "tests/jobs/files.h"
+#include "tests/support/bytes.h"
 #include "tests/support/harness.h"
 
 enum { OWN_COLUMNS = 6 };
@@ -117,14 +118,25 @@ static void write_part(const Source *source, const char *path, const Delivery *d
     const bool is_json = source->phase->source == JSON;
     const char *separator = source->step->has_semicolons ? ";" : ",";
     const Cells header = spell_row(source, delivery->rows, delivery->lacks_extra);
-    const char *content = is_json ? "[" : text("%s\n", join(header.names, header.count, "", "", separator));
+    const StepDraw *step = source->step;
+    const char *content = is_json               ? (step->has_root ? "{\"export\": {\"rows\": [" : "[")
+                          : step->has_no_header ? ""
+                                                : text("%s\n", join(header.names, header.count, "", "", separator));
     for (int i = from; i < to; i++) {
-        const Cells cells = spell_row(source, &delivery->rows[i], delivery->lacks_extra);
+        Cells cells = spell_row(source, &delivery->rows[i], delivery->lacks_extra);
+        for (int cell = 0; cell < cells.count && step->has_semicolons && !is_json; cell++)
+            if (cells.values[cell])
+                cells.values[cell] = g_strdelimit((char *)text("%s", cells.values[cell]), ".", ',');
         content = is_json ? text("%s%s\n%s", content, i > from ? "," : "", as_json(&cells))
-                          : text("%s%s\n", content, join(cells.values, cells.count, "\"", "", separator));
+                          : text("%s%s\n", content,
+                                 join(cells.values, cells.count, "\"", step->has_null_marker ? "n/a" : "", separator));
     }
-    write_file(text("%s/%s.%s", source->name, path, is_json ? "json" : "csv"),
-               is_json ? text("%s]\n", content) : content);
+    const char *name = text("%s/%s.%s", source->name, path, is_json ? "json" : "csv");
+    write_file(name, is_json ? text("%s]%s\n", content, step->has_root ? "}}" : "") : content);
+    if (step->is_packed && source->phase->source != DATED) {
+        write_gzip(text("%s.gz", name), read_file(name));
+        remove_file(name);
+    }
 }
 
 static void write_files(const Source *source, Form form, Share share)

@@ -51,10 +51,11 @@ static void expect_the_second_night(void)
 CASE(it_does_not_wait_for_a_reader)
 {
     prepare_an_edit();
-    postgres_sql(postgres_admin(), "BEGIN; " ALL_TABLES);
+    PGconn *reader = postgres_admin();
+    postgres_sql(reader, "BEGIN; " ALL_TABLES);
     starload(0, run_line(2, "--dry-run"));
     expect_the_second_night();
-    postgres_sql(postgres_admin(), "COMMIT");
+    postgres_sql(reader, "COMMIT");
     starload(0, run_line(2, ""));
     expect_the_second_night();
 }

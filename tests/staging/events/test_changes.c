@@ -56,6 +56,16 @@ CASE(order_is_null_then_numbers_by_value_then_text_by_bytes)
     expect_rows(CITIES, expected);
 }
 
+CASE(order_has_the_files_decimal_mark)
+{
+    write_job(
+        "<dimension name='Customer' scd='1'><files path='events.csv' decimal=','/><changes at='stamp' order='seq'/>"
+        "<key name='id'/><column name='city'/></dimension>");
+    write_file("events.csv", "id;city;stamp;seq\nann;wins;2024-01-01;10,25\nann;loses;2024-01-01;9,5\n");
+    load(2);
+    expect_rows(CITIES, "ann | wins");
+}
+
 CASE(order_columns_count_from_the_left_and_after_the_time)
 {
     write_job(CUSTOMER_FEED("scd='1'", "order='lsn, seq'", ""));
