@@ -60,8 +60,8 @@ static gboolean read_number(Slice text, char mark, Number *number)
         return FALSE;
     /* Zeros before leave room for a carry, and on either side for the exponent. */
     const size_t before = 1 + (size_t)MAX(-exponent, 0), after = (size_t)MAX(exponent, 0);
-    char *out = mempcpy((char *)memset(number->digits, '0', before) + before, text.text + sign, whole);
-    memset(mempcpy(out, text.text + end - fraction, fraction), '0', after);
+    memset(number->digits, '0', before + whole + fraction + after);
+    memcpy(mempcpy(number->digits + before, text.text + sign, whole), text.text + end - fraction, fraction);
     number->is_negative = sign > 0;
     number->count = before + whole + fraction + after;
     number->whole = 1 + whole + after;

@@ -130,10 +130,10 @@ static void describe_operations(Sql *sql, const Extract *extract)
     const Operations *operations = operations_new(extract);
     const Changes *changes = extract->load->step->changes;
     GPtrArray *values[] = {pool_array(sql->pool), pool_array(sql->pool), pool_array(sql->pool)};
-    const gboolean lists_upserts = operations && changes->upserts->len > 0;
-    sql_set_verbatim(sql, "operation", operations ? sql_name(sql, changes->op) : NULL);
+    const gboolean lists_upserts = changes && changes->upserts->len > 0;
+    sql_set_verbatim(sql, "operation", changes && changes->op ? sql_name(sql, changes->op) : NULL);
     g_autoptr(Reader) reader = operations ? sql_query(sql, "SELECT DISTINCT {operation} FROM {table}") : NULL;
-    while (sql_next(sql, reader)) {
+    while (reader && sql_next(sql, reader)) {
         const Slice text = reader->fields[0];
         const Operation meaning = operation_of(operations, text);
         if (meaning != OPERATION_UNLISTED && (meaning != OPERATION_UPSERT || lists_upserts))
