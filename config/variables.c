@@ -32,9 +32,11 @@ static size_t name_length(const char *text)
     return length;
 }
 
-static gboolean is_incidental(const char *name)
+/* A secret may be a whole connection string, of which only the password is. */
+static gboolean is_incidental(const char *name, const char *value)
 {
-    return names_a_secret(name) || strcmp(name, "job_dir") == 0 || strcmp(name, "as_of_date") == 0;
+    return (names_a_secret(name) && !(value && (strcasestr(value, "driver=") || strcasestr(value, "dsn=")))) ||
+           strcmp(name, "job_dir") == 0 || strcmp(name, "as_of_date") == 0;
 }
 
 static Expansion expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
@@ -63,7 +65,7 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
         const char *value = value_of(pool, name, options, job_folder);
         if (value && names_a_secret(name))
             text_add_secret(value);
-        if (is_steady && is_incidental(name)) {
+        if (is_steady && is_incidental(name, value)) {
             g_string_append_printf(out, "${%s}", name);
         } else if (has_default && (!value || !*value)) {
             g_string_append_len(out, name_end + 2, close - name_end - 2);

@@ -112,8 +112,8 @@ static void list_blanks(const Load *load, Sql *sql, const Table *dimension, cons
     rows_insert(sql, load->catalog, blanks, table_columns(sql->pool, blanks, ROLE_KEY),
                 sql_text_for(sql,
                              "SELECT {position} AS starload_column, d.{surrogate} FROM {table} d\n"
-                             "LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since} AND NOT e.starload_deleted AND "
-                             "NOT {lacks}\n"
+                             "LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
+                             "  AND NOT e.starload_deleted AND NOT {lacks}\n"
                              "WHERE d.@ IS NULL AND e.starload_at IS NULL",
                              column, NULL));
 }

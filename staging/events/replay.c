@@ -12,8 +12,8 @@ Telling replay_telling(const Load *load, const Table *table, const Column *colum
                      may_lack ? pool_printf(pool, "starload_lacks_%u", position) : NULL};
 }
 
-/* Sets {tells}: whether the event `e` gives this column a value, be it NULL. And {knows}, which is the same but that a
- * NULL meaning "as before" is a first value too, but in a column that an edit has named. */
+/* Sets {tells}: whether the event `e` gives this column a value, be it NULL. And {knows}: whether it
+ * may be the first to. A NULL that means "as before" may, except in a column that an edit has named. */
 static void describe_telling(const Load *load, Sql *sql, const Table *table, const Column *column, const Column *input)
 {
     sql_set_verbatim(sql, "input", sql_name(sql, input->name));
@@ -23,11 +23,9 @@ static void describe_telling(const Load *load, Sql *sql, const Table *table, con
             : column->added_run        ? "coalesce(e.{told}, {false})"
                                        : "coalesce(e.{told}, {true})");
     sql_set(sql, "knows", "(e.{input} IS NOT NULL OR {has_column})");
+    sql_set(sql, "is_whole_row", table->progress.has_seeds ? "e.starload_order = '" SEEDED_ORDER "'" : "1 = 0");
     sql_set(sql, "tells",
-            !load->step->changes->keep_nulls ? "{knows}"
-            : table->progress.has_seeds      ? "(e.{input} IS NOT NULL OR e.starload_order = '" SEEDED_ORDER
-                                          "' AND {has_column})"
-                                        : "e.{input} IS NOT NULL");
+            load->step->changes->keep_nulls ? "(e.{input} IS NOT NULL OR {is_whole_row} AND {has_column})" : "{knows}");
     if (column->added_run && !column->is_implied)
         sql_set(sql, "knows", "{tells}");
 }
@@ -73,8 +71,8 @@ static const char *carry_values(const Load *load, Sql *sql, const Table *table)
     FOR_EACH (const Column, column, table->columns)
         if (column->role == ROLE_VALUE)
             carry_column(load, sql, table, column);
-    return sql_text(sql, "(SELECT {keys}, starload_at, starload_order, starload_deleted, starload_until, "
-                         "starload_next{carried|, # AS @|} FROM (\n"
+    return sql_text(sql, "(SELECT {keys}, starload_at, starload_order, starload_deleted, starload_until,\n"
+                         "  starload_next{carried|, # AS @|} FROM (\n"
                          "    SELECT e.*, lead(starload_at) OVER history AS starload_next{counters|,\n      # AS @|}\n"
                          "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e)");
 }

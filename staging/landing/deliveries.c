@@ -162,8 +162,9 @@ static void see_marks(const Landed *landed)
         sql_set_integer(sql, "limit", marks->limit);
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set(sql, "where", are_all_left ? "" : "\nWHERE starload_place IN (SELECT s.starload_place FROM {rows} s)");
-    const GPtrArray *rows = sql_rows(sql, "SELECT max(starload_mark), max(CASE WHEN starload_mark <= {limit} THEN "
-                                          "starload_mark END) FROM {table}{where}");
+    const GPtrArray *rows = sql_rows(sql, "SELECT max(starload_mark),\n"
+                                          "  max(CASE WHEN starload_mark <= {limit} THEN starload_mark END)\n"
+                                          "FROM {table}{where}");
     MarkKind kind = MARK_NONE;
     Value value;
     FOR_EACH (SqlRow, row, rows)

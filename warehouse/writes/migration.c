@@ -135,8 +135,8 @@ static void list_blanks(const Sql *outer, const Catalog *catalog, const Table *d
         sql_set_integer(sql, "retired", column->retired_run);
         rows_merge(sql, catalog, side_provide(sql, catalog, dimension, SIDE_BLANKS),
                    sql_text_for(sql,
-                                "(SELECT {position} AS starload_column, {surrogate} AS starload_key, CAST(NULL AS "
-                                "{timestamp}) AS starload_filled\n"
+                                "(SELECT {position} AS starload_column, {surrogate} AS starload_key,\n"
+                                "  CAST(NULL AS {timestamp}) AS starload_filled\n"
                                 "  FROM {table} WHERE @ IS NULL AND {run_id} >= {retired}{end| AND @ {open}|})",
                                 column, NULL),
                    NULL);

@@ -136,6 +136,17 @@ CASE(a_password_blanks_the_date_and_the_folder_leave_it_the_same_source)
     expect_unsaid("from the start");
 }
 
+CASE(a_connection_string_in_a_secret_variable_counts_too)
+{
+    source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', 1, 1), (2, 'saw', 2, 2)");
+    write_source("job.xml", "${DB_SECRET}", "modified", ALL_OF_O);
+    load_with(1, "--set 'DB_SECRET=Driver=SQLite3;Database=source.db;Pwd=old-secret'");
+    load_with(2, "--set 'DB_SECRET=Driver=SQLite3;Database=source.db;Pwd=new-secret'");
+    expect_step("Orders", "read=1");
+    load_with(3, "--set 'DB_SECRET=Driver=SQLite3;Database=./source.db;Pwd=new-secret'");
+    expect_step("Orders", "read=2");
+}
+
 CASE(two_jobs_that_load_one_table_each_keep_their_own)
 {
     source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', 50, 0), (2, 'awl', 1, 0), (3, 'awl', 2, 0)");
