@@ -15,7 +15,9 @@ Step *step_build(const Job *job, const Node *node, gboolean load);
 /* Reads the step's source and its <changes>. */
 void source_build(const Job *job, const Node *step_node, Step *step);
 /* `node` is the element of the source. */
-const char *source_identity(const Node *node, const Source *source);
+void source_identify(const Node *node, Source *source);
+/* For a <sql> source that reads this stage. */
+void source_identify_through(Pool *pool, Source *source, const Source *stage);
 void schedule_build(const Node *node, Schedule *schedule);
 /* Resolves the names that steps give each other, and puts the steps into the job in running order. */
 void steps_link(Job *job, const GPtrArray *drafts);

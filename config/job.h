@@ -60,6 +60,7 @@ typedef struct {
     const Connection *connection;
     const char *watermark;
     const char *identity; /* a hash of where it reads, and what: each has its own watermark or position */
+    const char *folder;   /* if that depends on ${job_dir}, the folder of its job file; else NULL */
     gint64 overlap;
     gboolean overlap_is_duration;
     GTimeZone *zone; /* NULL for UTC */

@@ -174,6 +174,16 @@ static void find_landing_readers(const Job *job, Step *step)
     }
 }
 
+/* The same SQL over a stage that is filled from elsewhere is another source. */
+static void identify_through_stages(const Job *job)
+{
+    FOR_EACH (Step, step, job->steps)
+        FOR_EACH (const Step, stage, job->steps)
+            if (step->source.kind == SOURCE_SQL && step->source.identity && stage != step &&
+                stage->table->kind == TABLE_STAGE && stage->source.identity && may_name(step->source.sql, stage))
+                source_identify_through(job->pool, &step->source, &stage->source);
+}
+
 void steps_link(Job *job, const GPtrArray *drafts)
 {
     FOR_EACH (const Draft, draft, drafts)
@@ -189,4 +199,5 @@ void steps_link(Job *job, const GPtrArray *drafts)
                 g_ptr_array_add(step->waits_for, job->steps->pdata[above]);
     }
     order_steps(job);
+    identify_through_stages(job);
 }

@@ -101,7 +101,7 @@ static void read_source(const Job *job, const Node *node, Step *step)
     read_watermark(node, source);
     if (node_get(node, "connection"))
         source->connection = find_connection(job, node);
-    source->identity = source_identity(node, source);
+    source_identify(node, source);
     if (source->kind == SOURCE_FILES)
         read_files(node, &source->files);
     if (source->files.dated && !strchr(source->files.dated, '%'))

@@ -6,7 +6,7 @@
  * number under it, with count and digits taken from nines, and then what lies between. in_place.c has the same in SQL,
  * for integers. */
 enum { NOTHING = '0', NEGATIVE = '1', POSITIVE = '2', TEXT = '3', END = '\1' };
-enum { MOST_DIGITS = 99, LONGEST_NUMBER = 400, MOST_HALF_DIGITS = 8, HALF_BITS = 32, EXPONENT_DIGITS = 2 };
+enum { MOST_DIGITS = 99, LONGEST_NUMBER = 400, MOST_HALF_DIGITS = 8, HALF_BITS = 32, EXPONENT_DIGITS = 2, GROUP = 3 };
 
 typedef struct {
     gboolean is_negative;
@@ -36,27 +36,38 @@ static gboolean read_log_position(Slice text, Number *number)
     return TRUE;
 }
 
-/* An exponent counts only as programs print a float's, since 12E3 may be a code. */
-static gboolean read_exponent(Slice rest, int *exponent)
+/* An exponent counts only after a fraction or with a sign, as programs print it: 12E3 may be a code. */
+static gboolean read_exponent(Slice rest, gboolean has_fraction, int *exponent)
 {
-    if (rest.length != strlen("e+") + EXPONENT_DIGITS || g_ascii_tolower(rest.text[0]) != 'e' ||
-        (rest.text[1] != '+' && rest.text[1] != '-') ||
-        count_while(rest, strlen("e+"), G_ASCII_DIGIT) != EXPONENT_DIGITS)
+    if (rest.length < strlen("e0") || g_ascii_tolower(rest.text[0]) != 'e')
         return rest.length == 0;
-    *exponent = (rest.text[1] == '-' ? -1 : 1) * ((rest.text[2] - '0') * 10 + rest.text[3] - '0');
+    const size_t first = rest.text[1] == '+' || rest.text[1] == '-' ? 2 : 1,
+                 digits = count_while(rest, first, G_ASCII_DIGIT);
+    if ((first == 1 && !has_fraction) || digits == 0 || digits > EXPONENT_DIGITS || first + digits != rest.length)
+        return FALSE;
+    for (size_t i = first; i < rest.length; i++)
+        *exponent = *exponent * 10 + (rest.text[1] == '-' ? '0' - rest.text[i] : rest.text[i] - '0');
     return TRUE;
 }
 
-static gboolean read_number(Slice text, char mark, Number *number)
+static size_t fraction_at(Slice text, size_t point, gboolean has_decimal_commas)
+{
+    const size_t digits = count_while(text, point + 1, G_ASCII_DIGIT);
+    return digits > 0 &&
+                   (text.text[point] == '.' || (text.text[point] == ',' && (has_decimal_commas || digits != GROUP)))
+               ? digits
+               : 0;
+}
+
+static gboolean read_number(Slice text, gboolean has_decimal_commas, Number *number)
 {
     const size_t sign = text.length > 0 && text.text[0] == '-', whole = count_while(text, sign, G_ASCII_DIGIT);
     const size_t point = sign + whole;
-    const size_t fraction =
-        point < text.length && text.text[point] == mark ? count_while(text, point + 1, G_ASCII_DIGIT) : 0;
+    const size_t fraction = fraction_at(text, point, has_decimal_commas);
     const size_t end = point + (fraction ? 1 + fraction : 0);
     int exponent = 0;
     if (whole + fraction == 0 || text.length > LONGEST_NUMBER ||
-        !read_exponent((Slice){text.text + end, text.length - end}, &exponent))
+        !read_exponent((Slice){text.text + end, text.length - end}, fraction > 0, &exponent))
         return FALSE;
     /* Zeros before leave room for a carry, and on either side for the exponent. */
     const size_t before = 1 + (size_t)MAX(-exponent, 0), after = (size_t)MAX(exponent, 0);
@@ -101,13 +112,13 @@ static gboolean append_number(GString *out, Number *number)
     return TRUE;
 }
 
-void order_append(GString *out, Slice text, char mark)
+void order_append(GString *out, Slice text, gboolean has_decimal_commas)
 {
     const Slice trimmed = slice_trim_spaces(text);
     Number number;
     if (!text.text)
         g_string_append_c(out, NOTHING);
-    else if (!((read_number(trimmed, mark, &number) || read_log_position(trimmed, &number)) &&
+    else if (!((read_number(trimmed, has_decimal_commas, &number) || read_log_position(trimmed, &number)) &&
                append_number(out, &number)))
         g_string_append_len(g_string_append_c(out, TEXT), text.text, (gssize)text.length);
     g_string_append_c(out, END);
@@ -118,7 +129,7 @@ char *order_renew(const char *stored)
     GString *out = g_string_new(NULL);
     for (const char *end; (end = strchr(stored, END)); stored = end + 1) {
         if (*stored == TEXT)
-            order_append(out, (Slice){stored + 1, (size_t)(end - stored - 1)}, '.');
+            order_append(out, (Slice){stored + 1, (size_t)(end - stored - 1)}, FALSE);
         else
             g_string_append_len(out, stored, end + 1 - stored);
     }

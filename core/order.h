@@ -8,8 +8,8 @@
 #define SEEDED_ORDER "-"
 
 /* Appends text whose bytes sort NULL first, then numbers and PostgreSQL's log positions by value, then other text.
- * `mark` starts a fraction. */
-void order_append(GString *out, Slice text, char mark);
+ * A comma before three digits starts a fraction only with `has_decimal_commas`. */
+void order_append(GString *out, Slice text, gboolean has_decimal_commas);
 /* The present form of an order that format 1 stored, where all but integers were text. */
 char *order_renew(const char *stored);
 

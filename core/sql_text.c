@@ -62,36 +62,33 @@ static const char *name_pattern(Pool *pool, const char *name)
                        pool_take(pool, g_regex_escape_string(name, -1)));
 }
 
+/* Makes a pattern pass over PostgreSQL's own kinds of string too. The body of a DO is code. */
+static const char *in_code(Pool *pool, const char *statement, const char *pattern)
+{
+    return pool_printf(pool, "%s|(?<!" LETTER ")(?:E'(?:[^'\\\\]|\\\\.|'')*+'%s)(*SKIP)(*FAIL)|" NOT_CODE "(*FAIL)",
+                       pattern, sql_starts_with(statement, "DO") ? "" : "|(\\$\\w*+\\$).*?\\g{-1}");
+}
+
 const char *sql_replace_table(Pool *pool, const char *statement, const char *schema, const char *name,
                               const char *other)
 {
     const char *table =
         pool_printf(pool, "(?<!" LETTER ")%s\\s*\\.\\s*%s", name_pattern(pool, schema), name_pattern(pool, name));
     const char *alias = text_quote(pool, name, '"');
-    /* Before a column; where it has an alias, or can have none; and everywhere else. */
-    statement = replace(pool, statement, pool_printf(pool, "%s(?=\\s*\\.)|" NOT_CODE "(*FAIL)", table), alias);
-    statement = replace(pool, statement,
-                        pool_printf(pool,
-                                    "\\b(?:ON|ANALYZE|TABLE|LIKE)\\s+\\K%s|%s(?=\\s*+(?!(?:" AFTER_A_TABLE
-                                    ")\\b)[\"a-z_])|" NOT_CODE "(*FAIL)",
-                                    table, table),
-                        other);
-    return replace(pool, statement, pool_printf(pool, "%s|" NOT_CODE "(*FAIL)", table),
-                   pool_printf(pool, "%s AS %s", other, alias));
+    const char *before_column = pool_printf(pool, "%s(?=\\s*\\.)", table);
+    const char *needs_no_alias = pool_printf(
+        pool, "\\b(?:ON|ANALYZE|TABLE|LIKE)\\s+\\K%s|%s(?=(?:\\s|" COMMENT ")*+(?!(?:" AFTER_A_TABLE ")\\b)[\"a-z_])",
+        table, table);
+    statement = replace(pool, statement, in_code(pool, statement, before_column), alias);
+    statement = replace(pool, statement, in_code(pool, statement, needs_no_alias), other);
+    return replace(pool, statement, in_code(pool, statement, table), pool_printf(pool, "%s AS %s", other, alias));
 }
 
-const char *sql_shadow_table(Pool *pool, const char *statement, const char *name, const char *other)
+gboolean sql_has_bare_name(Pool *pool, const char *statement, const char *name)
 {
-    const char *pattern = name_pattern(pool, name);
-    const char *shadow = pool_printf(pool, "%s AS (SELECT * FROM %s)", text_quote(pool, name, '"'), other);
-    g_autoptr(GRegex) naming = compile(pattern),
-                      defining = compile(pool_printf(pool, "(?:WITH|RECURSIVE|,)\\s*%s\\s*AS\\s*\\(", pattern));
-    if (!g_regex_match(naming, statement, 0, NULL) || g_regex_match(defining, statement, 0, NULL) ||
-        !sql_starts_with(statement, "WITH|SELECT|VALUES|INSERT|UPDATE|DELETE|MERGE"))
-        return statement;
-    const char *joined = replace(pool, statement, "^(?:\\s|" COMMENT ")*+WITH\\b(?:\\s+RECURSIVE\\b)?\\K",
-                                 pool_printf(pool, " %s,", shadow));
-    return strcmp(joined, statement) != 0 ? joined : pool_printf(pool, "WITH %s\n%s", shadow, statement);
+    g_autoptr(GRegex) bare = compile(
+        in_code(pool, statement, pool_printf(pool, "(?<!" LETTER "|\\.)%s(?!\\s*\\.)", name_pattern(pool, name))));
+    return g_regex_match(bare, statement, 0, NULL);
 }
 
 /* Where the pattern first matches outside all brackets, or else the end. */

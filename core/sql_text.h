@@ -16,8 +16,8 @@ const char *sql_compact(Pool *pool, const char *statement);
 /* Makes `schema.name` stand for another table, under its old name as an alias. */
 const char *sql_replace_table(Pool *pool, const char *statement, const char *schema, const char *name,
                               const char *other);
-/* Does so for the bare name, by a WITH. */
-const char *sql_shadow_table(Pool *pool, const char *statement, const char *name, const char *other);
+/* Whether the name stands anywhere in the code without a schema. */
+gboolean sql_has_bare_name(Pool *pool, const char *statement, const char *name);
 
 typedef struct {
     const char *before, *inside, *after;

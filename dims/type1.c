@@ -55,15 +55,9 @@ static void write_members(Load *load, Sql *sql, Table *dimension, Instant now)
 
 static void list_next_value(const Landed *landed, Sql *sql, const Column *column)
 {
-    const Fill fill = column_fill(landed, column);
     const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
-    const gboolean is_fixed = column->history == HISTORY_FIXED && fill != FILL_ALL;
-    sql_set_verbatim(sql, "takes",
-                     sql_text_for(sql,
-                                  !is_fixed            ? "1 = 1"
-                                  : fill == FILL_NULLS ? "{is_first} OR d.@ IS NULL"
-                                                       : "{is_first}",
-                                  column, NULL));
+    const gboolean is_fixed = column->history == HISTORY_FIXED && !column_is_new(landed, column);
+    sql_set(sql, "takes", is_fixed ? "{is_first}" : "1 = 1");
     if (was_absent)
         sql_set(sql, "takes", "{is_told} AND ({takes} OR {is_blank})");
     sql_add(sql, "next", column, is_fixed || was_absent ? "CASE WHEN {takes} THEN s.@ ELSE d.@ END" : "s.@");

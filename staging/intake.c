@@ -19,42 +19,8 @@ Table *table_require(Load *load, const Step *step)
     return sql_ok(load->sql) ? catalog_require(load->sql, load->catalog, step->table) : NULL;
 }
 
-static gboolean is_yet_to_come(const Intake *intake, const Column *column)
+static Table *declare(Load *load)
 {
-    const Table *known = catalog_find(intake->load->catalog, intake->step->name);
-    const GPtrArray *files = intake->extract->files;
-    if (!column->is_implied || (known && table_find(known, column->name)) || intake->next_part == files->len)
-        return FALSE;
-    const Instant now = ((const SourceFile *)files->pdata[intake->next_part])->dated;
-    for (guint part = intake->next_part; part < files->len && ((const SourceFile *)files->pdata[part])->dated == now;
-         part++)
-        if (!extract_lacks(intake->extract, part, column->name))
-            return FALSE;
-    return TRUE;
-}
-
-/* A column is new in the first dated snapshot that has it, as if each had a run of its own. */
-static const Step *step_for_next_snapshot(const Intake *intake)
-{
-    Pool *pool = intake->load->sql->pool;
-    Step *step = POOL_NEW(pool, Step, 1);
-    *step = *intake->step;
-    step->table = table_copy(pool, step->table);
-    step->mappings = pool_array(pool);
-    FOR_EACH (const Mapping, mapping, intake->step->mappings) {
-        if (is_yet_to_come(intake, mapping->column))
-            g_ptr_array_remove(step->table->columns, table_find(step->table, mapping->column->name));
-        else
-            array_add(step->mappings, mapping);
-    }
-    return step;
-}
-
-static Table *declare(const Intake *intake)
-{
-    Load *load = intake->load;
-    if (intake->step->source.files.dated && intake->step->excepted)
-        load->step = step_for_next_snapshot(intake);
     const Table *wanted = load->step->table;
     if (!table_role(wanted, ROLE_KEY) && !table_role(wanted, ROLE_VALUE))
         return NULL;
@@ -79,9 +45,9 @@ Intake *intake_open(Load *load)
         load->step = survey_source(intake->extract, adopted ? adopted : known);
     if (sql_ok(load->sql) && adopted)
         load->step = adoption_fit(load, adopted);
-    intake->step = load->step;
+
     if (sql_ok(load->sql))
-        intake->table = declare(intake);
+        intake->table = declare(load);
     if (intake->table && !load->step->changes)
         events_forget(load, intake->table);
     return intake;
@@ -109,8 +75,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     if (!sql_ok(load->sql) || !intake->table || intake->next_part >= extract_parts(extract))
         return NULL;
     sql_recycle_work(load->sql);
-    if (load->step != intake->step && intake->next_part > 0 && !declare(intake))
-        return NULL;
+
     if (load->step->source.files.dated)
         extract = next_snapshot(intake, &as_of);
     else

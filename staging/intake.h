@@ -13,8 +13,8 @@
 
 typedef struct {
     Load *load;
-    Table *table;     /* NULL after an error, or if there is nothing yet to tell its columns */
-    const Step *step; /* with the columns that the source brings */
+    Table *table; /* NULL after an error, or if there is nothing yet to tell its columns */
+
     Extract *extract;
     guint next_part;
 } Intake;

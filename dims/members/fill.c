@@ -2,19 +2,24 @@
 
 #include "dims/members/members.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
 
-Fill column_fill(const Landed *landed, const Column *column)
+gboolean column_is_new(const Landed *landed, const Column *column)
 {
-    if (!column->added_run || (column->filled_at != NO_INSTANT && column->filled_at != landed->as_of))
-        return FILL_NONE;
-    return landed->load->step->source.watermark ? FILL_NULLS : FILL_ALL;
+    return column->added_run && !column->retired &&
+           (column->filled_at == NO_INSTANT || column->filled_at == landed->as_of);
 }
 
 /* Type 1 writes every value in place anyway, but for a fixed one. */
+static gboolean minds_blanks(const Landed *landed, const Column *column)
+{
+    return landed->table->kind == TABLE_TYPE2 || column->history == HISTORY_FIXED;
+}
+
 static gboolean can_be_blank(const Landed *landed, const Column *column)
 {
-    return column->was_absent && (landed->table->kind == TABLE_TYPE2 || column->history == HISTORY_FIXED);
+    return column->was_absent && minds_blanks(landed, column);
 }
 
 static gboolean has_blanks(const Landed *landed)
@@ -64,6 +69,9 @@ gboolean fill_describe(const Landed *landed, Sql *outer, const Column *column, c
 const char *fill_is_complete(const Landed *landed)
 {
     Sql *sql = blanks_scope(landed);
+    FOR_EACH (const Column, column, landed->table->columns)
+        if (column_is_new(landed, column) && minds_blanks(landed, column))
+            return "1 = 0";
     sql_set_list(sql, "positions", NULL);
     FOR_EACH (const Column, column, landed->table->columns)
         if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
@@ -80,16 +88,17 @@ static gboolean is_lacking(const Landed *landed, const Column *column)
 }
 
 /* Lists as blank in the column the rows `d` of `from`, which may end in a WHERE. */
-static void list_blanks(const Landed *landed, Sql *sql, const Column *column, const char *from)
+static void list_blanks(const Landed *landed, Sql *sql, Column *column, const char *from)
 {
     const Catalog *catalog = landed->load->catalog;
     sql_set_integer(sql, "position", table_position(landed->table, column));
     sql_set_verbatim(sql, "from", sql_text_for(sql, from, column, NULL));
     if (sql_make(sql, "found",
                  "SELECT CAST({position} AS {integer}) AS starload_column, d.{surrogate} AS starload_key,\n"
-                 "  CAST(NULL AS {timestamp}) AS starload_filled\nFROM {from}") > 0)
-        rows_merge(sql, catalog, side_provide(sql, catalog, landed->table, SIDE_BLANKS), sql_text(sql, "{found}"),
-                   NULL);
+                 "  CAST(NULL AS {timestamp}) AS starload_filled\nFROM {from}") == 0)
+        return;
+    catalog_note_absence(sql, catalog, landed->table, column);
+    rows_merge(sql, catalog, side_provide(sql, catalog, landed->table, SIDE_BLANKS), sql_text(sql, "{found}"), NULL);
 }
 
 /* A late member that this snapshot completes is a new row under an old key. */
@@ -99,7 +108,7 @@ void fill_begin(const Landed *landed)
     sql_set_verbatim(sql, "is_late", dimension_is_late(sql, landed->table));
     if (has_blanks(landed))
         rows_delete(sql, blanks_table(landed), sql_text(sql, "starload_filled <> {now}"));
-    FOR_EACH (const Column, column, landed->table->columns)
+    FOR_EACH (Column, column, landed->table->columns)
         if (is_lacking(landed, column))
             list_blanks(landed, sql, column, "{table} d WHERE {is_late}");
 }
@@ -118,17 +127,22 @@ void fill_end(const Landed *landed)
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set(sql, "sent", "{rows} s {join} {table} d ON {keys|d.@ = s.@| AND }");
     FOR_EACH (Column, column, landed->table->columns) {
-        const Fill fill = column_fill(landed, column);
+        const gboolean is_new = column_is_new(landed, column);
         if (can_be_blank(landed, column))
             fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
-        sql_set(sql, "is_new", fill == FILL_NONE || column->retired ? "d.{surrogate} > {key_before}" : "1 = 1");
+        sql_set(sql, "is_new", is_new ? "1 = 1" : "d.{surrogate} > {key_before}");
         if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
             note_told(landed, sql, column);
         if (is_lacking(landed, column))
             list_blanks(landed, sql, column,
                         column->retired ? "{table} d WHERE d.@ IS NULL AND {is_new}"
                                         : "{sent}\nWHERE NOT {is_told} AND d.@ IS NULL AND ({is_new} OR {is_blank})");
-        if (!column->retired && (fill == FILL_ALL || (fill == FILL_NULLS && landed->load->full)))
+        /* A watermark, or a source that leaves members out, brings their first values later. */
+        if (is_new && column->filled_at == NO_INSTANT && minds_blanks(landed, column))
+            list_blanks(landed, sql, column,
+                        "{table} d LEFT JOIN {rows} s ON {keys|s.@ = d.@| AND }\n"
+                        "WHERE d.@ IS NULL AND d.{surrogate} BETWEEN 1 AND {key_before} AND {keys|s.@ IS NULL| AND }");
+        if (is_new)
             column->filled_at = landed->as_of;
     }
 }

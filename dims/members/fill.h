@@ -5,12 +5,8 @@
 
 #include "staging/landing/landed.h"
 
-typedef enum {
-    FILL_NONE,
-    FILL_ALL,   /* this snapshot brings its first values */
-    FILL_NULLS, /* the source is read in parts, so a NULL may be a value that has yet to come */
-} Fill;
-Fill column_fill(const Landed *landed, const Column *column);
+/* Whether this snapshot, or one that it corrects, brings the first values of a column that an edit has added. */
+gboolean column_is_new(const Landed *landed, const Column *column);
 
 /* The told flags of the settled rows, as further columns such as ", s.x". */
 const char *fill_flags(const Landed *landed);

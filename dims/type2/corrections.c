@@ -17,7 +17,7 @@ static void list_former_value(const Landed *landed, Sql *sql, const Column *colu
 {
     const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "o.{surrogate}"));
     const char *former = is_kept ? "CASE WHEN k.starload_key IS NULL THEN o.@ ELSE k.@ END" : "o.@";
-    if (column_fill(landed, column) == FILL_ALL)
+    if (column_is_new(landed, column))
         former = column_is_shared(column) ? "{null}" : "CASE WHEN o.starload_end < {now} THEN o.@ END";
     else if (was_absent)
         former = pool_printf(sql->pool, "CASE WHEN NOT {is_blank} THEN %s END", former);
@@ -52,7 +52,7 @@ static void keep_overwritten(const Landed *landed, Sql *sql)
     sql_set_list(sql, "changing", NULL);
     FOR_EACH (const Column, value, values) {
         const Column *column = table_find(landed->table, value->name);
-        if (column->retired || column_fill(landed, column) != FILL_NONE)
+        if (column->retired || column_is_new(landed, column))
             continue;
         sql_add(sql, "changing", column, "@");
         any_changes = TRUE;

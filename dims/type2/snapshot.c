@@ -7,37 +7,33 @@
 #include "warehouse/writes/merge.h"
 
 /* `o` is the stored version, and `s` the source's row. The scope has what fill_describe() sets. */
-static const char *kept_value(const Column *column, Fill fill, gboolean was_absent)
+static const char *kept_value(const Column *column, gboolean is_new, gboolean was_absent)
 {
-    if (column->history == HISTORY_OVERWRITE || (column->history == HISTORY_FIXED && fill == FILL_ALL))
+    if (column->history == HISTORY_OVERWRITE || (column->history == HISTORY_FIXED && is_new))
         return was_absent ? "CASE WHEN s.starload_present AND {is_told} THEN s.@ ELSE o.@ END"
                           : "CASE WHEN s.starload_present THEN s.@ ELSE o.@ END";
     if (column->history == HISTORY_FIXED)
-        return fill == FILL_NULLS ? "coalesce(o.@, s.@)"
-               : was_absent       ? "CASE WHEN {is_blank} THEN coalesce(s.@, o.@) ELSE o.@ END"
-                                  : "o.@";
+        return was_absent ? "CASE WHEN {is_blank} THEN coalesce(s.@, o.@) ELSE o.@ END" : "o.@";
     if (was_absent)
         return "CASE WHEN {goes_on} AND {is_told} THEN s.@ ELSE o.@ END";
-    return column->history == HISTORY_VERSION && fill == FILL_NONE ? "o.@"
-                                                                   : "CASE WHEN {goes_on} THEN s.@ ELSE o.@ END";
+    return column->history == HISTORY_VERSION && !is_new ? "o.@" : "CASE WHEN {goes_on} THEN s.@ ELSE o.@ END";
 }
 
 /* Lists as {compared} that the current row `d` may have to change, and as {versioned} that the version `o` goes on. */
 static void list_comparisons(const Landed *landed, Sql *sql, const Column *column, gboolean is_correction)
 {
-    const Fill fill = column_fill(landed, column);
-    const gboolean is_compared = column->history != HISTORY_FIXED || is_correction || fill != FILL_NONE;
+    const gboolean is_new = column_is_new(landed, column);
+    const gboolean is_compared = column->history != HISTORY_FIXED || is_correction || is_new;
     const gboolean was_absent = fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
     if (is_compared)
         sql_add(sql, "compared", column, was_absent ? "({is_told} AND d.@ {differs} s.@)" : "d.@ {differs} s.@");
     if (was_absent)
         sql_add(sql, "compared", column, is_correction ? "{is_blank}" : "({is_told} AND {is_blank})");
-    if (column->history != HISTORY_VERSION || fill == FILL_ALL)
+    if (column->history != HISTORY_VERSION || is_new)
         return;
     fill_describe(landed, sql, column, sql_text(sql, "o.{surrogate}"));
     sql_set(sql, "or_untold", was_absent ? " OR NOT {is_told} OR {is_blank}" : "");
-    sql_add(sql, "versioned", column,
-            fill == FILL_NULLS ? "(o.@ IS NULL OR o.@ {same} s.@{or_untold})" : "(o.@ {same} s.@{or_untold})");
+    sql_add(sql, "versioned", column, "(o.@ {same} s.@{or_untold})");
 }
 
 static void list_columns(const Landed *landed, Sql *sql, gboolean is_correction)
@@ -52,7 +48,7 @@ static void list_columns(const Landed *landed, Sql *sql, gboolean is_correction)
     sql_set(sql, "goes_on", "(s.starload_present AND {stands} AND {versioned|#| AND })");
     FOR_EACH (const Column, column, values) {
         const gboolean was_absent = fill_describe(landed, sql, column, "o.starload_first");
-        const char *kept = kept_value(column, column_fill(landed, column), was_absent);
+        const char *kept = kept_value(column, column_is_new(landed, column), was_absent);
         sql_add(sql, "kept", column, kept);
         sql_add(sql, "fresh", column,
                 column->history == HISTORY_FIXED || (was_absent && column_is_shared(column))

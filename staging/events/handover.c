@@ -102,20 +102,21 @@ Table *events_begin(const Load *load, Table *table, const char *is_loaded)
     return log;
 }
 
-/* The NULLs of current rows that no event has told. */
-static void list_blanks(const Load *load, Sql *sql, const Table *dimension, const Column *column)
+/* The NULLs that no event has told. */
+static void list_blanks(const Load *load, Sql *sql, const Table *dimension, Column *column)
 {
     sql_set_integer(sql, "position", table_position(dimension, column));
-    sql_set_verbatim(sql, "lacks", log_lacks(sql, dimension, column));
+    sql_set_verbatim(sql, "tells", log_tells(sql, dimension, column));
     sql_set(sql, "since", column->history == HISTORY_VERSION ? " AND e.starload_at >= d.{start}" : "");
     Table *blanks = side_provide(sql, load->catalog, dimension, SIDE_BLANKS);
-    rows_insert(sql, load->catalog, blanks, table_columns(sql->pool, blanks, ROLE_KEY),
-                sql_text_for(sql,
-                             "SELECT {position} AS starload_column, d.{surrogate} FROM {table} d\n"
-                             "LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
-                             "  AND NOT e.starload_deleted AND NOT {lacks}\n"
-                             "WHERE d.@ IS NULL AND e.starload_at IS NULL",
-                             column, NULL));
+    column->was_absent |=
+        0 < rows_insert(sql, load->catalog, blanks, table_columns(sql->pool, blanks, ROLE_KEY),
+                        sql_text_for(sql,
+                                     "SELECT {position} AS starload_column, d.{surrogate} FROM {table} d\n"
+                                     "LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
+                                     "  AND NOT e.starload_deleted AND {tells}\n"
+                                     "WHERE d.{surrogate} > 0 AND d.@ IS NULL AND e.starload_at IS NULL",
+                                     column, NULL));
 }
 
 void events_forget(const Load *load, Table *table)
@@ -126,7 +127,8 @@ void events_forget(const Load *load, Table *table)
     Sql *sql = sql_about(load->sql, table);
     sql_set_table(sql, "log", side_table(sql->pool, load->catalog, table, SIDE_EVENTS));
     sql_set_integer(sql, "id", table->id);
-    const char *latest = sql_value(sql, "SELECT max(starload_at) FROM {log}");
+    const char *latest =
+        sql_value(sql, "SELECT max(starload_at) FROM {log} WHERE coalesce(starload_at < {open_end}, {true})");
     Instant instant;
     /* A snapshot may not come before the events. One at the instant of the last overrules only that instant's. */
     if (table->kind == TABLE_TYPE2 && latest && instant_parse(latest, &instant))
@@ -137,7 +139,7 @@ void events_forget(const Load *load, Table *table)
     FOR_EACH (Column, column, table->columns) {
         if (column->added_run && column->added_run < load->catalog->run)
             column->filled_at = FIRST_INSTANT;
-        if (column->was_absent && table_is_dimension(table))
+        if (log_has_told_flag(column) && table_is_dimension(table))
             list_blanks(load, sql, table, column);
     }
     progress->has_events = progress->has_seeds = progress->awaits_replay = FALSE;

@@ -17,11 +17,7 @@ Telling replay_telling(const Load *load, const Table *table, const Column *colum
 static void describe_telling(const Load *load, Sql *sql, const Table *table, const Column *column, const Column *input)
 {
     sql_set_verbatim(sql, "input", sql_name(sql, input->name));
-    sql_set_verbatim(sql, "told", sql_name(sql, told_flag(sql->pool, table, column)->name));
-    sql_set(sql, "has_column",
-            !log_has_told_flag(column) ? "1 = 1"
-            : column->added_run        ? "coalesce(e.{told}, {false})"
-                                       : "coalesce(e.{told}, {true})");
+    sql_set_verbatim(sql, "has_column", log_tells(sql, table, column));
     sql_set(sql, "knows", "(e.{input} IS NOT NULL OR {has_column})");
     sql_set(sql, "is_whole_row", table->progress.has_seeds ? "e.starload_order = '" SEEDED_ORDER "'" : "1 = 0");
     sql_set(sql, "tells",
@@ -50,7 +46,11 @@ static void carry_column(const Load *load, Sql *sql, const Table *table, const C
         return;
     describe_telling(load, sql, table, column, inputs->pdata[0]);
     sql_set_verbatim(sql, "lacks", log_lacks(sql, table, column));
-    add_counter(sql, stretch, "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
+    /* A deleted member keeps its row, and a source without the column leaves that alone. */
+    add_counter(sql, stretch,
+                !load->step->changes->keep_nulls && table_is_dimension(table)
+                    ? "count(CASE WHEN NOT e.starload_deleted AND {tells} THEN 1 END) OVER history"
+                    : "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
     if (!telling.told_at)
         return;
     if (telling.lacks)

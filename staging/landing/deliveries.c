@@ -148,39 +148,13 @@ static void remove_duplicates(Landed *landed)
     landed->rows = sql_text(sql, has_several ? "{latest}" : "{distinct}");
 }
 
-/* Rows that SQL has landed have the mark in its own type. */
-static void see_marks(const Landed *landed)
-{
-    const Load *load = landed->load;
-    Marks *marks = &landed->extract->marks;
-    const Type type = table_find(landed->first_landing, MARK_COLUMN.name)->type;
-    Sql *sql = sql_about(load->sql, landed->first_landing);
-    const gboolean are_all_left = rejects_count(load->rejects) == 0 && load->counts.filtered == 0;
-    if (type_is_time(type))
-        sql_set_instant(sql, "limit", marks->limit);
-    else
-        sql_set_integer(sql, "limit", marks->limit);
-    sql_set_verbatim(sql, "rows", landed->rows);
-    sql_set(sql, "where", are_all_left ? "" : "\nWHERE starload_place IN (SELECT s.starload_place FROM {rows} s)");
-    const GPtrArray *rows = sql_rows(sql, "SELECT max(starload_mark),\n"
-                                          "  max(CASE WHEN starload_mark <= {limit} THEN starload_mark END)\n"
-                                          "FROM {table}{where}");
-    MarkKind kind = MARK_NONE;
-    Value value;
-    FOR_EACH (SqlRow, row, rows)
-        for (size_t i = 0; i < 2; i++)
-            if (mark_read(&kind, slice_of(row[i]), &value))
-                marks_see(marks, &value);
-    marks->kind = marks->kind == MARK_NONE ? kind : marks->kind;
-}
-
 void landed_settle(Landed *landed)
 {
     Load *load = landed->load;
     check_rejects(landed);
     LOAD_PHASE(load, "comparing");
     if (load->step->source.watermark)
-        see_marks(landed);
+        marks_settle(landed);
     if (landed->gaps->len > 0)
         landed->rows = gaps_flag(landed);
     if (landed->layout->key_count > 0 && landed->count > 1 &&

@@ -26,6 +26,13 @@ typedef struct {
     gint64 inserted, unchanged;
 } Sifting;
 
+/* How things stood before a <cleanse> that may remove rows and put others in their place. */
+typedef struct {
+    Marks marks;
+    gint64 rejects;
+    gboolean has_added_rows; /* afterwards */
+} Cleansing;
+
 typedef struct Landed Landed;
 typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
 
@@ -41,6 +48,7 @@ struct Landed {
     gint64 count;     /* it has no more rows than this */
     gboolean is_ascending;
     const Table *first_landing;
+    Cleansing cleansing;
     GPtrArray *gaps; /* the Columns that some rows come without; once settled, `rows` has a told_flag() for each */
 
     Presence presence;
@@ -73,6 +81,13 @@ gboolean gaps_include(const Landed *landed, const Column *column);
 const char *gaps_flag(const Landed *landed);
 /* For a table that is merged by key: the settled rows, with its stored values in the gaps. */
 const char *gaps_fill(const Landed *landed);
+
+/* ---- marks.c */
+
+/* The marks of all rows in the first landing. */
+Marks marks_landed(const Landed *landed);
+/* Has the extract see those of the rows that are left. */
+void marks_settle(const Landed *landed);
 
 /* ---- missing.c */
 

@@ -69,17 +69,23 @@ static void cleanse(Load *load)
         load->blame = load->step->source.place;
 }
 
-/* A row that has been put back keeps its place. */
-static void count_cleansed(const Landed *landed, const Layout *raw)
+/* A row that was removed counts as filtered, unless one has been added for it. */
+static void cleanse_and_count(Landed *landed, const Layout *raw)
 {
     Load *load = landed->load;
     gboolean may_remove = FALSE;
     FOR_EACH (const Cleanse, statement, load->step->cleanses)
         may_remove |= !sql_starts_with(statement->sql, "UPDATE");
-    if (may_remove) {
-        const gint64 left =
-            sql_integer(sql_about(load->sql, raw->landing), "SELECT count(DISTINCT starload_place) FROM {table}");
-        load->counts.filtered += MAX(0, landed->count - left);
+    if (may_remove && load->step->source.watermark)
+        landed->cleansing = (Cleansing){.marks = marks_landed(landed), .rejects = rejects_count(load->rejects)};
+    cleanse(load);
+    const GPtrArray *counts =
+        may_remove ? sql_rows(sql_about(load->sql, raw->landing),
+                              "SELECT count(DISTINCT starload_place), count(*) - count(starload_place) FROM {table}")
+                   : pool_array(load->sql->pool);
+    FOR_EACH (SqlRow, row, counts) {
+        load->counts.filtered += MAX(0, landed->count - text_integer(row[0]) - text_integer(row[1]));
+        landed->cleansing.has_added_rows = text_integer(row[1]) > 0;
     }
     if (load->step->cleanses->len > 0)
         load->counts.filtered += in_place_ignore(landed->extract, raw);
@@ -115,7 +121,7 @@ static Table *landing_table(const Load *load)
         return sql_work_table(load->sql, "landing");
     Table *landing = table_new(load->sql->pool, load->step->name, TABLE_LANDING);
     FOR_EACH (const Cleanse, statement, load->step->cleanses)
-        landing->needs_its_name |= sql_starts_with(statement->sql, "CALL|DO|SELECT");
+        landing->needs_its_name |= !sql_starts_with(statement->sql, "UPDATE|DELETE|INSERT|MERGE|WITH");
     return landing;
 }
 
@@ -143,8 +149,7 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
             land_in_place(landed, raw, query);
         else
             land_by_typer(landed, extract, raw);
-        cleanse(load);
-        count_cleansed(landed, raw);
+        cleanse_and_count(landed, raw);
         check_raw_rows(landed, raw);
     }
     landed->presence.landed = landed->rows;

@@ -2,6 +2,24 @@
 
 #include "warehouse/writes/merge.h"
 
+/* A source in the job's own folder is stored with that folder and the job's name. */
+static const char *stored_source(const Load *load)
+{
+    const Source *source = &load->step->source;
+    return source->folder
+               ? pool_printf(load->sql->pool, "%s\n%s\n%s", source->identity, load->job->name, source->folder)
+               : source->identity;
+}
+
+/* A job may be moved or renamed. Another job in another folder has another database there. */
+static gboolean is_moved(const Load *load, const Bookmark *bookmark)
+{
+    const Source *source = &load->step->source;
+    g_auto(GStrv) parts = g_strsplit(bookmark->source, "\n", 3);
+    return source->folder && g_strv_length(parts) == 3 && g_str_equal(parts[0], source->identity) &&
+           (g_str_equal(parts[1], load->job->name) || g_str_equal(parts[2], source->folder));
+}
+
 static gboolean is_inherited(const Load *load, const Bookmark *bookmark, const char *measure)
 {
     return name_equal(bookmark->measure, measure) &&
@@ -20,9 +38,9 @@ Bookmark bookmark_read(const Load *load, const Table *table, const char *measure
         sql_rows(sql, "SELECT source, measure, reached FROM {starload_sources} WHERE table_id = {id}");
     FOR_EACH (SqlRow, row, rows) {
         const Bookmark bookmark = {row[0], row[1], row[2]};
-        if (g_str_equal(bookmark.source, load->step->source.identity))
+        if (g_str_equal(bookmark.source, stored_source(load)))
             return bookmark;
-        if (is_inherited(load, &bookmark, measure))
+        if (is_moved(load, &bookmark) || is_inherited(load, &bookmark, measure))
             found = bookmark;
     }
     if (rows->len > 0 && !found.source && !load->full)
@@ -36,13 +54,13 @@ void bookmark_save(Load *load, const Table *table, const Bookmark *before, const
 {
     Sql *sql = sql_scope(load->sql);
     Table *state = state_table(sql->pool, STATE_SOURCES);
-    const gboolean is_own = g_strcmp0(before->source, load->step->source.identity) == 0;
+    const gboolean is_own = g_strcmp0(before->source, stored_source(load)) == 0;
     load->reached = reached;
     if (is_own && g_strcmp0(before->measure, measure) == 0 && g_strcmp0(before->reached, reached) == 0)
         return;
     sql_set_integer(sql, "id", table->id);
     sql_set_string(sql, "before", before->source);
-    sql_set_string(sql, "source", load->step->source.identity);
+    sql_set_string(sql, "source", stored_source(load));
     sql_set_string(sql, "measure", measure);
     sql_set_string(sql, "reached", reached);
     const char *row = sql_text(sql, "table_id = {id} AND source = {before}");

@@ -39,7 +39,7 @@ static void start_query(Extract *extract, const Table *table)
     extract->marks = marks_start(load);
     extract->query = watermark_filter(load, &extract->bookmark, extract->odbc);
     if (!extract->odbc)
-        extract->query = warehouse_redirect(load->sql->warehouse, load->sql->pool, extract->query);
+        extract->query = warehouse_redirect(load->sql->warehouse, load->sql->pool, extract->query, load->sql->error);
 }
 
 Extract *extract_start(Load *load, const Table *table)

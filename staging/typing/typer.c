@@ -44,7 +44,7 @@ static int read_field(Typer *typer, Binding *binding, Value *value)
         return binding->field->use == USE_NONE && !binding->field->identifies ? READ_OK : FAULT_ENCODING;
     switch (binding->field->use) {
     case USE_ORDER:
-        order_append(g_string_truncate(binding->text, 0), text, binding->spelling.numbers == NUMBERS_COMMA ? ',' : '.');
+        order_append(g_string_truncate(binding->text, 0), text, binding->spelling.numbers == NUMBERS_COMMA);
         *value = value_of_slice((Slice){binding->text->str, binding->text->len});
         return READ_OK;
     case USE_UNTIL:

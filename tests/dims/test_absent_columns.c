@@ -152,6 +152,44 @@ CASE(a_dimension_stays_while_a_removed_lookup_tells_versions_apart)
     starload(0, "drop job.xml Town Customer --force");
 }
 
+CASE(behind_a_watermark_a_column_is_new_once_for_each_member)
+{
+    const char *job = SOURCE "<dimension name='Customer' scd='2'><query connection='source' watermark='m' overlap='0'>"
+                             "SELECT * FROM c</query><key name='id'/><column name='city'/>%s</dimension>";
+    source_sql("CREATE TABLE c (id, city, tier, m); INSERT INTO c VALUES ('ann', 'Leeds', 'gold', 2), ('bob', 'York', "
+               "'gold', 1)");
+    write_job(text(job, ""));
+    load(1);
+    write_job(text(job, TIER));
+    load(2);
+    source_sql("UPDATE c SET tier = NULL, m = 3 WHERE id = 'ann'");
+    load(3);
+    source_sql("UPDATE c SET tier = 'iron', m = 4");
+    load(4);
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | 2024-01-03\nann | Leeds | NULL | 2024-01-03 | 2024-01-04\n"
+                       "ann | Leeds | iron | 2024-01-04 | NULL\nbob | York | iron | 2024-01-01 | NULL\n");
+}
+
+CASE(a_snapshot_fills_what_no_event_has_told)
+{
+    write_job(CUSTOMER_FEED("scd='2'", "", ""));
+    deliver(1, "ann,Leeds,2024-01-01,I\nbob,York,2024-01-01,I\n");
+    write_job(CUSTOMER_FEED("scd='2'", "", TIER));
+    deliver_with(2, ",tier", "ann,Leeds,2024-01-02,U,\n");
+    write_job(CUSTOMER("scd='2'", TIER));
+    night(3, "id,city,tier\nann,Leeds,gold\nbob,York,gold\n");
+    expect_rows(TIERS, "ann | Leeds | NULL | 2024-01-01 | 2024-01-03\nann | Leeds | gold | 2024-01-03 | NULL\nbob | "
+                       "York | gold | 2024-01-01 | NULL\n");
+}
+
+CASE(a_deleted_member_that_returns_without_the_column_keeps_its_value)
+{
+    write_job(CUSTOMER_FEED("scd='1'", "", "<columns/>"));
+    deliver_with(1, ",tier", "ann,Leeds,2024-01-01,I,gold\nann,,2024-01-02,D,\n");
+    deliver(2, "ann,Hull,2024-01-03,I\n");
+    expect_rows("SELECT city, tier, IsDeleted FROM Customer", "Hull | gold | 0");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

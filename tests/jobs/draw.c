@@ -247,14 +247,6 @@ static Presence draw_extra(const Dealer *dealer, ExtraPlan plan, Presence before
     return (plan == EXTRA_IS_ADDED && before == NAMED) || one_in(dealer, 2) ? NAMED : NOT_IN_JOB;
 }
 
-static bool has_corrections(const Draw *draw)
-{
-    for (int night = 0; night < draw->night_count; night++)
-        if (is_correction(draw, night))
-            return true;
-    return false;
-}
-
 static void draw_nights(Dealer *dealer)
 {
     Draw *draw = dealer->draw;
@@ -276,9 +268,6 @@ static void draw_nights(Dealer *dealer)
             night->phase = draw_phase(dealer, step, !before->phase.has_changes, false);
         else
             night->phase = before->phase;
-        /* Behind a watermark a new column's NULL is filled in place, and a correction cannot tell that it was one. */
-        if (step_is_dimension(step) && !night->phase.has_changes && plan != EXTRA_STAYS && has_corrections(draw))
-            night->phase.has_watermark = false;
         night->extra =
             before && !may_edit ? before->extra : draw_extra(dealer, plan, before ? before->extra : NOT_IN_JOB);
         night->query = before ? before->query + one_in(dealer, 6) : 0;

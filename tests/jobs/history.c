@@ -32,8 +32,7 @@ static bool differs(const StepDraw *step, const int *old, const int *values, boo
 
 static bool is_filled(const Snapshot *snapshot, const Version *version)
 {
-    return version->is_blank || snapshot->filling == FILLS_ALL ||
-           (snapshot->filling == FILLS_NULLS && !version->values[EXTRA]);
+    return version->is_blank || snapshot->fills;
 }
 
 static void send_without_history(Member *member, const Snapshot *snapshot, const Event *sent)
@@ -48,8 +47,7 @@ static void send_without_history(Member *member, const Snapshot *snapshot, const
         if ((field != EXTRA || sent->telling == TOLD) &&
             (snapshot->step->history[field] != FIXED || !first || (field == EXTRA && is_filled(snapshot, first))))
             row->values[field] = sent->row.values[field];
-    row->is_blank =
-        sent->telling == LACKING && (row->is_blank || snapshot->filling != FILLS_NOTHING) && !row->values[EXTRA];
+    row->is_blank = sent->telling == LACKING && (row->is_blank || snapshot->fills) && !row->values[EXTRA];
     member->now.is_deleted = false;
 }
 
@@ -81,8 +79,7 @@ void member_send(Member *member, const Snapshot *snapshot, const Event *sent)
         else if (is_told)
             current->values[field] = sent->row.values[field];
     }
-    current->is_blank |=
-        sent->telling == LACKING && !current->values[EXTRA] && (!goes_on || snapshot->filling != FILLS_NOTHING);
+    current->is_blank |= sent->telling == LACKING && !current->values[EXTRA] && (!goes_on || snapshot->fills);
     for (int i = 0; i < versions->count && tells; i++)
         versions->versions[i].is_blank = false;
 }
@@ -134,14 +131,17 @@ typedef struct {
     int told_at; /* when EXTRA was last told, or NEVER */
 } State;
 
-static void take_in(State *state, const Event *event, const Phase *phase, bool extra_was_added)
+static void take_in(State *state, const Event *event, const StepDraw *step, const Phase *phase, bool extra_was_added)
 {
     const Row *row = &event->row;
     const bool keeps_nulls = phase->keeps_nulls && !event->is_seeded;
+    const int extra = state->values[EXTRA];
     for (FieldId field = 0; field < FIELDS; field++)
         if (row->operation == DELETE || row->values[field] ||
             (!keeps_nulls && (field != EXTRA || event->telling == TOLD)))
             state->values[field] = row->operation == DELETE ? 0 : row->values[field];
+    if (row->operation == DELETE && step_is_dimension(step) && !phase->keeps_nulls)
+        state->values[EXTRA] = extra;
     if (row->operation != DELETE &&
         (row->values[EXTRA] || (event->telling == TOLD && !(keeps_nulls && extra_was_added))))
         state->told_at = row->at;
@@ -188,7 +188,7 @@ void member_replay(Member *member, const StepDraw *step, const Phase *phase, boo
         const Event *event = &member->events[i];
         const int next = i + 1 < member->event_count ? event[1].row.at : NEVER;
         const int end = event->row.until ? MIN(event->row.until, next) : next;
-        take_in(&state, event, phase, extra_was_added);
+        take_in(&state, event, step, phase, extra_was_added);
         member->now.is_deleted = event->row.operation == DELETE;
         if (event->row.operation != DELETE && end > event->row.at)
             show(&replay, step, &state, event, end, step->kind == TYPE_2 && !phase->keeps_nulls);
@@ -230,7 +230,7 @@ void member_forget(Member *member, const StepDraw *step, int last)
         Version *version = &member->now.versions[i];
         version->is_blank = !version->values[EXTRA];
         for (const Event *event = member->events; event < member->events + member->event_count; event++)
-            if (event->row.operation != DELETE && event->telling != LACKING &&
+            if (event->row.operation != DELETE && event->telling == TOLD &&
                 (step->history[EXTRA] != VERSION || event->row.at >= version->start))
                 version->is_blank = false;
     }

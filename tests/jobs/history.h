@@ -36,12 +36,10 @@ typedef struct {
     bool is_stale; /* written while EXTRA was out of the job, so that its values there are not defined */
 } Member;
 
-typedef enum { FILLS_NOTHING, FILLS_ALL, FILLS_NULLS } Filling;
-
 typedef struct {
     const StepDraw *step;
     int time;
-    Filling filling;
+    bool fills; /* EXTRA is new in it */
 } Snapshot;
 
 void member_send(Member *member, const Snapshot *snapshot, const Event *sent);

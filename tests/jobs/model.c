@@ -173,9 +173,9 @@ static Snapshot begin_snapshot(const Turn *turn, int time)
             member->before = member->now;
     }
     state->snapshot_time = time;
-    if (fills && (!turn->phase->has_watermark || turn->whole->is_full))
+    if (fills)
         state->filled_at = time;
-    return (Snapshot){turn->step, time, !fills ? FILLS_NOTHING : turn->phase->has_watermark ? FILLS_NULLS : FILLS_ALL};
+    return (Snapshot){turn->step, time, fills};
 }
 
 static void take_row(const Turn *turn, const Snapshot *snapshot, const Event *event)
@@ -202,9 +202,10 @@ static void take_row(const Turn *turn, const Snapshot *snapshot, const Event *ev
 static void land(const Turn *turn, const Reading *first, const Reading *end)
 {
     StepModel *state = turn->state;
-    bool is_present[KEYS + 1] = {false};
+    bool is_present[KEYS + 1] = {false}, is_sent[KEYS + 1] = {false};
     provide_extra(turn, first, end);
     hand_over(turn);
+    const bool is_unfilled = state->filled_at == NOT_FILLED;
     const Snapshot snapshot = turn->phase->has_changes ? (Snapshot){0} : begin_snapshot(turn, first->time);
     for (const Reading *reading = first; reading < end; reading++) {
         for (guint i = 0; i < reading->rows->len; i++) {
@@ -212,14 +213,18 @@ static void land(const Turn *turn, const Reading *first, const Reading *end)
             const Fate fate = screen(turn, row);
             const Event event = event_of(turn, reading, row);
             is_present[row->key] |= fate != FILTERED;
+            is_sent[row->key] |= fate == LOADED;
             state->rejected += fate == REJECTED;
             if (fate == LOADED)
                 take_row(turn, &snapshot, &event);
         }
     }
-    for (int key = 1; key <= KEYS; key++)
+    for (int key = 1; key <= KEYS; key++) {
         if (turn->phase->removes_missing && !is_present[key])
             member_miss(&state->members[key], &snapshot);
+        for (int i = 0; i < state->members[key].now.count && snapshot.fills && is_unfilled && !is_sent[key]; i++)
+            state->members[key].now.versions[i].is_blank = true;
+    }
     state->is_loaded = true;
 }
 

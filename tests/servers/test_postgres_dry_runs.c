@@ -5,11 +5,12 @@
 #define STAGING "${STAGING}."
 #define READERS(columns)                                                                                               \
     "<stage name='Towns'><files path='customers.csv'/></stage>"                                                        \
-    "<table name='Copy'><sql>WITH t AS (SELECT Towns.id FROM " STAGING "Towns) SELECT " columns                        \
-    " FROM Customer c JOIN t USING (id)\n"                                                                             \
+    "<table name='Copy'><sql>WITH customer AS (SELECT * FROM Customer), t AS (SELECT Towns.id FROM " STAGING           \
+    "Towns) SELECT " columns " FROM Customer c JOIN t USING (id)\n"                                                    \
     "  JOIN " STAGING "Customer l USING (id) WHERE c.EndDate IS NULL</sql><column name='id'/></table>"
 #define CLEANSE                                                                                                        \
-    "<cleanse>UPDATE " STAGING "Customer SET city = upper(Customer.city) WHERE id IN (SELECT id FROM " STAGING         \
+    "<cleanse>UPDATE " STAGING                                                                                         \
+    "Customer SET city = upper(Customer.city) WHERE id = E'it\\'s' OR id = $q$'$q$ OR id IN (SELECT id FROM " STAGING  \
     "\"customer\" AS x)</cleanse>"
 #define SUMMARY(measures) "<aggregate name='ByCity' from='Customer'><group name='city'/>" measures "</aggregate>"
 #define LAST                                                                                                           \
@@ -27,6 +28,7 @@ static const char *run_line(int day, const char *flags)
 static void prepare_an_edit(void)
 {
     postgres_make_role();
+    postgres_sql(postgres_admin(), "GRANT TEMPORARY ON DATABASE shop TO {t}");
     source_sql("CREATE TABLE last (id); INSERT INTO last VALUES (1)");
     write_job_for(postgres_warehouse(), CUSTOMER("scd='2'", CLEANSE) SALES("", "") READERS("id") SUMMARY("") LAST);
     customers("ann,Leeds\n");
@@ -70,6 +72,29 @@ CASE(a_reader_does_not_wait_for_it)
     source_unlock(source);
     finish(0, run);
     expect_the_second_night();
+}
+
+CASE(it_finds_a_row_that_a_users_foreign_key_would_refuse)
+{
+    prepare_an_edit();
+    postgres_sql(
+        postgres_admin(),
+        "SET ROLE {t}; CREATE TABLE {t}.cities (city text PRIMARY KEY); INSERT INTO {t}.cities VALUES ('LEEDS');"
+        "ALTER TABLE {t}.customer ADD FOREIGN KEY (city) REFERENCES {t}.cities, ADD twice text GENERATED ALWAYS AS (id "
+        "|| id) STORED NOT NULL");
+    starload(1, run_line(2, "--dry-run"));
+    expect_message("Customer | foreign key customer_city_fkey");
+    starload(1, run_line(2, ""));
+    expect_message("Customer | foreign key | customer_city_fkey");
+}
+
+CASE(without_temporary_tables_it_does_not_let_sql_read_the_unedited_table)
+{
+    prepare_an_edit();
+    postgres_sql(postgres_admin(), "REVOKE TEMPORARY ON DATABASE shop FROM {t}");
+    starload(1, run_line(2, "--dry-run"));
+    expect_step("Sales", "inserted=1 late=1");
+    expect_message("Copy | customer | TEMPORARY");
 }
 
 int main(int argc, char **argv)

@@ -166,6 +166,11 @@ static gboolean begin(Warehouse *warehouse, GError **error)
     return warehouse_begin_in_sql(warehouse, error);
 }
 
+static gboolean commit(Warehouse *warehouse, GError **error)
+{
+    return postgres_check_copies((Postgres *)warehouse, error) && warehouse_commit_in_sql(warehouse, error);
+}
+
 static gboolean rollback(Warehouse *warehouse)
 {
     postgres_forget_stand_ins((Postgres *)warehouse);
@@ -207,7 +212,7 @@ const Backend POSTGRES_BACKEND = {
     .close = close_postgres,
     .is_busy = is_busy,
     .begin = begin,
-    .commit = warehouse_commit_in_sql,
+    .commit = commit,
     .rollback = rollback,
     .admit = postgres_admit,
     .execute = postgres_execute,

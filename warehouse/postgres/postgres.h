@@ -31,8 +31,9 @@ gboolean postgres_is_true(Postgres *postgres, const char *sql, GError **error);
 /* ---- trial.c */
 
 gboolean postgres_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
-const char *postgres_redirect(const Warehouse *warehouse, Pool *pool, const char *statement);
-/* To be called when a step is rolled back. */
+const char *postgres_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
+/* To be called before a step commits, and when it is rolled back. */
+gboolean postgres_check_copies(Postgres *postgres, GError **error);
 void postgres_forget_stand_ins(Postgres *postgres);
 
 extern const Backend POSTGRES_BACKEND;

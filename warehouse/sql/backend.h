@@ -37,7 +37,7 @@ typedef struct {
     Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
     gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
-    const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement);
+    const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
     const SieveCalls *sieve;
 } Backend;
 

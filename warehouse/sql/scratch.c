@@ -86,6 +86,6 @@ gint64 scratch_delete(const Sql *outer, const Table *table, const char *conditio
 void scratch_cleanse(const Sql *outer, const char *statement)
 {
     Sql *sql = sql_scope(outer);
-    sql_set_verbatim(sql, "statement", warehouse_redirect(sql->warehouse, sql->pool, statement));
+    sql_set_verbatim(sql, "statement", warehouse_redirect(sql->warehouse, sql->pool, statement, sql->error));
     sql_run(sql, "{statement}");
 }

@@ -79,9 +79,10 @@ gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, 
     return warehouse_flush(warehouse, error) && warehouse->backend->admit(warehouse, table, write, error);
 }
 
-const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement)
+const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error)
 {
-    return warehouse->backend->redirect ? warehouse->backend->redirect(warehouse, pool, statement) : statement;
+    return warehouse->backend->redirect && !*error ? warehouse->backend->redirect(warehouse, pool, statement, error)
+                                                   : statement;
 }
 
 gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)

@@ -52,8 +52,8 @@ gboolean warehouse_commit(Warehouse *warehouse, GError **error);
 /* FALSE if the connection is of no further use. What was begun is then undone when the warehouse is next opened. */
 gboolean warehouse_rollback(Warehouse *warehouse);
 
-/* A user's statement, made to read what a trial has written to copies. */
-const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement);
+/* A user's statement, made to read what a trial has written to copies. It is left as it is on an error. */
+const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
 /* Streams the rows of one statement that cannot write. Values come in their stored spelling; booleans are 1 or 0. */
 Reader *warehouse_query(Warehouse *warehouse, const char *sql, GError **error);
 

@@ -56,3 +56,12 @@ const char *log_lacks(const Sql *sql, const Table *table, const Column *column)
         sql, column->added_run && column->is_implied ? "coalesce(NOT e.@, {true})" : "coalesce(NOT e.@, {false})",
         told_flag(sql->pool, table, column), NULL);
 }
+
+const char *log_tells(const Sql *sql, const Table *table, const Column *column)
+{
+    return sql_text_for(sql,
+                        !log_has_told_flag(column) ? "1 = 1"
+                        : column->added_run        ? "coalesce(e.@, {false})"
+                                                   : "coalesce(e.@, {true})",
+                        told_flag(sql->pool, table, column), NULL);
+}

@@ -21,7 +21,9 @@ GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, 
 const Column *told_flag(Pool *pool, const Table *table, const Column *column);
 gboolean log_has_told_flag(const Column *column);
 
-/* The condition that the logged event `e` came from a source without the column. */
+/* Conditions on the logged event `e`: it has told the column; it came from a source without it. An event from before
+ * the job named the column meets neither. */
+const char *log_tells(const Sql *sql, const Table *table, const Column *column);
 const char *log_lacks(const Sql *sql, const Table *table, const Column *column);
 
 #endif

@@ -10,11 +10,16 @@
 
 #include <string.h>
 
+static yajl_val old_definition(const Sql *sql, const Catalog *catalog, const Table *table)
+{
+    return json_parse(sql->pool, g_hash_table_lookup(catalog->saved, table));
+}
+
 /* Format 1 kept one watermark for a table, whoever had read it. A feed's position names its own capture. */
 static void move_watermark(const Sql *outer, const Catalog *catalog, const Table *table)
 {
     Sql *sql = sql_scope(outer);
-    yajl_val definition = json_parse(sql->pool, g_hash_table_lookup(catalog->saved, table));
+    yajl_val definition = old_definition(sql, catalog, table);
     const char *measure = json_text(definition, "watermarked");
     if (!measure)
         return;
@@ -69,9 +74,9 @@ static gboolean list_new_orders(Sql *sql)
     table_add(sql->pool, orders, "was", TYPE(TYPE_TEXT), ROLE_VALUE);
     table_add(sql->pool, orders, "becomes", TYPE(TYPE_TEXT), ROLE_VALUE);
     Spool *spool = spool_new(sql->pool, orders->columns->len);
-    Reader *reader = sql_query(
-        sql, "SELECT DISTINCT starload_order FROM {table}\n"
-             "WHERE starload_order LIKE '%.%' OR starload_order LIKE '%/%' OR lower(starload_order) LIKE '%e_%'");
+    Reader *reader = sql_query(sql, "SELECT DISTINCT starload_order FROM {table}\n"
+                                    "WHERE starload_order LIKE '%.%' OR starload_order LIKE '%/%'\n"
+                                    "  OR starload_order LIKE '%,%' OR lower(starload_order) LIKE '%e_%'");
     while (sql_next(sql, reader)) {
         g_autofree char *was = g_strndup(reader->fields[0].text, reader->fields[0].length);
         g_autofree char *becomes = order_renew(was);
@@ -124,22 +129,27 @@ static void renew_events(const Sql *outer, const Catalog *catalog, Table *table)
         table->progress.awaits_replay = TRUE;
 }
 
-/* Format 1 did not list the rows begun in a column's absence, but they are among those written since. */
+/* Format 1 did not list the rows begun in a column's absence, but they are among those written since. Behind a
+ * watermark it took every NULL of an added column for one. */
 static void list_blanks(const Sql *outer, const Catalog *catalog, const Table *dimension)
 {
     Sql *sql = sql_about(outer, dimension);
-    FOR_EACH (const Column, column, dimension->columns) {
-        if (!column->retired)
+    const gboolean has_watermark = json_text(old_definition(sql, catalog, dimension), "watermarked") != NULL;
+    FOR_EACH (Column, column, dimension->columns) {
+        const gboolean is_filling = has_watermark && column->added_run && column->filled_at == NO_INSTANT;
+        if (has_watermark && column->added_run)
+            column->filled_at = FIRST_INSTANT;
+        if (!column->retired && !is_filling)
             continue;
+        column->was_absent = TRUE;
         sql_set_integer(sql, "position", table_position(dimension, column));
-        sql_set_integer(sql, "retired", column->retired_run);
+        sql_set_integer(sql, "since", is_filling ? 0 : column->retired_run);
+        sql_set(sql, "is_standing", column_is_shared(column) ? "" : "{end| AND @ {open}|}");
+        const char *blanks = "(SELECT {position} AS starload_column, {surrogate} AS starload_key,\n"
+                             "  CAST(NULL AS {timestamp}) AS starload_filled\n"
+                             "FROM {table} WHERE @ IS NULL AND {run_id} >= {since}{is_standing})";
         rows_merge(sql, catalog, side_provide(sql, catalog, dimension, SIDE_BLANKS),
-                   sql_text_for(sql,
-                                "(SELECT {position} AS starload_column, {surrogate} AS starload_key,\n"
-                                "  CAST(NULL AS {timestamp}) AS starload_filled\n"
-                                "  FROM {table} WHERE @ IS NULL AND {run_id} >= {retired}{end| AND @ {open}|})",
-                                column, NULL),
-                   NULL);
+                   sql_text_for(sql, blanks, column, NULL), NULL);
     }
 }
 

@@ -40,10 +40,36 @@ CASE(a_later_file_corrects_an_event_within_one_run)
 
 CASE(order_is_null_then_numbers_by_value_then_text_by_bytes)
 {
-    const char *const rising[] = {
-        "",      "-10.5", "-10",  "-9.75", "-9.7", "-9",   "-0.5",  "0",   "1e-05", ".001",
-        "1.5",   "1.55",  "9",    "9.5",   "10",   "0/9A", "0/10b", "1/0", "A/0",   "99999999999999999999",
-        "1e+21", "1.2.3", "12E3", "B",     "a",    "aa",   "é"};
+    const char *const rising[] = {"",
+                                  "-10.5",
+                                  "-10",
+                                  "-9.75",
+                                  "-9.7",
+                                  "-9",
+                                  "-0.5",
+                                  "0",
+                                  "5e-7",
+                                  "1e-05",
+                                  ".001",
+                                  "1.5",
+                                  "1.55",
+                                  "9",
+                                  "9.5",
+                                  "10",
+                                  "0/9A",
+                                  "0/10b",
+                                  "1/0",
+                                  "9.5E9",
+                                  "1.25E10",
+                                  "A/0",
+                                  "99999999999999999999",
+                                  "1e+21",
+                                  "1.2.3",
+                                  "12E3",
+                                  "B",
+                                  "a",
+                                  "aa",
+                                  "é"};
     const char *earlier = "", *later = "", *expected = "";
     for (size_t i = 1; i < G_N_ELEMENTS(rising); i++) {
         earlier = text("%sm%zu,loses,2024-01-01,U,%s\n", earlier, i, rising[i - 1]);

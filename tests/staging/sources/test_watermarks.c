@@ -179,6 +179,46 @@ CASE(overlap_is_real_time_across_a_clock_change)
     }
 }
 
+CASE(rows_that_a_cleanse_puts_back_raise_it)
+{
+    source_sql(TABLE);
+    write_orders(false, "overlap='0'",
+                 "<cleanse>INSERT INTO staging.Orders (id, item, modified) SELECT DISTINCT id, item, modified FROM "
+                 "staging.Orders WHERE item != 'test'</cleanse>"
+                 "<cleanse>DELETE FROM staging.Orders WHERE starload_place IS NOT NULL</cleanse>");
+    add_orders("(1, 'saw', 8), (2, 'saw', 10), (2, 'saw', 10), (3, 'test', 20)");
+    load(1);
+    expect_step("Orders", "inserted=2 filtered=2");
+    starload(0, "status job.xml --json");
+    expect_printed_rows("step, watermark", "Orders | 10");
+}
+
+CASE(another_job_in_another_folder_has_another_database_there)
+{
+    source_sql(TABLE "INSERT INTO o VALUES (1, 'saw', 1, 1), (2, 'saw', 2, 2)");
+    write_source("job.xml", FIRST_SOURCE, "modified", ALL_OF_O);
+    write_source("beside.xml", FIRST_SOURCE, "modified", ALL_OF_O);
+    write_source("south/south.xml", FIRST_SOURCE, "modified", ALL_OF_O);
+    load(1);
+    starload(0, "run beside.xml --json");
+    expect_step("Orders", "read=1");
+    starload(0, text("run south/south.xml --json --set job_dir=%s%s", case_path("."),
+                     g_getenv("STARLOAD_WAREHOUSE") ? "" : " --warehouse sqlite:warehouse.db"));
+    expect_step("Orders", "read=2");
+}
+
+CASE(a_stage_that_is_filled_from_elsewhere_is_another_source)
+{
+    source_sql(TABLE "CREATE TABLE p AS SELECT 2 AS id, 'saw' AS item, '2023-01-01' AS modified");
+    write_orders(true, "overlap='0'", "");
+    add_orders("(1, 'saw', '2024-01-01')");
+    load(1);
+    write_job(SOURCE "<stage name='o'><query connection='source'>SELECT * FROM p</query></stage>" WATERMARKED(
+        "sql", "overlap='0'", "SELECT * FROM staging.o", ""));
+    load(2);
+    expect_rows(IDS, "1\n2");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -51,7 +51,7 @@ CASE(a_watermark_far_ahead_of_the_clock_is_discarded)
 CASE(orders_are_encoded_anew_and_the_next_load_puts_their_history_right)
 {
     const char *rows = "ann,Leeds,2024-01-01,U,0/9A\nann,Hull,2024-01-01,U,0/"
-                       "10B\nbob,York,2024-01-01,U,9.5\nbob,Bath,2024-01-01,U,10\n";
+                       "10B\nbob,York,2024-01-01,U,\"9,5\"\nbob,Bath,2024-01-01,U,10\n";
     use_format_1();
     write_job(CUSTOMER_FEED("scd='2'", "order='seq'", ""));
     deliver_with(1, ",seq", text("%scat,Ely,2024-01-01,U,7.0\n", rows));
@@ -74,6 +74,8 @@ CASE(events_past_the_open_end_no_longer_show)
     load(2);
     expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2100-01-01");
     verify();
+    write_job(CUSTOMER("scd='2' open-end='2100-01-01'", ""));
+    snapshot(3, "ann,Leeds\n");
 }
 
 #define TIER "<column name='tier'/>"
@@ -140,6 +142,24 @@ CASE(a_removed_lookup_whose_dimension_was_made_anew_cannot_return)
     use_todays_format();
     write_job(with);
     load_fails(4, "CustomerKey | dropped");
+}
+
+CASE(a_column_that_was_being_filled_behind_a_watermark_goes_on_so)
+{
+    const char *job = SOURCE "<dimension name='Customer' scd='2'><query connection='source' watermark='m'>"
+                             "SELECT * FROM c</query><key name='id'/><column name='city'/>%s</dimension>";
+    use_format_1();
+    source_sql("CREATE TABLE c (id, city, tier, m); INSERT INTO c VALUES ('ann', 'Leeds', 'gold', 2), ('bob', 'York', "
+               "'gold', 1)");
+    write_job(text(job, ""));
+    load(1);
+    write_job(text(job, TIER));
+    load(2);
+    use_todays_format();
+    source_sql("UPDATE c SET tier = 'iron', m = 3");
+    load(3);
+    expect_rows(TIERS,
+                "ann | Leeds | gold | 2024-01-01\nann | Leeds | iron | 2024-01-03\nbob | York | iron | 2024-01-01");
 }
 
 int main(int argc, char **argv)
