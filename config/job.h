@@ -81,7 +81,6 @@ typedef struct {
     const char *format, *fallback;
     gboolean required, trim, optional;
     gboolean states_type;
-
     const Step *dimension; /* of a lookup */
     gboolean reject_late;
     Place place;

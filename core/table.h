@@ -57,11 +57,10 @@ typedef struct {
 
 /* What changes with the loads rather than with the job. */
 typedef struct {
-    gint64 high_key;     /* the highest surrogate key ever given */
-    Instant snapshot_at; /* of the last snapshot, or NO_INSTANT */
-    gint64 key_before;   /* high_key before the first snapshot at that time */
-    Instant undoable_at; /* the snapshot whose overwritten values are kept, or NO_INSTANT */
-
+    gint64 high_key;        /* the highest surrogate key ever given */
+    Instant snapshot_at;    /* of the last snapshot, or NO_INSTANT */
+    gint64 key_before;      /* high_key before the first snapshot at that time */
+    Instant undoable_at;    /* the snapshot whose overwritten values are kept, or NO_INSTANT */
     gboolean has_events;    /* the event log tells the table's whole history */
     gboolean has_seeds;     /* it starts with rows that were loaded from snapshots */
     gboolean awaits_replay; /* of every member, not only of those that get an event */

@@ -45,7 +45,6 @@ Intake *intake_open(Load *load)
         load->step = survey_source(intake->extract, adopted ? adopted : known);
     if (sql_ok(load->sql) && adopted)
         load->step = adoption_fit(load, adopted);
-
     if (sql_ok(load->sql))
         intake->table = declare(load);
     if (intake->table && !load->step->changes)
@@ -75,7 +74,6 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     if (!sql_ok(load->sql) || !intake->table || intake->next_part >= extract_parts(extract))
         return NULL;
     sql_recycle_work(load->sql);
-
     if (load->step->source.files.dated)
         extract = next_snapshot(intake, &as_of);
     else

@@ -14,7 +14,6 @@
 typedef struct {
     Load *load;
     Table *table; /* NULL after an error, or if there is nothing yet to tell its columns */
-
     Extract *extract;
     guint next_part;
 } Intake;

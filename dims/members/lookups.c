@@ -7,7 +7,6 @@ Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, 
     Sql *sql = sql_about(outer, dimension);
     const GPtrArray *keys = table_columns(sql->pool, dimension, ROLE_KEY);
     const Column *at = column->at ? table_find(table, column->at) : NULL;
-
     sql_set_verbatim(sql, "alias", pool_printf(sql->pool, "d%u", table_position(table, column)));
     sql_set_list(sql, "sought", NULL);
     for (guint i = 0; i < keys->len; i++)

@@ -50,7 +50,6 @@ const char *dimension_is_standing(const Sql *outer, const Table *dimension, Inst
 const char *dimension_is_referenced(const Load *load, const Table *dimension)
 {
     Sql *sql = sql_about(load->sql, dimension);
-
     sql_set_list(sql, "references", NULL);
     FOR_EACH (const Table, referrer, load->catalog->tables) {
         const GPtrArray *holders = catalog_key_holders(sql->pool, load->catalog, referrer, dimension);

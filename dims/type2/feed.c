@@ -24,7 +24,6 @@ static void list_versioned(const Load *load, Sql *sql, const Table *dimension, c
         sql_add(sql, "blanks", column_new(sql->pool, blank, TYPE(TYPE_BOOLEAN), ROLE_VALUE),
                 "({lacks} AND coalesce({told_at} < max(starload_breaks) OVER member, {true}))");
     FOR_EACH (const Column, input, inputs) {
-
         sql_add(sql, "known", input,
                 telling.lacks && !column_is_shared(column) ? "CASE WHEN NOT {blank} THEN @ END" : "@");
         if (column->history != HISTORY_VERSION)

@@ -68,7 +68,6 @@ static void perform(Work *work, Catalog *catalog)
     Outcome *outcome = work->outcome;
     load->catalog = catalog;
     apply_rules(load);
-
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
     outcome->watermark = pool_copy(step->lasting, load->reached);

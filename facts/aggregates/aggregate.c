@@ -165,7 +165,6 @@ void aggregate_load(Load *load)
         return;
     Sql *sql = sql_about(load->sql, stored);
     const Table *summarized = ((const Hop *)plan->hops->pdata[0])->table;
-
     LOAD_PHASE(load, "summarizing");
     if (is_whole)
         refresh_all(load, sql, plan, stored);

@@ -13,8 +13,7 @@ typedef struct {
     const char *shown; /* the same, of only the last event of each instant */
 } Replay;
 
-/* `touched` is a relation of keys, or NULL. A table that awaits it is replayed whole. NULL if there is nothing to do.
- */
+/* `touched` is a relation of keys, or NULL. A table that awaits it is replayed whole. NULL if none is replayed. */
 const Replay *events_replay(Load *load, Table *table, const char *touched);
 
 /* The names of two further columns of the events, for a column that not all of them tell. */

@@ -59,7 +59,6 @@ static void cleanse(Load *load)
         const Sql *sql = load->sql;
         LOAD_PHASE(load, "cleansing");
         load->blame = statement->place;
-
         if (!sql_starts_with(statement->sql,
                              "UPDATE|DELETE|INSERT|MERGE|REPLACE|WITH|SELECT|CALL|DO|CREATE|DROP|ANALYZE"))
             sql_fail(sql, "a <cleanse> runs inside the step's commit; make it one UPDATE, DELETE or INSERT");

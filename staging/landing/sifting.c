@@ -48,7 +48,6 @@ static Sieve *open_sieve(Landed *landed)
     const GPtrArray *columns = array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
     EasyRows *easy = POOL_NEW(sql->pool, EasyRows, 1);
     landed->easy_rows(landed, easy);
-
     SievePlan plan = {.table = table,
                       .columns = pool_array(sql->pool),
                       .key_count = keys->len,

@@ -105,8 +105,8 @@ static void send_reply(const MockTrino *mock, int client, const Reply *reply)
     g_autoptr(GString) body = g_string_new(reply->body);
     g_string_replace(body, "'", "\"", 0);
     g_string_replace(body, "{url}", text("http://127.0.0.1:%d", mock->port), 0);
-    const char *whole = text("HTTP/1.1 %d Mock\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n%s", reply->status,
-                             body->len, body->str);
+    const char *whole = text("HTTP/1.1 %d Mock\r\n%sContent-Length: %zu\r\nConnection: close\r\n\r\n%s", reply->status,
+                             reply->status == COME_BACK_IN_A_MINUTE ? "Retry-After: 60\r\n" : "", body->len, body->str);
     send(client, whole, strlen(whole), MSG_NOSIGNAL);
 }
 

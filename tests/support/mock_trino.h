@@ -8,6 +8,7 @@
 #define SCRIPTED "scripted"
 
 enum { HANG_UP = -1, STAY_SILENT = -2 };
+enum { COME_BACK_IN_A_MINUTE = 429 }; /* is sent with Retry-After */
 
 typedef struct {
     int status;       /* of HTTP, or one of the two above; 0 ends the script, whose last reply then repeats */

@@ -69,6 +69,15 @@ CASE(a_busy_server_is_asked_again_and_no_row_comes_twice)
     expect_requests(mock, POSTED ", " POSTED ", GET /1, GET /1, GET /1");
 }
 
+CASE(a_server_is_left_alone_for_as_long_as_it_asks_within_the_timeout)
+{
+    const Reply script[] = {{COME_BACK_IN_A_MINUTE, ""}, {200, LAST_PAGE("[1]")}, {0}};
+    MockTrino *mock = mock_trino_new(script);
+    query(mock, "timeout='1 second'", 1);
+    expect_message("timeout");
+    expect_requests(mock, POSTED);
+}
+
 CASE(a_page_is_asked_for_again_when_the_connection_breaks)
 {
     const Reply script[] = {{200, PAGE("[1]", "/1")}, {HANG_UP, NULL}, {200, LAST_PAGE("[2]")}, {0}};

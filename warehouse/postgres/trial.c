@@ -1,8 +1,6 @@
 /* A trial is one transaction that is never committed. Writing rows there disturbs no reader, but altering or dropping a
- * table would wait for its readers, and then lock them out to the end. So another table stands in for such a one.
- * For a user's table it is a temporary one of the same name, which PostgreSQL finds first; for any other, one in
- * staging.
- */
+ * table would wait for its readers, and then lock them out to the end. So another table stands in: for a user's, a
+ * temporary one of the same name, which PostgreSQL finds first; for any other, one in staging. */
 #include "core/sql_text.h"
 #include "core/text.h"
 #include "warehouse/postgres/postgres.h"

@@ -213,7 +213,6 @@ static void close_sieve(SqliteSieve *sieve)
 {
     g_clear_pointer(&sieve->stored, sqlite3_finalize);
     g_clear_pointer(&sieve->note_passed, sqlite3_finalize);
-
     g_clear_pointer(&sieve->inserter, inserter_free);
     for (size_t i = 0; i < sieve->width; i++)
         if (sieve->members[i])
@@ -269,7 +268,6 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     *sieve = (SqliteSieve){.base = {sql->warehouse->backend->sieve, *plan},
                            .sql = sql,
                            .sqlite = (Sqlite *)sql->warehouse,
-
                            .width = width,
                            .budget = MEMORY_FOR_MEMBERS,
                            .members = POOL_NEW(sql->pool, Members *, width),
@@ -293,7 +291,6 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
                      "FROM {table} d{from_key} ORDER BY {keys}"),
             sql->error);
     sieve->note_passed = prepare_note(sieve, plan->passed_over);
-
     return pool_own(sql->pool, sieve, (GDestroyNotify)close_sieve);
 }
 

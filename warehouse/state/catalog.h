@@ -13,8 +13,7 @@ typedef struct {
     gint64 run;          /* the run that is writing */
 } Catalog;
 
-/* `sql` must descend from state_scope(), here and wherever a catalog is passed. It reads any format, and migrates none.
- */
+/* `sql` must descend from state_scope(), here and wherever a catalog is passed. It migrates nothing. */
 Catalog *catalog_read(const Sql *sql);
 
 /* The catalog as last saved, in another pool: changes leave it pointing into that of the scope that made them. */

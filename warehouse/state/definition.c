@@ -77,7 +77,6 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
-
     put_integer(writer, "has_events", progress->has_events);
     put_integer(writer, "has_seeds", progress->has_seeds);
     put_integer(writer, "awaits_replay", progress->awaits_replay);
@@ -93,7 +92,6 @@ static Progress read_progress(yajl_val object)
                       .snapshot_at = get_instant(object, "snapshot_at"),
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),
-
                       .has_events = json_integer(object, "has_events") != 0,
                       .has_seeds = json_integer(object, "has_seeds") != 0,
                       .awaits_replay = json_integer(object, "awaits_replay") != 0,

@@ -98,6 +98,14 @@ static gboolean fail_request(const TrinoClient *client, const HttpReply *reply, 
                    status, said);
 }
 
+static double pause_after(const TrinoClient *client, const HttpReply *reply, int tries)
+{
+    const double pause = reply->retry_after > 0 ? (double)MIN(reply->retry_after, LONGEST_PAUSE_SECONDS)
+                                                : FIRST_PAUSE_SECONDS * (1 << tries) / 2;
+    const double left = (double)(client->deadline - g_get_monotonic_time()) / G_TIME_SPAN_SECOND;
+    return MIN(pause, left + FIRST_PAUSE_SECONDS);
+}
+
 /* A statement is sent again only when the server has said that it did not take it. A page can always be asked again.
  * Gives the reply's text, or NULL on an error. */
 static const char *request(const TrinoClient *client, const char *uri, const char *body, GError **error)
@@ -116,9 +124,7 @@ static const char *request(const TrinoClient *client, const char *uri, const cha
                 fail_request(client, &reply, error);
             return NULL;
         }
-        interrupt_sleep(reply.retry_after > 0 ? (double)MIN(reply.retry_after, LONGEST_PAUSE_SECONDS)
-                                              : FIRST_PAUSE_SECONDS * (1 << tries) / 2,
-                        NULL);
+        interrupt_sleep(pause_after(client, &reply, tries), NULL);
     }
     return NULL;
 }

@@ -11,7 +11,6 @@ static void describe_events(Pool *pool, const Catalog *catalog, const Table *own
         table_add(pool, log, key->name, key->type, ROLE_KEY);
     for (size_t i = 0; i < EVENT_WIDTH; i++)
         table_add(pool, log, EVENT_COLUMNS[i].name, EVENT_COLUMNS[i].type, i <= EVENT_ORDER ? ROLE_KEY : ROLE_VALUE);
-
     table_add(pool, log, "starload_run", TYPE(TYPE_INTEGER), ROLE_RUN);
     FOR_EACH (const Column, input, inputs)
         table_add(pool, log, input->name, input->type, ROLE_VALUE);
