@@ -28,7 +28,8 @@ static void list_comparisons(const Landed *landed, Sql *sql, const Column *colum
     if (is_compared)
         sql_add(sql, "compared", column, was_absent ? "({is_told} AND d.@ {differs} s.@)" : "d.@ {differs} s.@");
     if (was_absent)
-        sql_add(sql, "compared", column, is_correction ? "{is_blank}" : "({is_told} AND {is_blank})");
+        sql_add(sql, "compared", column,
+                is_correction ? "(NOT {is_told} OR {is_blank})" : "({is_told} AND {is_blank})");
     if (column->history != HISTORY_VERSION || is_new)
         return;
     fill_describe(landed, sql, column, sql_text(sql, "o.{surrogate}"));

@@ -186,7 +186,9 @@ static void take_columns(const Survey *survey, Step *step)
     if (!survey->known)
         return;
     FOR_EACH (const Column, column, survey->known->columns) {
-        if (column->role != ROLE_VALUE || column->retired || column->dimension || !is_taken(survey, column->name) ||
+        /* One that was set aside under snapshots comes back for events, whose deletes clear it. */
+        const gboolean is_out = column->retired && !step->changes;
+        if (column->role != ROLE_VALUE || is_out || column->dimension || !is_taken(survey, column->name) ||
             table_find(step->table, column->name))
             continue;
         const gboolean has_gone = is_absent(survey, column);

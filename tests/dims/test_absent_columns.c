@@ -182,6 +182,29 @@ CASE(a_snapshot_fills_what_no_event_has_told)
                        "York | gold | 2024-01-01 | NULL\n");
 }
 
+CASE(a_correction_without_the_column_takes_back_what_it_had_changed)
+{
+    write_job(IMPLIED("", "<files path='customers.csv'/>"));
+    night(1, "id,city,tier\nann,Leeds,gold\n");
+    night(2, "id,city,tier\nann,Leeds,iron\n");
+    night(2, "id,city\nann,Leeds\n");
+    expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | NULL");
+}
+
+CASE(a_fact_that_is_deleted_and_sent_again_loses_a_value_from_before_its_feed)
+{
+    write_job("<fact name='Sales'><files path='all*.csv'/><key name='id'/><columns/></fact>");
+    write_file("all1.csv", "id,city,tier\na,Leeds,gold\nb,York,gold\n");
+    load(1);
+    write_file("all2.csv", "id,city\na,Leeds\n");
+    load(2);
+    write_job("<fact name='Sales'><files path='events.csv'/><changes at='stamp' op='op' delete='D'/>"
+              "<key name='id'/><columns except='stamp, op'/></fact>");
+    write_file("events.csv", "id,city,stamp,op\na,,2024-01-03,D\na,Ely,2024-01-04,U\nb,Rye,2024-01-04,U\n");
+    load(5);
+    expect_rows("SELECT id, city, tier FROM Sales", "a | Ely | NULL\nb | Rye | gold");
+}
+
 CASE(a_deleted_member_that_returns_without_the_column_keeps_its_value)
 {
     write_job(CUSTOMER_FEED("scd='1'", "", "<columns/>"));
