@@ -130,7 +130,8 @@ void fill_end(const Landed *landed)
         const gboolean is_new = column_is_new(landed, column);
         if (can_be_blank(landed, column))
             fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}"));
-        sql_set(sql, "is_new", is_new ? "1 = 1" : "d.{surrogate} > {key_before}");
+        /* A version that overrules an event's has that one's key. */
+        sql_set(sql, "is_new", is_new ? "1 = 1" : "(d.{surrogate} > {key_before}{start| OR d.@ = {now}|})");
         if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
             note_told(landed, sql, column);
         if (is_lacking(landed, column))

@@ -97,7 +97,7 @@ static gint64 find_changes(Sql *sql, const Table *dimension)
     sql_set(sql, "new_key", "o.{surrogate}");
     list_row(sql, "rewritten", dimension, WANTED);
     return sql_make(sql, "changes",
-                    "SELECT CASE WHEN o.starload_end IS NULL AND w.starload_end IS NOT NULL AND NOT o.starload_late\n"
+                    "SELECT CASE WHEN {was_standing} AND w.starload_end IS NOT NULL AND NOT o.starload_late\n"
                     "    THEN 'E' ELSE 'U' END AS starload_action,\n"
                     "  {rewritten|# AS @},\n"
                     "  (NOT o.starload_late AND o.starload_start <> w.starload_start) AS starload_moves,\n"
@@ -142,6 +142,8 @@ void versions_write(const Rewrite *rewrite)
     sql_set_verbatim(sql, "old", rewrite->old);
     sql_set(sql, "paired", "{wanted}");
     sql_set(sql, "dropped", "");
+    sql_set(sql, "was_standing",
+            rewrite->since == NO_INSTANT ? "o.starload_end IS NULL" : "coalesce(o.starload_end > {now}, {true})");
     if (rewrite->since == NO_INSTANT) {
         pair_with_old_rows(sql);
         find_dropped(load, sql, dimension);

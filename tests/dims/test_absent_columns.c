@@ -191,6 +191,17 @@ CASE(a_correction_without_the_column_takes_back_what_it_had_changed)
     expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | NULL");
 }
 
+CASE(a_version_that_overrules_an_event_without_the_column_is_filled_in_place)
+{
+    write_job(IMPLIED("", "<files path='events.csv'/><changes at='stamp'/>"));
+    write_file("events.csv", "id,city,tier,stamp\nann,Leeds,gold,2024-01-02\n");
+    load(1);
+    write_job(IMPLIED("", "<files path='customers.csv'/>"));
+    night(2, "id,city\nann,York\n");
+    night(3, "id,city,tier\nann,York,iron\n");
+    expect_rows(TIERS, "ann | York | iron | 2024-01-02 | NULL");
+}
+
 CASE(a_fact_that_is_deleted_and_sent_again_loses_a_value_from_before_its_feed)
 {
     write_job("<fact name='Sales'><files path='all*.csv'/><key name='id'/><columns/></fact>");

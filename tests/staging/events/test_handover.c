@@ -10,12 +10,13 @@ static void after_a_future_end(const char *attributes)
     load(2);
     write_job(text(CUSTOMER("scd='2' %s", ""), attributes));
     snapshot(5, "ann,Hull\nbob,York\n");
-    verify();
 }
 
 CASE(a_snapshot_overrules_an_end_that_lies_ahead)
 {
     after_a_future_end("missing='close'");
+    expect_step("Customer", "inserted=1 updated=1 expired=2");
+    verify();
     expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-05\nann | Hull | 2024-01-05 | NULL\n"
                           "bob | York | 2024-01-01 | NULL\ncat | Bath | 2024-01-01 | 2024-01-05");
 }
@@ -23,6 +24,7 @@ CASE(a_snapshot_overrules_an_end_that_lies_ahead)
 CASE(an_end_that_lies_ahead_does_not_cut_a_later_event_short)
 {
     after_a_future_end("");
+    verify();
     write_job(CUSTOMER_FEED("scd='2'", "", ""));
     deliver(2, "cat,Ely,2024-01-09,U\n");
     expect_rows(VERSIONS " WHERE id = 'cat'", "cat | Bath | 2024-01-01 | 2024-01-09\ncat | Ely | 2024-01-09 | NULL");
