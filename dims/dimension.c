@@ -35,7 +35,7 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
         type1_snapshot(landed);
     else
         type2_snapshot(landed, is_correction, on_moved);
-    fill_end(landed);
+    fill_end(landed, is_correction);
 }
 
 static void describe_easy_rows(const Landed *landed, EasyRows *easy)

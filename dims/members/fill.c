@@ -121,7 +121,19 @@ static void note_told(const Landed *landed, Sql *sql, const Column *column)
                               "  AND starload_key IN (SELECT d.{surrogate} FROM {sent} WHERE {is_told})"));
 }
 
-void fill_end(const Landed *landed)
+/* A member that a correction finds missing has lost what the snapshot before had filled in. */
+static void list_taken_back(const Landed *landed, Sql *sql, Column *column)
+{
+    const gboolean is_new = column_is_new(landed, column);
+    if (!fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}")) && !is_new)
+        return;
+    sql_set(sql, "was_awaited", is_new ? "d.{surrogate} > 0" : "{is_blank}");
+    list_blanks(landed, sql, column,
+                "{table} d LEFT JOIN {table} c ON {keys|c.@ = d.@| AND } AND c.{end} {open}\n"
+                "WHERE c.{surrogate} IS NULL AND d.@ IS NULL AND {was_awaited}");
+}
+
+void fill_end(const Landed *landed, gboolean is_correction)
 {
     Sql *sql = blanks_scope(landed);
     sql_set_verbatim(sql, "rows", landed->rows);
@@ -143,6 +155,8 @@ void fill_end(const Landed *landed)
             list_blanks(landed, sql, column,
                         "{table} d LEFT JOIN {rows} s ON {keys|s.@ = d.@| AND }\n"
                         "WHERE d.@ IS NULL AND d.{surrogate} BETWEEN 1 AND {key_before} AND {keys|s.@ IS NULL| AND }");
+        if (is_correction && landed->table->kind == TABLE_TYPE2 && landed->load->step->removes_missing)
+            list_taken_back(landed, sql, column);
         if (is_new)
             column->filled_at = landed->as_of;
     }

@@ -18,6 +18,6 @@ const char *fill_is_complete(const Landed *landed);
 
 /* To be called before and after the snapshot's rules. */
 void fill_begin(const Landed *landed);
-void fill_end(const Landed *landed);
+void fill_end(const Landed *landed, gboolean is_correction);
 
 #endif

@@ -202,6 +202,18 @@ CASE(a_version_that_overrules_an_event_without_the_column_is_filled_in_place)
     expect_rows(TIERS, "ann | York | iron | 2024-01-02 | NULL");
 }
 
+CASE(a_member_that_a_correction_closes_gets_a_new_fixed_column_when_it_returns)
+{
+    write_job(CUSTOMER("scd='2'", ""));
+    night(1, "id,city\nann,Leeds\nbob,York\n");
+    write_job(CUSTOMER("scd='2' missing='close' max-missing='100%'", "<column name='tier' history='fixed'/>"));
+    night(2, "id,city,tier\nann,Leeds,gold\nbob,York,gold\n");
+    night(2, "id,city,tier\nbob,York,gold\n");
+    night(3, "id,city,tier\nann,Leeds,iron\nbob,York,iron\n");
+    expect_rows(TIERS, "ann | Leeds | iron | 2024-01-01 | 2024-01-02\nann | Leeds | iron | 2024-01-03 | NULL\n"
+                       "bob | York  | gold | 2024-01-01 | NULL");
+}
+
 CASE(a_fact_that_is_deleted_and_sent_again_loses_a_value_from_before_its_feed)
 {
     write_job("<fact name='Sales'><files path='all*.csv'/><key name='id'/><columns/></fact>");

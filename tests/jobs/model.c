@@ -220,9 +220,11 @@ static void land(const Turn *turn, const Reading *first, const Reading *end)
         }
     }
     for (int key = 1; key <= KEYS; key++) {
-        if (turn->phase->removes_missing && !is_present[key])
+        const bool is_missing = turn->phase->removes_missing && !is_present[key];
+        const bool is_untold = is_unfilled ? !is_sent[key] : is_missing && turn->step->kind == TYPE_2;
+        if (is_missing)
             member_miss(&state->members[key], &snapshot);
-        for (int i = 0; i < state->members[key].now.count && snapshot.fills && is_unfilled && !is_sent[key]; i++)
+        for (int i = 0; i < state->members[key].now.count && snapshot.fills && is_untold; i++)
             state->members[key].now.versions[i].is_blank = true;
     }
     state->is_loaded = true;
