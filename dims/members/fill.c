@@ -1,8 +1,8 @@
 #include "dims/members/fill.h"
 
 #include "dims/members/members.h"
+#include "warehouse/writes/blanks.h"
 #include "warehouse/writes/merge.h"
-#include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
 
 gboolean column_is_new(const Landed *landed, const Column *column)
@@ -44,9 +44,7 @@ static Sql *blanks_scope(const Landed *landed)
 const char *fill_flags(const Landed *landed)
 {
     Sql *sql = sql_scope(landed->load->sql);
-    sql_set_list(sql, "flags", NULL);
-    FOR_EACH (const Column, gap, landed->gaps)
-        sql_add(sql, "flags", told_flag(sql->pool, landed->table, gap), "@");
+    sql_set_list(sql, "flags", gaps_told_flags(landed));
     return sql_text(sql, "{flags|, s.@|}");
 }
 
@@ -87,20 +85,6 @@ static gboolean is_lacking(const Landed *landed, const Column *column)
     return can_be_blank(landed, column) && (column->retired || gaps_include(landed, column));
 }
 
-/* Lists as blank in the column the rows `d` of `from`, which may end in a WHERE. */
-static void list_blanks(const Landed *landed, Sql *sql, Column *column, const char *from)
-{
-    const Catalog *catalog = landed->load->catalog;
-    sql_set_integer(sql, "position", table_position(landed->table, column));
-    sql_set_verbatim(sql, "from", sql_text_for(sql, from, column, NULL));
-    if (sql_make(sql, "found",
-                 "SELECT CAST({position} AS {integer}) AS starload_column, d.{surrogate} AS starload_key,\n"
-                 "  CAST(NULL AS {timestamp}) AS starload_filled\nFROM {from}") == 0)
-        return;
-    catalog_note_absence(sql, catalog, landed->table, column);
-    rows_merge(sql, catalog, side_provide(sql, catalog, landed->table, SIDE_BLANKS), sql_text(sql, "{found}"), NULL);
-}
-
 /* A late member that this snapshot completes is a new row under an old key. */
 void fill_begin(const Landed *landed)
 {
@@ -110,7 +94,7 @@ void fill_begin(const Landed *landed)
         rows_delete(sql, blanks_table(landed), sql_text(sql, "starload_filled <> {now}"));
     FOR_EACH (Column, column, landed->table->columns)
         if (is_lacking(landed, column))
-            list_blanks(landed, sql, column, "{table} d WHERE {is_late}");
+            blanks_list(sql, landed->load->catalog, landed->table, column, "{table} d WHERE {is_late}");
 }
 
 static void note_told(const Landed *landed, Sql *sql, const Column *column)
@@ -128,7 +112,7 @@ static void list_taken_back(const Landed *landed, Sql *sql, Column *column)
     if (!fill_describe(landed, sql, column, sql_text(sql, "d.{surrogate}")) && !is_new)
         return;
     sql_set(sql, "was_awaited", is_new ? "d.{surrogate} > 0" : "{is_blank}");
-    list_blanks(landed, sql, column,
+    blanks_list(sql, landed->load->catalog, landed->table, column,
                 "{table} d LEFT JOIN {table} c ON {keys|c.@ = d.@| AND } AND c.{end} {open}\n"
                 "WHERE c.{surrogate} IS NULL AND d.@ IS NULL AND {was_awaited}");
 }
@@ -147,12 +131,12 @@ void fill_end(const Landed *landed, gboolean is_correction)
         if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
             note_told(landed, sql, column);
         if (is_lacking(landed, column))
-            list_blanks(landed, sql, column,
+            blanks_list(sql, landed->load->catalog, landed->table, column,
                         column->retired ? "{table} d WHERE d.@ IS NULL AND {is_new}"
                                         : "{sent}\nWHERE NOT {is_told} AND d.@ IS NULL AND ({is_new} OR {is_blank})");
         /* A watermark, or a source that leaves members out, brings their first values later. */
         if (is_new && column->filled_at == NO_INSTANT && minds_blanks(landed, column))
-            list_blanks(landed, sql, column,
+            blanks_list(sql, landed->load->catalog, landed->table, column,
                         "{table} d LEFT JOIN {rows} s ON {keys|s.@ = d.@| AND }\n"
                         "WHERE d.@ IS NULL AND d.{surrogate} BETWEEN 1 AND {key_before} AND {keys|s.@ IS NULL| AND }");
         if (is_correction && landed->table->kind == TABLE_TYPE2 && landed->load->step->removes_missing)

@@ -3,6 +3,7 @@
 #include "core/moment.h"
 #include "core/order.h"
 #include "warehouse/state/inputs.h"
+#include "warehouse/writes/blanks.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/sides.h"
 
@@ -105,18 +106,12 @@ Table *events_begin(const Load *load, Table *table, const char *is_loaded)
 /* The NULLs that no event has told. */
 static void list_blanks(const Load *load, Sql *sql, const Table *dimension, Column *column)
 {
-    sql_set_integer(sql, "position", table_position(dimension, column));
     sql_set_verbatim(sql, "tells", log_tells(sql, dimension, column));
     sql_set(sql, "since", column->history == HISTORY_VERSION ? " AND e.starload_at >= d.{start}" : "");
-    Table *blanks = side_provide(sql, load->catalog, dimension, SIDE_BLANKS);
-    column->was_absent |=
-        0 < rows_insert(sql, load->catalog, blanks, table_columns(sql->pool, blanks, ROLE_KEY),
-                        sql_text_for(sql,
-                                     "SELECT {position} AS starload_column, d.{surrogate} FROM {table} d\n"
-                                     "LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
-                                     "  AND NOT e.starload_deleted AND {tells}\n"
-                                     "WHERE d.{surrogate} > 0 AND d.@ IS NULL AND e.starload_at IS NULL",
-                                     column, NULL));
+    blanks_list(sql, load->catalog, dimension, column,
+                "{table} d LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
+                "  AND NOT e.starload_deleted AND {tells}\n"
+                "WHERE d.{surrogate} > 0 AND d.@ IS NULL AND e.starload_at IS NULL");
 }
 
 void events_forget(const Load *load, Table *table)

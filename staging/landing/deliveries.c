@@ -124,9 +124,7 @@ static void remove_duplicates(Landed *landed)
     const gboolean has_several =
         step_has_ledger(step) && !step->source.files.dated && extract_parts(landed->extract) > 1;
     sql_set_integer(sql, "places", PLACES_PER_PART);
-    sql_set_list(sql, "flags", NULL);
-    FOR_EACH (const Column, gap, landed->gaps)
-        sql_add(sql, "flags", told_flag(sql->pool, landed->table, gap), "@");
+    sql_set_list(sql, "flags", gaps_told_flags(landed));
     sql_set(sql, "delivery", has_several ? ", starload_place / {places}" : "");
     sql_make(sql, "distinct",
              "SELECT {inputs}{flags|, @|}, min(starload_place) AS starload_place FROM {rows} s\n"

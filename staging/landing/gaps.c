@@ -35,6 +35,15 @@ gboolean gaps_include(const Landed *landed, const Column *column)
     return g_ptr_array_find(landed->gaps, column, NULL);
 }
 
+GPtrArray *gaps_told_flags(const Landed *landed)
+{
+    Pool *pool = landed->load->sql->pool;
+    GPtrArray *flags = pool_array(pool);
+    FOR_EACH (const Column, gap, landed->gaps)
+        array_add(flags, told_flag(pool, landed->table, gap));
+    return flags;
+}
+
 static void set_flag(const Landed *landed, Sql *sql, const Column *column)
 {
     sql_set_verbatim(sql, "told", sql_name(sql, told_flag(sql->pool, landed->table, column)->name));

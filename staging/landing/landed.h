@@ -77,6 +77,7 @@ void landed_settle(Landed *landed);
 
 GPtrArray *gaps_find(const Landed *landed);
 gboolean gaps_include(const Landed *landed, const Column *column);
+GPtrArray *gaps_told_flags(const Landed *landed);
 /* The landed rows with their told flags. A row also takes what a twin of it has told. */
 const char *gaps_flag(const Landed *landed);
 /* For a table that is merged by key: the settled rows, with its stored values in the gaps. */

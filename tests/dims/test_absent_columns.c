@@ -127,16 +127,7 @@ CASE(a_member_that_no_row_of_a_json_file_has_is_left_alone_with_one_warning)
 
 CASE(a_removed_lookup_cannot_return_to_a_dimension_that_was_made_anew)
 {
-    const char *with = CUSTOMER("scd='1'", "") SALES("", "");
-    sales(1, "1,2024-01-01,bob\n");
-    write_job(with);
-    snapshot(1, "bob,York\n");
-    write_job(CUSTOMER("scd='1'",
-                       "") "<fact name='Sales'><files path='sales*.csv'/><key name='sale' type='integer'/></fact>");
-    load(2);
-    starload(0, "drop job.xml Customer --force");
-    snapshot(3, "ann,Leeds\nbob,York\n");
-    write_job(with);
+    remake_under_a_removed_lookup();
     load_fails(4, "CustomerKey | dropped | new name");
 }
 

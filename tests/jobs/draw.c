@@ -26,6 +26,11 @@ bool step_has(StepId step, FieldId field)
     return FIELD[field].steps & IN(step);
 }
 
+const char *dimension_of(FieldId lookup)
+{
+    return lookup == CHANNEL ? "Channel" : STEP_NAME[lookup == AREA ? REGION : CUSTOMER];
+}
+
 bool step_is_dimension(const StepDraw *step)
 {
     return step->kind <= TYPE_2;

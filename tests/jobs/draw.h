@@ -113,6 +113,8 @@ typedef struct {
 Draw *draw_job(guint32 seed);
 
 bool step_has(StepId step, FieldId field);
+/* The dimension of a LOOKUP. */
+const char *dimension_of(FieldId lookup);
 bool step_is_dimension(const StepDraw *step);
 bool phase_has_ledger(const StepDraw *step, const Phase *phase);
 /* Whether a later delivery of the one row replaces the other. */

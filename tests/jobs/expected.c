@@ -38,9 +38,7 @@ static const char *query_of(const Model *model, StepId id)
         if (state->members[key].is_stale)
             stale = text("%s, 'k%d'", stale, key);
     for (FieldId field = 0; field < EXTRA; field++) {
-        const char *name = FIELD[field].name, *dimension = field == AREA      ? "Region"
-                                                           : field == CHANNEL ? "Channel"
-                                                                              : "Customer";
+        const char *name = FIELD[field].name, *dimension = dimension_of(field);
         if (!step_has(id, field))
             continue;
         columns = text(FIELD[field].kind == LOOKUP ? "%s, %s.id" : "%s, t.%s", columns, name);

@@ -108,11 +108,8 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
             night->extra == IMPLIED,
             "<columns except='op, stamp, last, seq, modified, _change_type, _commit_version, _commit_timestamp'/>");
     if (FIELD[field].kind == LOOKUP)
-        return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s/>", name, name,
-                    field == AREA      ? "Region"
-                    : field == CHANNEL ? "Channel"
-                                       : "Customer",
-                    history, when(field == PAYEE, " at='shipped'"),
+        return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s/>", name, name, dimension_of(field), history,
+                    when(field == PAYEE, " at='shipped'"),
                     when(field == BUYER && step->rejects_late, " late='reject'"));
     if (FIELD[field].kind == MOMENT)
         return text("<column name='%s' type='timestamp'%s/>", name,

@@ -6,10 +6,8 @@
 static void expect_accepted(const char *job, const char *name, const char *schedule)
 {
     char *analyze = case_own(g_find_program_in_path("systemd-analyze"), g_free);
-    if (!analyze) {
-        puts("Skipped: systemd-analyze is not installed.");
+    if (!analyze)
         case_skip("systemd-analyze is not installed");
-    }
     write_file(job, text("<job name='%s' description='100%% of it \\'><warehouse url='sqlite:w.db'/><schedule %s/>"
                          "<calendar name='Days' from='2024-01-01' to='2024-01-02'/></job>",
                          name, schedule));

@@ -23,3 +23,17 @@ void deliver(int number, const char *rows)
 {
     deliver_with(number, "", rows);
 }
+
+void remake_under_a_removed_lookup(void)
+{
+    const char *with = CUSTOMER("scd='1'", "") SALES("", "");
+    sales(1, "1,2024-01-01,bob\n");
+    write_job(with);
+    snapshot(1, "bob,York\n");
+    write_job(CUSTOMER("scd='1'",
+                       "") "<fact name='Sales'><files path='sales*.csv'/><key name='sale' type='integer'/></fact>");
+    load(2);
+    starload(0, "drop job.xml Customer --force");
+    snapshot(3, "ann,Leeds\nbob,York\n");
+    write_job(with);
+}

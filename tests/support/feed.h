@@ -20,4 +20,8 @@ void events(int number, const char *rows);
 void deliver_with(int number, const char *more, const char *rows);
 void deliver(int number, const char *rows);
 
+/* Over three nights, Sales loses its lookup and Customer is dropped and made anew. Then the job has the lookup again.
+ */
+void remake_under_a_removed_lookup(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "core/order.h"
 #include "warehouse/sql/writing.h"
 #include "warehouse/state/inputs.h"
+#include "warehouse/writes/blanks.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
@@ -142,14 +143,10 @@ static void list_blanks(const Sql *outer, const Catalog *catalog, const Table *d
         if (!column->retired && !is_filling)
             continue;
         column->was_absent = TRUE;
-        sql_set_integer(sql, "position", table_position(dimension, column));
+
         sql_set_integer(sql, "since", is_filling ? 0 : column->retired_run);
         sql_set(sql, "is_standing", column_is_shared(column) ? "" : "{end| AND @ {open}|}");
-        const char *blanks = "(SELECT {position} AS starload_column, {surrogate} AS starload_key,\n"
-                             "  CAST(NULL AS {timestamp}) AS starload_filled\n"
-                             "FROM {table} WHERE @ IS NULL AND {run_id} >= {since}{is_standing})";
-        rows_merge(sql, catalog, side_provide(sql, catalog, dimension, SIDE_BLANKS),
-                   sql_text_for(sql, blanks, column, NULL), NULL);
+        blanks_list(sql, catalog, dimension, column, "{table} d WHERE @ IS NULL AND {run_id} >= {since}{is_standing}");
     }
 }
 

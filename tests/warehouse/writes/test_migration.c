@@ -129,18 +129,9 @@ CASE(the_last_snapshot_can_still_be_corrected)
 
 CASE(a_removed_lookup_whose_dimension_was_made_anew_cannot_return)
 {
-    const char *with = CUSTOMER("scd='1'", "") SALES("", "");
     use_format_1();
-    sales(1, "1,2024-01-01,bob\n");
-    write_job(with);
-    snapshot(1, "bob,York\n");
-    write_job(CUSTOMER("scd='1'",
-                       "") "<fact name='Sales'><files path='sales*.csv'/><key name='sale' type='integer'/></fact>");
-    load(2);
-    starload(0, "drop job.xml Customer --force");
-    snapshot(3, "ann,Leeds\nbob,York\n");
+    remake_under_a_removed_lookup();
     use_todays_format();
-    write_job(with);
     load_fails(4, "CustomerKey | dropped");
 }
 
