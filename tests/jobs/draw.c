@@ -7,8 +7,8 @@ const Field FIELD[FIELDS] = {
     [CITY] = {"city", TEXT, IN_ALL & ~IN(SALES)},
     [TIER] = {"tier", TEXT, IN_ALL},
     [NAME] = {"name", TEXT, IN(CUSTOMER)},
-    [PHONE] = {"phone", TEXT, IN(CUSTOMER)},
-    [ORIGIN] = {"origin", TEXT, IN(CUSTOMER)},
+    [PHONE] = {"phone", WHOLE, IN(CUSTOMER)},
+    [ORIGIN] = {"origin", DATE, IN(CUSTOMER)},
     [AREA] = {"area", LOOKUP, IN(CUSTOMER)},
     [SOLD] = {"sold", MOMENT, IN(SALES)},
     [SHIPPED] = {"shipped", MOMENT, IN(SALES)},
@@ -40,6 +40,11 @@ bool phase_has_ledger(const StepDraw *step, const Phase *phase)
 {
     const bool accumulates = phase->has_changes || step->kind == FACT || step->kind == MERGE || step->kind == APPEND;
     return phase->source == DATED || (phase->source <= JSON && accumulates && !phase->removes_missing);
+}
+
+bool phase_changes_files(const StepDraw *step, const Phase *phase)
+{
+    return step->reuses_file_names && phase->source != DATED && phase_has_ledger(step, phase);
 }
 
 bool rows_are_one(const Phase *phase, const Row *a, const Row *b)
@@ -102,6 +107,17 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->has_no_header = one_in(dealer, 4);
     step->has_null_marker = one_in(dealer, 4);
     step->has_root = one_in(dealer, 4);
+    step->is_parquet = one_in(dealer, 3);
+    step->has_title = one_in(dealer, 4);
+    step->has_apostrophes = one_in(dealer, 4);
+    step->is_latin_1 = one_in(dealer, 4);
+    step->names_format = one_in(dealer, 4);
+    step->has_own_names = step->kind == TYPE_2 && one_in(dealer, 3);
+    step->has_copied_column = one_in(dealer, 4);
+    step->is_adopted = step->kind >= MERGE && step->kind != CREATE_IF_MISSING && one_in(dealer, 4);
+    step->reuses_file_names = one_in(dealer, 3);
+    step->replaces_changed_files =
+        step->kind == APPEND && step->reuses_file_names && !step->is_adopted && one_in(dealer, 2);
 }
 
 static Phase draw_phase(const Dealer *dealer, const StepDraw *step, bool has_changes, bool may_be_dated)
@@ -227,7 +243,9 @@ static void draw_deliveries(Dealer *dealer, StepNight *night)
     const Draw *draw = dealer->draw;
     const bool corrects = is_correction(draw, dealer->night), is_corrected = is_correction(draw, dealer->night + 1);
     const SourceKind source = night->phase.source;
-    const int count = source <= JSON || (source == DATED && !corrects) ? pick(dealer, 1, MOST_DELIVERIES) : 1;
+    const bool may_have_several =
+        source == DATED ? !corrects : source <= JSON && !phase_changes_files(&draw->steps[dealer->id], &night->phase);
+    const int count = may_have_several ? pick(dealer, 1, MOST_DELIVERIES) : 1;
     for (int i = 0; i < count; i++) {
         Delivery *delivery = &night->deliveries[night->count];
         delivery->time = draw->nights[dealer->night].time - DAY * (count - 1 - i);
@@ -256,7 +274,7 @@ static void draw_nights(Dealer *dealer)
 {
     Draw *draw = dealer->draw;
     StepDraw *step = &draw->steps[dealer->id];
-    const ExtraPlan plan = (ExtraPlan)pick(dealer, EXTRA_STAYS, EXTRA_IS_IMPLIED);
+    const ExtraPlan plan = step->is_adopted ? EXTRA_STAYS : (ExtraPlan)pick(dealer, EXTRA_STAYS, EXTRA_IS_IMPLIED);
     const bool may_switch = step->kind <= MERGE && plan != EXTRA_COMES_AND_GOES && one_in(dealer, 2);
     if (plan == EXTRA_IS_IMPLIED) {
         step->history[EXTRA] = step->history[CITY];
@@ -294,6 +312,8 @@ Draw *draw_job(guint32 seed)
         draw->nights[i].has_dry_run = one_in(&dealer, 6);
         draw->nights[i].has_wide_decimals = before->has_wide_decimals || one_in(&dealer, 6);
         draw->nights[i].has_aggregate = !one_in(&dealer, 4);
+        draw->nights[i].has_include = one_in(&dealer, 4);
+        draw->nights[i].failing_step = one_in(&dealer, 4) ? (StepId)pick(&dealer, REGION, SALES) : STEPS;
     }
     for (StepId id = 0; id < STEPS; id++) {
         Dealer own = {.random = random, .draw = draw, .id = id};

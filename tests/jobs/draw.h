@@ -34,7 +34,7 @@ typedef enum {
 } FieldId;
 enum { BLANK_KEY = KEYS + 1, FILTERED_TIER = 9, USUAL_CHANNEL = 1, USUAL_CITY = 3 };
 
-typedef enum { TEXT, MOMENT, MONEY, LOOKUP } FieldKind;
+typedef enum { TEXT, WHOLE, DATE, MOMENT, MONEY, LOOKUP } FieldKind;
 typedef enum { VERSION, OVERWRITE, UPDATE, FIXED } History;
 
 typedef struct {
@@ -93,12 +93,17 @@ typedef struct {
     bool has_first_start, has_open_end, has_current_flag, rejects_late;
     bool has_zone, has_format, has_semicolons, pads_keys;
     bool has_default, has_optional_column, binds_watermark;
-    bool is_packed, has_no_header, has_null_marker, has_root; /* of files */
+    bool has_own_names, has_copied_column, is_adopted;
+    /* Of files. Parquet takes the place of JSON. */
+    bool is_packed, has_no_header, has_null_marker, has_root, is_parquet;
+    bool has_title, has_apostrophes, is_latin_1, names_format;
+    bool reuses_file_names, replaces_changed_files;
 } StepDraw;
 
 typedef struct {
     int time;
-    bool is_full, has_dry_run, has_wide_decimals, has_aggregate;
+    bool is_full, has_dry_run, has_wide_decimals, has_aggregate, has_include;
+    StepId failing_step; /* in a first try, or STEPS */
     StepNight steps[STEPS];
 } Night;
 
@@ -117,6 +122,8 @@ bool step_has(StepId step, FieldId field);
 const char *dimension_of(FieldId lookup);
 bool step_is_dimension(const StepDraw *step);
 bool phase_has_ledger(const StepDraw *step, const Phase *phase);
+/* Whether each night's file is written over the one before. */
+bool phase_changes_files(const StepDraw *step, const Phase *phase);
 /* Whether a later delivery of the one row replaces the other. */
 bool rows_are_one(const Phase *phase, const Row *a, const Row *b);
 

@@ -34,6 +34,7 @@ static const char *query_of(const Model *model, StepId id)
     const StepModel *state = &model->steps[id];
     const StepDraw *step = &model->draw->steps[id];
     const char *columns = "t.id", *joins = "", *stale = "''";
+    const OwnColumns own = own_columns(&model->draw->steps[CUSTOMER]);
     for (int key = 1; key <= KEYS; key++)
         if (state->members[key].is_stale)
             stale = text("%s, 'k%d'", stale, key);
@@ -43,15 +44,17 @@ static const char *query_of(const Model *model, StepId id)
             continue;
         columns = text(FIELD[field].kind == LOOKUP ? "%s, %s.id" : "%s, t.%s", columns, name);
         if (FIELD[field].kind == LOOKUP)
-            joins = text("%s JOIN %s %s ON %s.%sKey = t.%sKey", joins, dimension, name, name, dimension, name);
+            joins = text("%s JOIN %s %s ON %s.%s = t.%sKey", joins, dimension, name, name,
+                         shows_version(model, field) ? own.surrogate : text("%sKey", dimension), name);
         if (shows_version(model, field))
-            columns = text("%s, CASE WHEN NOT %s.IsLateArriving THEN %s.StartDate END", columns, name, name);
+            columns = text("%s, CASE WHEN NOT %s.%s THEN %s.%s END", columns, name, own.late, name, own.start);
     }
     /* Only late and unknown members have no tier. */
-    return text("SELECT %s%s%s%s%s FROM %s t%s WHERE t.tier IS NOT NULL", columns,
+    return text("SELECT %s%s%s%s%s FROM %s t%s WHERE t.tier IS NOT NULL%s", columns,
                 state->has_extra ? text(", CASE WHEN t.id NOT IN (%s) THEN t.extra END", stale) : "",
-                step->kind == TYPE_2 ? ", t.StartDate, t.EndDate" : "", state->has_deleted_flag ? ", t.IsDeleted" : "",
-                id == SALES ? ", t.DayKey" : "", STEP_NAME[id], joins);
+                step->kind == TYPE_2 ? text(", t.%s, t.%s", own.start, own.end) : "",
+                state->has_deleted_flag ? ", t.IsDeleted" : "", id == SALES ? ", t.DayKey" : "", STEP_NAME[id], joins,
+                step->has_copied_column ? " AND t.twin = t.tier" : "");
 }
 
 static const char *row_of(const Model *model, StepId id, int key, const Version *version)

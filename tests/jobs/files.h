@@ -8,11 +8,21 @@
 typedef struct {
     bool has_idle_cleanse;
     bool splits_files;
+    bool fails; /* in the night's failing_step */
 } Form;
 
 /* ---- job_file.c */
 
 void write_drawn_job(const Draw *draw, int night, Form form);
+
+/* The statement that makes the table of a step that adopts it. */
+const char *adopted_table(const StepDraw *step, StepId id);
+
+/* The names of a type 2 dimension's own columns. */
+typedef struct {
+    const char *surrogate, *start, *end, *late;
+} OwnColumns;
+OwnColumns own_columns(const StepDraw *step);
 
 /* ---- sources.c */
 
@@ -22,6 +32,10 @@ void write_sources(const Draw *draw, int night, Form form, Share share);
 
 /* The folder or table that a step reads. */
 const char *source_name(const Draw *draw, StepId id, int night);
+/* As `format` spells it. */
+const char *file_format(const StepDraw *step, const Phase *phase);
+/* As a job spells it, and SQL too. */
+const char *type_of(FieldId field);
 bool has_own_format(const StepDraw *step, const Phase *phase);
 const char *spell_time(int hours, const char *format);
 /* As the warehouse shows it. */

@@ -9,13 +9,37 @@ static const char *when(bool condition, const char *words)
     return condition ? words : "";
 }
 
+OwnColumns own_columns(const StepDraw *step)
+{
+    return step->has_own_names ? (OwnColumns){"Number", "Since", "Before", "IsGuessed"}
+                               : (OwnColumns){"CustomerKey", "StartDate", "EndDate", "IsLateArriving"};
+}
+
+const char *adopted_table(const StepDraw *step, StepId id)
+{
+    const char *columns =
+        text("id text NOT NULL%s%s%s", when(step->kind == MERGE, " PRIMARY KEY"),
+             when(step->has_optional_column, ", spare text"), when(step->has_copied_column, ", twin text"));
+    for (FieldId field = 0; field < FIELDS; field++)
+        if (step_has(id, field))
+            columns = text("%s, %s %s", columns, FIELD[field].name,
+                           FIELD[field].kind == MONEY ? "decimal(9,2)" : type_of(field));
+    return text("CREATE TABLE %s (%s)", STEP_NAME[id], columns);
+}
+
 static const char *attributes(const StepDraw *step, const StepNight *night)
 {
     static const char *const kinds[] = {
         [TYPE_1] = "scd='1'",      [TYPE_2] = "scd='2'",         [FACT] = "at='sold'",
         [MERGE] = "mode='merge'",  [REPLACE] = "mode='replace'", [CREATE_IF_MISSING] = "mode='create-if-missing'",
         [APPEND] = "mode='append'"};
-    return text("%s max-rejects='100%%'%s%s%s%s%s", kinds[step->kind],
+    const OwnColumns own = own_columns(step);
+    return text("%s max-rejects='100%%'%s%s%s%s%s%s%s%s", kinds[step->kind],
+                when(step->has_own_names, text(" surrogate='%s' start='%s' end='%s' late='%s'", own.surrogate,
+                                               own.start, own.end, own.late)),
+                when(step->is_adopted, " adopt='true'"),
+                when(step->kind == APPEND && step->reuses_file_names,
+                     step->replaces_changed_files ? " changed='replace'" : " changed='add'"),
                 when(night->phase.removes_missing, step_is_dimension(step) ? " missing='close' max-missing='100%'"
                                                                            : " missing='delete' max-missing='100%'"),
                 when(step->has_first_start, text(" first-start='%s'", spell_time(FIRST_START, "%F"))),
@@ -34,23 +58,25 @@ static const char *stage(const Draw *draw, StepId id, int number)
              night->phase.order == BY_INTEGER ? "integer" : "text", night->phase.marks_times ? "timestamp" : "integer");
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(id, field) && (field != EXTRA || !night->deliveries->lacks_extra))
-            columns = text("%s<column name='%s' type='%s'/>", columns, FIELD[field].name,
-                           FIELD[field].kind == MOMENT  ? "timestamp"
-                           : FIELD[field].kind == MONEY ? "decimal(6,2)"
-                                                        : "text");
+            columns = text("%s<column name='%s' type='%s'/>", columns, FIELD[field].name, type_of(field));
     const char *name = source_name(draw, id, number);
     return text("<stage name='%s'><query connection='source'>SELECT * FROM %s</query>%s</stage>\n", name, name,
                 columns);
 }
 
-static const char *file_options(const StepDraw *step, StepId id, SourceKind kind)
+static const char *file_options(const StepDraw *step, StepId id, const Phase *phase)
 {
     const char *columns = "id, op, stamp, last, seq, modified";
-    if (kind == JSON)
-        return when(step->has_root, " root='export.rows'");
+    const char *format = file_format(step, phase);
+    const bool is_text = !g_str_equal(format, "parquet");
+    const char *common = text("%s%s", when(step->names_format, text(" format='%s'", format)),
+                              when(step->is_latin_1 && is_text, " encoding='ISO-8859-1'"));
+    if (phase->source == JSON)
+        return text("%s%s", common, when(step->has_root && is_text, " root='export.rows'"));
     for (FieldId field = 0; field < FIELDS; field++)
         columns = text("%s%s", columns, when(step_has(id, field), text(", %s", FIELD[field].name)));
-    return text("%s%s%s", when(step->has_semicolons, " decimal=','"), when(step->has_null_marker, " null='n/a'"),
+    return text("%s%s%s%s%s%s", common, when(step->has_title, " skip='1'"), when(step->has_apostrophes, " quote=\"'\""),
+                when(step->has_semicolons, " decimal=','"), when(step->has_null_marker, " null='n/a'"),
                 when(step->has_no_header,
                      text(" header='false' delimiter='%s' columns='%s'", step->has_semicolons ? ";" : ",", columns)));
 }
@@ -63,7 +89,7 @@ static const char *source(const Draw *draw, StepId id, int number)
     const char *overlap = text(" overlap='%d%s'", phase->has_overlap ? OVERLAP : 0,
                                when(phase->marks_times && phase->has_overlap, " hours"));
     const char *watermark = when(phase->has_watermark, text(" watermark='modified'%s", overlap));
-    const char *files = text("%s%s", zone, file_options(&draw->steps[id], id, phase->source));
+    const char *files = text("%s%s", zone, file_options(&draw->steps[id], id, phase));
     const char *bound =
         when(phase->has_watermark && draw->steps[id].binds_watermark,
              phase->marks_times || phase->source == SQL ? " AND (:watermark IS NULL OR modified >= :watermark)"
@@ -117,7 +143,8 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
     if (FIELD[field].kind == MONEY)
         return text("<column name='%s' type='decimal(%s)'/>", name,
                     draw->nights[number].has_wide_decimals ? "9,2" : "6,2");
-    return text("<column name='%s'%s%s%s/>", name, history, when(field == TIER, " required='true'"),
+    return text("<column name='%s' type='%s'%s%s%s/>", name, type_of(field), history,
+                when(field == TIER, " required='true'"),
                 when(field == CITY && step->has_default, text(" default='%s'", spell_value(CITY, USUAL_CITY))));
 }
 
@@ -130,16 +157,21 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
                                                   : "table",
                *name = STEP_NAME[id];
     const char *children = step->kind == APPEND ? "<column name='id' trim='true'/>" : "<key name='id'/>";
-    children = text("%s%s", children, when(step->has_optional_column, "<column name='spare' optional='true'/>"));
+    children = text("%s%s%s", children,
+                    when(step->has_optional_column,
+                         id == SALES ? "<lookup name='SpareKey' from='spare' dimension='Region' optional='true'/>"
+                                     : "<column name='spare' optional='true'/>"),
+                    when(step->has_copied_column, "<column name='twin' from='tier'/>"));
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(id, field))
             children = text("%s%s", children, column(draw, id, number, field));
-    return text("%s<%s name='%s' %s>\n  %s%s%s%s\n  %s%s\n</%s>\n",
+    return text("%s<%s name='%s' %s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n",
                 night->phase.source == SQL ? stage(draw, id, number) : "", element, name, attributes(step, night),
                 source(draw, id, number), changes(step, &night->phase),
                 when(night->phase.filters, text("<cleanse>DELETE FROM staging.%s WHERE tier = '%s'</cleanse>", name,
                                                 spell_value(TIER, FILTERED_TIER))),
                 when(form.has_idle_cleanse, text("<cleanse>UPDATE staging.%s SET tier = tier</cleanse>", name)),
+                when(form.fails && draw->nights[number].failing_step == id, "<cleanse>DELETE FROM nowhere</cleanse>"),
                 children, when(id == SALES, "<lookup name='DayKey' dimension='Days' from='sold'/>"), element);
 }
 
@@ -148,14 +180,21 @@ void write_drawn_job(const Draw *draw, int night, Form form)
     const char *steps = text(SOURCE "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
                                     "<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
                              night + 2, spell_value(CHANNEL, USUAL_CHANNEL));
-    for (StepId id = 0; id < STEPS; id++)
+    for (StepId id = 0; id < STEPS; id++) {
+        if (id == SALES && draw->nights[night].has_include) {
+            write_job_as("dimensions.xml", steps);
+            steps = "<include href='dimensions.xml'/>\n";
+        }
         steps = text("%s%s", steps, whole_step(draw, id, night, form));
+    }
     write_job(text(
         "%s%s", steps,
         when(
             draw->nights[night].has_aggregate,
             "<aggregate name='ByCity' from='Sales'><group name='city' from='buyerKey.city'/>"
-            "<measure name='sales' function='count'/><measure name='total' function='sum' of='amount'/></aggregate>\n"
+            "<measure name='sales' function='count'/><measure name='total' function='sum' of='amount'/>"
+            "<measure name='mean' function='avg' of='amount'/><measure name='latest' function='max' "
+            "of='shipped'/></aggregate>\n"
             "<aggregate name='ByArea' from='Customer' where=\"tier = 'tier1'\"><group name='area' from='areaKey.city'/>"
             "<measure name='first' function='min' of='name'/><measure name='cities' function='count-distinct' "
             "of='city'/></aggregate>")));

@@ -14,7 +14,8 @@ SEED_RUNS := $(addprefix seeds-,$(shell seq $(FIRST) $(SEEDS_AT_ONCE) $$(($(FIRS
 test-jobs:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) $(GENERATOR) $(BUILD)/starload
-	@$(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
+	@STARLOAD_LIBDUCKDB=$$(scripts/find-duckdb.sh) && export STARLOAD_LIBDUCKDB && \
+	    $(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
 
 $(SEED_RUNS): seeds-%:
 	@last=$$(($* + $(SEEDS_AT_ONCE) < $(FIRST) + $(SEEDS) ? $* + $(SEEDS_AT_ONCE) - 1 : $(FIRST) + $(SEEDS) - 1)); \

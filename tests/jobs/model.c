@@ -71,6 +71,7 @@ static GArray *read_source(const Turn *turn)
 {
     const SourceKind source = turn->phase->source;
     const bool reads_again = turn->whole->is_full && turn->step->kind != APPEND &&
+                             !phase_changes_files(turn->step, turn->phase) &&
                              (source == CAPTURE || (source != DATED && phase_has_ledger(turn->step, turn->phase)));
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
     g_array_set_clear_func(readings, clear_reading);
@@ -167,7 +168,7 @@ static Snapshot begin_snapshot(const Turn *turn, int time)
     const bool fills = state->extra_was_added && turn->night->extra != NOT_IN_JOB && step_is_dimension(turn->step) &&
                        (state->filled_at == NOT_FILLED || state->filled_at == time);
     for (Member *member = state->members; member <= state->members + KEYS; member++) {
-        if (turn->step->kind == REPLACE)
+        if (turn->step->kind == REPLACE || turn->step->replaces_changed_files)
             member->now.count = 0;
         if (time != state->snapshot_time)
             member->before = member->now;

@@ -2,6 +2,7 @@
 #include "tests/jobs/files.h"
 #include "tests/support/bytes.h"
 #include "tests/support/harness.h"
+#include "tests/support/parquet.h"
 
 enum { OWN_COLUMNS = 6 };
 
@@ -27,6 +28,18 @@ const char *source_name(const Draw *draw, StepId id, int night)
     return text("%s_%d", STEP_NAME[id], is_rewritten ? night : phase->number);
 }
 
+const char *file_format(const StepDraw *step, const Phase *phase)
+{
+    return phase->source != JSON ? "csv" : step->is_parquet && can_write_parquet() ? "parquet" : "json";
+}
+
+const char *type_of(FieldId field)
+{
+    static const char *const types[] = {[TEXT] = "text",        [WHOLE] = "integer",      [DATE] = "date",
+                                        [MOMENT] = "timestamp", [MONEY] = "decimal(6,2)", [LOOKUP] = "text"};
+    return types[FIELD[field].kind];
+}
+
 bool has_own_format(const StepDraw *step, const Phase *phase)
 {
     return step->has_format && phase->source != SQL;
@@ -45,6 +58,10 @@ const char *spell_value(FieldId field, int value)
         return NULL;
     if (FIELD[field].kind == MOMENT)
         return spell_time(value, "%F %T");
+    if (FIELD[field].kind == DATE)
+        return spell_time(value * DAY, "%F");
+    if (FIELD[field].kind == WHOLE)
+        return text("%d", -value);
     if (FIELD[field].kind == LOOKUP)
         return value == BLANK_KEY ? " " : text("k%d", value);
     return FIELD[field].kind == MONEY ? text("%d.25", value) : text("%s%d", FIELD[field].name, value);
@@ -113,36 +130,86 @@ static const char *as_json(const Cells *cells)
     return case_own(g_string_free(g_string_append(line, "}"), FALSE), g_free);
 }
 
-static void write_part(const Source *source, const char *path, const Delivery *delivery, int from, int to)
+/* The rows of a delivery that go into one file. */
+typedef struct {
+    const Delivery *delivery;
+    int from, to;
+} Part;
+
+static const char *json_of(const Source *source, Part part)
 {
-    const bool is_json = source->phase->source == JSON;
-    const char *separator = source->step->has_semicolons ? ";" : ",";
-    const Cells header = spell_row(source, delivery->rows, delivery->lacks_extra);
+    const char *rows = "";
+    for (int i = part.from; i < part.to; i++) {
+        const Cells cells = spell_row(source, &part.delivery->rows[i], part.delivery->lacks_extra);
+        rows = text("%s%s\n%s", rows, i > part.from ? "," : "", as_json(&cells));
+    }
+    return text(source->step->has_root ? "{\"export\": {\"rows\": [%s]}}\n" : "[%s]\n", rows);
+}
+
+static const char *csv_of(const Source *source, Part part)
+{
     const StepDraw *step = source->step;
-    const char *content = is_json               ? (step->has_root ? "{\"export\": {\"rows\": [" : "[")
-                          : step->has_no_header ? ""
-                                                : text("%s\n", join(header.names, header.count, "", "", separator));
-    for (int i = from; i < to; i++) {
-        Cells cells = spell_row(source, &delivery->rows[i], delivery->lacks_extra);
-        for (int cell = 0; cell < cells.count && step->has_semicolons && !is_json; cell++)
+    const char *separator = step->has_semicolons ? ";" : ",", *content = step->has_title ? "Export\n" : "";
+    const Cells header = spell_row(source, part.delivery->rows, part.delivery->lacks_extra);
+    if (!step->has_no_header)
+        content = text("%s%s\n", content, join(header.names, header.count, "", "", separator));
+    for (int i = part.from; i < part.to; i++) {
+        Cells cells = spell_row(source, &part.delivery->rows[i], part.delivery->lacks_extra);
+        for (int cell = 0; cell < cells.count && step->has_semicolons; cell++)
             if (cells.values[cell])
                 cells.values[cell] = g_strdelimit((char *)text("%s", cells.values[cell]), ".", ',');
-        content = is_json ? text("%s%s\n%s", content, i > from ? "," : "", as_json(&cells))
-                          : text("%s%s\n", content,
-                                 join(cells.values, cells.count, "\"", step->has_null_marker ? "n/a" : "", separator));
+        content = text("%s%s\n", content,
+                       join(cells.values, cells.count, step->has_apostrophes ? "'" : "\"",
+                            step->has_null_marker ? "n/a" : "", separator));
     }
-    const char *name = text("%s/%s.%s", source->name, path, is_json ? "json" : "csv");
-    write_file(name, is_json ? text("%s]%s\n", content, step->has_root ? "}}" : "") : content);
-    if (step->is_packed && source->phase->source != DATED) {
-        write_gzip(text("%s.gz", name), read_file(name));
-        remove_file(name);
+    return content;
+}
+
+/* The part as a query with typed columns. The first row is there for its shape alone, as a part may be empty. */
+static const char *select_of(const Source *source, Part part)
+{
+    const Cells header = spell_row(source, part.delivery->rows, part.delivery->lacks_extra);
+    const char *rows = text("(false, %s)", join(header.names, header.count, "'", "", ", ")), *casts = "id AS id";
+    for (int i = part.from; i < part.to; i++) {
+        const Cells cells = spell_row(source, &part.delivery->rows[i], part.delivery->lacks_extra);
+        rows = text("%s, (true, %s)", rows, join(cells.values, cells.count, "'", "NULL", ", "));
     }
+    for (FieldId field = 0; field < EXTRA; field++)
+        if (step_has(source->id, field) && (FIELD[field].kind != MOMENT || !source->step->has_format))
+            casts = text("%s::%s AS %s, %s", FIELD[field].name, type_of(field), FIELD[field].name, casts);
+    return text("SELECT * EXCLUDE (is_row) REPLACE (%s) FROM (VALUES %s) t(is_row, %s) WHERE is_row", casts, rows,
+                join(header.names, header.count, "\"", "", ", "));
+}
+
+static bool is_packed(const Source *source)
+{
+    return source->step->is_packed && source->phase->source != DATED;
+}
+
+static const char *file_name(const Source *source, const char *stem)
+{
+    return text("%s/%s.%s%s", source->name, stem,
+                source->step->names_format && source->phase->source != DATED ? "dat"
+                                                                             : file_format(source->step, source->phase),
+                is_packed(source) ? ".gz" : "");
+}
+
+static void write_part(const Source *source, const char *name, Part part)
+{
+    write_file(name, ""); /* for its folder */
+    if (g_str_equal(file_format(source->step, source->phase), "parquet"))
+        write_parquet(name, select_of(source, part));
+    else
+        write_encoded(name, source->step->is_latin_1 ? "ISO-8859-1" : "UTF-8",
+                      (source->phase->source == JSON ? json_of : csv_of)(source, part));
+    if (is_packed(source))
+        pack_file(name);
 }
 
 static void write_files(const Source *source, Form form, Share share)
 {
     const StepNight *night = &source->draw->nights[source->number].steps[source->id];
-    const bool is_dated = source->phase->source == DATED;
+    const bool is_dated = source->phase->source == DATED, changes = phase_changes_files(source->step, source->phase);
     for (int i = 0; i < night->count; i++) {
         const Delivery *delivery = &night->deliveries[i];
         const int cuts[] = {0, form.splits_files ? (delivery->count + 1) / 2 : delivery->count, delivery->count};
@@ -150,10 +217,13 @@ static void write_files(const Source *source, Form form, Share share)
             const bool comes_first =
                 !phase_has_ledger(source->step, source->phase) || (i == 0 && (part == 0 || is_dated));
             /* A later night's name sorts first, which must not matter. */
-            const char *path = is_dated ? text("%d/%s", part, spell_time(local(source, delivery->time), "%F_%H"))
-                                        : text("%d_%d_%d", MOST_NIGHTS - source->number, i, part);
+            const char *name =
+                file_name(source, is_dated ? text("%d/%s", part, spell_time(local(source, delivery->time), "%F_%H"))
+                                           : text("%d_%d_%d", changes ? 0 : MOST_NIGHTS - source->number, i, part));
             if (share & (comes_first ? FIRST_HALF : SECOND_HALF))
-                write_part(source, path, delivery, cuts[part], cuts[part + 1]);
+                write_part(source, name, (Part){delivery, cuts[part], cuts[part + 1]});
+            else if (changes && !comes_first && file_exists(name))
+                remove_file(name); /* or --full would read last night's rows between the two runs */
         }
     }
 }

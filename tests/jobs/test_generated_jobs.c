@@ -5,6 +5,7 @@
 #include "tests/jobs/files.h"
 #include "tests/support/by_hand.h"
 #include "tests/support/harness.h"
+#include "tests/support/parquet.h"
 
 #include <stdio.h>
 
@@ -31,13 +32,13 @@ typedef struct {
     char *counts[MOST_NIGHTS];
 } Trial;
 
-static const char *run(const Night *night, const char *flags)
+static const char *run(int status, const Night *night, const char *flags)
 {
     static GRegex *varying;
     if (!varying)
         varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
-    const Process *done = starload(0, text("run job.xml --json --as-of '%s'%s%s", spell_time(night->time, "%F %T"),
-                                           night->is_full ? " --full" : "", flags));
+    const Process *done = starload(status, text("run job.xml --json --as-of '%s'%s%s", spell_time(night->time, "%F %T"),
+                                                night->is_full ? " --full" : "", flags));
     return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
 }
 
@@ -50,8 +51,8 @@ static void expect_counts(const char *found, const char *expected, const char *w
 static void add_constraints(const Draw *draw, bool is_on_server)
 {
     const StepDraw *customer = &draw->steps[CUSTOMER];
-    const char *is_open =
-        customer->has_open_end ? text("EndDate = '%s'", spell_time(OPEN_END, "%F %T")) : "EndDate IS NULL";
+    const char *is_open = text("%s %s", own_columns(customer).end,
+                               customer->has_open_end ? text("= '%s'", spell_time(OPEN_END, "%F %T")) : "IS NULL");
     if (customer->kind == TYPE_2)
         by_hand(text("CREATE UNIQUE INDEX one_current ON Customer (id) WHERE %s",
                      customer->has_current_flag ? "IsCurrent" : is_open));
@@ -60,6 +61,16 @@ static void add_constraints(const Draw *draw, bool is_on_server)
                 "REFERENCES Customer, "
                 "ADD FOREIGN KEY (DayKey) REFERENCES Days; ALTER TABLE Customer ADD FOREIGN KEY (areaKey) REFERENCES "
                 "Region");
+}
+
+static void fail_first(const Draw *draw, int number, Form form)
+{
+    Form failing = form;
+    failing.fails = true;
+    write_drawn_job(draw, number, failing);
+    run(1, &draw->nights[number], "");
+    expect_step(STEP_NAME[draw->nights[number].failing_step], "status=failed");
+    write_drawn_job(draw, number, form);
 }
 
 static void play_night(Trial *trial, const Variant *variant, Form form, const Model *model)
@@ -71,10 +82,12 @@ static void play_night(Trial *trial, const Variant *variant, Form form, const Mo
     write_drawn_job(draw, model->night, form);
     write_sources(draw, model->night, form, has_two_runs ? FIRST_HALF : WHOLE_NIGHT);
     if (has_two_runs) {
-        run(night, "");
+        if (night->failing_step != STEPS)
+            fail_first(draw, model->night, form);
+        run(0, night, "");
         write_sources(draw, model->night, form, SECOND_HALF);
     }
-    const char *foreseen = night->has_dry_run ? run(night, " --dry-run") : NULL, *counts = run(night, "");
+    const char *foreseen = night->has_dry_run ? run(0, night, " --dry-run") : NULL, *counts = run(0, night, "");
     if (foreseen)
         expect_counts(counts, foreseen, "the dry run");
     for (StepId id = 0; id < STEPS && !has_two_runs; id++)
@@ -97,6 +110,9 @@ static void play(Trial *trial, const Variant *variant, const char *server)
     else
         g_unsetenv("STARLOAD_WAREHOUSE");
     case_note("STARLOAD_SEEDS=%u, with %s", trial->seed, variant->name);
+    if (draw->steps[STOCK].is_adopted)
+        by_hand(text("%s%s", variant->is_on_server ? text("CREATE SCHEMA %s; ", case_id()) : "",
+                     adopted_table(&draw->steps[STOCK], STOCK)));
     Model *model = case_own(model_new(draw), g_free);
     for (int night = 0; night < draw->night_count; night++) {
         model_run_night(model);
@@ -133,5 +149,6 @@ CASE(every_form_of_a_drawn_job_gives_the_tables_of_the_model)
 
 int main(int argc, char **argv)
 {
+    prepare_for_parquet(argv);
     return cases_run(argc, argv);
 }

@@ -1,6 +1,5 @@
 #include "tests/support/bytes.h"
 
-#include <string.h>
 #include <zlib.h>
 
 void write_bytes(const char *name, const char *bytes, size_t size)
@@ -17,19 +16,26 @@ void write_encoded(const char *name, const char *encoding, const char *content)
     write_bytes(name, bytes, size);
 }
 
-void write_gzip(const char *name, const char *content)
-{
-    write_file(name, "");
-    gzFile file = gzopen(case_path(name), "wb");
-    expect_that(file && gzputs(file, content) == (int)strlen(content));
-    expect_that(gzclose(file) == Z_OK);
-}
-
 static char *read_bytes(const char *name, gsize *size)
 {
     char *bytes = NULL;
     expect_that(g_file_get_contents(case_path(name), &bytes, size, NULL));
     return case_own(bytes, g_free);
+}
+
+void pack_file(const char *name)
+{
+    gsize size = 0;
+    const char *bytes = read_bytes(name, &size);
+    gzFile file = gzopen(case_path(name), "wb");
+    expect_that(file && gzfwrite(bytes, 1, size, file) == size);
+    expect_that(gzclose(file) == Z_OK);
+}
+
+void write_gzip(const char *name, const char *content)
+{
+    write_file(name, content);
+    pack_file(name);
 }
 
 size_t file_size(const char *name)

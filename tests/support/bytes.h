@@ -7,6 +7,8 @@
 void write_bytes(const char *name, const char *bytes, size_t size);
 void write_encoded(const char *name, const char *encoding, const char *content);
 void write_gzip(const char *name, const char *content);
+/* Compresses a file under the name that it has. */
+void pack_file(const char *name);
 
 size_t file_size(const char *name);
 void truncate_file(const char *name, size_t size);
