@@ -40,10 +40,8 @@ static void expect_step_refused(const char *steps, const char *words)
 
 static const char *packed(const char *content, gsize *size)
 {
-    char *bytes = NULL;
     write_gzip("member.gz", content);
-    expect_that(g_file_get_contents(case_path("member.gz"), &bytes, size, NULL));
-    return case_own(bytes, g_free);
+    return read_bytes("member.gz", size);
 }
 
 /* A small gzip file that unpacks to `start` and then a gigabyte of `piece`. */

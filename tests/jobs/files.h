@@ -32,6 +32,7 @@ void write_sources(const Draw *draw, int night, Form form, Share share);
 
 /* The folder or table that a step reads. */
 const char *source_name(const Draw *draw, StepId id, int night);
+bool reads_parquet(const StepDraw *step, const Phase *phase);
 /* As `format` spells it. */
 const char *file_format(const StepDraw *step, const Phase *phase);
 /* As a job spells it, and SQL too. */

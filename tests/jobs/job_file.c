@@ -67,9 +67,8 @@ static const char *stage(const Draw *draw, StepId id, int number)
 static const char *file_options(const StepDraw *step, StepId id, const Phase *phase)
 {
     const char *columns = "id, op, stamp, last, seq, modified";
-    const char *format = file_format(step, phase);
-    const bool is_text = !g_str_equal(format, "parquet");
-    const char *common = text("%s%s", when(step->names_format, text(" format='%s'", format)),
+    const bool is_text = !reads_parquet(step, phase);
+    const char *common = text("%s%s", when(step->names_format, text(" format='%s'", file_format(step, phase))),
                               when(step->is_latin_1 && is_text, " encoding='ISO-8859-1'"));
     if (phase->source == JSON)
         return text("%s%s", common, when(step->has_root && is_text, " root='export.rows'"));

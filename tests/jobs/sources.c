@@ -28,9 +28,14 @@ const char *source_name(const Draw *draw, StepId id, int night)
     return text("%s_%d", STEP_NAME[id], is_rewritten ? night : phase->number);
 }
 
+bool reads_parquet(const StepDraw *step, const Phase *phase)
+{
+    return phase->source == JSON && step->is_parquet && can_write_parquet();
+}
+
 const char *file_format(const StepDraw *step, const Phase *phase)
 {
-    return phase->source != JSON ? "csv" : step->is_parquet && can_write_parquet() ? "parquet" : "json";
+    return reads_parquet(step, phase) ? "parquet" : phase->source == JSON ? "json" : "csv";
 }
 
 const char *type_of(FieldId field)
@@ -196,8 +201,7 @@ static const char *file_name(const Source *source, const char *stem)
 
 static void write_part(const Source *source, const char *name, Part part)
 {
-    write_file(name, ""); /* for its folder */
-    if (g_str_equal(file_format(source->step, source->phase), "parquet"))
+    if (reads_parquet(source->step, source->phase))
         write_parquet(name, select_of(source, part));
     else
         write_encoded(name, source->step->is_latin_1 ? "ISO-8859-1" : "UTF-8",

@@ -16,7 +16,7 @@ void write_encoded(const char *name, const char *encoding, const char *content)
     write_bytes(name, bytes, size);
 }
 
-static char *read_bytes(const char *name, gsize *size)
+char *read_bytes(const char *name, size_t *size)
 {
     char *bytes = NULL;
     expect_that(g_file_get_contents(case_path(name), &bytes, size, NULL));

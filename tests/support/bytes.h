@@ -10,6 +10,8 @@ void write_gzip(const char *name, const char *content);
 /* Compresses a file under the name that it has. */
 void pack_file(const char *name);
 
+/* The case owns them. */
+char *read_bytes(const char *name, size_t *size);
 size_t file_size(const char *name);
 void truncate_file(const char *name, size_t size);
 /* Inverts every bit of `count` bytes. */

@@ -49,6 +49,7 @@ void write_parquet(const char *name, const char *select)
     void (*const disconnect)(void **) = duckdb_function("duckdb_disconnect");
     void (*const close_database)(void **) = duckdb_function("duckdb_close");
     void *database = NULL, *connection = NULL;
+    write_file(name, ""); /* for its folder */
     expect_that(open_database(NULL, &database) == 0 && connect_to(database, &connection) == 0);
     const int status = query(connection,
                              text("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;"
