@@ -9,6 +9,8 @@ const Field FIELD[FIELDS] = {
     [NAME] = {"name", TEXT, IN(CUSTOMER)},
     [PHONE] = {"phone", WHOLE, IN(CUSTOMER)},
     [ORIGIN] = {"origin", DATE, IN(CUSTOMER)},
+    [WEIGHT] = {"weight", REAL, IN(CUSTOMER) | IN(STOCK)},
+    [ACTIVE] = {"active", FLAG, IN(REGION) | IN(SALES)},
     [AREA] = {"area", LOOKUP, IN(CUSTOMER)},
     [SOLD] = {"sold", MOMENT, IN(SALES)},
     [SHIPPED] = {"shipped", MOMENT, IN(SALES)},
@@ -115,6 +117,10 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->has_own_names = step->kind == TYPE_2 && one_in(dealer, 3);
     step->has_copied_column = one_in(dealer, 4);
     step->is_adopted = step->kind >= MERGE && step->kind != CREATE_IF_MISSING && one_in(dealer, 4);
+    step->names_text_type = one_in(dealer, 4);
+    step->has_descriptions = one_in(dealer, 4);
+    step->has_after = dealer->id != REGION && one_in(dealer, 4);
+    step->has_lookup_format = one_in(dealer, 2);
     step->reuses_file_names = one_in(dealer, 3);
     step->replaces_changed_files =
         step->kind == APPEND && step->reuses_file_names && !step->is_adopted && one_in(dealer, 2);
@@ -152,6 +158,8 @@ static int draw_value(const Dealer *dealer, FieldId field, const Phase *phase)
 {
     if (field == TIER)
         return pick(dealer, 1, 2);
+    if (FIELD[field].kind == FLAG)
+        return pick(dealer, 0, 2);
     if (FIELD[field].kind == MOMENT)
         return (field == SHIPPED || phase->keeps_nulls) && one_in(dealer, 4) ? 0 : draw_time(dealer);
     return pick(dealer, 0, FIELD[field].kind == LOOKUP && field != CHANNEL ? BLANK_KEY : 3);
@@ -304,6 +312,8 @@ Draw *draw_job(guint32 seed)
     Draw *draw = g_new0(Draw, 1);
     const Dealer dealer = {.random = random};
     draw->night_count = pick(&dealer, 3, MOST_NIGHTS);
+    draw->fiscal_start = one_in(&dealer, 2) ? 1 : pick(&dealer, 2, 12);
+    draw->has_patient_connection = one_in(&dealer, 4);
     draw->has_constraints = one_in(&dealer, 2);
     for (int i = 0; i < draw->night_count; i++) {
         const Night *before = &draw->nights[MAX(i - 1, 0)];

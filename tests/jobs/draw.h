@@ -22,6 +22,8 @@ typedef enum {
     NAME,
     PHONE,
     ORIGIN,
+    WEIGHT,
+    ACTIVE,
     AREA,
     SOLD,
     SHIPPED,
@@ -34,7 +36,7 @@ typedef enum {
 } FieldId;
 enum { BLANK_KEY = KEYS + 1, FILTERED_TIER = 9, USUAL_CHANNEL = 1, USUAL_CITY = 3 };
 
-typedef enum { TEXT, WHOLE, DATE, MOMENT, MONEY, LOOKUP } FieldKind;
+typedef enum { TEXT, WHOLE, REAL, FLAG, DATE, MOMENT, MONEY, LOOKUP } FieldKind;
 typedef enum { VERSION, OVERWRITE, UPDATE, FIXED } History;
 
 typedef struct {
@@ -94,6 +96,7 @@ typedef struct {
     bool has_zone, has_format, has_semicolons, pads_keys;
     bool has_default, has_optional_column, binds_watermark;
     bool has_own_names, has_copied_column, is_adopted;
+    bool names_text_type, has_descriptions, has_after, has_lookup_format;
     /* Of files. Parquet takes the place of JSON. */
     bool is_packed, has_no_header, has_null_marker, has_root, is_parquet;
     bool has_title, has_apostrophes, is_latin_1, names_format;
@@ -110,7 +113,8 @@ typedef struct {
 typedef struct {
     StepDraw steps[STEPS];
     Night nights[MOST_NIGHTS];
-    int night_count;
+    int night_count, fiscal_start;
+    bool has_patient_connection;
     bool has_constraints; /* the user's own, from the second night on */
 } Draw;
 

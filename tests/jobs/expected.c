@@ -113,6 +113,9 @@ void expect_model(const Model *model)
         }
         expect_rows(query_of(model, id), rows);
     }
+    const int months_before_january = (13 - model->draw->fiscal_start) % 12;
+    expect_rows("SELECT DISTINCT FiscalYear, FiscalQuarter FROM Days WHERE Year = 2024 AND Month = 1",
+                text("2024 | %d", months_before_january / 3 + 1));
     if (model->draw->nights[model->night].has_aggregate)
         expect_aggregate(model);
 }

@@ -8,7 +8,8 @@
 typedef struct {
     bool has_idle_cleanse;
     bool splits_files;
-    bool fails; /* in the night's failing_step */
+    bool fails;             /* in the night's failing_step */
+    bool leaves_dimensions; /* to the included job */
 } Form;
 
 /* ---- job_file.c */

@@ -27,6 +27,11 @@ const char *adopted_table(const StepDraw *step, StepId id)
     return text("CREATE TABLE %s (%s)", STEP_NAME[id], columns);
 }
 
+static const char *description(const StepDraw *step)
+{
+    return when(step->has_descriptions, " description=\"It's {this}; -- 100% @\"");
+}
+
 static const char *attributes(const StepDraw *step, const StepNight *night)
 {
     static const char *const kinds[] = {
@@ -142,7 +147,8 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
     if (FIELD[field].kind == MONEY)
         return text("<column name='%s' type='decimal(%s)'/>", name,
                     draw->nights[number].has_wide_decimals ? "9,2" : "6,2");
-    return text("<column name='%s' type='%s'%s%s%s/>", name, type_of(field), history,
+    const char *type = when(FIELD[field].kind != TEXT || step->names_text_type, text(" type='%s'", type_of(field)));
+    return text("<column name='%s'%s%s%s%s%s/>", name, type, history, description(step),
                 when(field == TIER, " required='true'"),
                 when(field == CITY && step->has_default, text(" default='%s'", spell_value(CITY, USUAL_CITY))));
 }
@@ -164,25 +170,38 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(id, field))
             children = text("%s%s", children, column(draw, id, number, field));
-    return text("%s<%s name='%s' %s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n",
+    const char *day = text("<lookup name='DayKey' dimension='Days' from='sold'%s/>",
+                           when(step->has_lookup_format && has_own_format(step, &night->phase), TIME_FORMAT));
+    return text("%s<%s name='%s' %s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n",
                 night->phase.source == SQL ? stage(draw, id, number) : "", element, name, attributes(step, night),
+                description(step), step->has_after ? text(" after='%s'", STEP_NAME[id - 1]) : "",
                 source(draw, id, number), changes(step, &night->phase),
                 when(night->phase.filters, text("<cleanse>DELETE FROM staging.%s WHERE tier = '%s'</cleanse>", name,
                                                 spell_value(TIER, FILTERED_TIER))),
                 when(form.has_idle_cleanse, text("<cleanse>UPDATE staging.%s SET tier = tier</cleanse>", name)),
                 when(form.fails && draw->nights[number].failing_step == id, "<cleanse>DELETE FROM nowhere</cleanse>"),
-                children, when(id == SALES, "<lookup name='DayKey' dimension='Days' from='sold'/>"), element);
+                children, when(id == SALES, day), element);
+}
+
+static const char *connection(const Draw *draw)
+{
+    GString *element = g_string_new(SOURCE);
+    if (draw->has_patient_connection)
+        g_string_replace(element, "/>", " retries='1' timeout='5 minutes'/>", 1);
+    return case_own(g_string_free(element, FALSE), g_free);
 }
 
 void write_drawn_job(const Draw *draw, int night, Form form)
 {
-    const char *steps = text(SOURCE "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
-                                    "<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
-                             night + 2, spell_value(CHANNEL, USUAL_CHANNEL));
+    const char *steps =
+        text("%s<calendar name='Days' from='2024-01-01' to='2024-01-%02d'%s/>\n"
+             "<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
+             connection(draw), night + 2, when(draw->fiscal_start > 1, text(" fiscal-start='%d'", draw->fiscal_start)),
+             spell_value(CHANNEL, USUAL_CHANNEL));
     for (StepId id = 0; id < STEPS; id++) {
         if (id == SALES && draw->nights[night].has_include) {
             write_job_as("dimensions.xml", steps);
-            steps = "<include href='dimensions.xml'/>\n";
+            steps = text("<include href='dimensions.xml'%s/>\n", when(form.leaves_dimensions, " load='false'"));
         }
         steps = text("%s%s", steps, whole_step(draw, id, night, form));
     }

@@ -40,8 +40,9 @@ const char *file_format(const StepDraw *step, const Phase *phase)
 
 const char *type_of(FieldId field)
 {
-    static const char *const types[] = {[TEXT] = "text",        [WHOLE] = "integer",      [DATE] = "date",
-                                        [MOMENT] = "timestamp", [MONEY] = "decimal(6,2)", [LOOKUP] = "text"};
+    static const char *const types[] = {
+        [TEXT] = "text", [WHOLE] = "integer",    [REAL] = "float",         [FLAG] = "boolean",
+        [DATE] = "date", [MOMENT] = "timestamp", [MONEY] = "decimal(6,2)", [LOOKUP] = "text"};
     return types[FIELD[field].kind];
 }
 
@@ -65,6 +66,10 @@ const char *spell_value(FieldId field, int value)
         return spell_time(value, "%F %T");
     if (FIELD[field].kind == DATE)
         return spell_time(value * DAY, "%F");
+    if (FIELD[field].kind == REAL)
+        return text("%d.5", value);
+    if (FIELD[field].kind == FLAG)
+        return text("%d", value % 2);
     if (FIELD[field].kind == WHOLE)
         return text("%d", -value);
     if (FIELD[field].kind == LOOKUP)

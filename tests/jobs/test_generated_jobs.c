@@ -32,13 +32,14 @@ typedef struct {
     char *counts[MOST_NIGHTS];
 } Trial;
 
-static const char *run(int status, const Night *night, const char *flags)
+/* `arguments` starts with the job. */
+static const char *run(int status, const Night *night, const char *arguments)
 {
     static GRegex *varying;
     if (!varying)
         varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
-    const Process *done = starload(status, text("run job.xml --json --as-of '%s'%s%s", spell_time(night->time, "%F %T"),
-                                                night->is_full ? " --full" : "", flags));
+    const Process *done = starload(status, text("run %s --json --as-of '%s'%s", arguments,
+                                                spell_time(night->time, "%F %T"), night->is_full ? " --full" : ""));
     return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
 }
 
@@ -68,8 +69,18 @@ static void fail_first(const Draw *draw, int number, Form form)
     Form failing = form;
     failing.fails = true;
     write_drawn_job(draw, number, failing);
-    run(1, &draw->nights[number], "");
+    run(1, &draw->nights[number], "job.xml");
     expect_step(STEP_NAME[draw->nights[number].failing_step], "status=failed");
+    write_drawn_job(draw, number, form);
+}
+
+static void run_as_two_jobs(const Draw *draw, int number, Form form)
+{
+    Form apart = form;
+    apart.leaves_dimensions = true;
+    write_drawn_job(draw, number, apart);
+    run(0, &draw->nights[number], "dimensions.xml");
+    run(0, &draw->nights[number], "job.xml");
     write_drawn_job(draw, number, form);
 }
 
@@ -84,10 +95,14 @@ static void play_night(Trial *trial, const Variant *variant, Form form, const Mo
     if (has_two_runs) {
         if (night->failing_step != STEPS)
             fail_first(draw, model->night, form);
-        run(0, night, "");
+        if (night->has_include)
+            run_as_two_jobs(draw, model->night, form);
+        else
+            run(0, night, "job.xml");
         write_sources(draw, model->night, form, SECOND_HALF);
     }
-    const char *foreseen = night->has_dry_run ? run(0, night, " --dry-run") : NULL, *counts = run(0, night, "");
+    const char *foreseen = night->has_dry_run ? run(0, night, "job.xml --dry-run") : NULL;
+    const char *counts = run(0, night, "job.xml");
     if (foreseen)
         expect_counts(counts, foreseen, "the dry run");
     for (StepId id = 0; id < STEPS && !has_two_runs; id++)
