@@ -18,6 +18,8 @@ void source_build(const Job *job, const Node *step_node, Step *step);
 void source_identify(const Node *node, Source *source);
 /* For a <sql> source that reads this stage. */
 void source_identify_through(Pool *pool, Source *source, const Source *stage);
+/* Fills in what each step's SQL reads, and makes `staging.<step>` in it the job's own. */
+void steps_find_reads(const Job *job);
 void schedule_build(const Node *node, Schedule *schedule);
 /* Resolves the names that steps give each other, and puts the steps into the job in running order. */
 void steps_link(Job *job, const GPtrArray *drafts);

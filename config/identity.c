@@ -9,7 +9,8 @@ static int by_text(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* The settings of a connection string but its password, in one order and spelling. */
+/* The settings of a connection string but its password, in one order and spelling. A token stays, as it may be all
+ * that tells two accounts apart. */
 static const char *settings_of(Pool *pool, const char *odbc)
 {
     g_autoptr(GRegex) setting =

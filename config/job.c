@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    const JobOptions *options;
+    JobOptions *options;
     Findings *findings;
     const Node *schema;
     GPtrArray *visits;
@@ -137,18 +137,37 @@ static Visit *begin_visit(Loader *loader, const char *path, Place wanted_at, gbo
     return visit;
 }
 
+/* The rest of the job may use ${schema} and ${staging}, wherever the <warehouse> stands. */
+static void find_home(const Loader *loader, const Node *root)
+{
+    Home *home = &loader->job->home;
+    const char *url = NULL;
+    FOR_EACH (const Node, child, root->children) {
+        if (!node_is(child, "warehouse"))
+            continue;
+        *home = (Home){NULL, node_get(child, "schema"), node_get_or(child, "staging", USUAL_STAGING)};
+        url = node_get(child, "url");
+    }
+    url = loader->options->warehouse_url ? loader->options->warehouse_url : url;
+    if (url && loader->options->locate)
+        loader->options->locate(loader->job->pool, url, &home->catalog, &home->schema);
+    loader->options->home = *home;
+}
+
 static void expand_file(const Loader *loader, Node *root, gboolean load, gboolean is_main)
 {
+    FOR_EACH (Node, child, root->children)
+        if (node_is(child, "warehouse"))
+            expand_tree(loader, child, is_main && !loader->options->warehouse_url);
+    if (is_main)
+        find_home(loader, root);
     FOR_EACH (Attribute, attribute, root->attributes) {
         const char *value = expand(loader, root, attribute->value, is_main);
         attribute->value = value ? value : attribute->value;
     }
-    FOR_EACH (Node, child, root->children) {
-        if (node_is(child, "warehouse"))
-            expand_tree(loader, child, is_main && !loader->options->warehouse_url);
-        else
+    FOR_EACH (Node, child, root->children)
+        if (!node_is(child, "warehouse"))
             expand_tree(loader, child, node_is(child, "include") || (load && loader->options->reads_sources));
-    }
 }
 
 static void read_elements(Loader *loader, const Node *root, gboolean load, int depth)
@@ -214,9 +233,11 @@ Job *job_load(const char *path, const JobOptions *options, GError **error)
     job->path = pool_copy(pool, path);
     job->connections = pool_array(pool);
     job->steps = pool_array(pool);
+    job->home.staging = USUAL_STAGING;
     Findings findings = {pool, pool_array(pool)};
+    JobOptions own = *options;
     Loader loader = {
-        job, options, &findings, schema_load(&findings), pool_array(pool), pool_array(pool), pool_array(pool)};
+        job, &own, &findings, schema_load(&findings), pool_array(pool), pool_array(pool), pool_array(pool)};
     read_file(&loader, job->path, (Place){job->path, 0}, TRUE, 0);
 
     GPtrArray *drafts = pool_array(pool);

@@ -29,6 +29,8 @@ typedef struct {
 
 typedef enum { SOURCE_NONE, SOURCE_QUERY, SOURCE_SQL, SOURCE_FILES, SOURCE_FEED } SourceKind;
 typedef enum { FORMAT_CSV, FORMAT_JSON, FORMAT_PARQUET, FORMAT_BY_EXTENSION } FileFormat;
+/* What becomes of a first row that looks like the data below it. */
+typedef enum { HEADER_DOUBTED, HEADER_TRUSTED, HEADER_GUESSED } HeaderRule;
 typedef enum { CHANGED_FAIL, CHANGED_ADD, CHANGED_REPLACE } OnChangedFile;
 
 typedef struct {
@@ -41,7 +43,8 @@ typedef struct {
     char delimiter;     /* NUL: to be found */
     char quote;         /* NUL: none */
     GPtrArray *columns; /* set when there is no header */
-    int skip;           /* -1: not given */
+    HeaderRule header;
+    int skip; /* -1: not given */
     const char *null_marker;
     NumberStyle numbers;
     gboolean passes_over_others; /* files whose names tell no format are left out */
@@ -61,7 +64,7 @@ typedef struct {
     const char *watermark;
     const char *identity; /* a hash of where it reads, and what: each has its own watermark or position */
     const char *folder;   /* if that depends on ${job_dir}, the folder of its job file; else NULL */
-    gint64 overlap;
+    gint64 overlap;       /* negative if it is not given */
     gboolean overlap_is_duration;
     GTimeZone *zone; /* NULL for UTC */
     Files files;
@@ -70,7 +73,7 @@ typedef struct {
 typedef struct {
     const char *at, *op, *until, *format;
     GPtrArray *order, *deletes, *ignores, *upserts; /* of strings */
-    gboolean keep_nulls, until_inclusive;
+    gboolean states_nulls, keep_nulls, until_inclusive;
     Place place;
 } Changes;
 
@@ -81,6 +84,7 @@ typedef struct {
     const char *format, *fallback;
     gboolean required, trim, optional;
     gboolean states_type;
+    Exactness exactness;
     const Step *dimension; /* of a lookup */
     gboolean reject_late;
     Place place;
@@ -123,14 +127,19 @@ struct Step {
     Source source;
     Changes *changes; /* NULL for snapshots */
     GPtrArray *mappings, *cleanses;
-    GPtrArray *excepted;      /* set when the step takes the source's other columns, but these */
-    gboolean landing_is_read; /* another step's SQL may read its table in staging */
+    GPtrArray *excepted;                             /* set when the step takes the source's other columns, but these */
+    GPtrArray *reads;                                /* the Steps whose tables its SQL reads */
+    GPtrArray *staged;                               /* the names of the tables in staging that its SQL reads */
+    gboolean landing_is_read, landing_is_read_whole; /* by the job's SQL; the latter, without naming the columns */
+    GPtrArray *sql_names;                            /* the names in that SQL */
     const char *at;
     Allowance max_rejects, max_missing;
     gboolean removes_missing;
     Mode mode;
     OnChangedFile on_changed;
     gboolean adopt, evolve;
+    gboolean states_mode, states_evolve, states_max_missing;
+    gboolean takes_shape;        /* of its source, on every run */
     Instant first_day, last_day; /* of a calendar */
     const Step *summarized;      /* this and the next two belong to an aggregate */
     const char *where;
@@ -144,6 +153,13 @@ typedef struct {
     Place place;
 } Target;
 
+#define USUAL_STAGING "staging"
+
+/* The names under which SQL finds the warehouse's tables. Only some warehouses have a catalog. */
+typedef struct {
+    const char *catalog, *schema, *staging;
+} Home;
+
 typedef struct {
     GTimeSpan every; /* 0 if the job has no schedule */
     int hour, minute;
@@ -154,6 +170,7 @@ typedef struct {
     Pool *pool;
     const char *name, *description, *path;
     Target warehouse;
+    Home home;
     Schedule schedule;
     GPtrArray *connections, *steps;
 } Job;
@@ -163,6 +180,9 @@ typedef struct {
     const char *warehouse_url;   /* replaces the job's */
     Instant as_of;
     gboolean reads_sources; /* if not, the sources' variables need not be set */
+    /* Sets the catalog, and the schema where the URL decides it or the job gives none. May be NULL. */
+    void (*locate)(Pool *pool, const char *url, const char **catalog, const char **schema);
+    Home home; /* job_load() fills it in for itself */
 } JobOptions;
 
 /* Fails with ERROR_USAGE and one `file:line: message` line for each fault. */
@@ -178,9 +198,13 @@ const Connection *job_connection(const Job *job, const char *name, GError **erro
 gboolean step_waits_for(const Step *step, const Step *other);
 /* Whether each of the step's files is loaded only once. */
 gboolean step_has_ledger(const Step *step);
+/* Whether each is also a delivery of its own, as no dated snapshot is. */
+gboolean step_files_are_deliveries(const Step *step);
 const Mapping *step_mapping(const Step *step, const char *column);
 /* The names of the source columns that the step's elements name, each once. */
 GPtrArray *step_source_columns(Pool *pool, const Step *step);
+/* Whether a source column is stored in staging even if it is not mapped. */
+gboolean step_lands_column(const Step *step, const char *name);
 gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total);
 const char *allowance_text(Pool *pool, Allowance allowance);
 

@@ -158,19 +158,17 @@ static void order_steps(Job *job)
     job->steps = ordered;
 }
 
-static gboolean may_name(const char *sql, const Step *step)
+/* Where SQL would make a circle, file order stands: so the steps above are waited for first. */
+static void wait_for_reads(const Job *job, gboolean is_above)
 {
-    g_autofree char *name = g_regex_escape_string(step->name, -1);
-    g_autofree char *pattern = g_strdup_printf("\\.\\s*[\"`[]?%s", name);
-    return sql && g_regex_match_simple(pattern, sql, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-static void find_landing_readers(const Job *job, Step *step)
-{
-    FOR_EACH (const Step, other, job->steps) {
-        step->landing_is_read |= other->source.kind == SOURCE_SQL && may_name(other->source.sql, step);
-        FOR_EACH (const Cleanse, cleanse, other->cleanses)
-            step->landing_is_read |= may_name(cleanse->sql, step);
+    for (guint i = 0; i < job->steps->len; i++) {
+        Step *step = job->steps->pdata[i];
+        FOR_EACH (Step, other, step->reads) {
+            guint place = 0;
+            g_ptr_array_find(job->steps, other, &place);
+            if (other != step && (place < i) == is_above && !step_waits_for(other, step))
+                g_ptr_array_add(step->waits_for, other);
+        }
     }
 }
 
@@ -178,9 +176,9 @@ static void find_landing_readers(const Job *job, Step *step)
 static void identify_through_stages(const Job *job)
 {
     FOR_EACH (Step, step, job->steps)
-        FOR_EACH (const Step, stage, job->steps)
+        FOR_EACH (const Step, stage, step->reads)
             if (step->source.kind == SOURCE_SQL && step->source.identity && stage != step &&
-                stage->table->kind == TABLE_STAGE && stage->source.identity && may_name(step->source.sql, stage))
+                stage->table->kind == TABLE_STAGE && stage->source.identity)
                 source_identify_through(job->pool, &step->source, &stage->source);
 }
 
@@ -190,14 +188,9 @@ void steps_link(Job *job, const GPtrArray *drafts)
         g_ptr_array_add(job->steps, draft->step);
     FOR_EACH (const Draft, draft, drafts)
         link_step(job, draft);
-    /* SQL may read any table above it. */
-    for (guint i = 0; i < job->steps->len; i++) {
-        Step *step = job->steps->pdata[i];
-        find_landing_readers(job, step);
-        for (guint above = 0; above < i && step->source.kind == SOURCE_SQL; above++)
-            if (!step_waits_for(job->steps->pdata[above], step))
-                g_ptr_array_add(step->waits_for, job->steps->pdata[above]);
-    }
+    steps_find_reads(job);
+    wait_for_reads(job, TRUE);
+    wait_for_reads(job, FALSE);
     order_steps(job);
     identify_through_stages(job);
 }

@@ -59,6 +59,11 @@ gboolean step_has_ledger(const Step *step)
     return step->source.kind == SOURCE_FILES && (step->source.files.dated || (accumulates && !step->removes_missing));
 }
 
+gboolean step_files_are_deliveries(const Step *step)
+{
+    return step_has_ledger(step) && !step->source.files.dated;
+}
+
 const Mapping *step_mapping(const Step *step, const char *column)
 {
     FOR_EACH (const Mapping, mapping, step->mappings)
@@ -87,6 +92,13 @@ GPtrArray *step_source_columns(Pool *pool, const Step *step)
             add_once(names, name);
     }
     return names;
+}
+
+gboolean step_lands_column(const Step *step, const char *name)
+{
+    return name_equal(step->source.watermark, name) || (step->changes && name_index(step->changes->order, name) >= 0) ||
+           name_index(step->sql_names, name) >= 0 ||
+           (step->landing_is_read_whole && name_index(step->excepted, name) < 0);
 }
 
 gboolean allowance_exceeded(Allowance allowance, gint64 count, gint64 total)

@@ -40,6 +40,7 @@ static void read_files(const Node *node, Files *files)
                      .root = node_get(node, "root"),
                      .delimiter = read_character(node, "delimiter", '\0'),
                      .quote = read_character(node, "quote", '"'),
+                     .header = node_get(node, "header") ? HEADER_TRUSTED : HEADER_DOUBTED,
                      .skip = node_integer(node, "skip", 0, G_MAXINT, -1),
                      .null_marker = node_get(node, "null"),
                      .numbers = !node_get(node, "decimal")                   ? NUMBERS_DOUBTFUL
@@ -74,6 +75,7 @@ static void read_watermark(const Node *node, Source *source)
 {
     const char *overlap = node_get(node, "overlap");
     source->watermark = node_get(node, "watermark");
+    source->overlap = -1;
     if (!source->watermark) {
         node_refuse(node, "overlap", "needs a watermark");
     } else if (overlap && !g_ascii_string_to_signed(overlap, 10, 0, G_MAXINT64, &source->overlap, NULL)) {
@@ -158,6 +160,7 @@ static void read_changes(const Node *written, Step *step)
                          .deletes = node_list(&node, "delete"),
                          .ignores = node_list(&node, "ignore"),
                          .upserts = node_list(&node, "upsert"),
+                         .states_nulls = node_get(&node, "nulls") != NULL,
                          .keep_nulls = name_equal(node_get(&node, "nulls"), "keep"),
                          .until_inclusive = node_flag(&node, "until-inclusive", FALSE),
                          .place = node.place};

@@ -168,8 +168,10 @@ static void read_on_changed(const Node *node, Step *step)
 {
     static const char *const choices[] = {"fail", "add", "replace", NULL};
     step->on_changed = (OnChangedFile)node_choice(node, "changed", choices, (int)step->on_changed);
-    if (step->mode != MODE_APPEND)
-        node_refuse(node, "changed", "is only for a <table> with mode=\"append\"");
+    if (step->load && !step_files_are_deliveries(step))
+        node_refuse(node, "changed", "is only for files that are each loaded once, and not for snapshots");
+    else if (step->mode != MODE_APPEND && name_equal(node_get(node, "changed"), "replace"))
+        COMPLAIN(node, "changed=\"replace\" is only for a <table> with mode=\"append\"; remove it, or write \"add\"");
     if (!table_is_dimension(step->table))
         node_refuse(node, "as-of", "is only for a dimension");
     FOR_EACH (const Node, child, node->children)
@@ -182,6 +184,8 @@ static void build_plain_table(const Node *node, Step *step)
     build_children(node, step);
     if (!table_role(step->table, ROLE_VALUE) && !step->excepted)
         step->excepted = pool_array(node->findings->pool);
+    step->takes_shape = step->table->kind == TABLE_PLAIN && step->mode == MODE_REPLACE && step->evolve &&
+                        !table_role(step->table, ROLE_VALUE);
     if (!step->excepted)
         node_refuse(node, "evolve",
                     "has no effect on a table that names its columns; add <columns/> to take the others");
@@ -246,12 +250,18 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
                    .table = table_new(job->pool, name, kind_of(node)),
                    .load = load,
                    .waits_for = pool_array(job->pool),
+                   .reads = pool_array(job->pool),
+                   .staged = pool_array(job->pool),
+                   .sql_names = pool_array(job->pool),
                    .mappings = pool_array(job->pool),
                    .cleanses = pool_array(job->pool),
                    .at = node_get(node, "at"),
                    .mode = (Mode)node_choice(node, "mode", modes, MODE_REPLACE),
                    .adopt = node_flag(node, "adopt", FALSE),
-                   .evolve = node_flag(node, "evolve", FALSE),
+                   .evolve = node_flag(node, "evolve", TRUE),
+                   .states_evolve = node_flag(node, "evolve", FALSE),
+                   .states_mode = node_get(node, "mode") != NULL,
+                   .states_max_missing = node_get(node, "max-missing") != NULL,
                    .max_rejects = node_allowance(node, "max-rejects", (Allowance){0, FALSE}),
                    .max_missing = node_allowance(node, "max-missing", (Allowance){DEFAULT_MAX_MISSING_PERCENT, TRUE}),
                    .removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep")};

@@ -15,13 +15,19 @@ static const char *value_of(Pool *pool, const char *name, const JobOptions *opti
         return job_folder;
     if (strcmp(name, "as_of_date") == 0)
         return pool_printf(pool, "%.*s", DATE_LENGTH, instant_text(pool, options->as_of));
-    return g_getenv(name);
+    value = strcmp(name, "schema") == 0    ? options->home.schema
+            : strcmp(name, "staging") == 0 ? options->home.staging
+                                           : NULL;
+    return value ? value : g_getenv(name);
 }
 
-static gboolean names_a_secret(const char *name)
+/* The shell keeps the current folder in PWD. */
+static void hide_if_secret(const char *name, const char *value)
 {
-    return strcasestr(name, "password") || strcasestr(name, "passwd") || strcasestr(name, "secret") ||
-           strcasestr(name, "_pwd");
+    const gboolean is_folder =
+        g_str_has_suffix(name, "PWD") && g_path_is_absolute(value) && g_file_test(value, G_FILE_TEST_IS_DIR);
+    if (name_is_secret(name) && !is_folder)
+        text_add_secret(value);
 }
 
 static size_t name_length(const char *text)
@@ -32,11 +38,14 @@ static size_t name_length(const char *text)
     return length;
 }
 
-/* A secret may be a whole connection string, of which only the password is. */
+/* What may change without making the source another one. Not all that is hidden may: ${PASSENGER_CLASS} picks rows. A
+ * secret may also be a whole connection string, of which only the password is. */
 static gboolean is_incidental(const char *name, const char *value)
 {
-    return (names_a_secret(name) && !(value && (strcasestr(value, "driver=") || strcasestr(value, "dsn=")))) ||
-           strcmp(name, "job_dir") == 0 || strcmp(name, "as_of_date") == 0;
+    static const char *const built_in[] = {"job_dir", "as_of_date", "schema", "staging", NULL};
+    const gboolean is_password = g_regex_match_simple("passw(or)?d|secret|_pwd|(^|_)pass$", name, G_REGEX_CASELESS, 0);
+    return (is_password && !(value && (strcasestr(value, "driver=") || strcasestr(value, "dsn=")))) ||
+           g_strv_contains(built_in, name);
 }
 
 static Expansion expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
@@ -63,12 +72,14 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
             break;
         const char *name = pool_take(pool, g_strndup(text + 2, (size_t)(name_end - text - 2)));
         const char *value = value_of(pool, name, options, job_folder);
-        if (value && names_a_secret(name))
-            text_add_secret(value);
+        if (value)
+            hide_if_secret(name, value);
         if (is_steady && is_incidental(name, value)) {
             g_string_append_printf(out, "${%s}", name);
         } else if (has_default && (!value || !*value)) {
-            g_string_append_len(out, name_end + 2, close - name_end - 2);
+            const char *fallback = pool_take(pool, g_strndup(name_end + 2, (size_t)(close - name_end - 2)));
+            hide_if_secret(name, fallback);
+            g_string_append(out, fallback);
         } else if (value) {
             g_string_append(out, value);
         } else {

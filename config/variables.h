@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *text;
-    const char *steady; /* with passwords, ${as_of_date} and ${job_dir} left as they are written */
+    const char *steady; /* with passwords and the built-in names left as they are written */
     const char *unset;  /* the first variable that has no value; it is left in the text as written */
     gboolean malformed;
 } Expansion;

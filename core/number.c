@@ -1,5 +1,6 @@
 #include "core/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -235,4 +236,25 @@ char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE])
         if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, formats[i], real), NULL) == real)
             break;
     return text;
+}
+
+static gboolean fits_float(const Digits *number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    Digits again;
+    if (number->count <= EXACT_DOUBLE_DIGITS && ABS(number->point) < DBL_MAX_10_EXP && !number->dropped)
+        return TRUE;
+    return !number->dropped &&
+           scan_number(slice_of(number_format_float(nearest_double(number), text)), NUMBERS_PLAIN, &again) &&
+           again.point == number->point && again.count == number->count &&
+           memcmp(again.digits, number->digits, (size_t)again.count) == 0;
+}
+
+gboolean number_measure(Slice text, NumberStyle style, NumberSize *size)
+{
+    Digits number;
+    if (!scan_number(text, style, &number))
+        return FALSE;
+    *size = (NumberSize){MAX(number.point, 0), number.count, fits_float(&number)};
+    return TRUE;
 }

@@ -28,6 +28,13 @@ NumberResult number_read_integer(Slice text, NumberStyle style, gint64 *integer)
 /* Rounds extra fraction digits half away from zero. */
 NumberResult number_read_decimal(Slice text, NumberStyle style, Type type, Decimal *decimal);
 NumberResult number_read_float(Slice text, NumberStyle style, double *real);
+typedef struct {
+    int whole, significant; /* digits before the point; from the first to the last that is not zero */
+    gboolean fits_float;    /* the nearest float reads back as the same number */
+} NumberSize;
+
+/* FALSE if the text is no number. */
+gboolean number_measure(Slice text, NumberStyle style, NumberSize *size);
 /* The shortest text that reads back as the same number. */
 char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 

@@ -12,6 +12,12 @@ char *stamp_of(const struct stat *status)
                            status->st_mtim.tv_nsec, (intmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
 }
 
+GTimeSpan stamp_age(const struct stat *status)
+{
+    return g_get_real_time() - status->st_mtim.tv_sec * G_TIME_SPAN_SECOND -
+           status->st_mtim.tv_nsec / NANOSECONDS_PER_MICROSECOND;
+}
+
 /* File times move in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
 gboolean stamp_is_settled(const struct stat *status)
 {

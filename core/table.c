@@ -111,6 +111,16 @@ GPtrArray *table_column_names(Pool *pool, const Table *table)
     return column_names(pool, table->columns);
 }
 
+gboolean table_only_grows(const Table *stored, const Table *wanted)
+{
+    FOR_EACH (const Column, was, stored->columns) {
+        const Column *now = table_find(wanted, was->name);
+        if (!now || now->role != was->role || !type_equal(now->type, was->type))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean table_is_dimension(const Table *table)
 {
     return table->kind == TABLE_CALENDAR || table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2;

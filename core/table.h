@@ -111,6 +111,8 @@ GPtrArray *table_columns(Pool *pool, const Table *table, Role role);
 GPtrArray *table_columns_in_use(Pool *pool, const Table *table);
 GPtrArray *table_column_names(Pool *pool, const Table *table);
 GPtrArray *column_names(Pool *pool, const GPtrArray *columns);
+/* Whether `wanted` has each column of `stored`, with its type and role. */
+gboolean table_only_grows(const Table *stored, const Table *wanted);
 gboolean table_is_dimension(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */
 gboolean column_looks_up(const Column *column, const Table *dimension);

@@ -161,6 +161,11 @@ gint64 text_integer(const char *text)
     return text ? g_ascii_strtoll(text, NULL, 10) : 0;
 }
 
+gboolean name_is_secret(const char *name)
+{
+    return g_regex_match_simple(SECRET_NAME, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 void text_add_secret(const char *secret)
 {
     if (!secrets)
@@ -172,9 +177,9 @@ void text_add_secret(const char *secret)
 void text_add_secrets_of(const char *address)
 {
     static const char *const patterns[] = {
-        "(?:pwd|password)\\s*=\\s*\\{((?:[^}]|\\}\\})*)",
-        "(?:pwd|password)\\s*=\\s*([^;]*)",
-        "[?&]password=([^&]*)",
+        SECRET_NAME "\\s*=\\s*\\{((?:[^}]|\\}\\})*)",
+        SECRET_NAME "\\s*=\\s*([^;]*)",
+        "[?&]\\w*" SECRET_NAME "=([^&]*)",
         "://[^:/@]*:(.*)@",
     };
     for (size_t i = 0; address && i < G_N_ELEMENTS(patterns); i++) {

@@ -41,6 +41,9 @@ const char *text_quote(Pool *pool, const char *text, char mark);
 /* The number that `text` starts with; 0 for NULL. */
 gint64 text_integer(const char *text);
 
+/* A pattern for the end of the name of a variable or setting whose value is hidden. */
+#define SECRET_NAME "(?:pass|pwd|secret|token|api[-_ ]?key)[-\\w]*+"
+gboolean name_is_secret(const char *name);
 /* Remembers a secret, so that text_scrub() hides it. Call before starting threads. */
 void text_add_secret(const char *secret);
 /* Remembers the passwords in an ODBC connection string or a URL. */

@@ -54,6 +54,13 @@ Slice value_text(const Value *value, ValueSpace *space);
 /* A server's text for a value of this kind, in the stored spelling. What cannot be read is left as it is. */
 Slice value_respell(TypeKind kind, Slice text, ValueSpace *space);
 
+/* How closely values must fit a type that the job does not state. */
+typedef enum {
+    EXACT_NO,
+    EXACT_VALUE, /* nothing may be lost: no digit, and no leading zero */
+    EXACT_FORM,  /* and the type must be one that the value could have been inferred to have */
+} Exactness;
+
 /* How a source spells the values of one column. */
 typedef struct {
     Type type;
@@ -64,6 +71,7 @@ typedef struct {
     gboolean is_utc;    /* times without an offset are in UTC, whatever `zone` is */
     gboolean any_time;  /* a date is the day, in `zone`, of any timestamp */
     int decimal_digits; /* significant digits that the warehouse keeps, or 0 for all */
+    Exactness exactness;
 } Spelling;
 
 typedef enum {

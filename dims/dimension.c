@@ -17,6 +17,11 @@ static void check_time(const Landed *landed)
                  "%s is as of %s, older than the last one, of %s; history cannot be rewritten from snapshots, so %s",
                  what, instant_text(pool, landed->as_of), instant_text(pool, table->progress.snapshot_at),
                  load->step->source.files.dated ? "move the file away" : "give a later --as-of");
+    if (landed->as_of > g_get_real_time() + G_TIME_SPAN_DAY && !load->force)
+        sql_fail(load->sql,
+                 "%s is as of %s, over a day ahead of the clock, and would keep out every snapshot until then; "
+                 "correct %s, or run with --force",
+                 what, instant_text(pool, landed->as_of), load->step->source.files.dated ? "its name" : "--as-of");
     if (table->open_end != NO_INSTANT && landed->as_of >= table->open_end)
         sql_fail(load->sql, "%s is as of %s, which is not before the dimension's open-end; give an earlier time", what,
                  instant_text(pool, landed->as_of));

@@ -25,9 +25,14 @@ const char *history_query(const Sql *outer, const Table *dimension, const GPtrAr
     Sql *sql = sql_about(outer, dimension);
     const GPtrArray *keys = table_columns(sql->pool, dimension, ROLE_KEY);
     sql_set_list(sql, "sought", NULL);
-    for (guint i = 0; i < keys->len; i++)
-        sql_add_verbatim(sql, "sought", keys->pdata[i], key->pdata[i]);
-    return sql_text(sql, "SELECT {columns} FROM {table} WHERE {sought|@ = #| AND }{start| ORDER BY @|}");
+    for (guint i = 0; i < keys->len; i++) {
+        const Column *column = keys->pdata[i];
+        sql_add_verbatim(
+            sql, "sought", column,
+            sql_text_for(sql, column->type.kind == TYPE_TEXT ? "(@ = # OR {is_uuid} AND lower(@) = lower(#))" : "@ = #",
+                         column, key->pdata[i]));
+    }
+    return sql_text(sql, "SELECT {columns} FROM {table} WHERE {sought|#| AND }{start| ORDER BY @|}");
 }
 
 /* A row that has one member in two roles counts once. */

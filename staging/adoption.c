@@ -8,9 +8,9 @@ const Table *adoption_find(const Load *load, const Table *stored)
         sql_fail(sql, "starload did not create the table %s; put adopt=\"true\" back, or rename the step", step->name);
     if (!step->adopt || (stored && !stored->adopted) || !catalog_exists(load->catalog, step->name))
         return NULL;
-    if (step->on_changed == CHANGED_REPLACE || step->evolve)
+    if (step->on_changed == CHANGED_REPLACE || step->states_evolve)
         sql_fail(sql, "%s would add a column to %s, which starload did not create; remove that attribute",
-                 step->evolve ? "evolve" : "changed=\"replace\"", step->name);
+                 step->states_evolve ? "evolve" : "changed=\"replace\"", step->name);
     Table *table = table_new(sql->pool, step->name, TABLE_PLAIN);
     const GPtrArray *headings = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));
     FOR_EACH (const Heading, heading, headings)
@@ -18,6 +18,11 @@ const Table *adoption_find(const Load *load, const Table *stored)
                   heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL ? UNSTATED_DECIMAL
                                                                                        : heading->type,
                   ROLE_VALUE);
+    if (!stored && !step->states_mode && sql_value(sql_about(sql, table), "SELECT 1 FROM {table} LIMIT 1"))
+        sql_fail(sql,
+                 "the table %s has rows, which the usual mode would delete; add mode=\"replace\" if they may go, or "
+                 "mode=\"merge\" or mode=\"append\" to keep them",
+                 step->name);
     table->adopted = TRUE;
     return table;
 }
@@ -30,7 +35,12 @@ const Step *adoption_fit(Load *load, const Table *adopted)
     step->table = table_copy(pool, step->table);
     step->table->adopted = TRUE;
     g_ptr_array_remove(step->table->columns, table_role(step->table, ROLE_FILE));
-    FOR_EACH (const Mapping, mapping, step->mappings) {
+    step->mappings = pool_array(pool);
+    FOR_EACH (const Mapping, written, load->step->mappings) {
+        Mapping *mapping = POOL_NEW(pool, Mapping, 1);
+        *mapping = *written;
+        mapping->exactness = mapping->states_type ? EXACT_NO : EXACT_VALUE;
+        g_ptr_array_add(step->mappings, mapping);
         const Column *own = table_find(adopted, mapping->column->name);
         if (!own && sql_ok(load->sql)) {
             load->blame = mapping->place;

@@ -19,16 +19,34 @@ Table *table_require(Load *load, const Step *step)
     return sql_ok(load->sql) ? catalog_require(load->sql, load->catalog, step->table) : NULL;
 }
 
-static Table *declare(Load *load)
+static Table *declare(Intake *intake, const Table *known)
 {
+    Load *load = intake->load;
     const Table *wanted = load->step->table;
     if (!table_role(wanted, ROLE_KEY) && !table_role(wanted, ROLE_VALUE))
         return NULL;
     load->blame = load->step->place;
-    if (wanted->kind == TABLE_STAGE)
+    intake->awaits_shape = load->step->takes_shape && known && known->kind == TABLE_PLAIN && !known->adopted &&
+                           !table_only_grows(known, wanted);
+    if (wanted->kind == TABLE_STAGE || intake->awaits_shape)
         return table_copy(load->sql->pool, wanted);
     require_dimensions(load, load->step);
     return sql_ok(load->sql) ? catalog_declare(load->sql, load->catalog, wanted) : NULL;
+}
+
+/* The rows behind a watermark or in the ledger lack a column that has been added, so then all are read. */
+static Extract *start_source(Load *load, const Table *known, const Table *adopted)
+{
+    const Step *step = load->step;
+    Extract *extract = extract_start(load, known);
+    if (sql_ok(load->sql))
+        load->step = survey_source(extract, adopted ? adopted : known);
+    if (!extract_falls_short(extract, known))
+        return extract;
+    load->step = step;
+    load->extent = EXTENT_EDITED;
+    LOAD_PHASE(load, "reading from the start, for a new column");
+    return start_source(load, known, adopted);
 }
 
 Intake *intake_open(Load *load)
@@ -40,13 +58,11 @@ Intake *intake_open(Load *load)
     if (sql_ok(load->sql))
         load->blame = load->step->source.place;
     LOAD_PHASE(load, "starting");
-    intake->extract = extract_start(load, known);
-    if (sql_ok(load->sql))
-        load->step = survey_source(intake->extract, adopted ? adopted : known);
+    intake->extract = start_source(load, known, adopted);
     if (sql_ok(load->sql) && adopted)
         load->step = adoption_fit(load, adopted);
     if (sql_ok(load->sql))
-        intake->table = declare(load);
+        intake->table = declare(intake, known);
     if (intake->table && !load->step->changes)
         events_forget(load, intake->table);
     return intake;

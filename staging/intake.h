@@ -13,7 +13,8 @@
 
 typedef struct {
     Load *load;
-    Table *table; /* NULL after an error, or if there is nothing yet to tell its columns */
+    Table *table;          /* NULL after an error, or if there is nothing yet to tell its columns */
+    gboolean awaits_shape; /* the stored table is still as it was, for the source may read it */
     Extract *extract;
     guint next_part;
 } Intake;

@@ -2,7 +2,9 @@
 
 #include "staging/adoption.h"
 #include "staging/intake.h"
+#include "warehouse/state/runlog.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/schema.h"
 
 static void withdraw_changed_files(const Intake *intake)
 {
@@ -25,24 +27,73 @@ static void withdraw_changed_files(const Intake *intake)
         load->counts.deleted += rows_delete(sql, intake->table, sql_text(sql, "{file} IN ({changed})"));
 }
 
-static void fill(const Landed *landed)
+/* What SQL makes of the warehouse's own tables may well shrink, as a list of today's exceptions does. */
+static gboolean is_guarded(const Step *step)
+{
+    return step->states_max_missing ||
+           (step->table->kind != TABLE_STAGE && (step->source.kind != SOURCE_SQL || step->staged->len > 0));
+}
+
+static void guard_shrinking(const Load *load, const Sql *sql, const Table *table)
+{
+    if (!is_guarded(load->step) || load->force || (table->kind != TABLE_STAGE && table_is_new(table)))
+        return;
+    /* A crash may have emptied a stage. */
+    const gint64 before = table->kind == TABLE_STAGE
+                              ? runlog_last_inserted(sql, table->name)
+                              : sql_integer(sql_about(sql, table), "SELECT count(*) FROM {table}");
+    const gint64 now = before > 0 ? sql_integer(sql, "SELECT count(*) FROM {rows} s") : 0;
+    if (now < before && allowance_exceeded(load->step->max_missing, before - now, before))
+        sql_fail(sql,
+                 "the source has %" G_GINT64_FORMAT " row%s in place of %" G_GINT64_FORMAT ", and max-missing is %s; "
+                 "check that it is whole, then run with --force or raise max-missing",
+                 now, text_plural(now), before, allowance_text(sql->pool, load->step->max_missing));
+}
+
+static Table *empty_table(const Intake *intake, Sql *sql)
+{
+    Load *load = intake->load;
+    Table *table = intake->awaits_shape ? catalog_find(load->catalog, load->step->name) : intake->table;
+    guard_shrinking(load, sql, table);
+    if (table->kind == TABLE_STAGE) {
+        /* A <cleanse> had the rows under the stage's own name. */
+        if (load->step->cleanses->len > 0)
+            sql_make(sql, "rows", "SELECT {columns} FROM {rows} s");
+        scratch_create(sql, table);
+        return table;
+    }
+    load->counts.deleted += rows_delete(sql, table, NULL);
+    if (intake->awaits_shape) {
+        catalog_reshape(sql, load->catalog, table, intake->table);
+        catalog_declare(sql, load->catalog, intake->table);
+    }
+    return table;
+}
+
+static void fill(const Intake *intake, const Landed *landed)
 {
     Load *load = landed->load;
     Sql *sql = sql_about(load->sql, landed->table);
     sql_set_verbatim(sql, "rows", adoption_convert(load, landed->table, landed->rows));
     LOAD_PHASE(load, "writing");
-    if (landed->table->kind == TABLE_STAGE) {
-        /* A <cleanse> had the rows under the stage's own name. */
-        if (load->step->cleanses->len > 0)
-            sql_make(sql, "rows", "SELECT {columns} FROM {rows} s");
-        scratch_create(sql, landed->table);
-    } else if (load->step->mode != MODE_APPEND) {
-        load->counts.deleted += rows_delete(sql, landed->table, NULL);
-    }
-    load->counts.inserted += rows_insert(sql, load->catalog, landed->table, written_columns(sql->pool, landed->table),
+    Table *table = load->step->mode == MODE_APPEND ? intake->table : empty_table(intake, sql);
+    load->counts.inserted += rows_insert(sql, load->catalog, table, written_columns(sql->pool, table),
                                          sql_text(sql, "SELECT {columns} FROM {rows} s"));
-    if (landed->table->kind == TABLE_STAGE)
-        sql_analyze(sql, landed->table);
+    if (table->kind == TABLE_STAGE)
+        sql_analyze(sql, table);
+}
+
+/* Rows that another mode has loaded are in no ledger, so their files would be appended again. */
+static void check_switch_to_append(const Load *load)
+{
+    const Table *stored = catalog_find(load->catalog, load->step->name);
+    if (stored && stored->kind == TABLE_PLAIN && !stored->adopted && !table_role(stored, ROLE_KEY) &&
+        !table_role(stored, ROLE_FILE) && !load->force &&
+        sql_value(sql_about(load->sql, stored), "SELECT 1 FROM {table} LIMIT 1"))
+        sql_fail(load->sql,
+                 "the table has rows from another mode, and their files would be added again; move those files away "
+                 "and run with --force, or start afresh with `starload drop JOB %s --force`",
+                 stored->name);
 }
 
 void plain_table_load(Load *load)
@@ -54,6 +105,8 @@ void plain_table_load(Load *load)
                  "the table exists already; use mode=\"create-if-missing\" to leave it, or mode=\"replace\"");
     if (exists && (mode == MODE_CREATE || mode == MODE_CREATE_IF_MISSING))
         return;
+    if (mode == MODE_APPEND)
+        check_switch_to_append(load);
     Intake *intake = intake_open(load);
     if (!intake->table && mode != MODE_APPEND)
         sql_fail(load->sql,
@@ -62,7 +115,7 @@ void plain_table_load(Load *load)
         withdraw_changed_files(intake);
     for (Landed *landed; (landed = intake_next(intake, NULL));) {
         landed_settle(landed);
-        fill(landed);
+        fill(intake, landed);
     }
     intake_close(intake);
 }

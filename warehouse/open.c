@@ -7,12 +7,26 @@
 
 static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
 
-static const Backend *find_backend(const WarehouseOptions *options, GError **error)
+static const Backend *backend_of(const char *url)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(BACKENDS); i++)
         for (const char *const *prefix = BACKENDS[i]->prefixes; *prefix; prefix++)
-            if (g_str_has_prefix(options->url, *prefix))
-                return BACKENDS[i]->check(options, error) ? BACKENDS[i] : NULL;
+            if (g_str_has_prefix(url, *prefix))
+                return BACKENDS[i];
+    return NULL;
+}
+
+void warehouse_locate(Pool *pool, const char *url, const char **catalog, const char **schema)
+{
+    if (backend_of(url))
+        backend_of(url)->locate(pool, url, catalog, schema);
+}
+
+static const Backend *find_backend(const WarehouseOptions *options, GError **error)
+{
+    const Backend *backend = backend_of(options->url);
+    if (backend)
+        return backend->check(options, error) ? backend : NULL;
     error_set(error, ERROR_USAGE, "the warehouse's url must start with sqlite:, postgresql://, trino:// or trinos://");
     return NULL;
 }

@@ -9,5 +9,7 @@ gboolean warehouse_check(const WarehouseOptions *options, GError **error);
 /* Any access but reading takes the warehouse's lock, or fails with ERROR_LOCKED. The options' strings must outlive
  * the warehouse. */
 Warehouse *warehouse_open(const WarehouseOptions *options, GError **error);
+/* Without connecting: sets the catalog if the URL has one, and the schema unless the one given stands. */
+void warehouse_locate(Pool *pool, const char *url, const char **catalog, const char **schema);
 
 #endif

@@ -1,5 +1,7 @@
 #include "dims/members/lookups.h"
 
+#include "staging/landing/uuids.h"
+
 Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
 {
     const Table *dimension = catalog_find(catalog, column->dimension);
@@ -32,16 +34,33 @@ const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lo
                                     : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
 }
 
-static void add_absent_members(Load *load, const Table *table, const Column *column, const char *rows)
+/* Makes {absent}. */
+static gboolean find_absent(Sql *sql, const char *rows)
 {
-    Sql *sql = lookup_scope(load->sql, load->catalog, table, column);
     sql_set_verbatim(sql, "rows", rows);
-    if (sql_make(sql, "absent",
-                 "SELECT {keys|s.@}\n"
-                 "FROM (SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
-                 "LEFT JOIN {table} d ON {keys|d.@ = s.@| AND }\n"
-                 "WHERE d.{surrogate} IS NULL") > 0)
-        members_add(load, catalog_find(load->catalog, column->dimension), sql_text(sql, "{absent}"));
+    return sql_make(sql, "absent",
+                    "SELECT {keys|s.@}\n"
+                    "FROM (SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
+                    "LEFT JOIN {table} d ON {keys|d.@ = s.@| AND }\n"
+                    "WHERE d.{surrogate} IS NULL") > 0;
+}
+
+/* Gives the rows, in which a member that was only spelled otherwise has its own spelling. */
+static const char *add_absent_members(Load *load, const Lookup *lookup, const char *passed)
+{
+    const Table *table = lookup->table;
+    Sql *sql = lookup_scope(load->sql, load->catalog, table, lookup->column);
+    Table *dimension = catalog_find(load->catalog, lookup->column->dimension);
+    if (!find_absent(sql, lookup->rows))
+        return lookup->rows;
+    const GPtrArray *columns = array_concat(sql->pool, table_columns(sql->pool, table, ROLE_KEY),
+                                            table_inputs(sql->pool, load->catalog, table, INPUTS_IN_USE));
+    const char *rows = uuids_respell(load, &(KeyedRows){dimension, lookup->rows, columns,
+                                                        input_columns(sql->pool, load->catalog, table, lookup->column),
+                                                        passed, sql_text(sql, "{absent}")});
+    if (rows == lookup->rows || find_absent(sql, rows))
+        members_add(load, dimension, sql_text(sql, "{absent}"));
+    return rows;
 }
 
 const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed)
@@ -51,7 +70,7 @@ const char *lookups_resolve(Load *load, const Table *table, const char *rows, co
     GPtrArray *joins = pool_array(sql->pool);
     FOR_EACH (const Column, column, values)
         if (column->dimension)
-            add_absent_members(load, table, column, rows);
+            rows = add_absent_members(load, &(Lookup){table, column, rows, NULL}, passed);
     sql_set_list(sql, "resolved", NULL);
     FOR_EACH (const Column, column, values) {
         if (column->dimension)

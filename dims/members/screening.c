@@ -2,6 +2,7 @@
 
 #include "dims/members/lookups.h"
 #include "staging/events/log.h"
+#include "staging/landing/uuids.h"
 
 typedef struct {
     gint64 unknown, blank;
@@ -120,6 +121,9 @@ void screen_rows(Landed *landed)
         const Column *column = table_find(landed->table, mapping->column->name);
         if (mapping->dimension && first.blank > 0)
             clear_blank_keys(landed, column);
+        /* These two compare business keys before the lookup is made. */
+        if (mapping->reject_late || (mapping->dimension && load->step->changes && landed->table->kind == TABLE_TYPE2))
+            uuids_align_lookup(landed, column);
         if (mapping->reject_late && landed->count > 0)
             reject_late(landed, column);
     }

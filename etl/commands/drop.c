@@ -75,7 +75,7 @@ static void drop_tables(Run *run, const char **outcomes)
     Dropping dropping = {
         {state_scope(call->pool, run->warehouse, &call->error),
          run_add_outcome(run, pool_printf(call->pool, "drop %s", text_join(call->pool, call->arguments, ", "))), NULL,
-         perform},
+         FALSE, perform},
         call,
         outcomes};
     run_commit(run, &dropping.work);

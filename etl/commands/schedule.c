@@ -1,5 +1,6 @@
 /* `schedule`: the job's <schedule> as a crontab line, or as systemd units. */
 #include "etl/commands/commands.h"
+#include "etl/output/file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -129,8 +130,7 @@ static void give_units(Call *call, const GPtrArray *words, yajl_gen writer)
         const char *file = pool_printf(pool, "%s.%s", name, kinds[i]);
         json_put_text(writer, kinds[i], units[i]);
         if (call->options.output)
-            g_file_set_contents(pool_take(pool, g_build_filename(call->options.output, file, NULL)), units[i], -1,
-                                &call->error);
+            file_write(pool_take(pool, g_build_filename(call->options.output, file, NULL)), units[i], &call->error);
         else if (!call->options.json)
             printf("%s# %s\n%s", i ? "\n" : "", file, units[i]);
     }

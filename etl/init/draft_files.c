@@ -28,6 +28,7 @@ static Load *reading(const Draft *draft, const char *path)
     step->source.files.path = path;
     step->source.files.folder = pool_take(pool, g_get_current_dir());
     step->source.files.passes_over_others = TRUE;
+    step->source.files.header = HEADER_GUESSED;
     Load *load = POOL_NEW(pool, Load, 1);
     *load = (Load){.step = step, .sql = sql_new(pool, NULL, &draft->call->error), .warn = warn};
     return load;
@@ -65,15 +66,23 @@ static const char *from_job(const Draft *draft, const char *path)
                          g_str_has_prefix(path, draft->folder) && path[length] == '/' ? path + length + 1 : path);
 }
 
-/* JSON leaves out what is NULL, so there a missing name is no fault anyway. */
-static gboolean some_file_lacks(Extract *extract, const char *column, GError **error)
+static gboolean some_file_lacks(const Extract *extract, const char *column)
 {
-    for (guint part = 0; part < extract_parts(extract) && !*error; part++) {
-        g_autoptr(Reader) reader = extract_open(extract, part, error);
-        if (reader && !reader->grows && reader->headings->len > 0 && heading_index(reader->headings, column) < 0)
+    for (guint part = 0; part < extract_parts(extract); part++)
+        if (extract_lacks(extract, part, column))
             return TRUE;
-    }
     return FALSE;
+}
+
+static void draft_source(const Draft *draft, const Extract *extract, const char *path)
+{
+    if (!((const SourceFile *)extract->files->pdata[0])->is_headless) {
+        draft_line(draft, "    <files path=\"%s\"/>", from_job(draft, path));
+        return;
+    }
+    draft_comment(draft, "    ", "The first row looks like data. If it is a header, remove header and columns.");
+    draft_line(draft, "    <files path=\"%s\" header=\"false\" columns=\"%s\"/>", from_job(draft, path),
+               text_join(draft->pool, extract->surveyed, ", "));
 }
 
 static void draft_table(Draft *draft, const Series *series)
@@ -97,11 +106,10 @@ static void draft_table(Draft *draft, const Series *series)
     draft_line(draft, "  <table name=\"%s\" mode=\"%s\">",
                draft_unique(draft, draft->steps, *series->name ? series->name : "files"),
                is_one ? "replace" : "append");
-    draft_line(draft, "    <files path=\"%s\"/>", from_job(draft, path));
+    draft_source(draft, extract, path);
     FOR_EACH (const Column, column, table->columns)
         draft_column(draft, "column", &(Heading){.name = column->name, .type = column->type},
-                     !is_one && some_file_lacks(extract, column->name, &draft->call->error) ? "optional=\"true\""
-                                                                                            : NULL);
+                     some_file_lacks(extract, column->name) ? "optional=\"true\"" : NULL);
     draft_line(draft, "  </table>");
 }
 

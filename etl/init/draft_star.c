@@ -36,6 +36,16 @@ static gboolean is_absolute_or_variable(const char *path)
     return *path == '/' || *path == '$' || *path == '{';
 }
 
+static const char *variable_for(const Draft *draft, const char *setting)
+{
+    const char *name = name_equal(setting, "pwd") ? "password" : setting;
+    char *upper = g_strcanon(g_ascii_strup(name, -1), G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    const char *variable = pool_printf(draft->pool, "SOURCE_%s", pool_take(draft->pool, upper));
+    if (name_index(draft->variables, variable) < 0)
+        array_add(draft->variables, variable);
+    return variable;
+}
+
 /* The job is run from any folder, and is not to hold a password. */
 static void draft_connection(const Draft *draft)
 {
@@ -51,12 +61,19 @@ static void draft_connection(const Draft *draft)
         address = pool_printf(pool, "%.*s%s/%s", start, address, strcmp(here, draft->folder) == 0 ? "${job_dir}" : here,
                               address + start);
     }
-    const char *safe = substituted(
-        pool, "((?:^|;)\\s*(?:pwd|\\w*password)\\s*=\\s*+)(?!\\{?\\$\\{)(?:(\\{)(?:[^}]|\\}\\})*(\\})|[^;]+)", address,
-        "\\1\\2${SOURCE_PASSWORD}\\3");
-    if (strcmp(safe, address) != 0)
-        array_add(draft->variables, "SOURCE_PASSWORD");
-    draft_line(draft, "  <connection name=\"source\" odbc=\"%s\"/>", safe);
+    g_autoptr(GRegex) secret =
+        g_regex_new("(?:^|;)\\s*([-\\w ]*" SECRET_NAME ")\\s*=\\s*+(?!\\{?\\$\\{)(?|\\{((?:[^}]|\\}\\})*)\\}|([^;]+))",
+                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) setting = NULL;
+    g_autoptr(GString) safe = g_string_new(NULL);
+    int done = 0;
+    for (g_regex_match(secret, address, 0, &setting); g_match_info_matches(setting); g_match_info_next(setting, NULL)) {
+        const int from = done;
+        g_match_info_fetch_pos(setting, 2, &start, &done);
+        g_string_append_printf(safe, "%.*s${%s}", start - from, address + from,
+                               variable_for(draft, pool_take(pool, g_match_info_fetch(setting, 1))));
+    }
+    draft_line(draft, "  <connection name=\"source\" odbc=\"%s%s\"/>", safe->str, address + done);
 }
 
 static const char *quoted(const Star *star, const char *name)

@@ -3,6 +3,7 @@
 
 #include "dims/listing.h"
 #include "etl/commands/commands.h"
+#include "etl/output/file.h"
 #include "etl/report/page.h"
 
 #include <string.h>
@@ -210,11 +211,7 @@ void command_report(Call *call)
     Page page = {call->pool, html, call->job, call_visit_log(call, &visit) ? &visit : NULL, NULL};
     page.runs = page.visit ? read_loads(call, &visit) : pool_array(call->pool);
     write_page(&page);
-    g_autoptr(GError) error = NULL;
-    if (!call->error && !g_file_set_contents(call->options.output, html->str, (gssize)html->len, &error))
-        error_set(&call->error, ERROR_FAILED, "cannot write %s: %s; give -o a place that you may write in",
-                  call->options.output, error->message);
-    if (call->error)
+    if (call->error || !file_write(call->options.output, html->str, &call->error))
         return;
     if (call->options.json) {
         yajl_gen writer = json_writer(call->pool);

@@ -88,7 +88,7 @@ Outcome *run_add_outcome(Run *run, const char *name)
 /* TRUE if it got as far as asking for the commit. */
 static gboolean commit_with_log(const Run *run, const Sql *sql, const Work *work)
 {
-    if (!run->call->options.dry_run) {
+    if (!run->call->options.dry_run && (!work->is_put_off || work->outcome->status == STATUS_FAILED)) {
         if (work->rejects)
             rejects_save(sql, work->rejects);
         runlog_step(sql, run->number, place_of(run), work->outcome);

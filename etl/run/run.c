@@ -17,35 +17,47 @@ static GPtrArray *choose_steps(Call *call)
     return chosen;
 }
 
-/* Why the step cannot run, or NULL. */
-static const char *reason_to_skip(const Run *run, const GPtrArray *steps, const Step *step)
+/* Why the step cannot run, or NULL. `stage` is the outcome of one that was just loaded for it, if any. */
+static const char *reason_to_skip(const Run *run, const Step *step, const Outcome *stage)
 {
+    Pool *pool = run->call->pool;
     if (run->is_interrupted)
         return "the run was interrupted";
-    for (guint i = 0; i < run->outcomes->len; i++) {
-        const Outcome *earlier = run->outcomes->pdata[i];
-        if (earlier->status == STATUS_FAILED && step_waits_for(step, steps->pdata[i]))
-            return pool_printf(run->call->pool, "it depends on %s, which failed", earlier->step);
-    }
+    if (stage && stage->status == STATUS_SKIPPED)
+        return stage->message;
+    FOR_EACH (const Outcome, earlier, run->outcomes)
+        if (earlier->status == STATUS_FAILED &&
+            (earlier == stage || step_waits_for(step, job_step(run->call->job, earlier->step, NULL))))
+            return pool_printf(pool, "it depends on %s, which failed", earlier->step);
     return NULL;
+}
+
+/* A stage that the step needs, and that is not this run's, is loaded first as a step of its own. */
+static const Outcome *take_turn(Run *run, Turn turn)
+{
+    for (const Outcome *stage = NULL;; turn.refills++) {
+        Outcome *outcome = run_add_outcome(run, turn.step->name);
+        outcome->message = reason_to_skip(run, turn.step, stage);
+        outcome->status = outcome->message ? STATUS_SKIPPED : STATUS_OK;
+        const Step *stale = outcome->message ? NULL : run_step(run, &turn, outcome);
+        if (stale) {
+            g_ptr_array_remove(run->outcomes, outcome);
+            stage = take_turn(run, (Turn){.step = stale, .reader = &turn});
+            continue;
+        }
+        if (outcome->status == STATUS_SKIPPED)
+            console_note("%s: skipped, as %s", outcome->step, outcome->message);
+        else if (!console_is_shown())
+            console_note("%s: %s in %.2f s", outcome->step, STATUS_NAMES[outcome->status], outcome->seconds);
+        return outcome;
+    }
 }
 
 static Status run_steps(Run *run, const GPtrArray *steps)
 {
     Status status = STATUS_OK;
-    FOR_EACH (const Step, step, steps) {
-        Outcome *outcome = run_add_outcome(run, step->name);
-        outcome->message = reason_to_skip(run, steps, step);
-        if (outcome->message)
-            outcome->status = STATUS_SKIPPED;
-        else
-            run_step(run, step, outcome);
-        if (outcome->status == STATUS_SKIPPED)
-            console_note("%s: skipped, as %s", step->name, outcome->message);
-        else if (!console_is_shown())
-            console_note("%s: %s in %.2f s", step->name, STATUS_NAMES[outcome->status], outcome->seconds);
-        status = outcome->status == STATUS_OK ? status : STATUS_FAILED;
-    }
+    FOR_EACH (const Step, step, steps)
+        status = take_turn(run, (Turn){.step = step})->status == STATUS_OK ? status : STATUS_FAILED;
     return status;
 }
 

@@ -22,7 +22,8 @@ typedef struct Work Work;
 struct Work {
     Sql *sql; /* from state_scope(); it is given the warehouse, and gets any error */
     Outcome *outcome;
-    Rejects *rejects; /* may be NULL */
+    Rejects *rejects;    /* may be NULL */
+    gboolean is_put_off; /* set by `perform` if it has done nothing, so that nothing is logged */
     /* Writes, and fills in the outcome. */
     void (*perform)(Work *work, Catalog *catalog);
 };
@@ -44,8 +45,16 @@ void run_close(Run *run, Status status);
 
 /* ---- step.c */
 
-/* Loads one step, with retries. */
-void run_step(Run *run, const Step *step, Outcome *outcome);
+/* A step's turn in a run. */
+typedef struct Turn Turn;
+struct Turn {
+    const Step *step;
+    const Turn *reader;   /* that is waiting for this stage, if it is loaded out of turn */
+    int retries, refills; /* so far */
+};
+
+/* Loads one step, with retries. If it reads a stage that has to be loaded first, it does nothing but give that. */
+const Step *run_step(Run *run, Turn *turn, Outcome *outcome);
 
 /* ---- outcomes.c */
 

@@ -5,6 +5,7 @@
 #include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
 #include "staging/plain_table.h"
+#include "staging/stages.h"
 
 #include <math.h>
 
@@ -15,6 +16,9 @@ typedef struct {
     Load load;
     Pool *lasting; /* outlives the step */
     gint64 began;
+    const Turn *turn;
+    int most_retries;
+    const Step *stale;
 } StepWork;
 
 static void apply_rules(Load *load)
@@ -61,13 +65,33 @@ static Shortcuts read_shortcuts(void)
     return name_equal(setting, "on") ? SHORTCUTS_ON : name_equal(setting, "off") ? SHORTCUTS_OFF : SHORTCUTS_WHEN_LARGE;
 }
 
+/* Each crash that a retry outlives may empty the stages again. */
+static void check_refill(const StepWork *step)
+{
+    const Sql *sql = step->load.sql;
+    for (const Turn *turn = step->turn; turn; turn = turn->reader)
+        if (turn->step == step->stale)
+            sql_fail(sql,
+                     "the stage %s would have to be filled before itself; a stage keeps nothing from run to run, so "
+                     "read a table in its place",
+                     step->stale->name);
+    if (step->turn->refills >= (int)step->turn->step->staged->len * (step->most_retries + 1))
+        sql_fail(sql, "the stage %s keeps being emptied; check the server, and run again", step->stale->name);
+}
+
 static void perform(Work *work, Catalog *catalog)
 {
     StepWork *step = (StepWork *)work;
     Load *load = &step->load;
     Outcome *outcome = work->outcome;
     load->catalog = catalog;
-    apply_rules(load);
+    step->stale = stages_find_stale(load);
+    work->is_put_off = step->stale != NULL;
+    if (step->stale)
+        check_refill(step);
+    if (step->stale || !sql_ok(load->sql))
+        return;
+    stages_note_filling(load, apply_rules);
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
     outcome->watermark = pool_copy(step->lasting, load->reached);
@@ -88,34 +112,51 @@ static int retries_for(const Run *run, const Step *step)
     return MAX(run->call->job->warehouse.retries, step->source.connection ? step->source.connection->retries : 0);
 }
 
-void run_step(Run *run, const Step *step, Outcome *outcome)
+static gint64 rejected_so_far(const Run *run, const Outcome *outcome)
 {
+    gint64 count = 0;
+    FOR_EACH (const Outcome, earlier, run->outcomes)
+        count += earlier != outcome && earlier->step == outcome->step ? earlier->counts.rejected : 0;
+    return count;
+}
+
+const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
+{
+    const Step *step = turn->step;
     const Options *options = &run->call->options;
     const gint64 began = g_get_monotonic_time();
-    for (int tries = 0;; tries++) {
+    for (;; turn->retries++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Pool) pool = pool_new();
         const Load load = {.job = run->call->job,
                            .step = step,
                            .sql = state_scope(pool, run->warehouse, &error),
                            .as_of = run->call->as_of,
-                           .full = options->full,
+                           .extent = options->full ? EXTENT_FULL : EXTENT_NEW,
                            .force = options->force,
                            .shortcuts = read_shortcuts(),
-                           .rejects = rejects_new(pool, run->number, step->name),
+                           .rejects = rejects_new(pool, run->number, step->name, rejected_so_far(run, outcome)),
                            .blame = step->place,
                            .warn = warn,
                            .progress = show_progress};
-        StepWork work = {{load.sql, outcome, load.rejects, perform}, load, run->call->pool, began};
+        StepWork work = {{load.sql, outcome, load.rejects, FALSE, perform},
+                         load,
+                         run->call->pool,
+                         began,
+                         turn,
+                         retries_for(run, step),
+                         NULL};
         run_commit(run, &work.work);
         console_end_progress();
-        if (error_is(error, ERROR_PASSING) && tries < retries_for(run, step)) {
-            const double pause = MIN(ldexp(1, tries), LONGEST_PAUSE_SECONDS);
+        if (error_is(error, ERROR_PASSING) && turn->retries < work.most_retries) {
+            const double pause = MIN(ldexp(1, turn->retries), LONGEST_PAUSE_SECONDS);
             console_warn("%s: %s. Trying again in %g s.", step->name, error->message, pause);
             g_clear_error(&error);
             if (interrupt_sleep(pause, &error))
                 continue;
         }
+        if (work.stale && !error)
+            return work.stale;
         if (options->dry_run)
             rejects_visit(load.rejects, show_reject);
         outcome->seconds = seconds_since(began);
@@ -125,6 +166,6 @@ void run_step(Run *run, const Step *step, Outcome *outcome)
             LOAD_WARN(&load, "%" G_GINT64_FORMAT " bad row%s let pass%s", outcome->counts.rejected,
                       outcome->counts.rejected == 1 ? " was" : "s were",
                       options->dry_run ? "" : "; `starload rejects` lists them");
-        return;
+        return NULL;
     }
 }

@@ -22,7 +22,7 @@ WarehouseOptions call_warehouse_options(const Call *call, Access access)
 gboolean call_load_job(Call *call, const char *path)
 {
     const JobOptions options = {(const char *const *)call->options.settings, call->options.warehouse, call->as_of,
-                                call->reads_sources};
+                                call->reads_sources, .locate = warehouse_locate};
     call->job = pool_own(call->pool, job_load(path, &options, &call->error), (GDestroyNotify)job_free);
     if (!call->job)
         return FALSE;

@@ -31,7 +31,7 @@ static gboolean attributes_changed(const Load *load, const Hop *hop, gint64 seen
 
 static gboolean needs_all_groups(const Load *load, const Plan *plan, const Table *stored)
 {
-    if (load->full || g_strcmp0(stored->formula, plan->table->formula) != 0)
+    if (load->extent == EXTENT_FULL || !plan->is_steady || g_strcmp0(stored->formula, plan->table->formula) != 0)
         return TRUE;
     FOR_EACH (const Hop, hop, plan->hops) {
         const gint64 seen = revision_seen(stored, hop->table);
@@ -155,10 +155,10 @@ void aggregate_load(Load *load)
     Table *stored = catalog_find(load->catalog, load->step->name);
     if (!plan)
         return;
-    /* It holds nothing that cannot be computed again, so an edit of its columns makes it anew. */
+    /* It holds nothing that cannot be computed again, so any edit is allowed. */
     if (stored && stored->kind == TABLE_AGGREGATE && !has_shape(stored, plan->table)) {
-        catalog_drop(load->sql, load->catalog, stored->name);
-        stored = NULL;
+        catalog_reshape(load->sql, load->catalog, stored, plan->table);
+        stored->formula = NULL;
     }
     const gboolean is_whole = !stored || stored->kind != TABLE_AGGREGATE || needs_all_groups(load, plan, stored);
     if (!(stored = catalog_declare(load->sql, load->catalog, plan->table)))
@@ -189,6 +189,11 @@ void aggregate_verify(const Sql *outer, const Catalog *catalog, const Step *step
     const Plan *plan = plan_new(sql_new(outer->pool, outer->warehouse, &unresolved), catalog, step);
     if (!plan || is_stale(plan, stored)) {
         check_remark(outer, findings, stored->name, "stale: it awaits its next refresh");
+        return;
+    }
+    if (!plan->is_steady) {
+        check_remark(outer, findings, stored->name,
+                     "not compared: its \"where\" may give other rows now than at its refresh");
         return;
     }
     Sql *sql = sql_about(outer, stored);

@@ -1,5 +1,6 @@
 #include "facts/aggregates/summary.h"
 
+#include "core/sql_reads.h"
 #include "dims/members/members.h"
 #include "warehouse/writes/sides.h"
 
@@ -62,6 +63,14 @@ static Type result_type(const Sql *sql, const Term *term)
                : type;
 }
 
+/* The formula is stored. */
+static const char *without_secrets(Pool *pool, const char *text)
+{
+    return g_str_equal(pool_take(pool, text_scrub(text)), text)
+               ? text
+               : pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1));
+}
+
 Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
 {
     Pool *pool = sql->pool;
@@ -70,10 +79,12 @@ Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
         sql_fail(sql, "%s has not been loaded yet; run it first", step->summarized->name);
         return NULL;
     }
+    const char *where = step->where ? step->where : "";
     Plan *plan = POOL_NEW(pool, Plan, 1);
-    *plan = (Plan){step, catalog, table_copy(pool, step->table), pool_array(pool), pool_array(pool)};
+    *plan = (Plan){
+        step, catalog, table_copy(pool, step->table), pool_array(pool), pool_array(pool), sql_is_steady(pool, where)};
     plan->table->reads = pool_array(pool);
-    plan->table->formula = pool_printf(pool, "%s where %s", summarized->name, step->where ? step->where : "");
+    plan->table->formula = pool_printf(pool, "%s where %s", summarized->name, without_secrets(pool, where));
     add_hop(pool, plan, summarized, NULL, NULL);
     FOR_EACH (const Summary, summary, step->summaries) {
         Column *output = table_find(plan->table, summary->name);
@@ -140,7 +151,10 @@ const char *plan_inputs(const Sql *outer, const Plan *plan, const Table *seen)
         sql_add_verbatim(sql, "inputs", term->output, term->input ? column_of(sql, term->hop, term->input, seen) : "1");
     sql_set_table(sql, "source", seen ? side_table(sql->pool, plan->catalog, summarized, SIDE_IMAGES) : summarized);
     sql_set_verbatim(sql, "name", sql_name(sql, summarized->name));
-    sql_set_verbatim(sql, "where", plan->step->where && *plan->step->where ? plan->step->where : "1 = 1");
+    sql_set_verbatim(sql, "where",
+                     plan->step->where && *plan->step->where
+                         ? warehouse_redirect(sql->warehouse, sql->pool, plan->step->where, sql->error)
+                         : "1 = 1");
     sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
     sql_set_verbatim(sql, "counts", table_is_dimension(summarized) ? dimension_is_member(sql, summarized) : "1 = 1");
     sql_set_integer(sql, "seen", seen ? revision_seen(seen, summarized) : 0);

@@ -26,6 +26,7 @@ typedef struct {
     const Catalog *catalog;
     Table *table; /* with its formula, and the present revision of each table that it reads */
     GPtrArray *hops, *terms;
+    gboolean is_steady; /* a row that has not changed counts as it did */
 } Plan;
 
 /* NULL on an error. */

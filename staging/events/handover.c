@@ -7,29 +7,6 @@
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/sides.h"
 
-/* Adds to {stored} the inputs of the table's row `d`, and sets the {joins} that they need. */
-static void list_stored_inputs(const Load *load, Sql *sql, const Table *table)
-{
-    GPtrArray *joins = pool_array(sql->pool);
-    FOR_EACH (const Column, column, table->columns) {
-        const Table *dimension =
-            column->dimension && !column->is_orphaned ? catalog_find(load->catalog, column->dimension) : NULL;
-        if (column->role == ROLE_VALUE && !column->dimension)
-            sql_add(sql, "stored", column, "d.@");
-        if (!dimension)
-            continue;
-        Sql *member = sql_about(sql, dimension);
-        const GPtrArray *parts = input_columns(sql->pool, load->catalog, table, column),
-                        *keys = table_columns(sql->pool, dimension, ROLE_KEY);
-        sql_set_verbatim(member, "alias", pool_printf(sql->pool, "m%u", joins->len + 1));
-        array_add(joins,
-                  sql_text_for(member, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = d.@", column, NULL));
-        for (guint i = 0; i < parts->len; i++)
-            sql_add_verbatim(sql, "stored", parts->pdata[i], sql_text_for(member, "{alias}.@", keys->pdata[i], NULL));
-    }
-    sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
-}
-
 /* A column that has been added and not filled yet counts as added after these events. */
 static void list_stored_flags(const Load *load, Sql *sql, const Table *table)
 {
@@ -74,7 +51,7 @@ static void seed(const Load *load, const Table *table, Table *log, const char *i
     sql_set_list(sql, "stored", NULL);
     sql_add(sql, "stored", &EVENT_COLUMNS[EVENT_UNTIL],
             table->kind == TABLE_TYPE2 ? "CASE WHEN d.{end} > {last} THEN nullif(d.{end}, {open_end}) END" : "{null}");
-    list_stored_inputs(load, sql, table);
+    sql_set_verbatim(sql, "joins", inputs_list_stored(sql, "stored", load->catalog, table));
     list_stored_flags(load, sql, table);
     seed_with(load, sql, log, told,
               "SELECT {keys|d.@}, {began} AS starload_at, {seeded}, {false} AS starload_deleted, {stored|# AS @}\n"

@@ -1,6 +1,7 @@
 #include "staging/events/log.h"
 
 #include "staging/events/handover.h"
+#include "staging/events/recapture.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/sides.h"
 
@@ -50,17 +51,23 @@ const char *events_log(const Landed *landed, const char *is_loaded)
 {
     const Load *load = landed->load;
     Table *table = landed->table;
-    if (landed->count == 0 || !sql_ok(load->sql))
+    const gboolean is_recaptured = landed->extract->recapture.is_due && load->step->changes->deletes->len > 0;
+    if ((landed->count == 0 && !(is_recaptured && table->progress.has_events)) || !sql_ok(load->sql))
         return NULL;
     Sql *sql = sql_about(load->sql, table);
     LOAD_PHASE(load, "logging events");
     Table *log = table->progress.has_events ? side_table(sql->pool, load->catalog, table, SIDE_EVENTS)
                                             : events_begin(load, table, is_loaded);
     table->progress.awaits_replay |= table_is_new(log) && table_is_new(table);
+    const gint64 living = is_recaptured ? recapture_count_living(landed, log) : 0;
     log_rows(landed, log);
+    const char *lacking = is_recaptured ? recapture_log_deletes(landed, log, living) : NULL;
     if (table->progress.awaits_replay)
         return NULL;
     sql_set_verbatim(sql, "rows", landed->rows);
-    sql_make(sql, "touched", "SELECT DISTINCT {keys} FROM {rows} s");
+    sql_set_verbatim(sql, "lacking", lacking);
+    sql_make(sql, "touched",
+             lacking ? "SELECT {keys} FROM {rows} s UNION SELECT {keys} FROM {lacking}"
+                     : "SELECT DISTINCT {keys} FROM {rows} s");
     return sql_text(sql, "{touched}");
 }

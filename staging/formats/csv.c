@@ -139,6 +139,29 @@ static gboolean read_header(Csv *csv, GError **error)
     return TRUE;
 }
 
+/* With no name to go by, a first row of data would be lost as the header. */
+static gboolean name_columns(Csv *csv, gboolean may_be_data, GError **error)
+{
+    Reader *reader = &csv->base;
+    const Files *files = csv->files;
+    for (guint i = 0; files->columns && i < files->columns->len; i++)
+        reader_add_heading(reader, slice_of(files->columns->pdata[i]), TYPE(TYPE_TEXT), TYPING_NONE);
+    if (files->columns)
+        return TRUE;
+    if (!may_be_data || files->header == HEADER_TRUSTED || !csv_starts_with_data(csv->file, csv->scanner))
+        return read_header(csv, error);
+    if (files->header == HEADER_DOUBTED)
+        return FAIL(error,
+                    "%s:%" G_GINT64_FORMAT ": this row looks like data, and not like a header; add header=\"false\" "
+                    "and columns=\"a, b, c\" to <files>, or header=\"true\" if it is one",
+                    csv->file->shown, csv->next_line);
+    csv_scan(csv->scanner, csv->file->start, csv->file->end, csv->file->is_last);
+    for (size_t i = 0; i < MIN(csv->scanner->count, MAX_COLUMNS); i++)
+        reader_add_heading(reader, slice_of(""), TYPE(TYPE_TEXT), TYPING_NONE);
+    reader->is_headless = TRUE;
+    return TRUE;
+}
+
 Reader *csv_open(const FileRequest *request, GError **error)
 {
     g_autoptr(Reader) reader = reader_new(sizeof(Csv));
@@ -149,11 +172,10 @@ Reader *csv_open(const FileRequest *request, GError **error)
     csv->space = pool_own(reader->pool, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
     csv->scanner = csv_scanner_new(reader->pool, csv->files->quote);
     csv->file = text_file_open(reader->pool, request->path, request->shown, csv->files->encoding, error);
-    if (!csv->file || !csv_find_header(request, csv->file, csv->scanner, &csv->next_line, error) ||
-        (!csv->files->columns && !read_header(csv, error)))
+    gboolean has_names = FALSE;
+    if (!csv->file || !csv_find_header(request, csv->file, csv->scanner, &csv->next_line, &has_names, error) ||
+        !name_columns(csv, request->takes_others && !has_names, error))
         return NULL;
-    for (guint i = 0; csv->files->columns && i < csv->files->columns->len; i++)
-        reader_add_heading(reader, slice_of(csv->files->columns->pdata[i]), TYPE(TYPE_TEXT), TYPING_NONE);
     reader_allot_fields(reader);
     /* Files are separated by semicolons where the comma is the decimal mark. */
     reader->numbers =

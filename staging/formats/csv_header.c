@@ -180,7 +180,8 @@ static void read_separator_line(Search *search)
     move_to(search, line_after(at));
 }
 
-gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line, GError **error)
+gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line,
+                         gboolean *has_names, GError **error)
 {
     const Files *files = request->files;
     Search search = {request, file, scanner, .separators = {files->delimiter}};
@@ -196,6 +197,7 @@ gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner 
     if (!files->columns)
         search_by_names(&search);
     const gboolean header_is_known = scan_at(&search, file->start, *search.separators) && count_sought(&search) > 0;
+    *has_names = header_is_known;
     /* Bytes in another encoding are the likelier cause of a header that cannot be found. */
     if (!header_is_known && file->is_cut)
         return text_file_more(file, *line, error);

@@ -13,6 +13,7 @@ typedef struct {
     const Files *files;
     const GPtrArray *sought; /* names of the columns that the step is known to read */
     gboolean takes_others;   /* whether it wants the rest too */
+    gboolean leaves_out;     /* some of the file, which no message may then cite */
 } FileRequest;
 
 Reader *csv_open(const FileRequest *request, GError **error);
@@ -21,7 +22,10 @@ Reader *json_open(const FileRequest *request, GError **error);
 Reader *parquet_open(const FileRequest *request, GError **error);
 
 /* Finds a CSV file's separator and header row: sets the scanner's delimiter, moves the file's window to the header,
- * and advances `line` to match. */
-gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line, GError **error);
+ * and advances `line` to match. `has_names` says whether that row has any of the sought names. */
+gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner *scanner, gint64 *line,
+                         gboolean *has_names, GError **error);
+/* Whether the first row in the window looks like those below it. */
+gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     yajl_handle parser;
     JsonRows *rows;
     guint next_row;
-    gboolean *is_set, has_ended, has_content;
+    gboolean *is_set, has_ended, has_content, hides_text;
     const char *counted_to; /* `line` is that of this place in the window */
     gint64 line;
     size_t bytes_in_token;
@@ -50,7 +50,12 @@ static const char *cite_surroundings(const Json *json)
         from = g_utf8_prev_char(from);
     while (to - place < CITED_BYTES && !strchr("\r\n", *to))
         to = g_utf8_next_char(to);
-    return text_cite(json->base.pool, slice_trim((Slice){from, (size_t)(to - from)}));
+    char *cited = g_strndup(from, (size_t)(to - from));
+    if (json->hides_text)
+        g_strcanon(cited, " \t{}[],:\"'\\/`<>", 'x');
+    Pool *pool = json->base.pool;
+    return pool_printf(pool, "%s%s", text_cite(pool, slice_trim(slice_of(pool_take(pool, cited)))),
+                       json->hides_text ? ", with x for its text" : "");
 }
 
 static gboolean fail_parsing(Json *json, GError **error)
@@ -171,6 +176,7 @@ Reader *json_open(const FileRequest *request, GError **error)
     if (!json->file)
         return NULL;
     json->line = 1;
+    json->hides_text = request->leaves_out;
     /* An empty file, as a failed export leaves, has no headings; [] has them, and no rows. */
     reader->grows = !json->file->is_last || !is_blank(json->file);
     json->rows = json_rows_new(reader, reader->grows ? request->sought : pool_array(reader->pool), request->files->root,

@@ -121,8 +121,7 @@ static void remove_duplicates(Landed *landed)
     Sql *sql = landed_scope(landed);
     if (!sql_value(sql, "SELECT 1 FROM {rows} s GROUP BY {identity} HAVING count(*) > 1 LIMIT 1"))
         return;
-    const gboolean has_several =
-        step_has_ledger(step) && !step->source.files.dated && extract_parts(landed->extract) > 1;
+    const gboolean has_several = step_files_are_deliveries(step) && extract_parts(landed->extract) > 1;
     sql_set_integer(sql, "places", PLACES_PER_PART);
     sql_set_list(sql, "flags", gaps_told_flags(landed));
     sql_set(sql, "delivery", has_several ? ", starload_place / {places}" : "");
@@ -136,14 +135,16 @@ static void remove_duplicates(Landed *landed)
                       "WHERE starload_count > 1 ORDER BY {identity}, starload_place LIMIT 2");
     if (clash->len > 1)
         report_clash(landed, clash);
-    if (has_several)
-        sql_make(
-            sql, "latest",
-            "SELECT {inputs}{flags|, @|}, starload_place FROM (\n"
-            "  SELECT s.*, row_number() OVER (PARTITION BY {identity} ORDER BY starload_place DESC) AS starload_rank\n"
-            "  FROM {distinct} s) s\n"
-            "WHERE starload_rank = 1");
-    landed->rows = sql_text(sql, has_several ? "{latest}" : "{distinct}");
+    landed->rows = sql_text(sql, "{distinct}");
+    if (!has_several)
+        return;
+    revisits_compare_files(landed, landed->rows);
+    sql_make(sql, "latest",
+             "SELECT {inputs}{flags|, @|}, starload_place FROM (\n"
+             "  SELECT s.*, row_number() OVER (PARTITION BY {identity} ORDER BY starload_place DESC) AS starload_rank\n"
+             "  FROM {distinct} s) s\n"
+             "WHERE starload_rank = 1");
+    landed->rows = sql_text(sql, "{latest}");
 }
 
 void landed_settle(Landed *landed)
@@ -158,4 +159,5 @@ void landed_settle(Landed *landed)
     if (landed->layout->key_count > 0 && landed->count > 1 &&
         (!landed->is_ascending || load->shortcuts == SHORTCUTS_OFF))
         remove_duplicates(landed);
+    revisits_compare_stored(landed);
 }

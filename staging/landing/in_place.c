@@ -26,8 +26,9 @@ static const char *time_conversion(const Heading *heading, const Spelling *spell
  * with here. A format and a style of numbers are only for text, from which nothing is converted. */
 static gboolean is_known(const Spelling *spelling)
 {
-    const Spelling known = {spelling->type, spelling->format, spelling->zone,     spelling->numbers,
-                            spelling->trim, spelling->is_utc, spelling->any_time, 0};
+    const Spelling known = {spelling->type,     spelling->format, spelling->zone,     spelling->numbers,
+                            spelling->trim,     spelling->is_utc, spelling->any_time, 0,
+                            spelling->exactness};
     return spelling->decimal_digits == known.decimal_digits;
 }
 
@@ -43,7 +44,7 @@ static const char *conversion(const Heading *heading, const Spelling *spelling)
         return spelling->trim ? "{trimmed}" : "CAST(# AS {type})";
     const Type as_decimal = from.kind == TYPE_INTEGER ? (Type){TYPE_DECIMAL, INTEGER_DIGITS, 0} : from;
     const gboolean fits = type_equal(from, to) || type_widens(as_decimal, to) ||
-                          (to.kind == TYPE_FLOAT && type_is_number(from)) ||
+                          (to.kind == TYPE_FLOAT && type_is_number(from) && !spelling->exactness) ||
                           (to.kind == TYPE_TEXT && from.kind == TYPE_INTEGER);
     return fits ? "CAST(# AS {type})" : NULL;
 }

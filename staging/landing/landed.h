@@ -73,6 +73,15 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
 /* Applies max-rejects, raises the watermark by the rows that are left, and leaves one for each key. */
 void landed_settle(Landed *landed);
 
+/* ---- revisits.c: files that are read again. */
+
+/* Fails if a changed file disagrees with a later one. `rows` has each delivery's distinct rows. */
+void revisits_compare_files(const Landed *landed, const char *rows);
+/* Whether any of them came before a file that cannot be read again. */
+gboolean revisits_precede_lost(const Landed *landed);
+/* Fails if one of those would change a row that the lost file may have written. */
+void revisits_compare_stored(const Landed *landed);
+
 /* ---- gaps.c: a file that lacks a column of <columns> leaves it alone. */
 
 GPtrArray *gaps_find(const Landed *landed);
@@ -95,6 +104,10 @@ void marks_settle(const Landed *landed);
 /* A relation of the keys that the table has, among its rows `d` that meet `is_current`, and the source has not.
  * NULL if there are none, or if the step keeps them. Applies max-missing. */
 const char *landed_missing(const Landed *landed, const char *is_current);
+/* Sets {spared_join} and {not_spared}, which leave out the rows `d` whose source rows were bad. */
+void missing_spare(const Landed *landed, Sql *sql);
+/* Applies max-missing. */
+void missing_guard(const Load *load, gint64 missing, gint64 current);
 
 /* ---- in_place.c: SQL for what the typer would do, so that rows need not leave the warehouse. Both give NULL where
  * the types do not fit. */

@@ -1,6 +1,8 @@
 /* Brings an extract's rows into staging. Without a <cleanse> that is one pass. With one, the rows land raw, are
  * cleansed, and are then read again for their defaults and checks. */
 #include "staging/landing/landed.h"
+#include "staging/landing/uuids.h"
+
 static void carry_rows(Typer *typer)
 {
     const Sql *sql = typer->extract->load->sql;
@@ -28,7 +30,7 @@ static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout
     load->counts.read += extract->origin ? 0 : typer->read;
     load->counts.filtered += typer->ignored;
     landed->presence.has_unreadable_key |= typer->has_unreadable_key;
-    typer_finish(typer, landed->table);
+    typer_finish(typer);
     sql_analyze(load->sql, layout->landing);
 }
 
@@ -124,6 +126,15 @@ static Table *landing_table(const Load *load)
     return landing;
 }
 
+static GPtrArray *unmapped_to_land(const Extract *extract)
+{
+    GPtrArray *headings = pool_array(extract->load->sql->pool);
+    FOR_EACH (const Heading, heading, extract->headings)
+        if (step_lands_column(extract->load->step, heading->name))
+            array_add(headings, heading);
+    return headings;
+}
+
 Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows)
 {
     Load *load = extract->load;
@@ -132,14 +143,15 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
     *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
     landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
     landed->gaps = gaps_find(landed);
-    if (load->step->removes_missing)
+    if (load->step->removes_missing || extract->recapture.is_due)
         landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
 
+    const GPtrArray *others = unmapped_to_land(extract);
     const gboolean is_two_pass = load->step->cleanses->len > 0 || extract_is_in_warehouse(extract);
-    const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, extract->headings, landing_table(load)) : NULL;
+    const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, others, landing_table(load)) : NULL;
     const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
     if (!raw || (!query && load->step->cleanses->len == 0)) {
-        landed->layout = layout_final(load, table, extract->headings, landing_table(load));
+        landed->layout = layout_final(load, table, others, landing_table(load));
         landed->first_landing = landed->layout->landing;
         land_final(landed, extract);
     } else {
@@ -151,6 +163,8 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
         cleanse_and_count(landed, raw);
         check_raw_rows(landed, raw);
     }
+    load->has_landed = TRUE;
+    uuids_align_keys(landed);
     landed->presence.landed = landed->rows;
     return landed;
 }

@@ -1,6 +1,7 @@
 /* Landing through the warehouse's sieve, so that only the rows that need the rules land. */
 #include "staging/landing/landed.h"
 #include "staging/landing/sorter.h"
+#include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
 
 #include <string.h>
@@ -11,6 +12,8 @@ typedef struct {
     Sieve *sieve; /* NULL until the source has proved large */
     Batch *held_back;
     gboolean has_twins;
+    unsigned cases;     /* of the uuids among a dimension's keys */
+    gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
 } Stream;
 
 gboolean sifting_applies(const Landed *landed)
@@ -18,7 +21,7 @@ gboolean sifting_applies(const Landed *landed)
     const Load *load = landed->load;
     return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
            !load->step->changes && !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(landed->extract);
+           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed);
 }
 
 static int position_of(const Layout *layout, const char *input)
@@ -92,7 +95,7 @@ static void sift(Stream *stream, const Batch *batch)
             expected += stream->sieve->calls->expect(stream->sieve, batch, i);
         const Value *row = batch_row(batch, i);
         const gboolean has_twin = row_has_twin(row, batch->width);
-        if (!has_twin && stream->sieve && !stream->sieve->calls->holds_back(stream->sieve, row)) {
+        if (!has_twin && !stream->holds_all && stream->sieve && !stream->sieve->calls->holds_back(stream->sieve, row)) {
             if (stream->typer->mark)
                 marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
             continue;
@@ -115,6 +118,8 @@ static void sift_stream(Stream *stream, Sorter *sorter)
     g_autoptr(Pipeline) pipeline = pipeline_start(sorter_producer(sorter), TRUE);
     for (const Batch *batch; sql_ok(load->sql) && (batch = pipeline_next(pipeline, load->sql->error));) {
         typer_report_progress(stream->typer);
+        if (table_is_dimension(stream->landed->table))
+            stream->cases |= uuids_cases_in(batch, stream->landed->layout->key_count);
         if (sorter_takes(sorter, batch, load->sql->error))
             continue;
         if (!stream->sieve && (load->shortcuts == SHORTCUTS_ON || batch_is_full(batch)))
@@ -130,7 +135,8 @@ void sift_rows(Landed *landed, Typer *typer)
     Stream stream = {.landed = landed, .typer = typer, .held_back = held_back};
     Sorter *sorter = sorter_new(typer);
     sift_stream(&stream, sorter);
-    if (sql_ok(load->sql) && !typer->is_ascending) {
+    stream.holds_all = uuids_may_differ(load, landed->table, stream.cases);
+    if (sql_ok(load->sql) && (!typer->is_ascending || (stream.holds_all && stream.sieve))) {
         if (stream.sieve)
             stream.sieve->calls->restart(stream.sieve);
         batch_clear(held_back);

@@ -10,6 +10,13 @@
 /* Shortcuts never change a result. Tests force them on and off. */
 typedef enum { SHORTCUTS_WHEN_LARGE, SHORTCUTS_ON, SHORTCUTS_OFF } Shortcuts;
 
+/* How much of a source with a watermark, a position or a ledger is read. */
+typedef enum {
+    EXTENT_NEW,
+    EXTENT_EDITED, /* all of it, as the step takes more than it did */
+    EXTENT_FULL,   /* all of it, by --full, which also settles the files' disagreements */
+} Extent;
+
 typedef struct Load Load;
 struct Load {
     const Job *job;
@@ -17,14 +24,15 @@ struct Load {
     Sql *sql;
     Catalog *catalog;
     Instant as_of;
-    gboolean full, force;
+    Extent extent;
+    gboolean force;
     Shortcuts shortcuts;
 
     Counts counts;
     const char *reached;   /* the watermark or position, once the source has been read */
     GHashTable *repointed; /* from a fact to a work table with the keys of its rows that have moved; or NULL */
     Rejects *rejects;
-    gboolean has_too_many_rejects;
+    gboolean has_too_many_rejects, has_landed;
     Place blame; /* the part of the job that an error is about */
 
     void (*warn)(const Load *load, const char *message);

@@ -8,7 +8,7 @@ enum { SUMMARIZED = 5, CONTENT_BYTES = 64 * 1024 };
 enum { AT_RUN, AT_STEP, AT_NUMBER, AT_PLACE, AT_CAUSE, AT_CONTENT, REJECT_WIDTH };
 
 struct Rejects {
-    gint64 run;
+    gint64 run, earlier;
     const char *step;
     Spool *spool;
     GString *summary;
@@ -19,10 +19,10 @@ static void free_summary(GString *summary)
     g_string_free(summary, TRUE);
 }
 
-Rejects *rejects_new(Pool *pool, gint64 run, const char *step)
+Rejects *rejects_new(Pool *pool, gint64 run, const char *step, gint64 earlier)
 {
     Rejects *rejects = POOL_NEW(pool, Rejects, 1);
-    *rejects = (Rejects){run, step, spool_new(pool, REJECT_WIDTH),
+    *rejects = (Rejects){run, earlier, step, spool_new(pool, REJECT_WIDTH),
                          pool_own(pool, g_string_new(NULL), (GDestroyNotify)free_summary)};
     return rejects;
 }
@@ -34,9 +34,9 @@ gboolean rejects_add(Rejects *rejects, Reject reject, GError **error)
     g_autofree char *content = g_utf8_make_valid(reject.content, (gssize)strnlen(reject.content, CONTENT_BYTES));
     if (number <= SUMMARIZED)
         g_string_append_printf(rejects->summary, "\n  %s: %s", place, reject.cause);
-    const Value row[REJECT_WIDTH] = {value_of_integer(rejects->run), value_of_text(rejects->step),
-                                     value_of_integer(number),       value_of_text(place),
-                                     value_of_text(reject.cause),    value_of_text(content)};
+    const Value row[REJECT_WIDTH] = {
+        value_of_integer(rejects->run), value_of_text(rejects->step), value_of_integer(rejects->earlier + number),
+        value_of_text(place),           value_of_text(reject.cause),  value_of_text(content)};
     return spool_add(rejects->spool, row, error);
 }
 

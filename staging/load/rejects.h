@@ -10,7 +10,8 @@ typedef struct {
     const char *place, *cause, *content;
 } Reject;
 
-Rejects *rejects_new(Pool *pool, gint64 run, const char *step);
+/* `earlier` counts those that the step has had in this run, as a stage may be loaded twice. */
+Rejects *rejects_new(Pool *pool, gint64 run, const char *step, gint64 earlier);
 /* One thread at a time may add. */
 gboolean rejects_add(Rejects *rejects, Reject reject, GError **error);
 gint64 rejects_count(const Rejects *rejects);

@@ -1,11 +1,16 @@
 #include "staging/sources/bookmark.h"
 
+#include "staging/sources/taken.h"
 #include "warehouse/writes/merge.h"
+
+#define SOURCE_OF_FILES "files of "
 
 /* A source in the job's own folder is stored with that folder and the job's name. */
 static const char *stored_source(const Load *load)
 {
     const Source *source = &load->step->source;
+    if (source->kind == SOURCE_FILES)
+        return pool_printf(load->sql->pool, SOURCE_OF_FILES "%s", load->job->name);
     return source->folder
                ? pool_printf(load->sql->pool, "%s\n%s\n%s", source->identity, load->job->name, source->folder)
                : source->identity;
@@ -35,15 +40,19 @@ Bookmark bookmark_read(const Load *load, const Table *table, const char *measure
     Sql *sql = sql_scope(load->sql);
     sql_set_integer(sql, "id", table->id);
     const GPtrArray *rows =
-        sql_rows(sql, "SELECT source, measure, reached FROM {starload_sources} WHERE table_id = {id}");
+        sql_rows(sql, "SELECT source, measure, reached, taken FROM {starload_sources} WHERE table_id = {id}");
+    gboolean has_others = FALSE;
     FOR_EACH (SqlRow, row, rows) {
-        const Bookmark bookmark = {row[0], row[1], row[2]};
+        const Bookmark bookmark = {row[0], row[1], row[2], row[3]};
         if (g_str_equal(bookmark.source, stored_source(load)))
             return bookmark;
+        if (load->step->source.kind == SOURCE_FILES || g_str_has_prefix(bookmark.source, SOURCE_OF_FILES))
+            continue;
+        has_others = TRUE;
         if (is_moved(load, &bookmark) || is_inherited(load, &bookmark, measure))
             found = bookmark;
     }
-    if (rows->len > 0 && !found.source && !load->full)
+    if (has_others && !found.source && load->extent == EXTENT_NEW)
         LOAD_WARN(load, "the table has no %s, so this source is read from the start",
                   load->step->source.watermark ? "watermark for this connection, query and column"
                                                : "position in this connection's feed");
@@ -55,22 +64,27 @@ void bookmark_save(Load *load, const Table *table, const Bookmark *before, const
     Sql *sql = sql_scope(load->sql);
     Table *state = state_table(sql->pool, STATE_SOURCES);
     const gboolean is_own = g_strcmp0(before->source, stored_source(load)) == 0;
+    const char *taken = taken_describe(sql->pool, load->step);
     load->reached = reached;
-    if (is_own && g_strcmp0(before->measure, measure) == 0 && g_strcmp0(before->reached, reached) == 0)
+    if (is_own && g_strcmp0(before->measure, measure) == 0 && g_strcmp0(before->reached, reached) == 0 &&
+        g_strcmp0(before->taken, taken) == 0)
         return;
     sql_set_integer(sql, "id", table->id);
     sql_set_string(sql, "before", before->source);
     sql_set_string(sql, "source", stored_source(load));
     sql_set_string(sql, "measure", measure);
     sql_set_string(sql, "reached", reached);
+    sql_set_string(sql, "taken", taken);
     const char *row = sql_text(sql, "table_id = {id} AND source = {before}");
     if (is_own) {
-        rows_update(sql, load->catalog, state, sql_text(sql, "measure = {measure}, reached = {reached}"), row);
+        rows_update(sql, load->catalog, state,
+                    sql_text(sql, "measure = {measure}, reached = {reached}, taken = {taken}"), row);
         return;
     }
     if (before->source)
         rows_delete(sql, state, row);
-    rows_insert(
-        sql, load->catalog, state, state->columns,
-        sql_text(sql, "SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached"));
+    rows_insert(sql, load->catalog, state, state->columns,
+                sql_text(sql,
+                         "SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached,\n"
+                         "  {taken} AS taken"));
 }

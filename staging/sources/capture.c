@@ -1,5 +1,7 @@
 #include "staging/sources/capture.h"
 
+#include "core/moment.h"
+
 Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error)
 {
     static const char *const added[] = {"_change_type", "_commit_version", "_commit_timestamp", NULL};
@@ -9,6 +11,7 @@ Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error)
                          .odbc = odbc,
                          .error = error,
                          .columns = pool_array(pool),
+                         .untold = pool_array(pool),
                          .engine = engine == ENGINE_SQLITE ? &SQLITE_CAPTURE : &POSTGRES_CAPTURE};
     if (engine != ENGINE_SQLITE && engine != ENGINE_POSTGRESQL)
         error_set(error, ERROR_FAILED,
@@ -88,27 +91,69 @@ static const char *updates_taken_over(const Capture *capture, const char *condit
         capture_list(capture, keys, "t.@ = i.@", " AND "));
 }
 
-const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after)
+static void check_recording(const Load *load, Capture *capture)
+{
+    const Step *step = load->step;
+    const GPtrArray *named = step_source_columns(capture->pool, step);
+    capture->engine->inspect(capture);
+    FOR_EACH (const char, column, capture->untold)
+        if (name_index(named, column) >= 0 || (step->excepted && name_index(step->excepted, column) < 0))
+            sql_fail(load->sql,
+                     "%s has gained the column %s, whose values are not recorded; run `starload capture` for it again",
+                     capture->name, column);
+    if (capture->is_outdated && sql_ok(load->sql))
+        LOAD_WARN(load, "the triggers on %s are out of date; run `starload capture` for it again", capture->name);
+}
+
+/* `unread` and `read` are conditions on a change. The record of another capture begins anew with its first. */
+static Recapture find_recapture(const Capture *capture, const char *unread, const char *read, gboolean is_another)
+{
+    Recapture recapture = {.is_due = is_another, .began = g_get_real_time()};
+    const GPtrArray *starts = capture_rows(
+        capture, "SELECT c._commit_version, c._commit_timestamp FROM %s c WHERE %s AND %s ORDER BY 1 DESC LIMIT 1",
+        capture->changes, capture->engine->is_restart, unread);
+    if (starts->len == 0 && is_another)
+        starts = capture_rows(capture, "SELECT c._commit_version, c._commit_timestamp FROM %s c ORDER BY 1 LIMIT 1",
+                              capture->changes);
+    FOR_EACH (SqlRow, start, starts) {
+        const char *earlier =
+            pool_printf(capture->pool, "%s AND c._commit_version < %" G_GINT64_FORMAT, read, text_integer(start[0]));
+        const GPtrArray *counts =
+            capture_rows(capture, "SELECT count(*) FROM (%s) q",
+                         capture->engine->select(capture, earlier, pool_array(capture->pool), NULL));
+        recapture.is_due = instant_parse(start[1], &recapture.began);
+        recapture.earlier_rows = counts->len ? text_integer(*(SqlRow *)counts->pdata[0]) : 0;
+    }
+    return recapture;
+}
+
+const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after,
+                       Recapture *recapture)
 {
     const Sql *sql = load->sql;
     Capture *capture = capture_find(sql->pool, odbc, load->step->source.captured, sql->error);
     if (!capture || !is_recorded(capture))
         return NULL;
+    check_recording(load, capture);
     after->measure = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->name);
     *before = bookmark_read(load, table, after->measure);
     const gboolean goes_on = g_strcmp0(before->measure, after->measure) == 0;
-    if (before->measure && !goes_on)
-        LOAD_WARN(load, "the capture of %s is a new one, and is read from its start; rows deleted before it began stay",
-                  capture->name);
     gboolean has_gap = FALSE;
-    const char *condition =
-        capture->engine->since(capture, goes_on && !load->full ? before->reached : NULL, &after->reached, &has_gap);
-    if (has_gap && !load->force && !(load->full && goes_on))
+    after->reached = capture->engine->position(capture);
+    const char *unread = capture->engine->between(capture, goes_on ? before->reached : NULL, after->reached, &has_gap);
+    if (has_gap && !load->force)
         sql_fail(sql,
                  "changes of %s that this step has not read have been pruned; drop the capture and start it again, "
                  "or run with --force to go on without them",
                  capture->name);
+    const char *read = load->extent == EXTENT_NEW
+                           ? unread
+                           : capture->engine->between(capture, NULL, after->reached, &(gboolean){FALSE});
+    /* What has been pruned may have been among the rows that were recorded afresh. */
+    if (!has_gap)
+        *recapture = find_recapture(capture, unread, read, before->measure && !goes_on);
     const GPtrArray *keys = key_columns(capture, load->step);
-    return sql_ok(sql) ? capture->engine->select(capture, condition, keys, updates_taken_over(capture, condition, keys))
+    const char *query = capture->engine->select(capture, read, keys, updates_taken_over(capture, read, keys));
+    return sql_ok(sql) ? pool_printf(sql->pool, "%s%s", query, recapture->is_due ? "\nORDER BY c._commit_version" : "")
                        : NULL;
 }

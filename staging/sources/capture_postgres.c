@@ -56,10 +56,35 @@ static gboolean has_triggers(const Capture *capture)
                ->len == 2;
 }
 
+/* The comment on the table of changes is the number of the table's last column when its rows were recorded. One that
+ * was added with a default has values since that no trigger has seen. */
+static void find_untold(const Capture *capture)
+{
+    const GPtrArray *rows =
+        capture_rows(capture,
+                     "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND NOT attisdropped\n"
+                     "  AND attnum > substring(obj_description(%s::regclass, 'pg_class') FROM '[0-9]+$')::int\n"
+                     "  AND (atthasdef OR atthasmissing OR attidentity <> '')",
+                     literal(capture, capture->table), literal(capture, capture->changes));
+    FOR_EACH (SqlRow, row, rows)
+        array_add(capture->untold, row[0]);
+}
+
+static void note_columns(const Capture *capture)
+{
+    const GPtrArray *rows = capture_rows(capture, "SELECT relnatts FROM pg_class WHERE oid = %s::regclass",
+                                         literal(capture, capture->table));
+    FOR_EACH (SqlRow, row, rows)
+        capture_run(capture, "COMMENT ON TABLE %s IS 'starload has recorded the columns up to number %s'",
+                    capture->changes, row[0]);
+}
+
 static void start(Capture *capture)
 {
     const char *changes = capture->changes, *table = capture->table;
-    const gboolean was_recording = capture->id && has_triggers(capture);
+    if (capture->id)
+        find_untold(capture);
+    const gboolean was_recording = capture->id && has_triggers(capture) && capture->untold->len == 0;
     /* It runs with its owner's rights, so that the table's writers need none on the table of changes. */
     const char *body =
         pool_printf(capture->pool,
@@ -82,6 +107,7 @@ static void start(Capture *capture)
                     changes);
         capture_run(capture, "CREATE INDEX ON %s (transaction_id)", changes);
     }
+    note_columns(capture);
     if (was_recording)
         return;
     capture_run(capture, "DROP FUNCTION IF EXISTS %s() CASCADE", changes);
@@ -96,6 +122,8 @@ static void start(Capture *capture)
         table, changes);
     capture_run(capture, "CREATE TRIGGER starload_capture_truncate BEFORE TRUNCATE ON %s EXECUTE FUNCTION %s()", table,
                 changes);
+    if (capture->id)
+        capture_run(capture, "INSERT INTO %s DEFAULT VALUES", changes);
     capture_run(capture, "INSERT INTO %s (new_row) SELECT to_jsonb(starload_row.*) FROM %s starload_row", changes,
                 table);
 }
@@ -107,19 +135,28 @@ static void stop(Capture *capture)
     capture_run(capture, "DROP TABLE %s", capture->changes);
 }
 
-static const char *since(Capture *capture, const char *from, const char **position, gboolean *has_gap)
+static void inspect(Capture *capture)
 {
-    const GPtrArray *rows = capture_rows(capture, "SELECT txid_current_snapshot()::text");
-    *position = rows->len ? *(SqlRow *)rows->pdata[0] : "";
-    *has_gap = FALSE; /* rolled-back transactions leave gaps too, so pruning does not show */
+    find_untold(capture);
     if (!has_triggers(capture) && !*capture->error)
         error_set(capture->error, ERROR_FAILED,
                   "the triggers that record changes of %s are gone or disabled; run `starload capture` for it again",
                   capture->name);
+}
+
+static const char *position(const Capture *capture)
+{
+    const GPtrArray *rows = capture_rows(capture, "SELECT txid_current_snapshot()::text");
+    return rows->len ? *(SqlRow *)rows->pdata[0] : "";
+}
+
+static const char *between(const Capture *capture, const char *from, const char *to, gboolean *has_gap)
+{
+    *has_gap = FALSE; /* rolled-back transactions leave gaps too, so pruning does not show */
     const char *seen_now =
-        pool_printf(capture->pool, "txid_visible_in_snapshot(c.transaction_id, %s)", literal(capture, *position));
+        pool_printf(capture->pool, "txid_visible_in_snapshot(c.transaction_id, %s)", literal(capture, to));
     /* A source restored from a backup counts from further back. Events that are read twice do no harm. */
-    if (!from || text_integer(from) > text_integer(*position))
+    if (!from || text_integer(from) > text_integer(to))
         return seen_now;
     return pool_printf(capture->pool,
                        "c.transaction_id >= %" G_GINT64_FORMAT
@@ -149,4 +186,5 @@ static const char *select_changes(const Capture *capture, const char *condition,
                        capture->changes, leaves_key, capture->table, condition);
 }
 
-const CaptureEngine POSTGRES_CAPTURE = {find, start, stop, since, select_changes};
+const CaptureEngine POSTGRES_CAPTURE = {find,     start,   stop,           inspect,
+                                        position, between, select_changes, "c.old_row IS NULL AND c.new_row IS NULL"};

@@ -2,6 +2,8 @@
  * starload_captures keeps the time of the last change, which is made to rise even if the clock does not. */
 #include "staging/sources/capture.h"
 
+#include <string.h>
+
 static const char ADVANCE[] = "UPDATE starload_captures SET version = version + 1, micros = max(micros + 1,\n"
                               "  CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER) * 1000)";
 static const char TIME[] =
@@ -48,31 +50,108 @@ static void find(Capture *capture, const char *table)
     capture->id = rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
 }
 
-static const char *record(const Capture *capture, const char *type, const char *pattern)
+static const char *quoted_name(const Capture *capture, const char *purpose)
+{
+    return text_quote(capture->pool, own_name(capture, purpose), '"');
+}
+
+/* `rows` is "", or a further table with the start of a WHERE. */
+static const char *record_from(const Capture *capture, const char *type, const char *pattern, const char *rows)
 {
     return pool_printf(capture->pool,
                        "INSERT INTO %s (_commit_version, _commit_timestamp, _change_type, %s)\n"
-                       "SELECT k.version, %s, '%s', %s FROM starload_captures k WHERE k.name = %s;\n",
+                       "SELECT k.version, %s, '%s', %s FROM starload_captures k%s k.name = %s;\n",
                        capture->changes, capture_list(capture, capture->columns, "@", ", "), TIME, type,
-                       capture_list(capture, capture->columns, pattern, ", "), literal(capture, capture->name));
+                       capture_list(capture, capture->columns, pattern, ", "), *rows ? rows : " WHERE",
+                       literal(capture, capture->name));
+}
+
+static const char *record(const Capture *capture, const char *type, const char *pattern)
+{
+    return record_from(capture, type, pattern, "");
 }
 
 static void drop_triggers(const Capture *capture)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(EVENTS); i++)
-        capture_run(capture, "DROP TRIGGER IF EXISTS %s", text_quote(capture->pool, own_name(capture, EVENTS[i]), '"'));
+    for (size_t i = 0; i < G_N_ELEMENTS(EVENTS); i++) {
+        capture_run(capture, "DROP TRIGGER IF EXISTS %s", quoted_name(capture, EVENTS[i]));
+        capture_run(capture, "DROP TRIGGER IF EXISTS %s",
+                    quoted_name(capture, pool_printf(capture->pool, "before_%s", EVENTS[i])));
+    }
+    capture_run(capture, "DROP TABLE IF EXISTS %s", quoted_name(capture, "displaced"));
+}
+
+/* REPLACE fires no trigger for the rows that it removes. So those in a new row's way are set aside before the write,
+ * and recorded as deleted if they are gone after it. */
+static void watch_conflicts(const Capture *capture, const GPtrArray *identity)
+{
+    Pool *pool = capture->pool;
+    GPtrArray *columns = array_concat(pool, capture->columns, pool_array(pool));
+    const GPtrArray *conflicts = sqlite_conflicts(capture);
+    FOR_EACH (const char, name, identity)
+        if (name_index(columns, name) < 0)
+            array_add(columns, name);
+    const char *list = capture_list(capture, columns, "@", ", "), *displaced = quoted_name(capture, "displaced");
+    const char *const exceptions[] = {
+        "", pool_printf(pool, " AND NOT (%s)", capture_list(capture, identity, "@ = OLD.@", " AND "))};
+    capture_run(capture, "CREATE TABLE %s (%s)", displaced, list);
+    for (size_t i = 0; i < G_N_ELEMENTS(exceptions); i++) {
+        GPtrArray *queries = pool_array(pool);
+        FOR_EACH (const char, conflict, conflicts)
+            array_add(queries,
+                      pool_printf(pool, "SELECT %s FROM %s WHERE %s%s", list, capture->table, conflict, exceptions[i]));
+        capture_run(capture,
+                    "CREATE TRIGGER %s BEFORE %s ON %s BEGIN\nDELETE FROM %s WHERE 1;\nINSERT INTO %s\n%s;\nEND",
+                    quoted_name(capture, pool_printf(pool, "before_%s", EVENTS[i])), EVENTS[i], capture->table,
+                    displaced, displaced, text_join(pool, queries, "\nUNION "));
+    }
 }
 
 static void create_triggers(const Capture *capture)
 {
-    const char *const bodies[] = {record(capture, "insert", "NEW.@"),
-                                  pool_printf(capture->pool, "%s%s", record(capture, "update_preimage", "OLD.@"),
+    Pool *pool = capture->pool;
+    const GPtrArray *identity = sqlite_row_identity(capture);
+    const char *displaced = quoted_name(capture, "displaced");
+    const char *gone = pool_printf(pool, ", %s x\nWHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s AND NOT (%s)) AND",
+                                   displaced, capture->table, capture_list(capture, identity, "t.@ = x.@", " AND "),
+                                   capture_list(capture, identity, "t.@ = NEW.@", " AND "));
+    const char *deletes =
+        pool_printf(pool, "%sDELETE FROM %s WHERE 1;\n", record_from(capture, "delete", "x.@", gone), displaced);
+    const char *const bodies[] = {pool_printf(pool, "%s%s", deletes, record(capture, "insert", "NEW.@")),
+                                  pool_printf(pool, "%s%s%s", deletes, record(capture, "update_preimage", "OLD.@"),
                                               record(capture, "update_postimage", "NEW.@")),
-                                  record(capture, "delete", "OLD.@")};
+                                  pool_printf(pool, "DELETE FROM %s WHERE %s;\n%s", displaced,
+                                              capture_list(capture, identity, "@ = OLD.@", " AND "),
+                                              record(capture, "delete", "OLD.@"))};
+    watch_conflicts(capture, identity);
     for (size_t i = 0; i < G_N_ELEMENTS(EVENTS); i++)
         capture_run(capture, "CREATE TRIGGER %s AFTER %s ON %s BEGIN\n%s WHERE name = %s;\n%sEND",
-                    text_quote(capture->pool, own_name(capture, EVENTS[i]), '"'), EVENTS[i], capture->table, ADVANCE,
+                    quoted_name(capture, EVENTS[i]), EVENTS[i], capture->table, ADVANCE,
                     literal(capture, capture->name), bodies[i]);
+}
+
+/* Whether the triggers know each unique index that the table has now. */
+static gboolean sees_replacements(const Capture *capture)
+{
+    const GPtrArray *conflicts = sqlite_conflicts(capture);
+    const GPtrArray *rows = capture_rows(capture, "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = %s",
+                                         literal(capture, own_name(capture, "before_INSERT")));
+    FOR_EACH (const char, conflict, conflicts)
+        if (rows->len == 0 || !strstr(*(SqlRow *)rows->pdata[0], conflict))
+            return FALSE;
+    return TRUE;
+}
+
+/* Whether the changes since the rows were last recorded come to as many rows as the table has. */
+static gboolean adds_up(const Capture *capture)
+{
+    return capture_rows(
+               capture,
+               "SELECT 1 WHERE (SELECT count(*) FROM %s) = (SELECT count(CASE _change_type WHEN 'insert' THEN 1 END)\n"
+               "  - count(CASE _change_type WHEN 'delete' THEN 1 END) FROM %s WHERE _commit_version >\n"
+               "    (SELECT coalesce(max(_commit_version), 0) FROM %s WHERE _change_type IS NULL))",
+               capture->table, capture->changes, capture->changes)
+               ->len > 0;
 }
 
 static gboolean has_triggers(const Capture *capture)
@@ -114,6 +193,13 @@ static gboolean add_columns(const Capture *capture)
 static void record_present_rows(const Capture *capture)
 {
     const char *name = literal(capture, capture->name);
+    if (capture->id) {
+        capture_run(capture, "%s WHERE name = %s", ADVANCE, name);
+        capture_run(capture,
+                    "INSERT INTO %s (_commit_version, _commit_timestamp)\n"
+                    "SELECT k.version, %s FROM starload_captures k WHERE k.name = %s",
+                    capture->changes, TIME, name);
+    }
     capture_run(capture, "%s WHERE name = %s", ADVANCE, name);
     capture_run(capture,
                 "INSERT INTO %s (_commit_version, _commit_timestamp, _change_type, %s)\n"
@@ -139,8 +225,9 @@ static void start(Capture *capture)
         capture_run(capture, "CREATE INDEX %s ON %s (_commit_version)",
                     text_quote(capture->pool, own_name(capture, "versions"), '"'), capture->changes);
     }
-    /* New columns, and a table that was made anew, have values that no change has told. */
-    const gboolean has_untold_values = add_columns(capture) | !has_triggers(capture);
+    /* New columns, a table that was made anew, and rows that REPLACE has removed unseen are told by no change. */
+    const gboolean has_untold_values =
+        add_columns(capture) || !has_triggers(capture) || (!sees_replacements(capture) && !adds_up(capture));
     drop_triggers(capture);
     create_triggers(capture);
     if (has_untold_values)
@@ -157,20 +244,36 @@ static void stop(Capture *capture)
         capture_run(capture, "DROP TABLE starload_captures");
 }
 
-static const char *since(Capture *capture, const char *from, const char **position, gboolean *has_gap)
+static void inspect(Capture *capture)
+{
+    const GPtrArray *recorded = recorded_columns(capture);
+    FOR_EACH (const char, name, capture->columns)
+        if (name_index(recorded, name) < 0)
+            array_add(capture->untold, name);
+    capture->is_outdated = !sees_replacements(capture);
+    const char *fault = !has_triggers(capture)                      ? "are gone"
+                        : capture->is_outdated && !adds_up(capture) ? "may have missed rows that REPLACE removed"
+                                                                    : NULL;
+    if (fault && !*capture->error)
+        error_set(capture->error, ERROR_FAILED,
+                  "the triggers that record changes of %s %s; run `starload capture` for it again", capture->name,
+                  fault);
+}
+
+static const char *position(const Capture *capture)
 {
     const GPtrArray *rows =
         capture_rows(capture, "SELECT version FROM starload_captures WHERE name = %s", literal(capture, capture->name));
-    *position = rows->len ? *(SqlRow *)rows->pdata[0] : "0";
+    return rows->len ? *(SqlRow *)rows->pdata[0] : "0";
+}
+
+static const char *between(const Capture *capture, const char *from, const char *to, gboolean *has_gap)
+{
     /* A source restored from a backup counts from further back. Events that are read twice do no harm. */
-    const gint64 last = text_integer(*position), first = text_integer(from) <= last ? text_integer(from) + 1 : 1;
+    const gint64 last = text_integer(to), first = text_integer(from) <= last ? text_integer(from) + 1 : 1;
     *has_gap = first <= last && capture_rows(capture, "SELECT 1 FROM %s WHERE _commit_version = %" G_GINT64_FORMAT,
                                              capture->changes, first)
                                         ->len == 0;
-    if (!has_triggers(capture) && !*capture->error)
-        error_set(capture->error, ERROR_FAILED,
-                  "the triggers that record changes of %s are gone; run `starload capture` for it again",
-                  capture->name);
     return pool_printf(capture->pool, "c._commit_version BETWEEN %" G_GINT64_FORMAT " AND %" G_GINT64_FORMAT, first,
                        last);
 }
@@ -186,16 +289,19 @@ static const char *select_changes(const Capture *capture, const char *condition,
     const char *type =
         keys->len == 0
             ? "c._change_type"
-            : pool_printf(capture->pool,
-                          "CASE WHEN c._change_type = 'update_preimage' AND EXISTS (SELECT 1 FROM %s n\n"
-                          "  WHERE n._commit_version = c._commit_version AND (%s))\n"
-                          "  THEN CASE WHEN c._commit_version IN (%s) THEN c._change_type ELSE 'delete' END ELSE "
-                          "c._change_type END",
-                          capture->changes, capture_list(capture, keys, "n.@ IS NOT c.@", " OR "), taken_over);
-    return pool_printf(capture->pool,
-                       "SELECT %s, %s AS _change_type, c._commit_version AS _commit_version,\n"
-                       "  c._commit_timestamp || '+00:00' AS _commit_timestamp\nFROM %s c WHERE %s",
-                       capture_list(capture, columns, "c.@ AS @", ", "), type, capture->changes, condition);
+            : pool_printf(
+                  capture->pool,
+                  "CASE WHEN c._change_type = 'update_preimage' AND EXISTS (SELECT 1 FROM %s n\n"
+                  "  WHERE n._commit_version = c._commit_version AND n._change_type = 'update_postimage' AND (%s))\n"
+                  "  THEN CASE WHEN c._commit_version IN (%s) THEN c._change_type ELSE 'delete' END ELSE "
+                  "c._change_type END",
+                  capture->changes, capture_list(capture, keys, "n.@ IS NOT c.@", " OR "), taken_over);
+    return pool_printf(
+        capture->pool,
+        "SELECT %s, %s AS _change_type, c._commit_version AS _commit_version,\n"
+        "  c._commit_timestamp || '+00:00' AS _commit_timestamp\nFROM %s c WHERE c._change_type IS NOT NULL AND %s",
+        capture_list(capture, columns, "c.@ AS @", ", "), type, capture->changes, condition);
 }
 
-const CaptureEngine SQLITE_CAPTURE = {find, start, stop, since, select_changes};
+const CaptureEngine SQLITE_CAPTURE = {find,     start,   stop,           inspect,
+                                      position, between, select_changes, "c._change_type IS NULL"};

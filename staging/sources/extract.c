@@ -3,6 +3,7 @@
 #include "core/stamp.h"
 #include "staging/formats/formats.h"
 #include "staging/sources/connection.h"
+#include "staging/sources/taken.h"
 
 static GPtrArray *sought_columns(Pool *pool, const Step *step, const Table *table)
 {
@@ -21,14 +22,60 @@ static void drop_reader(Extract *extract)
     g_free(extract);
 }
 
+static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
+{
+    const Step *step = extract->load->step;
+    FileRequest request = {file->path,      file->shown,           &step->source.files,
+                           extract->sought, extract->takes_others, !step->excepted || step->excepted->len > 0};
+    if (file->format != FORMAT_JSON)
+        return (file->format == FORMAT_CSV ? csv_open : parquet_open)(&request, error);
+    /* Every row must have a place for each name that any row has. */
+    if (extract->surveyed && extract->takes_others)
+        request.sought = extract->surveyed;
+    request.takes_others = extract->takes_others && !extract->surveyed;
+    return json_open(&request, error);
+}
+
+static gboolean has_any(const Reader *reader, const GPtrArray *mappings)
+{
+    FOR_EACH (const Mapping, mapping, mappings) {
+        const int index = heading_index(reader->headings, mapping->from->pdata[0]);
+        if (index >= 0 && !((const Heading *)reader->headings->pdata[index])->unseen)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The id from which files are read again for an edit. Those before the first that has an added column have nothing to
+ * add. If none has one, all are read, to say so. */
+static gint64 first_for_edit(const Extract *extract, const Table *table)
+{
+    const Sql *sql = extract->load->sql;
+    const Additions additions = taken_additions(sql->pool, extract->load->step, extract->bookmark.taken, table);
+    gint64 first = G_MAXINT64;
+    FOR_EACH (const SourceFile, file, extract->files) {
+        g_autoptr(Reader) reader =
+            sql_ok(sql) && !additions.has_others && file->id < first ? open_file(extract, file, sql->error) : NULL;
+        while (reader && reader->grows && !has_any(reader, additions.columns) && sql_next(sql, reader))
+            continue;
+        first = reader && has_any(reader, additions.columns) ? file->id : first;
+    }
+    return first == G_MAXINT64 ? 0 : first;
+}
+
 static void start_files(Extract *extract, const Table *table)
 {
     Load *load = extract->load;
     extract->files = files_list(load);
     if (!step_has_ledger(load->step))
         return;
+    extract->bookmark = bookmark_read(load, table, NULL);
     extract->ledger = ledger_read(load, table);
-    extract->files = ledger_select(extract->ledger, extract->files);
+    ledger_look_up(extract->ledger, extract->files);
+    extract->files = ledger_select(extract->ledger, extract->files,
+                                   load->extent == EXTENT_NEW      ? G_MAXINT64
+                                   : load->extent == EXTENT_EDITED ? first_for_edit(extract, table)
+                                                                   : 0);
 }
 
 static void start_query(Extract *extract, const Table *table)
@@ -57,12 +104,31 @@ Extract *extract_start(Load *load, const Table *table)
     if (source->kind == SOURCE_FILES)
         start_files(extract, table);
     else if (source->kind == SOURCE_FEED)
-        extract->query = feed_query(load, odbc, table, &extract->bookmark, &extract->position);
+        extract->query = feed_query(load, odbc, table, &extract->bookmark, &extract->position, &extract->recapture);
     else
         start_query(extract, table);
     if (odbc && sql_ok(sql))
         extract->opened = odbc_query(odbc, extract->query, sql->error);
     return extract;
+}
+
+static gboolean can_read_again(const Step *step)
+{
+    return step_files_are_deliveries(step) && step->mode != MODE_APPEND;
+}
+
+gboolean extract_falls_short(Extract *extract, const Table *table)
+{
+    const Load *load = extract->load;
+    const gboolean has_passed_rows = extract->ledger ? can_read_again(load->step) && !ledger_is_empty(extract->ledger)
+                                                     : extract->bookmark.reached != NULL;
+    if (load->extent != EXTENT_NEW || !has_passed_rows || !sql_ok(load->sql))
+        return FALSE;
+    const Additions additions = taken_additions(load->sql->pool, load->step, extract->bookmark.taken, table);
+    if (additions.columns->len == 0 && !additions.has_others)
+        return FALSE;
+    g_clear_pointer(&extract->opened, reader_free);
+    return TRUE;
 }
 
 Extract *extract_again(const Extract *origin, const char *query, GPtrArray *headings)
@@ -79,7 +145,9 @@ void extract_finish(const Extract *extract, const Table *table)
         return;
     if (extract->ledger)
         ledger_save(extract->ledger, table);
-    if (load->step->source.watermark) {
+    if (can_read_again(load->step)) {
+        bookmark_save(load, table, &extract->bookmark, NULL, NULL);
+    } else if (load->step->source.watermark) {
         const Heading *heading =
             extract->headings->pdata[heading_index(extract->headings, load->step->source.watermark)];
         bookmark_save(load, table, &extract->bookmark, heading->name,
@@ -104,19 +172,6 @@ gboolean extract_lacks(const Extract *extract, guint part, const char *column)
 gboolean extract_is_in_warehouse(const Extract *extract)
 {
     return !extract->files && !extract->odbc;
-}
-
-static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
-{
-    const Step *step = extract->load->step;
-    FileRequest request = {file->path, file->shown, &step->source.files, extract->sought, extract->takes_others};
-    if (file->format != FORMAT_JSON)
-        return (file->format == FORMAT_CSV ? csv_open : parquet_open)(&request, error);
-    /* Every row must have a place for each name that any row has. */
-    if (extract->surveyed && extract->takes_others)
-        request.sought = extract->surveyed;
-    request.takes_others = extract->takes_others && !extract->surveyed;
-    return json_open(&request, error);
 }
 
 Reader *extract_open(Extract *extract, guint part, GError **error)

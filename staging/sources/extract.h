@@ -24,12 +24,16 @@ struct Extract {
     Ledger *ledger;
     Bookmark bookmark; /* as it was stored */
     Bookmark position; /* that a feed will have reached */
+    Recapture recapture;
     Marks marks;
     const Extract *origin; /* of rows that are read back from staging, whose places they keep */
 };
 
 /* `table` is NULL if it does not exist yet. */
 Extract *extract_start(Load *load, const Table *table);
+/* Whether the surveyed step takes more than was taken from the rows that this extract passes over. If so, it is closed.
+ */
+gboolean extract_falls_short(Extract *extract, const Table *table);
 /* Reads the result of a query over landed rows, whose columns are known. */
 Extract *extract_again(const Extract *origin, const char *query, GPtrArray *headings);
 /* Records the files or the watermark. */

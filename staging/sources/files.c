@@ -10,19 +10,24 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static FileFormat format_of(const Load *load, const SourceFile *file)
+static FileFormat format_by_extension(const char *path)
 {
     static const char *const extensions[] = {"csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", NULL};
     static const FileFormat formats[] = {FORMAT_CSV,  FORMAT_CSV,  FORMAT_CSV,    FORMAT_JSON,
                                          FORMAT_JSON, FORMAT_JSON, FORMAT_PARQUET};
-    if (load->step->source.files.format != FORMAT_BY_EXTENSION)
-        return load->step->source.files.format;
-    g_autofree char *name = g_ascii_strdown(strrchr(file->path, '/'), -1);
+    g_autofree char *name = g_ascii_strdown(strrchr(path, '/'), -1);
     if (g_str_has_suffix(name, ".gz"))
         *strrchr(name, '.') = '\0';
     const int index = strchr(name, '.') ? word_index(extensions, strrchr(name, '.') + 1) : -1;
-    if (index >= 0)
-        return formats[index];
+    return index >= 0 ? formats[index] : FORMAT_BY_EXTENSION;
+}
+
+static FileFormat format_of(const Load *load, const SourceFile *file)
+{
+    if (load->step->source.files.format != FORMAT_BY_EXTENSION)
+        return load->step->source.files.format;
+    if (format_by_extension(file->path) != FORMAT_BY_EXTENSION)
+        return format_by_extension(file->path);
     if (!load->step->source.files.passes_over_others)
         sql_fail(
             load->sql,
@@ -46,6 +51,14 @@ static Instant date_of(const Load *load, const SourceFile *file)
     return NO_INSTANT;
 }
 
+static void note_status(Pool *pool, SourceFile *file, const struct stat *status)
+{
+    file->size = status->st_size;
+    file->stamp = pool_take(pool, stamp_of(status));
+    file->is_settled = stamp_is_settled(status);
+    file->inode = pool_printf(pool, "%ju", (uintmax_t)status->st_ino);
+}
+
 static void add_file(const Load *load, GHashTable *found, const char *path, const struct stat *status)
 {
     Pool *pool = load->sql->pool;
@@ -55,9 +68,7 @@ static void add_file(const Load *load, GHashTable *found, const char *path, cons
     file->shown = g_str_has_prefix(file->path, folder) && file->path[strlen(folder)] == '/'
                       ? file->path + strlen(folder) + 1
                       : file->path;
-    file->size = status->st_size;
-    file->stamp = pool_take(pool, stamp_of(status));
-    file->is_settled = stamp_is_settled(status);
+    note_status(pool, file, status);
     file->format = format_of(load, file);
     file->dated = date_of(load, file);
     if (!S_ISREG(status->st_mode))
@@ -127,10 +138,60 @@ static gboolean add_item(const Load *load, GHashTable *found, const char *item)
     return TRUE;
 }
 
+/* A folder that has been moved, or is not mounted, must not pass for a night without files. A name that is not there
+ * counts as a folder unless it has a file's extension. */
+static void check_folder(const Load *load, const char *item)
+{
+    const Files *files = &load->step->source.files;
+    g_autofree char *whole = g_canonicalize_filename(item, files->folder);
+    g_autofree char *written = g_strndup(item, strcspn(item, "*?["));
+    const gboolean names_files = strlen(written) < strlen(item) || format_by_extension(whole) != FORMAT_BY_EXTENSION ||
+                                 (files->format != FORMAT_BY_EXTENSION && strchr(strrchr(whole, '/'), '.'));
+    g_autofree char *shown = names_files ? g_path_get_dirname(written) : g_strdup(written);
+    g_autofree char *folder = g_canonicalize_filename(shown, files->folder);
+    if (!g_file_test(whole, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        sql_fail(load->sql, "the folder %s does not exist in %s; make it, or correct the path", shown, files->folder);
+}
+
+/* As bytes, but with each row of digits by its value. */
+static int compare_names(const char *a, const char *b)
+{
+    while (*a && *b) {
+        if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
+            if (*a != *b)
+                break;
+            a++, b++;
+            continue;
+        }
+        a += strspn(a, "0");
+        b += strspn(b, "0");
+        const size_t length = strspn(a, G_CSET_DIGITS), other = strspn(b, G_CSET_DIGITS);
+        const int order = length != other ? (length < other ? -1 : 1) : strncmp(a, b, length);
+        if (order)
+            return order;
+        a += length;
+        b += length;
+    }
+    return (guchar)*a - (guchar)*b;
+}
+
 static int compare_files(gconstpointer a, gconstpointer b)
 {
     const SourceFile *first = *(SourceFile *const *)a, *second = *(SourceFile *const *)b;
-    return first->dated != second->dated ? (first->dated < second->dated ? -1 : 1) : strcmp(first->path, second->path);
+    if (first->dated != second->dated)
+        return first->dated < second->dated ? -1 : 1;
+    const int order = compare_names(first->path, second->path);
+    return order ? order : strcmp(first->path, second->path);
+}
+
+static void await_writers(const Load *load, const GPtrArray *files)
+{
+    struct stat status;
+    for (guint i = 0; i < files->len && sql_ok(load->sql); i++) {
+        SourceFile *file = files->pdata[i];
+        if (file->format == FORMAT_CSV && unfinished_await(file, load->sql->error) && stat(file->path, &status) == 0)
+            note_status(load->sql->pool, file, &status);
+    }
 }
 
 GPtrArray *files_list(const Load *load)
@@ -143,7 +204,8 @@ GPtrArray *files_list(const Load *load)
     const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && add_item(load, found, list);
     const GPtrArray *items = text_split(pool, is_one ? NULL : list);
     FOR_EACH (const char, item, items) {
-        if (add_item(load, found, item))
+        check_folder(load, item);
+        if (add_item(load, found, item) || !sql_ok(load->sql))
             continue;
         if (may_lack)
             LOAD_WARN(load, "%s does not exist, so nothing is loaded from it", item);
@@ -160,5 +222,6 @@ GPtrArray *files_list(const Load *load)
     for (g_hash_table_iter_init(&iterator, found); g_hash_table_iter_next(&iterator, NULL, &file);)
         g_ptr_array_add(files, file);
     g_ptr_array_sort(files, compare_files);
+    await_writers(load, files);
     return files;
 }

@@ -11,20 +11,30 @@ typedef struct {
     gint64 size;
     const char *stamp;   /* changes whenever the content may have */
     gboolean is_settled; /* it is old enough that a further write would change the stamp */
-    Instant dated;       /* of a dated snapshot, else NO_INSTANT */
+    const char *inode;
+    Instant dated; /* of a dated snapshot, else NO_INSTANT */
 
-    GArray *has_heading; /* set by the survey: a byte for each of the extract's headings so far */
+    /* Set by the survey. */
+    GArray *has_heading; /* a byte for each of the extract's headings so far */
+    gboolean is_headless;
 
     /* Set by the ledger. */
     const char *hash;
     gint64 id;
     gboolean was_loaded, has_changed;
+    gboolean is_outdated;       /* a copy of an earlier version of a file */
+    const char *lost_successor; /* of a file that is read again: a later one that cannot be; or NULL */
 } SourceFile;
 
 /* ---- files.c */
 
-/* The SourceFiles in name order; dated snapshots oldest first. */
+/* The SourceFiles in name order, with digits by value; dated snapshots oldest first. */
 GPtrArray *files_list(const Load *load);
+
+/* ---- unfinished.c */
+
+/* Waits while the file's last line may be unfinished. TRUE if it has waited. */
+gboolean unfinished_await(const SourceFile *file, GError **error);
 
 /* ---- ledger.c */
 
@@ -32,8 +42,14 @@ typedef struct Ledger Ledger;
 
 /* `table` is NULL if it does not exist yet. */
 Ledger *ledger_read(const Load *load, const Table *table);
-/* The files that are new or have changed. */
-GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files);
+gboolean ledger_is_empty(const Ledger *ledger);
+/* Finds out which of the files have been loaded, under whatever names. */
+void ledger_look_up(Ledger *ledger, const GPtrArray *files);
+/* The files to read, in the order of their deliveries: those that are new or have changed, and the known ones from the
+ * id `again_from` on, or from a changed one on. */
+GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files, gint64 again_from);
+/* The runs that loaded a lost successor, with commas between. */
+const char *ledger_lost_runs(const Ledger *ledger);
 /* Records them as loaded. */
 void ledger_save(const Ledger *ledger, const Table *table);
 

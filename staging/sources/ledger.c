@@ -7,33 +7,77 @@
 #include <xxhash.h>
 
 enum { HASH_READ_BYTES = 256 * 1024 };
-enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP };
+enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF };
+/* The parts of a stored stamp. */
+enum { STAMP_SIZE, STAMP_WRITTEN, STAMP_CHANGED, STAMP_INODE };
+
+typedef struct {
+    gint64 file;
+    const char *path, *hash, *stamp, *run;
+} Entry;
 
 struct Ledger {
     const Load *load;
-    GHashTable *latest; /* from a path to its row */
+    GPtrArray *entries;
+    GHashTable *by_path, *by_file; /* the latest Entry of each */
+    GHashTable *by_content;
     gint64 last_entry, last_file;
     GPtrArray *noted; /* files that get a new entry */
+    GPtrArray *lost_runs;
 };
+
+static const char *stamp_part(Pool *pool, const char *stamp, guint part)
+{
+    g_auto(GStrv) parts = g_strsplit(stamp ? stamp : "", " ", -1);
+    return part < g_strv_length(parts) ? pool_copy(pool, parts[part]) : "";
+}
+
+/* What makes a file the same one under another name. A dated snapshot is another one under another date. */
+static const char *content_key(const Ledger *ledger, const Entry *entry, const char *as_of)
+{
+    Pool *pool = ledger->load->sql->pool;
+    return pool_printf(pool, "%s %s %s", entry->hash, stamp_part(pool, entry->stamp, STAMP_WRITTEN),
+                       ledger->load->step->source.files.dated ? as_of : "");
+}
+
+static GHashTable *index_new(Pool *pool, GHashFunc hash, GEqualFunc equal)
+{
+    return pool_own(pool, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
+}
 
 Ledger *ledger_read(const Load *load, const Table *table)
 {
     Sql *sql = sql_scope(load->sql);
-    Ledger *ledger = POOL_NEW(sql->pool, Ledger, 1);
-    ledger->load = load;
-    ledger->noted = pool_array(sql->pool);
-    ledger->latest = pool_own(sql->pool, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+    Pool *pool = sql->pool;
+    Ledger *ledger = POOL_NEW(pool, Ledger, 1);
+    *ledger = (Ledger){.load = load,
+                       .entries = pool_array(pool),
+                       .by_path = index_new(pool, g_str_hash, g_str_equal),
+                       .by_file = index_new(pool, g_int64_hash, g_int64_equal),
+                       .by_content = index_new(pool, g_str_hash, g_str_equal),
+                       .noted = pool_array(pool),
+                       .lost_runs = pool_array(pool)};
     if (!table)
         return ledger;
     sql_set_integer(sql, "id", table->id);
-    const GPtrArray *rows = sql_rows(
-        sql, "SELECT entry, file, path, hash, stamp FROM {starload_files} WHERE table_id = {id} ORDER BY entry");
+    const GPtrArray *rows = sql_rows(sql, "SELECT entry, file, path, hash, stamp, run, as_of FROM {starload_files}\n"
+                                          "WHERE table_id = {id} ORDER BY entry");
     FOR_EACH (SqlRow, row, rows) {
-        g_hash_table_insert(ledger->latest, (gpointer)row[AT_PATH], row);
+        Entry *entry = POOL_NEW(pool, Entry, 1);
+        *entry = (Entry){text_integer(row[AT_FILE]), row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN]};
+        g_ptr_array_add(ledger->entries, entry);
+        g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
+        g_hash_table_insert(ledger->by_file, &entry->file, entry);
+        g_hash_table_insert(ledger->by_content, (gpointer)content_key(ledger, entry, row[AT_AS_OF]), entry);
         ledger->last_entry = text_integer(row[AT_ENTRY]);
-        ledger->last_file = MAX(ledger->last_file, text_integer(row[AT_FILE]));
+        ledger->last_file = MAX(ledger->last_file, entry->file);
     }
     return ledger;
+}
+
+gboolean ledger_is_empty(const Ledger *ledger)
+{
+    return ledger->entries->len == 0;
 }
 
 /* Relative to a warehouse that is a file, so that the two can be moved together. */
@@ -59,18 +103,75 @@ static const char *hash_content(const Sql *sql, const SourceFile *file)
     return pool_printf(sql->pool, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
 }
 
-static void look_up(Ledger *ledger, SourceFile *file)
+static const char *as_of_text(const Ledger *ledger, const SourceFile *file)
+{
+    return instant_text(ledger->load->sql->pool, file->dated == NO_INSTANT ? ledger->load->as_of : file->dated);
+}
+
+static const Entry *own_entry(const Ledger *ledger, const SourceFile *file)
+{
+    return g_hash_table_lookup(ledger->by_path, ledger_path(ledger->load->sql, file));
+}
+
+static const Entry *twin_entry(const Ledger *ledger, const SourceFile *file)
+{
+    const Entry like = {.hash = file->hash, .stamp = file->stamp};
+    return g_hash_table_lookup(ledger->by_content, content_key(ledger, &like, as_of_text(ledger, file)));
+}
+
+/* Sets `was_loaded` if the file's content has been loaded as this file's. A file that has been put back to an earlier
+ * version has changed again. */
+static void recognize(Ledger *ledger, SourceFile *file)
 {
     const Sql *sql = ledger->load->sql;
-    SqlRow *entry = g_hash_table_lookup(ledger->latest, ledger_path(sql, file));
-    file->was_loaded = entry != NULL;
-    file->id = entry ? text_integer(entry[AT_FILE]) : ++ledger->last_file;
-    if (entry && g_strcmp0(entry[AT_STAMP], file->stamp) == 0)
+    const Entry *own = own_entry(ledger, file);
+    const gboolean is_untouched = own && own->stamp && g_str_has_prefix(own->stamp, file->stamp);
+    file->hash = is_untouched ? own->hash : hash_content(sql, file);
+    const gboolean is_own = own && g_strcmp0(own->hash, file->hash) == 0;
+    const Entry *known = is_own ? own : twin_entry(ledger, file);
+    if (!known || (!is_own && own && known->file == own->file && ledger->load->step->on_changed != CHANGED_ADD))
         return;
-    file->hash = hash_content(sql, file);
-    file->has_changed = entry && g_strcmp0(entry[AT_HASH], file->hash) != 0;
-    if (!entry || file->has_changed || file->is_settled)
+    const Entry *latest = g_hash_table_lookup(ledger->by_file, &known->file);
+    file->id = known->file;
+    file->was_loaded = TRUE;
+    if (!is_untouched && (file->is_settled || !is_own) && g_strcmp0(latest->hash, file->hash) == 0)
         g_ptr_array_add(ledger->noted, file);
+}
+
+/* Whether what was loaded from this entry's path has been renamed, so that another file has the name now. */
+static gboolean has_moved(const Ledger *ledger, const Entry *entry, const GPtrArray *files)
+{
+    const char *inode = stamp_part(ledger->load->sql->pool, entry->stamp, STAMP_INODE);
+    FOR_EACH (const SourceFile, file, files)
+        if (file->was_loaded && file->id == entry->file && g_str_equal(file->inode, inode))
+            return TRUE;
+    return FALSE;
+}
+
+/* For a file whose content is new to the ledger. An `append` table's rows keep their file's id under any `changed`. */
+static void admit(Ledger *ledger, SourceFile *file, const GPtrArray *files)
+{
+    const Step *step = ledger->load->step;
+    const Entry *own = own_entry(ledger, file);
+    g_ptr_array_add(ledger->noted, file);
+    file->has_changed = file->was_loaded =
+        own && !has_moved(ledger, own, files) && (step->on_changed != CHANGED_ADD || step->mode == MODE_APPEND);
+    file->id = file->has_changed ? own->file : ++ledger->last_file;
+    Entry *entry = POOL_NEW(ledger->load->sql->pool, Entry, 1);
+    *entry = (Entry){.file = file->id, .hash = file->hash};
+    g_hash_table_insert(ledger->by_file, &entry->file, entry);
+}
+
+void ledger_look_up(Ledger *ledger, const GPtrArray *files)
+{
+    FOR_EACH (SourceFile, file, files)
+        recognize(ledger, file);
+    FOR_EACH (SourceFile, file, files)
+        if (!file->was_loaded)
+            admit(ledger, file, files);
+    FOR_EACH (SourceFile, file, files)
+        file->is_outdated =
+            g_strcmp0(((const Entry *)g_hash_table_lookup(ledger->by_file, &file->id))->hash, file->hash) != 0;
 }
 
 /* Files get their ids as they are first loaded. */
@@ -80,24 +181,77 @@ static int by_id(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files)
+static gboolean is_fresh(const SourceFile *file)
+{
+    return !file->was_loaded || file->has_changed;
+}
+
+/* The files of one time are one snapshot, and are read together. */
+static GPtrArray *select_once(const Ledger *ledger, const GPtrArray *files)
+{
+    g_autoptr(GHashTable) fresh_times = g_hash_table_new(g_int64_hash, g_int64_equal);
+    GPtrArray *selected = pool_array(ledger->load->sql->pool);
+    FOR_EACH (SourceFile, file, files)
+        if (file->dated != NO_INSTANT && is_fresh(file))
+            g_hash_table_add(fresh_times, &file->dated);
+    FOR_EACH (SourceFile, file, files)
+        if (is_fresh(file) || (!file->is_outdated && g_hash_table_contains(fresh_times, &file->dated)))
+            g_ptr_array_add(selected, file);
+    return selected;
+}
+
+/* An unchanged file must not overrule anything later. A changed one is judged by the later files as they are now. */
+static void find_lost_successors(const Ledger *ledger, const GPtrArray *selected)
+{
+    g_autoptr(GHashTable) read = g_hash_table_new(g_int64_hash, g_int64_equal);
+    const Entry *gone = NULL, *outdated = NULL;
+    FOR_EACH (SourceFile, file, selected)
+        g_hash_table_insert(read, &file->id, file);
+    FOR_EACH (const Entry, entry, ledger->entries) {
+        const SourceFile *file = g_hash_table_lookup(read, &entry->file);
+        if (entry->file <= ((const SourceFile *)selected->pdata[0])->id ||
+            (file && g_str_equal(file->hash, entry->hash)))
+            continue;
+        outdated = outdated && outdated->file > entry->file ? outdated : entry;
+        if (file)
+            continue;
+        gone = gone && gone->file > entry->file ? gone : entry;
+        array_add(ledger->lost_runs, entry->run);
+    }
+    FOR_EACH (SourceFile, file, selected) {
+        const Entry *lost = file->has_changed ? gone : outdated;
+        file->lost_successor = file->was_loaded && lost && lost->file > file->id ? lost->path : NULL;
+    }
+}
+
+GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files, gint64 again_from)
 {
     const Load *load = ledger->load;
-    const gboolean takes_all = load->full && load->step->mode != MODE_APPEND && !load->step->source.files.dated;
-    g_autoptr(GHashTable) fresh_times = g_hash_table_new(g_int64_hash, g_int64_equal);
-    FOR_EACH (SourceFile, file, files) {
-        look_up(ledger, file);
-        if (file->dated != NO_INSTANT && (!file->was_loaded || file->has_changed))
-            g_hash_table_add(fresh_times, &file->dated);
-    }
-    /* The files of one time are one snapshot, and are read together. */
+    if (load->step->mode == MODE_APPEND || load->step->source.files.dated)
+        return select_once(ledger, files);
     GPtrArray *selected = pool_array(load->sql->pool);
+    FOR_EACH (const SourceFile, file, files)
+        again_from = file->has_changed ? MIN(again_from, file->id) : again_from;
     FOR_EACH (SourceFile, file, files)
-        if (takes_all || !file->was_loaded || file->has_changed || g_hash_table_contains(fresh_times, &file->dated))
+        if (is_fresh(file) || (!file->is_outdated && file->id >= again_from))
             g_ptr_array_add(selected, file);
-    if (takes_all)
-        g_ptr_array_sort(selected, by_id);
+    g_ptr_array_sort(selected, by_id);
+    if (selected->len > 0 && load->extent != EXTENT_FULL)
+        find_lost_successors(ledger, selected);
     return selected;
+}
+
+const char *ledger_lost_runs(const Ledger *ledger)
+{
+    return text_join(ledger->load->sql->pool, ledger->lost_runs, ", ");
+}
+
+/* Until a file has settled, a further write may leave its stamp as it is. */
+static const char *stored_stamp(Pool *pool, const SourceFile *file)
+{
+    return pool_printf(pool, "%s %s %s %s", stamp_part(pool, file->stamp, STAMP_SIZE),
+                       stamp_part(pool, file->stamp, STAMP_WRITTEN),
+                       file->is_settled ? stamp_part(pool, file->stamp, STAMP_CHANGED) : "-", file->inode);
 }
 
 void ledger_save(const Ledger *ledger, const Table *table)
@@ -108,15 +262,14 @@ void ledger_save(const Ledger *ledger, const Table *table)
     Spool *entries = spool_new(sql->pool, state->columns->len);
     gint64 entry = ledger->last_entry;
     FOR_EACH (const SourceFile, file, ledger->noted) {
-        const Value row[] = {
-            value_of_integer(table->id),
-            value_of_integer(++entry),
-            value_of_integer(file->id),
-            value_of_text(ledger_path(sql, file)),
-            value_of_text(file->hash),
-            value_of_text(file->is_settled ? file->stamp : NULL),
-            value_of_integer(load->catalog->run),
-            value_of_text(instant_text(sql->pool, file->dated == NO_INSTANT ? load->as_of : file->dated))};
+        const Value row[] = {value_of_integer(table->id),
+                             value_of_integer(++entry),
+                             value_of_integer(file->id),
+                             value_of_text(ledger_path(sql, file)),
+                             value_of_text(file->hash),
+                             value_of_text(stored_stamp(sql->pool, file)),
+                             value_of_integer(load->catalog->run),
+                             value_of_text(as_of_text(ledger, file))};
         if (sql_ok(sql))
             spool_add(entries, row, sql->error);
     }

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Rows commit in another order than that of their times or numbers. */
+static const gint64 USUAL_TIME_OVERLAP = G_TIME_SPAN_DAY, USUAL_NUMBER_OVERLAP = 100000;
+
 typedef struct {
     MarkKind kind;
     gint64 value; /* the number, or an Instant */
@@ -62,7 +65,7 @@ static Mark stored_mark(const Load *load, const Bookmark *bookmark)
 {
     MarkKind kind = MARK_NONE;
     Value value;
-    if (load->full || !mark_read(&kind, slice_of(bookmark->reached), &value) ||
+    if (load->extent != EXTENT_NEW || !mark_read(&kind, slice_of(bookmark->reached), &value) ||
         (kind != MARK_NUMBER && value.integer > marks_start(load).limit))
         return (Mark){0};
     return (Mark){kind, value.integer};
@@ -71,7 +74,7 @@ static Mark stored_mark(const Load *load, const Bookmark *bookmark)
 static void check_overlap(const Load *load, Mark mark)
 {
     const Source *source = &load->step->source;
-    if (source->overlap && mark.kind != MARK_NONE && source->overlap_is_duration == (mark.kind == MARK_NUMBER))
+    if (source->overlap > 0 && mark.kind != MARK_NONE && source->overlap_is_duration == (mark.kind == MARK_NUMBER))
         sql_fail(load->sql, "the watermark %s holds %s", source->watermark,
                  mark.kind == MARK_NUMBER ? "numbers, so overlap must be a plain number"
                                           : "times, so overlap must be a duration such as \"15 minutes\"");
@@ -84,7 +87,8 @@ static gboolean needs_escapes(const Odbc *odbc)
 
 static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)
 {
-    const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, overlap = load->step->source.overlap;
+    const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, given = load->step->source.overlap;
+    const gint64 overlap = given >= 0 ? given : mark.kind == MARK_NUMBER ? USUAL_NUMBER_OVERLAP : USUAL_TIME_OVERLAP;
     check_overlap(load, mark);
     GTimeZone *zone = load->step->source.zone;
     const Instant instant = mark.kind == MARK_TIME ? instant_from_local(mark.value, zone) : floor;

@@ -9,6 +9,11 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
     const gboolean is_typed = heading->typing == TYPING_EXACT && heading->type.kind != TYPE_TEXT;
     spelling.numbers = is_typed ? NUMBERS_PLAIN : numbers;
     spelling.is_utc = heading->is_utc;
+    if (spelling.exactness && heading->typing != TYPING_NONE && heading->type.kind != TYPE_TEXT) {
+        const gboolean is_whole = type_equal(heading->type, spelling.type) && spelling.type.kind != TYPE_DECIMAL &&
+                                  spelling.type.kind != TYPE_TIMESTAMP;
+        spelling.exactness = is_whole ? EXACT_NO : EXACT_VALUE;
+    }
     if (is_typed && type_is_time(heading->type))
         spelling.format = NULL;
     return spelling;
@@ -72,11 +77,76 @@ gboolean typer_bind(Typer *typer, GError **error)
         return fail_without(typer, watermark, "The watermark must be one of them", error);
     /* A file with no header has no rows either. Where that would read as "everything is gone", it is refused. */
     if (headings->len == 0 && !typer->reader->grows)
-        return (step_has_ledger(extract->load->step) && !extract->load->step->source.files.dated) ||
+        return step_files_are_deliveries(extract->load->step) ||
                FAIL(error, "%s is empty; give it at least a header row, or in JSON [], or remove it",
                     extract_part_name(extract, typer->part));
     for (guint i = 0; i < typer->layout->fields->len + typer->key_count; i++)
         if (!bind_field(typer, &typer->bindings[i], error))
             return FALSE;
     return TRUE;
+}
+
+static gboolean is_of_changes(const Changes *changes, const char *name)
+{
+    return changes &&
+           (name_equal(changes->op, name) || name_equal(changes->until, name) || name_index(changes->order, name) >= 0);
+}
+
+/* JSON may leave out what is NULL, so a member that was renamed would just blank its column. */
+gboolean typer_check_members(Typer *typer, GError **error)
+{
+    const Extract *extract = typer->extract;
+    const GPtrArray *headings = typer->reader->headings;
+    const gboolean is_last =
+        step_files_are_deliveries(extract->load->step) || typer->part + 1 == extract_parts(extract);
+    const gboolean may_lack = !typer->has_upserts || (typer->changes && typer->changes->states_nulls);
+    const Field *unseen = NULL;
+    for (guint i = typer->layout->fields->len; i-- > 0;) {
+        Binding *binding = &typer->bindings[i];
+        const gboolean is_seen = binding->was_seen || (headings->len > 0 && binding->position >= 0 &&
+                                                       !((const Heading *)headings->pdata[binding->position])->unseen);
+        if (!is_seen && binding->position >= 0 && !binding->field->optional)
+            unseen = binding->field;
+        binding->was_seen = is_seen && !is_last;
+    }
+    typer->has_upserts &= !is_last;
+    if (!is_last || !unseen || may_lack)
+        return TRUE;
+    typer->blame = unseen->place;
+    return FAIL(error,
+                "%s: no row has \"%s\"; name the right one%s if it may be absent; if the rows are in an array within "
+                "the file, name that in root=\"...\"",
+                extract_part_name(extract, typer->part), unseen->source,
+                is_of_changes(typer->changes, unseen->source) ? ", or add nulls=\"overwrite\" to <changes>"
+                                                              : " with from=\"...\", or add optional=\"true\"");
+}
+
+static gboolean is_read(const Typer *typer, guint position)
+{
+    for (guint i = 0; i < typer->layout->fields->len; i++)
+        if (typer->bindings[i].position == (int)position)
+            return TRUE;
+    return FALSE;
+}
+
+const char *typer_row_content(const Typer *typer, Pool *pool)
+{
+    const Reader *reader = typer->reader;
+    GPtrArray *parts = pool_array(pool);
+    guint unread = 0;
+    for (guint i = 0; i < reader->headings->len; i++)
+        unread += !is_read(typer, i);
+    if (reader->record.text && unread == 0)
+        return pool_take(pool, g_utf8_make_valid(reader->record.text, (gssize)reader->record.length));
+    if (reader->record.text && reader->fault)
+        return "(not kept, as its fields cannot be told from those that the step leaves out)";
+    for (guint i = 0; i < reader->headings->len; i++) {
+        const char *name = ((const Heading *)reader->headings->pdata[i])->name;
+        const Slice text = reader->fields[i];
+        if (is_read(typer, i) && !name_is_reserved(name))
+            array_add(parts, pool_printf(pool, "%s=%s", name,
+                                         text.text ? pool_take(pool, g_utf8_make_valid(text.text, (gssize)text.length))
+                                                   : "NULL"));
+    }
+    return text_join(pool, parts, ", ");
 }

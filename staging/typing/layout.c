@@ -62,6 +62,7 @@ static void add_column(const Load *load, Layout *layout, const Mapping *mapping,
     Field *field = add_field(load, layout, mapping->from->pdata[0], USE_VALUE, input->type);
     field->spelling.format = mapping->format;
     field->spelling.trim = mapping->trim;
+    field->spelling.exactness = input->type.kind == TYPE_TEXT ? EXACT_NO : mapping->exactness;
     field->fallback = mapping->fallback;
     field->identifies = input->role == ROLE_KEY;
     field->needed_as = field->identifies   ? "a key"

@@ -1,5 +1,7 @@
 #include "staging/typing/survey.h"
 
+#include "staging/typing/inference.h"
+
 typedef struct {
     Extract *extract;
     const Step *step;
@@ -7,6 +9,7 @@ typedef struct {
     const Table *known;
     GPtrArray *named;      /* source columns that the step names itself */
     Inference *inferences; /* one for each heading */
+    gboolean has_typed_parts;
 } Survey;
 
 static gboolean is_wanted(const Survey *survey, const char *name)
@@ -32,10 +35,15 @@ static gboolean adds_columns(const Survey *survey)
            (survey->step->evolve && !survey->known->adopted);
 }
 
+static gboolean takes_shape(const Survey *survey)
+{
+    return survey->step->takes_shape && !(survey->known && survey->known->adopted);
+}
+
 static gboolean needs_values(const Survey *survey, const Heading *heading)
 {
-    return heading->typing == TYPING_NONE && is_taken(survey, heading->name) && !known_column(survey, heading->name) &&
-           adds_columns(survey);
+    return heading->typing == TYPING_NONE && is_taken(survey, heading->name) &&
+           (takes_shape(survey) || !known_column(survey, heading->name)) && adds_columns(survey);
 }
 
 /* Gives the heading's position among the extract's. */
@@ -52,10 +60,10 @@ static guint note_heading(const Survey *survey, const Heading *heading)
     /* In the warehouse, such a column is starload's own. */
     if (name_is_reserved(heading->name) && is_wanted(survey, heading->name) &&
         !extract_is_in_warehouse(survey->extract))
-        LOAD_WARN(survey->extract->load,
-                  "the column %s is passed over, as names that start with starload_ are reserved; give it another in a "
-                  "<column>",
-                  heading->name);
+        sql_fail(survey->sql,
+                 "the source has a column \"%s\", but names that start with starload_ are reserved; leave it out with "
+                 "<columns except=\"%s\"/>, or give it another name with <column name=\"...\" from=\"%s\"/>",
+                 heading->name, heading->name, heading->name);
     Heading *copy = POOL_NEW(survey->sql->pool, Heading, 1);
     *copy = *heading;
     copy->name = pool_copy(survey->sql->pool, heading->name);
@@ -92,6 +100,7 @@ static void note_file_headings(const Survey *survey, SourceFile *file, const Rea
             g_array_index(has, guint8, index) = !heading->unseen;
         has_any |= !heading->unseen;
     }
+    file->is_headless = reader->is_headless;
     /* A file without a row tells nothing of its columns. */
     file->has_heading = has_any ? has : NULL;
 }
@@ -123,7 +132,7 @@ static void survey_part(const Survey *survey, guint part)
         note_file_headings(survey, extract->files->pdata[part], reader);
 }
 
-static Column *take_column(const Survey *survey, Step *step, const char *name, Type type)
+static Column *take_column(const Survey *survey, Step *step, const char *name, Type type, Exactness exactness)
 {
     Pool *pool = survey->sql->pool;
     const Column *twin = table_find(step->table, name);
@@ -140,7 +149,11 @@ static Column *take_column(const Survey *survey, Step *step, const char *name, T
         place--;
     g_ptr_array_insert(step->table->columns, (gint)place, column);
     Mapping *mapping = POOL_NEW(pool, Mapping, 1);
-    *mapping = (Mapping){.column = column, .from = pool_array(pool), .optional = TRUE, .place = step->source.place};
+    *mapping = (Mapping){.column = column,
+                         .from = pool_array(pool),
+                         .optional = TRUE,
+                         .exactness = exactness,
+                         .place = step->source.place};
     array_add(mapping->from, name);
     g_ptr_array_add(step->mappings, mapping);
     return column;
@@ -156,11 +169,54 @@ static gboolean is_absent(const Survey *survey, const Column *known)
         if (!extract_lacks(extract, part, known->name))
             return FALSE;
     if (!known->is_absent && !survey->known->adopted)
-        LOAD_WARN(extract->load,
-                  "the source no longer has the column \"%s\"; it stays, and is not written. If it has gone for good, "
-                  "name it in <columns except=\"...\"/>",
+        LOAD_WARN(extract->load, "the source no longer has the column \"%s\"; it stays, and is not written",
                   known->name);
     return TRUE;
+}
+
+static gboolean come_together(const Extract *extract, const char *one, const char *other)
+{
+    for (guint part = 0; part < extract_parts(extract); part++)
+        if (!extract_lacks(extract, part, one) && !extract_lacks(extract, part, other))
+            return TRUE;
+    return FALSE;
+}
+
+/* A new column may be one that is to be left out, under another spelling. */
+static void check_exceptions(const Survey *survey)
+{
+    Pool *pool = survey->sql->pool;
+    const Extract *extract = survey->extract;
+    FOR_EACH (const char, excepted, survey->step->excepted) {
+        GPtrArray *doubtful = pool_array(pool);
+        FOR_EACH (const Heading, heading, extract->headings)
+            if (is_taken(survey, heading->name) && !known_column(survey, heading->name) && adds_columns(survey) &&
+                !come_together(extract, excepted, heading->name))
+                array_add(doubtful, heading->name);
+        if (doubtful->len > 0)
+            sql_fail(survey->sql,
+                     "\"except\" names \"%s\", which the source does not have, so the step does not take the new "
+                     "column%s %s.%s Correct that name in <columns>, or remove it.",
+                     excepted, text_plural(doubtful->len), text_join(pool, doubtful, ", "),
+                     text_suggest(pool, excepted, doubtful));
+    }
+}
+
+static void take_as_it_comes(const Survey *survey, Step *step, guint index)
+{
+    const Heading *heading = survey->extract->headings->pdata[index];
+    const Inference *inference = &survey->inferences[index];
+    const Column *known = known_column(survey, heading->name);
+    const Warehouse *warehouse = survey->sql->warehouse;
+    Type type = heading->type;
+    if (heading->typing == TYPING_NONE)
+        type = inference_type(inference, type.kind == TYPE_DECIMAL,
+                              warehouse ? warehouse_dialect(warehouse)->decimal_digits : 0);
+    if (heading->typing == TYPING_NONE && known && inference_keeps(inference, type, known->type))
+        type = known->type;
+    /* An inferred type fits all the values that it was inferred from, but not those of a file with types of its own. */
+    const gboolean is_proved = heading->typing == TYPING_NONE && !survey->has_typed_parts;
+    take_column(survey, step, heading->name, type, is_proved ? EXACT_NO : EXACT_FORM);
 }
 
 static void take_columns(const Survey *survey, Step *step)
@@ -169,21 +225,19 @@ static void take_columns(const Survey *survey, Step *step)
     const GPtrArray *headings = survey->extract->headings;
     for (guint i = 0; i < headings->len; i++) {
         const Heading *heading = headings->pdata[i];
-        const Column *known = known_column(survey, heading->name);
+        const Column *known = takes_shape(survey) ? NULL : known_column(survey, heading->name);
         if (!is_taken(survey, heading->name))
             continue;
         if (known)
-            take_column(survey, step, known->name, known->type)->is_absent = is_absent(survey, known);
+            take_column(survey, step, known->name, known->type, EXACT_FORM)->is_absent = is_absent(survey, known);
         else if (adds_columns(survey))
-            take_column(survey, step, heading->name,
-                        heading->typing == TYPING_NONE
-                            ? inference_type(&survey->inferences[i], heading->type.kind == TYPE_DECIMAL)
-                            : heading->type);
+            take_as_it_comes(survey, step, i);
         else
             LOAD_WARN(load, "the source's column \"%s\" is not in the table, and is passed over; %s", heading->name,
-                      survey->known->adopted ? "add it to the table to load it" : "add evolve=\"true\" to take it in");
+                      survey->known->adopted ? "add it to the table to load it"
+                                             : "remove evolve=\"false\" to take it in");
     }
-    if (!survey->known)
+    if (!survey->known || (takes_shape(survey) && headings->len > 0))
         return;
     FOR_EACH (const Column, column, survey->known->columns) {
         /* One that was set aside under snapshots comes back for events, whose deletes clear it. */
@@ -194,8 +248,16 @@ static void take_columns(const Survey *survey, Step *step)
         const gboolean has_gone = is_absent(survey, column);
         /* Rows with a history must be told from those that come with the column, so there it stays in use. */
         if (headings->len == 0 || step->changes || table_is_dimension(step->table))
-            take_column(survey, step, column->name, column->type)->is_absent = has_gone;
+            take_column(survey, step, column->name, column->type, EXACT_FORM)->is_absent = has_gone;
     }
+}
+
+static gboolean has_parquet(const Extract *extract)
+{
+    for (guint i = 0; extract->files && i < extract->files->len; i++)
+        if (((const SourceFile *)extract->files->pdata[i])->format == FORMAT_PARQUET)
+            return TRUE;
+    return FALSE;
 }
 
 const Step *survey_source(Extract *extract, const Table *known)
@@ -207,7 +269,8 @@ const Step *survey_source(Extract *extract, const Table *known)
                            load->sql,
                            known,
                            step_source_columns(pool, load->step),
-                           POOL_NEW(pool, Inference, MAX_COLUMNS)};
+                           POOL_NEW(pool, Inference, MAX_COLUMNS),
+                           has_parquet(extract)};
     extract->headings = pool_array(pool);
     const guint parts = extract->takes_others ? extract_parts(extract) : MIN(extract_parts(extract), 1);
     for (guint part = 0; part < parts && sql_ok(load->sql); part++)
@@ -215,11 +278,7 @@ const Step *survey_source(Extract *extract, const Table *known)
     extract->surveyed = heading_names(pool, extract->headings);
     if (!load->step->excepted || !sql_ok(load->sql))
         return load->step;
-    FOR_EACH (const char, name, load->step->excepted) {
-        const char *suggestion = text_suggest(pool, name, heading_names(pool, extract->headings));
-        if (heading_index(extract->headings, name) < 0 && *suggestion)
-            LOAD_WARN(load, "\"except\" names \"%s\", which the source does not have.%s", name, suggestion);
-    }
+    check_exceptions(&survey);
     Step *step = POOL_NEW(pool, Step, 1);
     *step = *load->step;
     step->table = table_copy(pool, step->table);

@@ -8,17 +8,4 @@
  * `known` is the table as it exists, or NULL. Types that neither it nor the source tells are inferred from all rows. */
 const Step *survey_source(Extract *extract, const Table *known);
 
-/* ---- inference.c */
-
-/* What the values seen so far could be. Start with all zeros. */
-typedef struct {
-    unsigned ruled_out; /* a bit for each TypeKind */
-    gboolean has_values;
-    int fraction_digits;
-} Inference;
-
-void inference_see(Inference *inference, Slice text, NumberStyle numbers, gboolean is_string);
-/* `is_exact` says that fractions are decimals rather than floats. */
-Type inference_type(const Inference *inference, gboolean is_exact);
-
 #endif

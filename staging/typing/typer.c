@@ -1,13 +1,14 @@
 #include "staging/typing/typer.h"
 
 #include "core/order.h"
+#include "staging/typing/inference.h"
 
 #include <string.h>
 
 typedef enum { ROW_GOOD, ROW_IGNORED, ROW_BAD, ROW_FAILED } Verdict;
 
 /* Faults beyond those of ReadResult. */
-enum { FAULT_NULL = READ_NOT_MIDNIGHT + 1, FAULT_ENCODING, FAULT_OPERATION, FAULT_UNTIL };
+enum { FAULT_NULL = READ_NOT_MIDNIGHT + 1, FAULT_ENCODING, FAULT_OPERATION, FAULT_UNTIL, FAULT_INEXACT };
 
 typedef struct {
     const Binding *binding;
@@ -35,6 +36,13 @@ static Value file_of_row(const Typer *typer)
     return part >= 0 && part < files->len ? value_of_integer(((const SourceFile *)files->pdata[part])->id) : NULL_VALUE;
 }
 
+static gboolean is_exact(const Typer *typer, const Binding *binding, ReadResult result)
+{
+    const gboolean *strings = typer->reader->strings;
+    return result == READ_OK &&
+           inference_admits(&binding->spelling, text_of(typer, binding), strings && strings[binding->position]);
+}
+
 /* Gives a ReadResult or a further fault. */
 static int read_field(Typer *typer, Binding *binding, Value *value)
 {
@@ -56,6 +64,9 @@ static int read_field(Typer *typer, Binding *binding, Value *value)
         break;
     }
     const ReadResult result = text.text ? value_read(&binding->spelling, text, &binding->space, value) : READ_OK;
+    if (binding->spelling.exactness && result < READ_MALFORMED && value->kind != VALUE_NULL &&
+        !is_exact(typer, binding, result))
+        return FAULT_INEXACT;
     binding->rounded += result == READ_ROUNDED;
     if (result >= READ_MALFORMED || value->kind != VALUE_NULL)
         return (int)result;
@@ -81,26 +92,16 @@ static const char *explain(const Typer *typer, Pool *pool, Fault fault)
     case FAULT_UNTIL:
         return pool_printf(pool, "%s: %s is before the event's own time; correct one of the two", field->source,
                            text_cite(pool, text));
+    case FAULT_INEXACT:
+        return pool_printf(pool,
+                           "%s: %s would not stay as it is in a column of the type %s, which the job does not state; "
+                           "correct it, or add a <column> with that type to have it converted, or one with another "
+                           "name and type=\"text\" to keep it",
+                           field->source, text_cite(pool, text), type_name(pool, field->spelling.type));
     default:
         return pool_printf(pool, "%s: %s", field->source,
                            value_explain(pool, &fault.binding->spelling, text, (ReadResult)fault.kind));
     }
-}
-
-static const char *content_of_row(const Reader *reader, Pool *pool)
-{
-    if (reader->record.text)
-        return pool_take(pool, g_utf8_make_valid(reader->record.text, (gssize)reader->record.length));
-    GPtrArray *parts = pool_array(pool);
-    for (guint i = 0; i < reader->headings->len; i++) {
-        const char *name = ((const Heading *)reader->headings->pdata[i])->name;
-        const Slice text = reader->fields[i];
-        if (!name_is_reserved(name))
-            array_add(parts, pool_printf(pool, "%s=%s", name,
-                                         text.text ? pool_take(pool, g_utf8_make_valid(text.text, (gssize)text.length))
-                                                   : "NULL"));
-    }
-    return text_join(pool, parts, ", ");
 }
 
 /* Keeps the key of a bad row, so that its member does not count as missing. */
@@ -118,7 +119,7 @@ static Verdict reject(Typer *typer, Fault fault, GError **error)
     g_autoptr(Pool) pool = pool_new();
     const Reject row = {extract_place(typer->extract, pool, place_of_row(typer)),
                         fault.binding ? explain(typer, pool, fault) : typer->reader->fault,
-                        content_of_row(typer->reader, pool)};
+                        typer_row_content(typer, pool)};
     return rejects_add(typer->extract->load->rejects, row, error) && (!typer->spared || spare_key(typer, error))
                ? ROW_BAD
                : ROW_FAILED;
@@ -170,10 +171,10 @@ static Verdict type_row(Typer *typer, GError **error)
         return reject(typer, (Fault){typer->operation, FAULT_OPERATION}, error);
     if (operation != OPERATION_DELETE && typer->absent && !typer_fail_absent(typer, typer->absent, error))
         return ROW_FAILED;
+    typer->has_upserts |= operation != OPERATION_DELETE;
     const Fault fault = read_fields(typer, operation == OPERATION_DELETE);
     if (fault.binding)
         return reject(typer, fault, error);
-    typer->upserts += operation != OPERATION_DELETE;
     typer->row[typer->layout->fields->len] = value_of_integer(place_of_row(typer));
     return !typer->mark || read_mark(typer, error) ? ROW_GOOD : ROW_FAILED;
 }
@@ -190,15 +191,13 @@ static void add_row(Typer *typer, Batch *batch)
 
 static gboolean end_part(Typer *typer, GError **error)
 {
-    for (guint i = 0; i < typer->layout->fields->len; i++) {
-        Binding *binding = &typer->bindings[i];
-        binding->was_seen |= binding->position < 0 || typer->reader->headings->len == 0 ||
-                             !((const Heading *)typer->reader->headings->pdata[binding->position])->unseen;
-    }
+    if (!extract_check_part(typer->extract, typer->part, error) || !typer_check_members(typer, error))
+        return FALSE;
     g_clear_pointer(&typer->reader, reader_free);
     if (typer->extract->files)
         typer->bytes_before += ((const SourceFile *)typer->extract->files->pdata[typer->part])->size;
-    return extract_check_part(typer->extract, typer->part++, error);
+    typer->part++;
+    return TRUE;
 }
 
 /* A dry run goes on to the next file, and fails after the last. */
@@ -226,7 +225,7 @@ static gboolean fill(Producer *producer, Batch *batch, GError **error)
     Typer *typer = (Typer *)producer;
     while (!batch_is_full(batch) && typer->part < extract_parts(typer->extract)) {
         if (!read_row(typer, error)) {
-            if (!(*error ? pass_broken_file(typer, error) : end_part(typer, error)))
+            if ((*error || !end_part(typer, error)) && !pass_broken_file(typer, error))
                 return FALSE;
             continue;
         }
@@ -313,29 +312,14 @@ void typer_report_progress(const Typer *typer)
                    typer->bytes_in_all ? (double)typer->bytes_done / (double)typer->bytes_in_all : -1);
 }
 
-void typer_finish(const Typer *typer, const Table *table)
+void typer_finish(const Typer *typer)
 {
-    Load *load = typer->extract->load;
-    /* JSON leaves out what is NULL, so one night's few rows may lack a name that is right. */
-    const gboolean may_lack = typer->changes || (step_has_ledger(load->step) && table->progress.revision > 0);
+    const Load *load = typer->extract->load;
     for (guint i = 0; i < typer->layout->fields->len && sql_ok(load->sql); i++) {
         const Binding *binding = &typer->bindings[i];
-        const Field *field = binding->field;
         if (binding->rounded > 0)
-            LOAD_WARN(load, "%s: %" G_GINT64_FORMAT " value%s rounded to fit %s", field->source, binding->rounded,
-                      binding->rounded == 1 ? " was" : "s were", type_name(load->sql->pool, field->spelling.type));
-        if (binding->was_seen || field->optional || typer->read == 0 || (typer->changes && typer->upserts == 0))
-            continue;
-        const char *message = pool_printf(load->sql->pool,
-                                          "no row has \"%s\"; name the right one with from=\"...\", or add "
-                                          "optional=\"true\" if it may be absent; if the rows are in an array within "
-                                          "the file, name that in root=\"...\"",
-                                          field->source);
-        if (!may_lack) {
-            load->blame = field->place;
-            sql_fail(load->sql, "%s", message);
-        } else if (!typer->changes || !typer->changes->keep_nulls) {
-            load->warn(load, message);
-        }
+            LOAD_WARN(load, "%s: %" G_GINT64_FORMAT " value%s rounded to fit %s", binding->field->source,
+                      binding->rounded, binding->rounded == 1 ? " was" : "s were",
+                      type_name(load->sql->pool, binding->field->spelling.type));
     }
 }

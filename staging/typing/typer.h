@@ -20,7 +20,7 @@ typedef struct {
     ValueSpace space, fallback_space;
     GString *text;
     gint64 rounded;
-    gboolean was_seen;
+    gboolean was_seen; /* in this delivery */
 } Binding;
 
 typedef struct {
@@ -36,6 +36,7 @@ typedef struct {
     size_t key_count;
     const Binding *operation, *at, *mark, *absent; /* `absent` is a column that only deletes can do without */
     int place_position, mark_position;
+    gboolean has_upserts; /* in this delivery */
     Value *row;
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
@@ -43,7 +44,7 @@ typedef struct {
     GString *broken_files; /* what a dry run has found wrong with whole files */
 
     /* Results. */
-    gint64 read, typed, upserts, ignored;
+    gint64 read, typed, ignored;
     gboolean is_ascending; /* each row's identity came after that of the one before */
     Spool *spared;         /* the keys of bad rows, if the step removes what is missing */
     gboolean has_unreadable_key;
@@ -55,14 +56,18 @@ typedef struct {
 Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Spool *spared);
 /* For the thread that takes the rows. */
 void typer_report_progress(const Typer *typer);
-/* Once all is read: warns of rounding, and fails if a column was never seen. */
-void typer_finish(const Typer *typer, const Table *table);
+/* Once all is read: warns of rounding. */
+void typer_finish(const Typer *typer);
 
 /* ---- binding.c */
 
 /* Finds each field among the reader's columns. */
 gboolean typer_bind(Typer *typer, GError **error);
 gboolean typer_fail_absent(Typer *typer, const Binding *binding, GError **error);
+/* At the end of a part: fails if that ends a delivery in which no row had one of the JSON members. */
+gboolean typer_check_members(Typer *typer, GError **error);
+/* The present row, without the columns that no field reads. */
+const char *typer_row_content(const Typer *typer, Pool *pool);
 /* How a field is read from a column with this heading. */
 Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle numbers);
 

@@ -17,7 +17,9 @@ CASE(a_mode_takes_only_what_it_can_honour)
     expect_refused("<table name='T' mode='merge'>" FILES "</table>", "<key");
     expect_refused("<table name='T' mode='append'>" QUERY "</table>", "append | <files>");
     expect_refused("<table name='T' mode='append'>" FILES "<key name='id'/></table>", "append | <key>");
-    expect_refused("<table name='T' changed='add'>" FILES "</table>", "changed | append");
+    expect_refused("<table name='T' changed='add'>" FILES "</table>", "changed | loaded once");
+    expect_refused("<table name='T' mode='merge' changed='replace'>" FILES "<key name='id'/></table>",
+                   "changed | append");
     expect_refused("<table name='T' missing='delete'>" FILES "<key name='id'/></table>", "missing | merge");
     expect_refused("<table name='T'>" FILES "<key name='id'/><changes at='at'/></table>", "changes | merge");
     expect_refused("<stage name='T'><query connection='source' watermark='n'>SELECT 1</query></stage>", "watermark");

@@ -2,8 +2,7 @@
 #include "tests/support/feed.h"
 
 #define IMPLIED(attributes, source)                                                                                    \
-    "<dimension name='Customer' scd='2' " attributes ">" source "<key name='id'/><columns "                            \
-    "except='stamp'/></dimension>"
+    "<dimension name='Customer' scd='2' " attributes ">" source "<key name='id'/><columns/></dimension>"
 #define TIERS "SELECT id, city, tier, StartDate, EndDate FROM Customer"
 #define TIER "<column name='tier'/>"
 
@@ -119,7 +118,7 @@ CASE(a_member_that_no_row_of_a_json_file_has_is_left_alone_with_one_warning)
     load(1);
     write_file("customers.json", "{\"id\": \"ann\", \"city\": \"Leeds\"}");
     load(2);
-    expect_message("no longer has | tier | except");
+    expect_message("no longer has | tier");
     load(3);
     expect_unsaid("no longer has");
     expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | NULL");
@@ -143,7 +142,7 @@ CASE(a_dimension_stays_while_a_removed_lookup_tells_versions_apart)
     starload(0, "drop job.xml Town Customer --force");
 }
 
-CASE(behind_a_watermark_a_column_is_new_once_for_each_member)
+CASE(behind_a_watermark_a_column_is_new_once)
 {
     const char *job = SOURCE "<dimension name='Customer' scd='2'><query connection='source' watermark='m' overlap='0'>"
                              "SELECT * FROM c</query><key name='id'/><column name='city'/>%s</dimension>";
@@ -158,7 +157,8 @@ CASE(behind_a_watermark_a_column_is_new_once_for_each_member)
     source_sql("UPDATE c SET tier = 'iron', m = 4");
     load(4);
     expect_rows(TIERS, "ann | Leeds | gold | 2024-01-01 | 2024-01-03\nann | Leeds | NULL | 2024-01-03 | 2024-01-04\n"
-                       "ann | Leeds | iron | 2024-01-04 | NULL\nbob | York | iron | 2024-01-01 | NULL\n");
+                       "ann | Leeds | iron | 2024-01-04 | NULL\nbob | York | gold | 2024-01-01 | 2024-01-04\nbob | "
+                       "York | iron | 2024-01-04 | NULL\n");
 }
 
 CASE(a_snapshot_fills_what_no_event_has_told)

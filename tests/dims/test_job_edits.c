@@ -151,7 +151,7 @@ CASE(a_removed_column_cannot_return_as_another_type)
     load_fails(3, "tier");
 }
 
-CASE(full_fills_a_facts_new_column_and_new_lookup)
+CASE(the_next_run_fills_a_facts_new_column_and_new_lookup)
 {
     write_job(CUSTOMER("scd='2'", "") SALES("", ""));
     write_file("sales.csv", "sale,sold,id,payer,note\n1,2024-01-01,ann,bob,gift\n");
@@ -159,8 +159,6 @@ CASE(full_fills_a_facts_new_column_and_new_lookup)
     write_job(CUSTOMER("scd='2'", "")
                   SALES("", "<column name='note'/><lookup name='PayerKey' dimension='Customer' from='payer'/>"));
     load(2);
-    expect_rows("SELECT sale, note FROM Sales", "1 | NULL");
-    load_with(3, "--full");
     expect_rows("SELECT note, c.id FROM Sales s JOIN Customer c ON c.CustomerKey = s.PayerKey", "gift | bob");
     verify();
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -180,6 +181,43 @@ CASE(a_secret_of_any_form_is_hidden_whole)
         finish(2, process_start((const char *[]){"check", "job.xml", "--set", text("A_SECRET=%s", secrets[i]), NULL}));
         expect_message("timeout=\"***\"");
     }
+}
+
+CASE(any_variable_or_setting_that_is_named_as_a_secret_is_hidden)
+{
+    write_job(
+        "<connection name='c' odbc='Driver=/no/first-horse;AccessToken=first-horse'/>"
+        "<table name='T'><sql>SELECT length('${Db_Pass}${my_api_key}${TOKEN:-fourth-horse}') AS n, '${PWD}' AS "
+        "here</sql></table>"
+        "<aggregate name='A' from='T' where=\"here != '${Db_Pass}'\"><measure name='n' function='count'/></aggregate>"
+        "<table name='U'><query connection='c'>SELECT 1</query></table>");
+    starload(1, "run job.xml --show-sql --set Db_Pass=second-horse --set my_api_key=third-horse");
+    expect_message(text("/no/*** | '%s'", g_getenv("PWD")));
+    expect_unsaid("horse");
+    starload(0, "query job.xml 'SELECT definition FROM starload_tables'");
+    expect_unsaid("horse");
+}
+
+static unsigned mode_of(const char *name)
+{
+    struct stat status;
+    expect_that(stat(case_path(name), &status) == 0);
+    return status.st_mode & ACCESSPERMS;
+}
+
+CASE(staging_has_the_warehouses_permissions_and_a_report_keeps_its_own)
+{
+    skip_unless_sqlite();
+    write_job("<table name='T'><sql>SELECT 1 AS n</sql></table>");
+    load(1);
+    write_file("report.html", "");
+    expect_that(chmod(case_path("warehouse.db"), 0640) == 0 && chmod(case_path("report.html"), 0604) == 0);
+    load(2);
+    expect_that(mode_of("warehouse.db.staging") == 0640);
+    remove_file("warehouse.db.staging");
+    load(3);
+    starload(0, "report job.xml -o report.html");
+    expect_that(mode_of("warehouse.db.staging") == 0640 && mode_of("report.html") == 0604);
 }
 
 int main(int argc, char **argv)

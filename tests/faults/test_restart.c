@@ -23,11 +23,12 @@ static void prepare(const char *attributes)
     load_first_night();
 }
 
-/* Stops the run just before its commit, and lets it go on once the server has dropped it and is up again. */
-static Process *run_through_a_restart(void)
+/* Stops the run just before the first statement with these words, and lets it go on once the server has dropped it and
+ * is up again. */
+static Process *restart_at(const char *words, const char *line)
 {
     PGconn *witness = postgres_admin();
-    Process *run = fault_start((Fault){"postgres", "pause", 1, "COMMIT"}, SECOND_NIGHT);
+    Process *run = fault_start((Fault){"postgres", "pause", 1, words}, line);
     fault_await_pause(run);
     restart_the_server();
     PQclear(PQexec(witness, "SELECT pg_sleep(60)"));
@@ -40,7 +41,7 @@ static Process *run_through_a_restart(void)
 CASE(a_restart_in_mid_step_fails_the_step_and_loses_nothing)
 {
     prepare("");
-    finish(1, run_through_a_restart());
+    finish(1, restart_at("COMMIT", SECOND_NIGHT));
     expect_message("Customer | connection to the warehouse was lost");
     expect_first_night();
     expect_rows("SELECT run, status FROM starload_runs", "1 | ok\n2 | failed");
@@ -52,7 +53,7 @@ CASE(a_restart_in_mid_step_fails_the_step_and_loses_nothing)
 CASE(retries_carry_a_step_over_a_restart)
 {
     prepare("retries='3'");
-    finish(0, run_through_a_restart());
+    finish(0, restart_at("COMMIT", SECOND_NIGHT));
     expect_message("trying again");
     expect_step("Customer", "inserted=2 expired=1 repointed=1");
     expect_second_night();
@@ -72,6 +73,22 @@ CASE(a_commit_whose_answer_was_lost_counts_once_the_server_is_back)
     finish(0, run);
     expect_step("Customer", "status=ok inserted=2 expired=1 repointed=1");
     expect_second_night();
+}
+
+/* The stage's bad row is logged both times that it is loaded. */
+CASE(a_stage_that_a_crash_has_emptied_is_loaded_again_for_its_reader)
+{
+    prepare("");
+    write_job_for(text("%s retries='5'", postgres_warehouse()),
+                  "<stage name='Raw' max-rejects='1'><files path='raw.csv'/></stage>"
+                  "<table name='Copy' max-missing='100%'><sql>SELECT id, city FROM staging.Raw</sql></table>");
+    write_file("raw.csv", "id,city\nann,Leeds\nbob,York\nbroken\n");
+    load(1);
+    write_file("raw.csv", "id,city\nann,Hull\nbob,York\nbroken\n");
+    finish(0, restart_at("SELECT CASE WHEN as_of", "run job.xml --as-of 2024-01-02 --json"));
+    expect_message("trying again");
+    expect_that(g_str_equal(reported_steps(), "Raw Raw Copy"));
+    expect_rows("SELECT id, city FROM Copy", "ann | Hull\nbob | York");
 }
 
 int main(int argc, char **argv)

@@ -23,7 +23,7 @@ CASE(the_servers_own_types_arrive_typed)
 {
     source_sql("CREATE TABLE t (a int, b bit, c money text, d decimal text, e date, f datetime2, g datetimeoffset,"
                "  h time, i uniqueidentifier, j hierarchyid text);"
-               "INSERT INTO t VALUES (7, 1, '.5000', '-.25', '2024-02-03', '2024-02-03 04:05:06.1234567',"
+               "INSERT INTO t VALUES (7, 1, '.5000', '-.25', '2024-02-03', '2024-02-03 04:05:06.1234560',"
                "  '2024-02-03 00:30:00.0000000 +01:00', '04:05:06.1234567', '6F9619FF-8B86-D011-B42D-00C04FC964FF',"
                "  '5AC0');"
                "INSERT INTO t DEFAULT VALUES");
@@ -62,7 +62,7 @@ CASE(freetds_is_asked_for_utf_8)
 
 static const char *watermarked(size_t number, const char *query)
 {
-    return text("<fact name='F%zu'><query connection='erp' watermark='changed'>%s</query>"
+    return text("<fact name='F%zu'><query connection='erp' watermark='changed' overlap='0'>%s</query>"
                 "<key name='id' type='integer'/></fact>\n",
                 number, query);
 }

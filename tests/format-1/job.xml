@@ -28,7 +28,7 @@
   </dimension>
 
   <fact name="Sales" at="sold" max-rejects="1">
-    <query connection="shop" watermark="modified">SELECT * FROM sales</query>
+    <query connection="shop" watermark="modified" overlap="0">SELECT * FROM sales</query>
     <key name="sale" type="integer"/>
     <column name="sold" type="timestamp"/>
     <column name="amount" type="decimal(9,2)"/>

@@ -54,6 +54,16 @@ bool rows_are_one(const Phase *phase, const Row *a, const Row *b)
     return a->key == b->key && (!phase->has_changes || (a->at == b->at && a->order == b->order));
 }
 
+Delivery delivery_by_night(const Delivery *delivery, int night)
+{
+    Delivery now = *delivery;
+    const Row first = delivery->rows[0];
+    for (Row *row = now.rows; row < now.rows + now.count && now.edited_on && night >= now.edited_on; row++)
+        if (row->key == first.key && row->values[TIER] == first.values[TIER])
+            row->values[TIER] = 3 - first.values[TIER];
+    return now;
+}
+
 typedef struct {
     GRand *random;
     Draw *draw;
@@ -122,6 +132,7 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->has_after = dealer->id != REGION && one_in(dealer, 4);
     step->has_lookup_format = one_in(dealer, 2);
     step->reuses_file_names = one_in(dealer, 3);
+    step->adds_changed_files = one_in(dealer, 2);
     step->replaces_changed_files =
         step->kind == APPEND && step->reuses_file_names && !step->is_adopted && one_in(dealer, 2);
 }
@@ -134,7 +145,7 @@ static Phase draw_phase(const Dealer *dealer, const StepDraw *step, bool has_cha
     while ((phase.source == CAPTURE && !has_changes) || (phase.source == DATED && (has_changes || !may_be_dated)));
     phase.has_watermark = step->kind <= MERGE && (phase.source == QUERY || phase.source == SQL) && one_in(dealer, 2);
     phase.marks_times = one_in(dealer, 2);
-    phase.has_overlap = one_in(dealer, 2);
+    phase.overlap = one_in(dealer, 2) ? USUAL_OVERLAP : (OverlapDraw)pick(dealer, SHORT_OVERLAP, NO_OVERLAP);
     phase.removes_missing = step->kind <= MERGE && !has_changes && !phase.has_watermark && one_in(dealer, 2);
     if (!has_changes)
         return phase;
@@ -201,6 +212,9 @@ static Row draw_row(Dealer *dealer, const StepNight *night, bool is_first)
 {
     const int key = pick(dealer, 1, KEYS);
     Row row = {.key = key, .mark = 10 * dealer->night + pick(dealer, 1, 12)};
+    /* It commits after rows of the night before that have a later mark. */
+    if (night->phase.overlap == USUAL_OVERLAP && dealer->night > 1 && one_in(dealer, 3))
+        row.mark -= MOST_LATENESS;
     for (FieldId field = 0; field < FIELDS; field++) {
         const int before = dealer->latest[key].values[field];
         if (step_has(dealer->id, field))
@@ -278,6 +292,25 @@ static Presence draw_extra(const Dealer *dealer, ExtraPlan plan, Presence before
     return (plan == EXTRA_IS_ADDED && before == NAMED) || one_in(dealer, 2) ? NAMED : NOT_IN_JOB;
 }
 
+/* Which rows are late depends on the order of runs, and an edit may take several. */
+static void draw_handling_of_files(const Dealer *dealer, StepNight *night)
+{
+    Draw *draw = dealer->draw;
+    const StepDraw *step = &draw->steps[dealer->id];
+    Night *whole = &draw->nights[dealer->night];
+    Delivery *first = draw->nights[night->phase.number].steps[dealer->id].deliveries;
+    if (night->phase.source > JSON || !phase_has_ledger(step, &night->phase) || step->reuses_file_names ||
+        night->phase.number == dealer->night)
+        return;
+    if (step->kind != APPEND && !draw->steps[SALES].rejects_late && whole->edited_step == STEPS && !first->edited_on &&
+        one_in(dealer, 3)) {
+        whole->edited_step = dealer->id;
+        first->edited_on = dealer->night;
+    } else {
+        night->renames_files = one_in(dealer, 2);
+    }
+}
+
 static void draw_nights(Dealer *dealer)
 {
     Draw *draw = dealer->draw;
@@ -303,6 +336,7 @@ static void draw_nights(Dealer *dealer)
             before && !may_edit ? before->extra : draw_extra(dealer, plan, before ? before->extra : NOT_IN_JOB);
         night->query = before ? before->query + one_in(dealer, 6) : 0;
         draw_deliveries(dealer, night);
+        draw_handling_of_files(dealer, night);
     }
 }
 
@@ -314,6 +348,7 @@ Draw *draw_job(guint32 seed)
     draw->night_count = pick(&dealer, 3, MOST_NIGHTS);
     draw->fiscal_start = one_in(&dealer, 2) ? 1 : pick(&dealer, 2, 12);
     draw->has_patient_connection = one_in(&dealer, 4);
+    draw->has_uuids = one_in(&dealer, 3);
     draw->has_constraints = one_in(&dealer, 2);
     for (int i = 0; i < draw->night_count; i++) {
         const Night *before = &draw->nights[MAX(i - 1, 0)];
@@ -323,12 +358,13 @@ Draw *draw_job(guint32 seed)
         draw->nights[i].has_wide_decimals = before->has_wide_decimals || one_in(&dealer, 6);
         draw->nights[i].has_aggregate = !one_in(&dealer, 4);
         draw->nights[i].has_include = one_in(&dealer, 4);
+        draw->nights[i].edited_step = STEPS;
+        draw->nights[i].shuffle = one_in(&dealer, 2) ? g_rand_int(random) : 0;
         draw->nights[i].failing_step = one_in(&dealer, 4) ? (StepId)pick(&dealer, REGION, SALES) : STEPS;
     }
-    for (StepId id = 0; id < STEPS; id++) {
-        Dealer own = {.random = random, .draw = draw, .id = id};
-        draw_step(&own, &draw->steps[id]);
-        draw_nights(&own);
-    }
+    for (StepId id = 0; id < STEPS; id++)
+        draw_step(&(Dealer){.random = random, .draw = draw, .id = id}, &draw->steps[id]);
+    for (StepId id = 0; id < STEPS; id++)
+        draw_nights(&(Dealer){.random = random, .draw = draw, .id = id});
     return draw;
 }

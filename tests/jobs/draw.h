@@ -10,7 +10,7 @@ enum { MOST_NIGHTS = 5, MOST_DELIVERIES = 2, MOST_ROWS = 16, KEYS = 4 };
 
 /* Times are hours since the start of 2024. */
 enum { DAY = 24, FIRST_START = -365 * DAY, OPEN_END = 366 * DAY, DAWN = 2 * FIRST_START, NEVER = 2 * OPEN_END };
-enum { ZONE_HOURS = 2, OVERLAP = 5 };
+enum { ZONE_HOURS = 2, OVERLAP = 5, MOST_LATENESS = 15 };
 
 /* In the order in which they run. */
 typedef enum { REGION, CUSTOMER, SALES, STOCK, STEPS } StepId;
@@ -60,18 +60,22 @@ typedef struct {
     Row rows[MOST_ROWS];
     int count;
     bool lacks_extra;
-    int time; /* of a dated snapshot */
+    int time;      /* of a dated snapshot */
+    int edited_on; /* the night before which its first row is given another tier, or 0 */
 } Delivery;
 
 typedef enum { CSV, JSON, DATED, QUERY, SQL, CAPTURE } SourceKind;
 typedef enum { NO_ORDER, BY_INTEGER, BY_FRACTION, BY_LOG_POSITION } OrderStyle;
+
+typedef enum { USUAL_OVERLAP, SHORT_OVERLAP, NO_OVERLAP } OverlapDraw;
 
 /* How a step reads, until an edit changes it. */
 typedef struct {
     int number; /* the night of that edit */
     SourceKind source;
     bool has_changes, removes_missing, filters;
-    bool has_watermark, marks_times, has_overlap;
+    bool has_watermark, marks_times;
+    OverlapDraw overlap;
     bool has_operations, lists_upserts, keeps_nulls, has_until, until_is_inclusive;
     OrderStyle order;
 } Phase;
@@ -82,7 +86,8 @@ typedef enum { NOT_IN_JOB, NAMED, IMPLIED } Presence;
 typedef struct {
     Phase phase;
     Presence extra;
-    int query; /* changes when the query's text does */
+    bool renames_files; /* those of the night before */
+    int query;          /* changes when the query's text does */
     Delivery deliveries[MOST_DELIVERIES];
     int count;
 } StepNight;
@@ -100,13 +105,15 @@ typedef struct {
     /* Of files. Parquet takes the place of JSON. */
     bool is_packed, has_no_header, has_null_marker, has_root, is_parquet;
     bool has_title, has_apostrophes, is_latin_1, names_format;
-    bool reuses_file_names, replaces_changed_files;
+    bool reuses_file_names, replaces_changed_files, adds_changed_files;
 } StepDraw;
 
 typedef struct {
     int time;
     bool is_full, has_dry_run, has_wide_decimals, has_aggregate, has_include;
     StepId failing_step; /* in a first try, or STEPS */
+    StepId edited_step;  /* whose first file has been edited, or STEPS */
+    guint32 shuffle;     /* the seed of the steps' order in the file, or 0 */
     StepNight steps[STEPS];
 } Night;
 
@@ -115,6 +122,7 @@ typedef struct {
     Night nights[MOST_NIGHTS];
     int night_count, fiscal_start;
     bool has_patient_connection;
+    bool has_uuids;       /* as the customers' keys, in either letter case */
     bool has_constraints; /* the user's own, from the second night on */
 } Draw;
 
@@ -128,6 +136,7 @@ bool step_is_dimension(const StepDraw *step);
 bool phase_has_ledger(const StepDraw *step, const Phase *phase);
 /* Whether each night's file is written over the one before. */
 bool phase_changes_files(const StepDraw *step, const Phase *phase);
+Delivery delivery_by_night(const Delivery *delivery, int night);
 /* Whether a later delivery of the one row replaces the other. */
 bool rows_are_one(const Phase *phase, const Row *a, const Row *b);
 

@@ -29,11 +29,17 @@ static bool shows_version(const Model *model, FieldId field)
     return (field == BUYER || field == PAYEE) && model->draw->steps[CUSTOMER].kind == TYPE_2;
 }
 
+/* As the model spells it, whether it is stored so or as a uuid that ends in the same digit. */
+static const char *key_of(const char *table)
+{
+    return text("'k' || substr(%s.id, length(%s.id))", table, table);
+}
+
 static const char *query_of(const Model *model, StepId id)
 {
     const StepModel *state = &model->steps[id];
     const StepDraw *step = &model->draw->steps[id];
-    const char *columns = "t.id", *joins = "", *stale = "''";
+    const char *columns = key_of("t"), *joins = "", *stale = "''";
     const OwnColumns own = own_columns(&model->draw->steps[CUSTOMER]);
     for (int key = 1; key <= KEYS; key++)
         if (state->members[key].is_stale)
@@ -42,7 +48,7 @@ static const char *query_of(const Model *model, StepId id)
         const char *name = FIELD[field].name, *dimension = dimension_of(field);
         if (!step_has(id, field))
             continue;
-        columns = text(FIELD[field].kind == LOOKUP ? "%s, %s.id" : "%s, t.%s", columns, name);
+        columns = text("%s, %s", columns, FIELD[field].kind == LOOKUP ? key_of(name) : text("t.%s", name));
         if (FIELD[field].kind == LOOKUP)
             joins = text("%s JOIN %s %s ON %s.%s = t.%sKey", joins, dimension, name, name,
                          shows_version(model, field) ? own.surrogate : text("%sKey", dimension), name);
@@ -51,7 +57,7 @@ static const char *query_of(const Model *model, StepId id)
     }
     /* Only late and unknown members have no tier. */
     return text("SELECT %s%s%s%s%s FROM %s t%s WHERE t.tier IS NOT NULL%s", columns,
-                state->has_extra ? text(", CASE WHEN t.id NOT IN (%s) THEN t.extra END", stale) : "",
+                state->has_extra ? text(", CASE WHEN %s NOT IN (%s) THEN t.extra END", key_of("t"), stale) : "",
                 step->kind == TYPE_2 ? text(", t.%s, t.%s", own.start, own.end) : "",
                 state->has_deleted_flag ? ", t.IsDeleted" : "", id == SALES ? ", t.DayKey" : "", STEP_NAME[id], joins,
                 step->has_copied_column ? " AND t.twin = t.tier" : "");

@@ -8,6 +8,7 @@
 typedef struct {
     bool has_idle_cleanse;
     bool splits_files;
+    bool runs_steps_alone;
     bool fails;             /* in the night's failing_step */
     bool leaves_dimensions; /* to the included job */
 } Form;

@@ -32,6 +32,14 @@ static const char *description(const StepDraw *step)
     return when(step->has_descriptions, " description=\"It's {this}; -- 100% @\"");
 }
 
+/* Cut in two, a night's file would be compared with its other half from the night before. */
+static const char *on_changed(const StepDraw *step, const Phase *phase, Form form)
+{
+    return when(phase_changes_files(step, phase) &&
+                    (step->kind == APPEND || step->adds_changed_files || form.splits_files),
+                step->replaces_changed_files ? " changed='replace'" : " changed='add'");
+}
+
 static const char *attributes(const StepDraw *step, const StepNight *night)
 {
     static const char *const kinds[] = {
@@ -39,18 +47,15 @@ static const char *attributes(const StepDraw *step, const StepNight *night)
         [MERGE] = "mode='merge'",  [REPLACE] = "mode='replace'", [CREATE_IF_MISSING] = "mode='create-if-missing'",
         [APPEND] = "mode='append'"};
     const OwnColumns own = own_columns(step);
-    return text("%s max-rejects='100%%'%s%s%s%s%s%s%s%s", kinds[step->kind],
+    return text("%s max-rejects='100%%'%s%s%s%s%s%s%s", kinds[step->kind],
                 when(step->has_own_names, text(" surrogate='%s' start='%s' end='%s' late='%s'", own.surrogate,
                                                own.start, own.end, own.late)),
-                when(step->is_adopted, " adopt='true'"),
-                when(step->kind == APPEND && step->reuses_file_names,
-                     step->replaces_changed_files ? " changed='replace'" : " changed='add'"),
+                when(step->is_adopted, " adopt='true'"), when(step->kind == REPLACE, " max-missing='100%'"),
                 when(night->phase.removes_missing, step_is_dimension(step) ? " missing='close' max-missing='100%'"
                                                                            : " missing='delete' max-missing='100%'"),
                 when(step->has_first_start, text(" first-start='%s'", spell_time(FIRST_START, "%F"))),
                 when(step->has_open_end, text(" open-end='%s'", spell_time(OPEN_END, "%F"))),
-                when(step->has_current_flag, " current='IsCurrent'"),
-                when(step->kind >= MERGE && night->extra == IMPLIED, " evolve='true'"));
+                when(step->has_current_flag, " current='IsCurrent'"));
 }
 
 /* Its columns are typed, so that a server need not hand the rows of a <sql> source out. */
@@ -85,15 +90,18 @@ static const char *file_options(const StepDraw *step, StepId id, const Phase *ph
                      text(" header='false' delimiter='%s' columns='%s'", step->has_semicolons ? ";" : ",", columns)));
 }
 
-static const char *source(const Draw *draw, StepId id, int number)
+static const char *source(const Draw *draw, StepId id, int number, Form form)
 {
     const StepNight *night = &draw->nights[number].steps[id];
     const Phase *phase = &night->phase;
     const char *name = source_name(draw, id, number), *zone = when(draw->steps[id].has_zone, " timezone='+02:00'");
-    const char *overlap = text(" overlap='%d%s'", phase->has_overlap ? OVERLAP : 0,
-                               when(phase->marks_times && phase->has_overlap, " hours"));
+    const char *overlap = phase->overlap == NO_OVERLAP
+                              ? " overlap='0'"
+                              : when(phase->overlap == SHORT_OVERLAP,
+                                     text(" overlap='%d%s'", OVERLAP, when(phase->marks_times, " hours")));
     const char *watermark = when(phase->has_watermark, text(" watermark='modified'%s", overlap));
-    const char *files = text("%s%s", zone, file_options(&draw->steps[id], id, phase));
+    const char *files =
+        text("%s%s%s", zone, file_options(&draw->steps[id], id, phase), on_changed(&draw->steps[id], phase, form));
     const char *bound =
         when(phase->has_watermark && draw->steps[id].binds_watermark,
              phase->marks_times || phase->source == SQL ? " AND (:watermark IS NULL OR modified >= :watermark)"
@@ -134,9 +142,9 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
     const char *name = FIELD[field].name;
     const char *history = when(step_is_dimension(step), text(" history='%s'", histories[step->history[field]]));
     if (field == EXTRA && night->extra != NAMED)
-        return when(
-            night->extra == IMPLIED,
-            "<columns except='op, stamp, last, seq, modified, _change_type, _commit_version, _commit_timestamp'/>");
+        return when(night->extra == IMPLIED,
+                    text("<columns except='op, stamp, last, seq, modified%s'/>",
+                         when(night->phase.source == CAPTURE, ", _change_type, _commit_version, _commit_timestamp")));
     if (FIELD[field].kind == LOOKUP)
         return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s/>", name, name, dimension_of(field), history,
                     when(field == PAYEE, " at='shipped'"),
@@ -172,10 +180,9 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
             children = text("%s%s", children, column(draw, id, number, field));
     const char *day = text("<lookup name='DayKey' dimension='Days' from='sold'%s/>",
                            when(step->has_lookup_format && has_own_format(step, &night->phase), TIME_FORMAT));
-    return text("%s<%s name='%s' %s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n",
-                night->phase.source == SQL ? stage(draw, id, number) : "", element, name, attributes(step, night),
+    return text("<%s name='%s' %s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n", element, name, attributes(step, night),
                 description(step), step->has_after ? text(" after='%s'", STEP_NAME[id - 1]) : "",
-                source(draw, id, number), changes(step, &night->phase),
+                source(draw, id, number, form), changes(step, &night->phase),
                 when(night->phase.filters, text("<cleanse>DELETE FROM staging.%s WHERE tier = '%s'</cleanse>", name,
                                                 spell_value(TIER, FILTERED_TIER))),
                 when(form.has_idle_cleanse, text("<cleanse>UPDATE staging.%s SET tier = tier</cleanse>", name)),
@@ -191,29 +198,50 @@ static const char *connection(const Draw *draw)
     return case_own(g_string_free(element, FALSE), g_free);
 }
 
+/* Empties the list. */
+static const char *in_drawn_order(GPtrArray *elements, guint32 shuffle)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(shuffle);
+    const char *job = "";
+    while (elements->len > 0) {
+        const guint next = shuffle ? (guint)g_rand_int_range(random, 0, (gint32)elements->len) : 0;
+        job = text("%s%s", job, (const char *)g_ptr_array_remove_index(elements, next));
+    }
+    return job;
+}
+
+static void add(GPtrArray *elements, const char *element)
+{
+    g_ptr_array_add(elements, (gpointer)element);
+}
+
 void write_drawn_job(const Draw *draw, int night, Form form)
 {
-    const char *steps =
-        text("%s<calendar name='Days' from='2024-01-01' to='2024-01-%02d'%s/>\n"
-             "<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
-             connection(draw), night + 2, when(draw->fiscal_start > 1, text(" fiscal-start='%d'", draw->fiscal_start)),
-             spell_value(CHANNEL, USUAL_CHANNEL));
+    const Night *whole = &draw->nights[night];
+    g_autoptr(GPtrArray) elements = g_ptr_array_new();
+    add(elements, connection(draw));
+    add(elements, text("<calendar name='Days' from='2024-01-01' to='2024-01-%02d'%s/>\n", night + 2,
+                       when(draw->fiscal_start > 1, text(" fiscal-start='%d'", draw->fiscal_start))));
+    add(elements, text("<dimension name='Channel' scd='1'><key name='id' default='%s'/></dimension>\n",
+                       spell_value(CHANNEL, USUAL_CHANNEL)));
     for (StepId id = 0; id < STEPS; id++) {
-        if (id == SALES && draw->nights[night].has_include) {
-            write_job_as("dimensions.xml", steps);
-            steps = text("<include href='dimensions.xml'%s/>\n", when(form.leaves_dimensions, " load='false'"));
+        if (id == SALES && whole->has_include) {
+            write_job_as("dimensions.xml", in_drawn_order(elements, whole->shuffle));
+            add(elements, text("<include href='dimensions.xml'%s/>\n", when(form.leaves_dimensions, " load='false'")));
         }
-        steps = text("%s%s", steps, whole_step(draw, id, night, form));
+        if (whole->steps[id].phase.source == SQL)
+            add(elements, stage(draw, id, night));
+        add(elements, whole_step(draw, id, night, form));
     }
-    write_job(text(
-        "%s%s", steps,
+    add(elements,
         when(
-            draw->nights[night].has_aggregate,
+            whole->has_aggregate,
             "<aggregate name='ByCity' from='Sales'><group name='city' from='buyerKey.city'/>"
             "<measure name='sales' function='count'/><measure name='total' function='sum' of='amount'/>"
             "<measure name='mean' function='avg' of='amount'/><measure name='latest' function='max' "
             "of='shipped'/></aggregate>\n"
             "<aggregate name='ByArea' from='Customer' where=\"tier = 'tier1'\"><group name='area' from='areaKey.city'/>"
             "<measure name='first' function='min' of='name'/><measure name='cities' function='count-distinct' "
-            "of='city'/></aggregate>")));
+            "of='city'/></aggregate>\n"));
+    write_job(in_drawn_order(elements, whole->shuffle));
 }

@@ -53,16 +53,38 @@ static void clear_reading(void *reading)
     g_array_unref(((Reading *)reading)->rows);
 }
 
+static bool takes_extra(const StepNight *night)
+{
+    return night->extra == NAMED ||
+           (night->extra == IMPLIED && !(night->phase.has_watermark && night->deliveries->lacks_extra));
+}
+
+/* For --full, for a column that the source was not read with, or for an edit of its first file. */
+static bool reads_all(const Turn *turn)
+{
+    return turn->whole->is_full || turn->whole->edited_step == turn->id ||
+           (turn->model->night > turn->phase->number && takes_extra(turn->night) &&
+            !takes_extra(&turn->whole[-1].steps[turn->id]));
+}
+
+/* With no overlap given, no row that commits late may be missed. */
+static int overlap_of(const Phase *phase)
+{
+    return phase->overlap == USUAL_OVERLAP   ? (phase->marks_times ? DAY : NEVER)
+           : phase->overlap == SHORT_OVERLAP ? OVERLAP
+                                             : 0;
+}
+
 static GArray *read_behind_watermark(const Turn *turn)
 {
     const int night = turn->model->night;
     const bool is_same_source =
         night > turn->phase->number && turn->whole[-1].steps[turn->id].query == turn->night->query;
-    if (!is_same_source || turn->whole->is_full)
+    if (!is_same_source || reads_all(turn))
         turn->state->watermark = 0;
     GArray *rows = watermarked_rows(turn->model->draw, turn->id, night);
     for (guint i = rows->len; i > 0; i--)
-        if (g_array_index(rows, Row, i - 1).mark < turn->state->watermark - (turn->phase->has_overlap ? OVERLAP : 0))
+        if (g_array_index(rows, Row, i - 1).mark < turn->state->watermark - overlap_of(turn->phase))
             g_array_remove_index(rows, i - 1);
     return rows;
 }
@@ -70,7 +92,7 @@ static GArray *read_behind_watermark(const Turn *turn)
 static GArray *read_source(const Turn *turn)
 {
     const SourceKind source = turn->phase->source;
-    const bool reads_again = turn->whole->is_full && turn->step->kind != APPEND &&
+    const bool reads_again = reads_all(turn) && turn->step->kind != APPEND &&
                              !phase_changes_files(turn->step, turn->phase) &&
                              (source == CAPTURE || (source != DATED && phase_has_ledger(turn->step, turn->phase)));
     GArray *readings = g_array_new(FALSE, FALSE, sizeof(Reading));
@@ -78,11 +100,12 @@ static GArray *read_source(const Turn *turn)
     for (int night = reads_again ? turn->phase->number : turn->model->night; night <= turn->model->night; night++) {
         const StepNight *past = &turn->model->draw->nights[night].steps[turn->id];
         for (const Delivery *delivery = past->deliveries; delivery < past->deliveries + past->count; delivery++) {
-            const Reading reading = {turn->phase->has_watermark
-                                         ? read_behind_watermark(turn)
-                                         : g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Row)), delivery->rows,
-                                                               (guint)delivery->count),
-                                     delivery->lacks_extra, source == DATED ? delivery->time : turn->whole->time};
+            const Delivery now = delivery_by_night(delivery, turn->model->night);
+            const Reading reading = {
+                turn->phase->has_watermark
+                    ? read_behind_watermark(turn)
+                    : g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Row)), now.rows, (guint)delivery->count),
+                delivery->lacks_extra, source == DATED ? delivery->time : turn->whole->time};
             g_array_append_val(readings, reading);
         }
     }

@@ -93,6 +93,28 @@ static void add_cell(Cells *cells, const char *name, const char *value)
     cells->values[cells->count++] = value;
 }
 
+/* A captured table's own key would take two spellings for two rows. */
+static const char *spell_customer(const Source *source, const Row *row, int key)
+{
+    if (!source->draw->has_uuids || key == 0 || key == BLANK_KEY)
+        return spell_value(BUYER, key);
+    const bool is_upper = source->phase->source != CAPTURE && row->mark % 2 == 1;
+    return text(is_upper ? "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A1%d" : "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a1%d", key);
+}
+
+static const char *spell_key(const Source *source, const Row *row)
+{
+    return source->id == CUSTOMER ? spell_customer(source, row, row->key) : text("k%d", row->key);
+}
+
+static const char *spell_field(const Source *source, const Row *row, FieldId field)
+{
+    const int value = row->values[field];
+    return field == BUYER || field == PAYEE       ? spell_customer(source, row, value)
+           : FIELD[field].kind == MOMENT && value ? written_time(source, value)
+                                                  : spell_value(field, value);
+}
+
 static Cells spell_row(const Source *source, const Row *row, bool lacks_extra)
 {
     static const char *const operations[][2] = {[UPSERT] = {"ändra", "ÄNDRA"},
@@ -105,7 +127,8 @@ static Cells spell_row(const Source *source, const Row *row, bool lacks_extra)
                                             [BY_LOG_POSITION] = {"0/9A", "0/10B", "9/0", "10/0"}};
     const Phase *phase = source->phase;
     Cells cells = {0};
-    add_cell(&cells, "id", text(source->step->pads_keys && phase->source != CAPTURE ? " k%d " : "k%d", row->key));
+    add_cell(&cells, "id",
+             text(source->step->pads_keys && phase->source != CAPTURE ? " %s " : "%s", spell_key(source, row)));
     add_cell(&cells, "op", operations[row->operation][row->mark % 2]);
     add_cell(&cells, "stamp", written_time(source, row->at));
     add_cell(&cells, "last",
@@ -116,9 +139,7 @@ static Cells spell_row(const Source *source, const Row *row, bool lacks_extra)
     add_cell(&cells, "modified", phase->marks_times ? spell_time(row->mark, "%F %T") : text("%d", row->mark));
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(source->id, field) && (field != EXTRA || !lacks_extra))
-            add_cell(&cells, FIELD[field].name,
-                     FIELD[field].kind == MOMENT && row->values[field] ? written_time(source, row->values[field])
-                                                                       : spell_value(field, row->values[field]));
+            add_cell(&cells, FIELD[field].name, spell_field(source, row, field));
     return cells;
 }
 
@@ -215,22 +236,60 @@ static void write_part(const Source *source, const char *name, Part part)
         pack_file(name);
 }
 
+static Part part_of(const Delivery *delivery, Form form, int part)
+{
+    const int cuts[] = {0, form.splits_files ? (delivery->count + 1) / 2 : delivery->count, delivery->count};
+    return (Part){delivery, cuts[part], cuts[part + 1]};
+}
+
+/* A later night's name sorts first, which must not matter. */
+static const char *stem_of(int night, int delivery, int part)
+{
+    return text("%d_%d_%d", MOST_NIGHTS - night, delivery, part);
+}
+
+static const char *renamed(const Source *source, const char *stem)
+{
+    return file_name(source, text("done_%s", stem));
+}
+
+static void rename_files(const Source *source, Form form)
+{
+    for (int i = 0; i < source->draw->nights[source->number - 1].steps[source->id].count; i++) {
+        for (int part = 0; part <= form.splits_files; part++) {
+            const char *stem = stem_of(source->number - 1, i, part);
+            rename_file(file_name(source, stem), renamed(source, stem));
+        }
+    }
+}
+
+static void edit_first_file(const Source *source, Form form)
+{
+    Source then = *source;
+    then.number = source->phase->number;
+    const Delivery edited =
+        delivery_by_night(source->draw->nights[then.number].steps[source->id].deliveries, source->number);
+    for (int part = 0; part <= form.splits_files; part++) {
+        const char *stem = stem_of(then.number, 0, part);
+        write_part(&then, file_exists(renamed(source, stem)) ? renamed(source, stem) : file_name(source, stem),
+                   part_of(&edited, form, part));
+    }
+}
+
 static void write_files(const Source *source, Form form, Share share)
 {
     const StepNight *night = &source->draw->nights[source->number].steps[source->id];
     const bool is_dated = source->phase->source == DATED, changes = phase_changes_files(source->step, source->phase);
     for (int i = 0; i < night->count; i++) {
         const Delivery *delivery = &night->deliveries[i];
-        const int cuts[] = {0, form.splits_files ? (delivery->count + 1) / 2 : delivery->count, delivery->count};
         for (int part = 0; part <= form.splits_files; part++) {
             const bool comes_first =
                 !phase_has_ledger(source->step, source->phase) || (i == 0 && (part == 0 || is_dated));
-            /* A later night's name sorts first, which must not matter. */
             const char *name =
                 file_name(source, is_dated ? text("%d/%s", part, spell_time(local(source, delivery->time), "%F_%H"))
-                                           : text("%d_%d_%d", changes ? 0 : MOST_NIGHTS - source->number, i, part));
+                                           : stem_of(changes ? 0 : source->number, i, part));
             if (share & (comes_first ? FIRST_HALF : SECOND_HALF))
-                write_part(source, name, (Part){delivery, cuts[part], cuts[part + 1]});
+                write_part(source, name, part_of(delivery, form, part));
             else if (changes && !comes_first && file_exists(name))
                 remove_file(name); /* or --full would read last night's rows between the two runs */
         }
@@ -268,7 +327,7 @@ static void change_captured_table(const Source *source)
         const Cells cells = spell_row(source, row, false);
         const char *values = join(cells.values, cells.count, "'", "NULL", ", ");
         script = row->operation == DELETE
-                     ? text("%sDELETE FROM %s WHERE id = 'k%d';", script, source->name, row->key)
+                     ? text("%sDELETE FROM %s WHERE id = '%s';", script, source->name, spell_key(source, row))
                      : text("%sINSERT INTO %s VALUES (%s) ON CONFLICT (id) DO UPDATE SET (%s) = (%s);", script,
                             source->name, values, join(cells.names, cells.count, "", "", ", "), values);
     }
@@ -280,6 +339,10 @@ void write_sources(const Draw *draw, int night, Form form, Share share)
     for (StepId id = 0; id < STEPS; id++) {
         const Source source = {
             draw, id, night, &draw->steps[id], &draw->nights[night].steps[id].phase, source_name(draw, id, night)};
+        if ((share & FIRST_HALF) && draw->nights[night].steps[id].renames_files)
+            rename_files(&source, form);
+        if ((share & FIRST_HALF) && draw->nights[night].edited_step == id)
+            edit_first_file(&source, form);
         if (source.phase->source <= DATED)
             write_files(&source, form, share);
         else if (share & FIRST_HALF)

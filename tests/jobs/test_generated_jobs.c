@@ -8,6 +8,7 @@
 #include "tests/support/parquet.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { USUAL_SEEDS = 4 };
 
@@ -23,6 +24,7 @@ static const Variant VARIANTS[] = {
     {"SQLite, shortcuts off", "off", {0}, false},
     {"a <cleanse> that does nothing", "on", {.has_idle_cleanse = true}, false},
     {"more files and runs", "on", {.splits_files = true}, false},
+    {"each step run alone", "on", {.runs_steps_alone = true}, false},
     {"the server", NULL, {0}, true},
 };
 
@@ -33,13 +35,18 @@ typedef struct {
 } Trial;
 
 /* `arguments` starts with the job. */
+static const char *run_line(const Night *night, const char *arguments)
+{
+    return text("run %s --json --as-of '%s'%s", arguments, spell_time(night->time, "%F %T"),
+                night->is_full ? " --full" : "");
+}
+
 static const char *run(int status, const Night *night, const char *arguments)
 {
     static GRegex *varying;
     if (!varying)
         varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
-    const Process *done = starload(status, text("run %s --json --as-of '%s'%s", arguments,
-                                                spell_time(night->time, "%F %T"), night->is_full ? " --full" : ""));
+    const Process *done = starload(status, run_line(night, arguments));
     return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
 }
 
@@ -84,6 +91,39 @@ static void run_as_two_jobs(const Draw *draw, int number, Form form)
     write_drawn_job(draw, number, form);
 }
 
+/* An edited file may disagree with a later one. Then the step must fail, and --full go on. */
+static void run_after_an_edit(const Night *night, const char *arguments)
+{
+    Process *first = process_start_line(run_line(night, arguments));
+    process_wait(first);
+    if (first->status == 0)
+        return;
+    expect_that(first->status == 1 && strstr(first->err, "which was loaded later; run with --full"));
+    run(0, night, text("job.xml %s --full", STEP_NAME[night->edited_step]));
+    run(0, night, arguments);
+}
+
+/* A stage is asked for only where last night's has the same as-of. */
+static void run_steps_alone(const Draw *draw, const Model *model)
+{
+    const Night *night = &draw->nights[model->night];
+    const bool is_correction = model->night > 0 && night[-1].time == night->time;
+    run(0, night, "job.xml Days");
+    for (StepId id = 0; id < STEPS; id++) {
+        const char *stage =
+            is_correction && night->steps[id].phase.source == SQL ? source_name(draw, id, model->night) : "";
+        const char *arguments = text("job.xml %s %s", STEP_NAME[id], stage);
+        if (night->edited_step == id) {
+            run_after_an_edit(night, arguments);
+        } else {
+            run(0, night, arguments);
+            expect_step(STEP_NAME[id], text("rejected=%d", model->steps[id].rejected));
+        }
+    }
+    if (night->has_aggregate)
+        run(0, night, "job.xml ByCity ByArea");
+}
+
 static void play_night(Trial *trial, const Variant *variant, Form form, const Model *model)
 {
     const Draw *draw = trial->draw;
@@ -92,8 +132,16 @@ static void play_night(Trial *trial, const Variant *variant, Form form, const Mo
     const bool has_two_runs = form.splits_files && !draw->steps[SALES].rejects_late;
     write_drawn_job(draw, model->night, form);
     write_sources(draw, model->night, form, has_two_runs ? FIRST_HALF : WHOLE_NIGHT);
+    if (form.runs_steps_alone) {
+        run_steps_alone(draw, model);
+        return;
+    }
+    if (night->edited_step != STEPS)
+        run_after_an_edit(night, "job.xml");
+    if (night->edited_step != STEPS && !has_two_runs)
+        return;
     if (has_two_runs) {
-        if (night->failing_step != STEPS)
+        if (night->failing_step != STEPS && night->edited_step == STEPS)
             fail_first(draw, model->night, form);
         if (night->has_include)
             run_as_two_jobs(draw, model->night, form);
@@ -117,7 +165,9 @@ static void play(Trial *trial, const Variant *variant, const char *server)
 {
     const Draw *draw = trial->draw;
     /* The server takes the settings in turns. */
-    const Form form = variant->is_on_server ? (Form){.has_idle_cleanse = trial->seed % 3 == 0} : variant->form;
+    const Form form = variant->is_on_server
+                          ? (Form){.has_idle_cleanse = trial->seed % 3 == 0, .runs_steps_alone = trial->seed % 5 == 0}
+                          : variant->form;
     case_begin_again();
     g_setenv("STARLOAD_SHORTCUTS", variant->shortcuts ? variant->shortcuts : trial->seed % 4 ? "on" : "off", TRUE);
     if (variant->is_on_server)

@@ -209,6 +209,36 @@ CASE(another_kind_of_source_is_refused)
     expect_message("SQLite|PostgreSQL");
 }
 
+CASE(rows_that_went_while_nothing_was_recorded_are_deleted)
+{
+    start();
+    change("INSERT INTO {t} VALUES (3, 'awl'), (4, 'pin')");
+    change("ALTER TABLE {t} DISABLE TRIGGER USER");
+    change("DELETE FROM {t} WHERE id = 3");
+    load_fails(2, "disabled | starload capture");
+    capture("");
+    load(2);
+    expect_rows(ENDED, "3 | awl");
+    capture("--drop");
+    change("DELETE FROM {t} WHERE id = 1");
+    capture("");
+    load(3);
+    expect_rows(CURRENT, "2 | axe\n4 | pin");
+    verify();
+}
+
+CASE(a_column_that_comes_with_values_needs_them_recorded)
+{
+    start();
+    change("ALTER TABLE {t} ADD COLUMN price integer DEFAULT 5");
+    load(2);
+    write_parts_job(case_id(), "<column name='price' history='overwrite'/>");
+    load_fails(3, "price | starload capture");
+    capture("");
+    load(3);
+    expect_rows("SELECT id, price FROM Part", "1 | 5\n2 | 5");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

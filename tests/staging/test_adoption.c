@@ -61,7 +61,7 @@ CASE(an_adopted_table_is_merged_and_keeps_its_other_columns)
 
 CASE(an_adopted_table_gives_the_types_of_unlisted_columns)
 {
-    prepare("adopt='true'", "");
+    prepare("adopt='true' mode='replace'", "");
     write_file("a.csv", "id,city\n2,1.50\n");
     load(1);
     expect_rows("SELECT id, length(city) FROM Place", "2 | 4");
@@ -69,7 +69,7 @@ CASE(an_adopted_table_gives_the_types_of_unlisted_columns)
 
 CASE(an_adopted_tables_constraints_fail_the_step)
 {
-    prepare("adopt='true'", COLUMNS);
+    prepare("adopt='true' mode='replace'", COLUMNS);
     write_file("b.csv", "id,city\n3,Nowhere\n");
     load_fails(1, "Place | constraint");
     expect_rows(PLACES, "1 | Leeds | mine");
@@ -77,7 +77,7 @@ CASE(an_adopted_tables_constraints_fail_the_step)
 
 CASE(a_column_that_an_adopted_table_lacks_is_named)
 {
-    prepare("adopt='true'", COLUMNS "<column name='tier' optional='true'/>");
+    prepare("adopt='true' mode='replace'", COLUMNS "<column name='tier' optional='true'/>");
     load_fails(1, "Place | tier");
     expect_rows("SELECT * FROM Place", "1 | Leeds | mine");
 }

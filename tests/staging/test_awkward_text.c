@@ -139,7 +139,7 @@ CASE(names_that_come_from_a_source_stay_text)
     write_odd_job(SOURCE
                   "<table name='T' mode='merge' evolve='true'><files path='*.csv'/><key name='id'/><columns/></table>"
                   "<table name='Copy'><sql>SELECT * FROM T</sql></table>"
-                  "<fact name='F'><query connection='source' watermark='w;@{#}\"'>SELECT * FROM t</query>"
+                  "<fact name='F'><query connection='source' watermark='w;@{#}\"' overlap='0'>SELECT * FROM t</query>"
                   "<key name='id'/></fact>");
     source_sql("CREATE TABLE t (id, \"w;@{#}\"\"\" INTEGER); INSERT INTO t VALUES ('ann', 1), ('bob', 2)");
     write_file("1.csv", "id,\"a" ODD_IN_SQL "\"\nann,1\n");
@@ -216,8 +216,9 @@ CASE(a_heading_cannot_take_a_name_of_starloads_own)
 {
     write_file("a.csv", "id,starload_place\nann,7\n");
     write_job("<table name='T'><files path='a.csv'/></table>");
+    load_fails(1, "starload_place | reserved | except");
+    write_job("<table name='T'><files path='a.csv'/><columns except='starload_place'/></table>");
     load(1);
-    expect_message("warning | starload_place | reserved");
     expect_rows("SELECT * FROM T", "ann");
     write_job("<table name='U'><files path='a.csv'/><column name='n' from='starload_place'/></table>");
     load(1);

@@ -78,13 +78,15 @@ CASE(a_failed_replace_keeps_the_old_rows)
     expect_rows(PLACES, "1 | Leeds");
 }
 
-CASE(a_header_alone_replaces_the_rows_with_none)
+CASE(a_header_alone_empties_the_table_only_by_force)
 {
     write_table_job("", COLUMNS);
     deliver("a", "1,Leeds\n");
     load(1);
     deliver("a", "");
-    load(2);
+    load_fails(2, "0 rows in place of 1 | max-missing | --force");
+    expect_rows(PLACES, "1 | Leeds");
+    load_with(2, "--force");
     expect_rows(PLACES, "");
 }
 
@@ -211,8 +213,10 @@ CASE(merge_takes_changes_in_any_order)
 
 CASE(merge_reads_above_a_watermark)
 {
-    write_job(SOURCE "<table name='Place' mode='merge'><query connection='source' watermark='n'>SELECT * FROM place"
-                     "</query>" KEYED "</table>");
+    write_job(
+        SOURCE
+        "<table name='Place' mode='merge'><query connection='source' watermark='n' overlap='0'>SELECT * FROM place"
+        "</query>" KEYED "</table>");
     source_sql("CREATE TABLE place (id integer, city text, n integer);"
                "INSERT INTO place VALUES (1, 'Leeds', 1), (2, 'York', 2)");
     load(1);
@@ -262,13 +266,14 @@ CASE(sql_joins_stages_from_two_systems)
     verify();
 }
 
-CASE(a_failed_stage_skips_the_sql_below_it)
+CASE(a_failed_stage_skips_the_sql_that_reads_it)
 {
     load_stages();
     deliver("a", "2,\"York\n");
     load_fails(2, "a.csv:2");
     expect_step("Customer", "status=skipped");
-    load_with(2, "Customer");
+    starload(1, "run job.xml Customer --as-of 2024-01-02 --json");
+    expect_step("Customer", "status=skipped");
     expect_rows("SELECT id, name, city FROM Customer", "1 | Ann | Leeds\n2 | Bo | NULL");
 }
 

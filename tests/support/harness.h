@@ -17,6 +17,9 @@
 void write_file(const char *name, const char *content);
 const char *read_file(const char *name);
 void remove_file(const char *name);
+void rename_file(const char *name, const char *other);
+/* Writes a file that was last written on that day of January 2024. */
+void write_file_on(int day, const char *name, const char *content);
 bool file_exists(const char *name);
 
 /* Writes job.xml, or another job for the same warehouse. `steps` starts on line 3. */

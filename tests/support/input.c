@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
+#include <utime.h>
 
 void write_file(const char *name, const char *content)
 {
@@ -15,6 +16,19 @@ void write_file(const char *name, const char *content)
 void remove_file(const char *name)
 {
     expect_that(remove(case_path(name)) == 0);
+}
+
+void rename_file(const char *name, const char *other)
+{
+    expect_that(rename(case_path(name), case_path(other)) == 0);
+}
+
+void write_file_on(int day, const char *name, const char *content)
+{
+    g_autoptr(GDateTime) midnight = g_date_time_new_utc(2024, 1, day, 0, 0, 0);
+    const time_t time = g_date_time_to_unix(midnight);
+    write_file(name, content);
+    expect_that(utime(case_path(name), &(struct utimbuf){time, time}) == 0);
 }
 
 const char *read_file(const char *name)
@@ -67,10 +81,6 @@ void write_job_for(const char *warehouse, const char *steps)
 
 void write_job_as(const char *name, const char *steps)
 {
-    if (g_getenv("STARLOAD_WAREHOUSE")) {
-        char **parts = case_own(g_strsplit(steps, "staging.", -1), (GDestroyNotify)g_strfreev);
-        steps = case_own(g_strjoinv(text("%s_staging.", case_id()), parts), g_free);
-    }
     write_whole_job(name, warehouse_attributes(), steps);
 }
 

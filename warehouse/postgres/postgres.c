@@ -20,6 +20,12 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return warehouse_refuse_options(options, "certificate", "PostgreSQL", error);
 }
 
+static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,
+                   const char **schema)
+{
+    *schema = *schema ? *schema : "public";
+}
+
 static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message)
 {
 }
@@ -191,6 +197,7 @@ static const char *const WORDS[] = {
     "hashed_full_join", "FULL JOIN",
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
+    "retype", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING NULL",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };
@@ -208,6 +215,7 @@ const Backend POSTGRES_BACKEND = {
                 .keeps_comments = TRUE,
                 .longest_name = 63},
     .check = check,
+    .locate = locate,
     .open = open_postgres,
     .close = close_postgres,
     .is_busy = is_busy,

@@ -111,6 +111,47 @@ void sql_widen_column(const Sql *sql, const Table *table, const Column *column)
     alter(sql, table, column, "{widen}");
 }
 
+static void remake(const Sql *outer, const Table *before, const Table *after)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "table_name", before->name);
+    sql_set_list(sql, "kept", NULL);
+    FOR_EACH (const Column, column, after->columns)
+        sql_add_verbatim(sql, "kept", column, sql_literal(sql, TYPE(TYPE_TEXT), column->name));
+    const GPtrArray *attachments = sql_has(sql, "attachments") ? sql_rows(sql, "{attachments}") : pool_array(sql->pool);
+    sql_drop(sql, before);
+    sql_create(sql, after);
+    FOR_EACH (SqlRow, row, attachments) {
+        sql_set_verbatim(sql, "statement", row[0]);
+        sql_run(sql, "{statement}");
+    }
+}
+
+/* A trial works on a table that stands in, which is as well made anew. */
+void sql_reshape(const Sql *sql, const Table *before, const Table *after)
+{
+    if (!sql_has(sql, "retype") || warehouse_access(sql->warehouse) == ACCESS_TRIAL) {
+        remake(sql, before, after);
+        return;
+    }
+    if (before->kind == TABLE_AGGREGATE)
+        sql_suspend_keys(sql, before);
+    FOR_EACH (const Column, was, before->columns)
+        if (!table_find(after, was->name))
+            alter(sql, before, was, "ALTER TABLE {table} DROP COLUMN @");
+    FOR_EACH (const Column, now, after->columns) {
+        const Column *was = table_find(before, now->name);
+        if (!was)
+            sql_add_column(sql, after, now);
+        else if (!type_equal(was->type, now->type))
+            alter(sql, after, now, "{retype}");
+        if (g_strcmp0(was ? was->description : NULL, now->description) != 0)
+            sql_comment(sql, after, now);
+    }
+    if (after->kind == TABLE_AGGREGATE)
+        sql_resume_keys(sql, after);
+}
+
 void sql_conform(const Sql *sql, const Table *table)
 {
     const GPtrArray *stored = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));

@@ -30,6 +30,11 @@ const char *warehouse_schema(const Warehouse *warehouse)
     return warehouse->options.schema;
 }
 
+const char *warehouse_staging(const Warehouse *warehouse)
+{
+    return warehouse->options.staging;
+}
+
 const char *warehouse_folder(const Warehouse *warehouse)
 {
     return warehouse->folder;

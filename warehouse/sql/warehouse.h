@@ -39,8 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warehouse, warehouse_close)
 
 const Dialect *warehouse_dialect(const Warehouse *warehouse);
 Access warehouse_access(const Warehouse *warehouse);
-/* The name of the schema that holds the tables. */
+/* The names of the schema that holds the tables, and of the staging schema. */
 const char *warehouse_schema(const Warehouse *warehouse);
+const char *warehouse_staging(const Warehouse *warehouse);
 /* The folder of a warehouse that is a file, else NULL. */
 const char *warehouse_folder(const Warehouse *warehouse);
 /* Whether a run holds the lock now. */

@@ -19,6 +19,7 @@ const char *const STANDARD_WORDS[] = {
     "midnight", "CAST(# AS {timestamp})",
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
+    "is_uuid", "(# LIKE '________-____-____-____-____________' AND translate(#, '0123456789abcdefABCDEF', '') = '----')",
     "exact_sum", "CAST(sum(#) AS {type})",
     "exact_average", "CAST(sum(#) AS {float}) / nullif(count(#), 0)",
     "least_boolean", "bool_and(#)",
@@ -35,6 +36,8 @@ const char *const STANDARD_WORDS[] = {
     "analyze", "",
     "add_column", "ALTER TABLE {table} ADD COLUMN IF NOT EXISTS @ {type}",
     "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
+    "retype", "", /* for a column of an empty table; without it, the table is made anew */
+    "attachments", "", /* the statements that put back what users had on {table_name}, for the columns {kept} */
     "drop_keys", "", /* where it pays to index a table after filling it */
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
 

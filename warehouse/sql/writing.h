@@ -28,6 +28,8 @@ void sql_suspend_keys(const Sql *sql, const Table *table);
 void sql_resume_keys(const Sql *sql, const Table *table);
 void sql_add_column(const Sql *sql, const Table *table, const Column *column);
 void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
+/* Gives an empty table other columns. What users have put on it stays, unless its column goes. */
+void sql_reshape(const Sql *sql, const Table *before, const Table *after);
 /* Adds the columns that the stored table lacks, and widens its decimals. */
 void sql_conform(const Sql *sql, const Table *table);
 /* Writes the description of the column or, if that is NULL, of the table. */

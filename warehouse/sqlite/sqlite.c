@@ -24,6 +24,12 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return warehouse_refuse_options(options, "schema, password, certificate, timeout", "SQLite", error);
 }
 
+static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,
+                   const char **schema)
+{
+    *schema = "main";
+}
+
 /* The lock belongs to the open file, so it goes when the process does, however that ends. */
 static gboolean take_lock(Sqlite *sqlite, GError **error)
 {
@@ -84,6 +90,31 @@ static const char *file_to_open(Sqlite *sqlite, const char *path)
     return pool_printf(pool, "file:%s?immutable=1", pool_take(pool, g_uri_escape_string(path, "/", FALSE)));
 }
 
+/* Staging holds the warehouse's rows too. Under another group, that group's rights would open it to other people. */
+static gboolean copy_permissions(const struct stat *model, const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return TRUE;
+    const gboolean has_group = status.st_gid == model->st_gid || chown(path, (uid_t)-1, model->st_gid) == 0;
+    const mode_t mode = model->st_mode & (has_group ? FILE_MODE : FILE_MODE & ~(mode_t)S_IRWXG);
+    return chmod(path, mode) == 0 || (status.st_mode & FILE_MODE & ~mode) == 0 ||
+           FAIL(error, "%s is open to more users than the warehouse is, and cannot be closed: %s; delete it", path,
+                g_strerror(errno));
+}
+
+static gboolean protect_staging(const Sqlite *sqlite, const char *path, GError **error)
+{
+    struct stat model;
+    if (sqlite->base.options.access != ACCESS_WRITE || stat(sqlite->path, &model) != 0)
+        return TRUE;
+    const int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (made >= 0)
+        close(made);
+    return copy_permissions(&model, path, error) &&
+           copy_permissions(&model, pool_printf(sqlite->base.pool, "%s-wal", path), error);
+}
+
 static gboolean attach_staging(Sqlite *sqlite, GError **error)
 {
     Warehouse *warehouse = &sqlite->base;
@@ -91,6 +122,8 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
     const char *path = pool_printf(warehouse->pool, "%s.%s", sqlite->path, suffix);
     if (warehouse->options.access == ACCESS_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
+    if (!protect_staging(sqlite, path, error))
+        return FALSE;
     if (warehouse_run(warehouse, error, "ATTACH %s AS %s",
                       text_quote(warehouse->pool, file_to_open(sqlite, path), '\''), warehouse->staging_schema))
         return TRUE;
@@ -130,7 +163,7 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     sqlite->lock = -1;
     sqlite->unlocked = pool_array(pool);
     warehouse->folder = pool_take(pool, g_path_get_dirname(path));
-    warehouse->main_schema = "main";
+    warehouse->main_schema = warehouse->options.schema = "main";
     warehouse->work_schema = "temp";
     if (access == ACCESS_READ && !real_path)
         return FAIL_AS(error, ERROR_ABSENT, "there is no warehouse at %s yet; `starload run` makes it", path);
@@ -223,16 +256,23 @@ static const char *const WORDS[] = {
     "fence", " LIMIT -1 OFFSET 0",
     "alike", "a.@ IS b.@",
     "midnight", "(# || ' 00:00:00')",
+    "is_uuid",
+        "(# LIKE '________-____-____-____-____________' AND # NOT GLOB '*[^0-9a-fA-F-]*'\n"
+        "  AND length(replace(#, '-', '')) = 32)",
     "exact_sum", "starload_sum(#, {scale})",
     "exact_average", "starload_average(#, {scale})",
     "least_boolean", "min(#)",
     "greatest_boolean", "max(#)",
     "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",
-    "table_names", "SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view')",
+    "table_names", "SELECT name FROM {schema}.sqlite_master WHERE type IN ('table', 'view')",
     "begin", "BEGIN IMMEDIATE",
     "describe", "{query}",
     "add_column", "ALTER TABLE {table} ADD COLUMN @ {type}",
     "widen", "",
+    "attachments",
+        "SELECT sql FROM main.sqlite_master m WHERE tbl_name = {table_name} COLLATE NOCASE AND type <> 'table'\n"
+        "  AND sql IS NOT NULL AND NOT EXISTS (SELECT 1 FROM pragma_index_info(m.name, 'main') i\n"
+        "    WHERE i.name COLLATE NOCASE NOT IN ({kept|#}))",
     "clustered", " WITHOUT ROWID",
     "delete",
         "DELETE FROM {table}\n"
@@ -261,6 +301,7 @@ const Backend SQLITE_BACKEND = {
                 .decimal_digits = 15,
                 .longest_name = 1024},
     .check = check,
+    .locate = locate,
     .open = open_sqlite,
     .close = close_sqlite,
     .is_busy = is_busy,

@@ -38,6 +38,28 @@ GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, 
     return inputs;
 }
 
+const char *inputs_list_stored(Sql *sql, const char *list, const Catalog *catalog, const Table *table)
+{
+    GPtrArray *joins = pool_array(sql->pool);
+    FOR_EACH (const Column, column, table->columns) {
+        const Table *dimension =
+            column->dimension && !column->is_orphaned ? catalog_find(catalog, column->dimension) : NULL;
+        if (column->role == ROLE_VALUE && !column->dimension)
+            sql_add(sql, list, column, "d.@");
+        if (!dimension)
+            continue;
+        Sql *member = sql_about(sql, dimension);
+        const GPtrArray *parts = input_columns(sql->pool, catalog, table, column),
+                        *keys = table_columns(sql->pool, dimension, ROLE_KEY);
+        sql_set_verbatim(member, "alias", pool_printf(sql->pool, "m%u", joins->len + 1));
+        array_add(joins,
+                  sql_text_for(member, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = d.@", column, NULL));
+        for (guint i = 0; i < parts->len; i++)
+            sql_add_verbatim(sql, list, parts->pdata[i], sql_text_for(member, "{alias}.@", keys->pdata[i], NULL));
+    }
+    return text_join(sql->pool, joins, "");
+}
+
 const Column *told_flag(Pool *pool, const Table *table, const Column *column)
 {
     return column_new(pool, pool_printf(pool, "starload_told_%u", table_position(table, column)), TYPE(TYPE_BOOLEAN),

@@ -16,6 +16,9 @@ typedef enum { INPUTS_IN_USE, INPUTS_ALL } InputChoice;
 /* Those of all the table's values. */
 GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, InputChoice choice);
 
+/* Adds to a list those inputs, as the table's row `d` has them, and gives the joins that they need. */
+const char *inputs_list_stored(Sql *sql, const char *list, const Catalog *catalog, const Table *table);
+
 /* Where a column may be absent, a further input says whether the source has told its value. In the event log, NULL
  * there means that the event is older than the flag. */
 const Column *told_flag(Pool *pool, const Table *table, const Column *column);

@@ -65,6 +65,16 @@ gboolean runlog_has_step(const Sql *outer, gint64 run, int place)
     return sql_integer(sql, "SELECT count(*) FROM {starload_steps} WHERE run = {run} AND place = {place}") > 0;
 }
 
+gint64 runlog_last_inserted(const Sql *outer, const char *step)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "step", step);
+    const char *inserted =
+        sql_value(sql, "SELECT inserted FROM {starload_steps} WHERE lower(step) = lower({step}) AND status = 'ok'\n"
+                       "ORDER BY run DESC, place DESC LIMIT 1");
+    return inserted ? text_integer(inserted) : -1;
+}
+
 void runlog_end(const Sql *outer, gint64 run, Status status)
 {
     Sql *sql = sql_scope(outer);

@@ -33,6 +33,8 @@ void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
 void runlog_rejects(const Sql *sql, Spool *rejects);
 /* Whether the step at this place has a row, and so was committed or has failed. */
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
+/* What a step of this name inserted when it last succeeded, in any job; or -1. */
+gint64 runlog_last_inserted(const Sql *sql, const char *step);
 void runlog_end(const Sql *sql, gint64 run, Status status);
 
 /* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */

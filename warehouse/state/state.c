@@ -32,7 +32,8 @@ static const Layout LAYOUTS[STATE_COUNT] = {
         {"run", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"number", TYPE_INTEGER}, {"place", TYPE_TEXT},
         {"cause", TYPE_TEXT}, {"content", TYPE_TEXT}}},
     [STATE_SOURCES] = {"starload_sources", 2, {
-        {"table_id", TYPE_INTEGER}, {"source", TYPE_TEXT}, {"measure", TYPE_TEXT}, {"reached", TYPE_TEXT}}},
+        {"table_id", TYPE_INTEGER}, {"source", TYPE_TEXT}, {"measure", TYPE_TEXT}, {"reached", TYPE_TEXT},
+        {"taken", TYPE_TEXT}}},
 };
 /* clang-format on */
 
@@ -56,15 +57,26 @@ Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error)
     return sql;
 }
 
-GPtrArray *state_existing_tables(const Sql *outer)
+static GPtrArray *tables_in(const Sql *outer, const char *schema)
 {
     Sql *sql = sql_scope(outer);
     GPtrArray *names = pool_array(sql->pool);
-    sql_set_string(sql, "schema_name", warehouse_schema(sql->warehouse));
+    sql_set_string(sql, "schema_name", schema);
+    sql_set_verbatim(sql, "schema", sql_name(sql, schema));
     const GPtrArray *rows = sql_rows(sql, "{table_names}");
     FOR_EACH (SqlRow, row, rows)
         array_add(names, row[0]);
     return names;
+}
+
+GPtrArray *state_existing_tables(const Sql *sql)
+{
+    return tables_in(sql, warehouse_schema(sql->warehouse));
+}
+
+GPtrArray *state_staged_tables(const Sql *sql)
+{
+    return tables_in(sql, pool_take(sql->pool, g_ascii_strdown(warehouse_staging(sql->warehouse), -1)));
 }
 
 int state_format(const Sql *sql, const GPtrArray *existing)

@@ -26,8 +26,9 @@ Table *state_table(Pool *pool, State state);
 /* A scope in which each state table is a fragment of its own name, such as {starload_runs}. */
 Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error);
 
-/* The names of all tables in the warehouse's schema, the user's too. */
+/* The names of all tables in the warehouse's schema, the user's too; and of those in staging. */
 GPtrArray *state_existing_tables(const Sql *sql);
+GPtrArray *state_staged_tables(const Sql *sql);
 /* 0 if nothing was ever loaded here. A newer one than FORMAT_VERSION is refused. */
 int state_format(const Sql *sql, const GPtrArray *existing);
 

@@ -47,6 +47,14 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return read_address(pool, options, &address, error);
 }
 
+static void locate(Pool *pool, const char *url, const char **catalog, const char **schema)
+{
+    TrinoAddress address = {0};
+    read_address(pool, &(WarehouseOptions){.url = url}, &address, NULL);
+    *catalog = address.catalog;
+    *schema = address.schema;
+}
+
 /* Creating a schema takes a privilege that using it does not. */
 static gboolean provide_schemas(Trino *trino, GError **error)
 {
@@ -234,6 +242,7 @@ const Backend TRINO_BACKEND = {
                 .keeps_comments = TRUE,
                 .longest_name = 128},
     .check = check,
+    .locate = locate,
     .open = open_trino,
     .close = close_trino,
     .is_busy = trino_is_locked,

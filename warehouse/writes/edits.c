@@ -1,5 +1,6 @@
 /* Brings a stored table into line with an edited job, or says why that cannot be done. */
 #include "warehouse/sql/writing.h"
+#include "warehouse/writes/images.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
@@ -166,6 +167,18 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
     }
     stored->junk = wanted->junk;
     return sql_ok(sql) ? stored : NULL;
+}
+
+void catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
+{
+    const Table *before = table_copy(sql->pool, stored);
+    if (stored->kind != TABLE_AGGREGATE)
+        check_identity(sql, stored, wanted);
+    rows_delete(sql, stored, NULL);
+    side_drop(sql, catalog, stored, SIDE_IMAGES);
+    images_skip(stored);
+    stored->columns = table_copy(sql->pool, wanted)->columns;
+    sql_reshape(sql, before, stored);
 }
 
 Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted)

@@ -38,10 +38,11 @@ static void move_watermark(const Sql *outer, const Catalog *catalog, const Table
                                               : SOURCE_OF_ANY_JOB);
     sql_set_string(sql, "measure", jobs->len == 1 || is_feed ? measure : NULL);
     sql_set_string(sql, "reached", json_text(definition, "watermark"));
-    rows_merge(
-        sql, catalog, state_table(sql->pool, STATE_SOURCES),
-        sql_text(sql, "(SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached)"),
-        NULL);
+    rows_merge(sql, catalog, state_table(sql->pool, STATE_SOURCES),
+               sql_text(sql,
+                        "(SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached,\n"
+                        "  CAST(NULL AS {text}) AS taken)"),
+               NULL);
 }
 
 /* A dimension is made before the tables that look it up, unless the lookup was added to them. */

@@ -17,6 +17,8 @@ void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
 
 /* Creates the table, or brings it into line with `wanted`, or says why it cannot. */
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted);
+/* For a table that is about to be filled anew: empties it, and gives it just the columns of `wanted`. */
+void catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted);
 /* For a table that is only looked up: creates it if need be, and otherwise checks no more than its keys. */
 Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted);
 

@@ -60,9 +60,9 @@ CASE(the_events_and_the_ledger_go_with_the_tables)
 
 CASE(the_watermark_goes_with_its_table_and_other_tables_keep_theirs)
 {
-    write_job(SOURCE "<fact name='A'><query connection='source' watermark='n'>SELECT n FROM t</query>"
+    write_job(SOURCE "<fact name='A'><query connection='source' watermark='n' overlap='0'>SELECT n FROM t</query>"
                      "<key name='n' type='integer'/></fact>"
-                     "<fact name='B'><query connection='source' watermark='n'>SELECT n FROM t</query>"
+                     "<fact name='B'><query connection='source' watermark='n' overlap='0'>SELECT n FROM t</query>"
                      "<key name='n' type='integer'/></fact>");
     source_sql("CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (1), (2), (3)");
     load(1);
@@ -82,8 +82,8 @@ CASE(a_stage_and_a_step_that_left_the_job_can_be_dropped)
     starload(0, "drop job.xml Customer Raw --force");
     expect_rows(OWNED, "Copy");
     expect_no_table("Customer");
-    starload(1, "run job.xml Copy");
-    expect_message("Raw");
+    load_with(2, "Copy");
+    expect_step("Raw", "inserted=1");
 }
 
 CASE(a_table_that_starload_did_not_make_is_kept)

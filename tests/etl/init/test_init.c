@@ -123,6 +123,25 @@ CASE(passwords_become_variables)
         strstr(read_file("other.xml"), "url=\"postgresql://etl@127.0.0.1/dw\" password=\"${WAREHOUSE_PASSWORD}\""));
 }
 
+CASE(a_draft_of_files_without_a_header_or_a_member_runs_as_it_is)
+{
+    write_file("in/places.csv", "1,Oslo\n2,Rome\n");
+    write_file("in/log1.json", "{\"id\": 1, \"note\": \"a\"}");
+    write_file("in/log2.json", "{\"id\": 2}");
+    starload(0, "init -o job.xml --files in");
+    load(1);
+    expect_rows("SELECT column1, column2 FROM places", "1 | Oslo\n2 | Rome");
+    expect_rows("SELECT id, note FROM log", "1 | a\n2 | NULL");
+}
+
+CASE(a_draft_holds_no_token)
+{
+    source_sql("CREATE TABLE sale (id INTEGER PRIMARY KEY)");
+    starload(0, "init -o job.xml --fact sale --odbc 'Driver=SQLite3;Database=source.db;Api-Token={a;b};Pwd=c'");
+    expect_output("SOURCE_API_TOKEN | SOURCE_PASSWORD");
+    expect_that(strstr(read_file("job.xml"), "Api-Token={${SOURCE_API_TOKEN}};Pwd=${SOURCE_PASSWORD}"));
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

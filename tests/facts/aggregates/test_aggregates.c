@@ -349,6 +349,22 @@ CASE(verify_names_a_wrong_group)
     verify();
 }
 
+CASE(a_condition_that_reads_another_table_is_followed_and_not_called_wrong)
+{
+    write_job("<table name='Audited'><files path='audited.csv'/></table><table name='T' mode='append'><files "
+              "path='t.csv'/></table>"
+              "<aggregate name='Total' from='T' where='n IN (SELECT n FROM Audited)'><measure name='total' "
+              "function='sum' of='n'/></aggregate>");
+    write_file("t.csv", "n\n1\n2\n");
+    write_file("audited.csv", "n\n1\n");
+    load(1);
+    write_file("audited.csv", "n\n2\n");
+    load_with(2, "Audited");
+    verify();
+    load(2);
+    expect_rows("SELECT total FROM Total", "2");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -239,7 +239,7 @@ CASE(events_come_from_a_query_with_a_watermark)
     source_sql("CREATE TABLE log (n, id, city, stamp);"
                "INSERT INTO log VALUES (1, 'ann', 'Leeds', '2024-01-01'), (2, 'ann', 'Leeds', '2024-01-09')");
     write_job(SOURCE "<dimension name='Customer' scd='2'><changes at='stamp' order='n'/>"
-                     "<query connection='source' watermark='n'>SELECT * FROM log</query>"
+                     "<query connection='source' watermark='n' overlap='0'>SELECT * FROM log</query>"
                      "<key name='id'/><column name='city'/></dimension>");
     load(21);
     source_sql("INSERT INTO log VALUES (3, 'ann', 'Hull', '2024-01-05')");

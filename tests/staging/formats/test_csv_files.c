@@ -74,6 +74,7 @@ CASE(a_path_may_list_files_and_folders)
 
 CASE(a_snapshot_without_files_is_an_error)
 {
+    write_file("drop/notes.md", "");
     write_job_reading("drop/*.csv");
     load_fails(1, "Customer | drop/*.csv");
 }

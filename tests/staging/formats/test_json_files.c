@@ -35,7 +35,7 @@ CASE(one_array_may_hold_the_objects)
 {
     expect_form("", " [\n{'id': 1, 'city': 'Leeds'},\n{'id': 2}\n]\n");
     prepare("", COLUMNS, "[]");
-    load(2);
+    load_with(2, "--force");
     expect_rows(PLACES, "");
 }
 
@@ -130,9 +130,12 @@ CASE(malformed_json_fails_the_step_at_its_line)
 
 CASE(malformed_json_is_cited_since_a_file_may_be_one_line)
 {
-    expect_refusal("", "[{'id': 1, 'city': 'Tromsø'}, {'city': 'ÅÅÅÅÅÅÅÅÅÅÅÅ', 'id': NaN}]", "a.json:1 | near | NaN}]");
+    expect_refusal("", "[{'id': 1, 'city': 'Tromsø'}, {'city': 'ÅÅÅÅÅÅÅÅÅÅÅÅ', 'id': NaN}]", "a.json:1 | near | xxx}]");
+    expect_unsaid("NaN");
+    write_job("<table name='All'><files path='a.json'/></table>");
+    load_fails(1, "a.json:1 | near | NaN}]");
     expect_unsaid("Tromsø");
-    expect_refusal("", "```json\n[]\n```\n", "a.json:1 | ```json");
+    expect_refusal("", "```json\n[]\n```\n", "a.json:1 | ```");
     expect_refusal("", "[{'id': 1}", "a.json:1 | at its end");
 }
 
@@ -143,7 +146,7 @@ CASE(an_empty_file_replaces_nothing_but_an_empty_array_does)
     expect_refusal("", "\uFEFF\r\n", "a.json is empty");
     expect_rows(PLACES, "1 | Leeds\n2 | NULL");
     prepare("", COLUMNS, "[]");
-    load(1);
+    load_with(1, "--force");
     expect_rows(PLACES, "");
 }
 

@@ -14,6 +14,7 @@ static void deliver(const char *name, const char *rows)
 CASE(only_new_files_are_read_and_none_is_no_error)
 {
     write_job(STOCK(""));
+    write_file("drop/.keep", "");
     load(1);
     expect_step("Stock", "status=ok read=0");
     deliver("b", "bell,1\npump,2\n");

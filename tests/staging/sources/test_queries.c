@@ -65,7 +65,7 @@ CASE(an_error_in_mid_fetch_is_not_the_end_of_the_data)
 
 CASE(a_watermark_rereads_its_own_value_and_null)
 {
-    write_orders_job("watermark='changed'", "timestamp", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "timestamp", ALL_ORDERS);
     orders("(1, '2024-01-01 09:00:00'), (2, '2024-01-01 10:00:00')");
     load(1);
     orders("(3, '2024-01-01 10:00:00'), (4, NULL), (5, '2024-01-01 09:59:59')");
@@ -76,7 +76,7 @@ CASE(a_watermark_rereads_its_own_value_and_null)
 
 CASE(a_watermark_keeps_its_microseconds)
 {
-    write_orders_job("watermark='changed'", "timestamp", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "timestamp", ALL_ORDERS);
     orders("(1, '2024-01-01 10:00:00.123456')");
     load(1);
     orders("(2, '2024-01-01 10:00:00.123456'), (3, '2024-01-01 10:00:00.123457')");
@@ -107,7 +107,7 @@ CASE(an_integer_watermark_compares_as_a_number)
 
 CASE(a_date_watermark_rereads_its_day)
 {
-    write_orders_job("watermark='changed'", "date", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "date", ALL_ORDERS);
     orders("(1, '2024-01-01'), (2, '2024-01-02')");
     load(2);
     orders("(3, '2024-01-02'), (4, '2024-01-01')");
@@ -117,7 +117,7 @@ CASE(a_date_watermark_rereads_its_day)
 
 CASE(a_watermark_loses_no_row_of_a_source_that_writes_offsets)
 {
-    write_orders_job("watermark='changed'", "timestamp", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "timestamp", ALL_ORDERS);
     orders("(1, '2024-01-02T01:00:00Z')");
     load(2);
     orders("(2, '2024-01-01T21:00:00-05:00')");
@@ -127,7 +127,7 @@ CASE(a_watermark_loses_no_row_of_a_source_that_writes_offsets)
 
 CASE(a_watermark_is_compared_in_the_sources_time_zone)
 {
-    write_orders_job("watermark='changed' timezone='America/New_York'", "timestamp", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0' timezone='America/New_York'", "timestamp", ALL_ORDERS);
     orders("(1, '2024-01-01 10:00:00')");
     load(2);
     orders("(2, '2024-01-01 10:30:00')");
@@ -139,7 +139,7 @@ CASE(a_watermark_is_compared_in_the_sources_time_zone)
 CASE(a_watermark_column_need_not_be_loaded)
 {
     write_job(SOURCE "<dimension name='Orders' scd='1'><key name='id' type='integer'/>"
-                     "<query connection='source' watermark='changed'>" ALL_ORDERS "</query></dimension>");
+                     "<query connection='source' watermark='changed' overlap='0'>" ALL_ORDERS "</query></dimension>");
     orders("(1, 9), (2, 10)");
     load(1);
     orders("(3, 11)");
@@ -149,7 +149,7 @@ CASE(a_watermark_column_need_not_be_loaded)
 
 CASE(a_placeholder_is_null_at_first_and_the_query_is_not_wrapped)
 {
-    write_orders_job("watermark='changed'", "integer",
+    write_orders_job("watermark='changed' overlap='0'", "integer",
                      ALL_ORDERS " WHERE :watermark IS NULL OR changed > :watermark + 0 OR id = 1");
     orders("(1, 5), (2, 10)");
     load(1);
@@ -162,11 +162,11 @@ CASE(a_placeholder_is_null_at_first_and_the_query_is_not_wrapped)
 CASE(a_wrapped_query_may_end_in_a_comment_or_a_semicolon)
 {
     orders("(1, 5), (2, 10)");
-    write_orders_job("watermark='changed'", "integer", ALL_ORDERS " -- all of them");
+    write_orders_job("watermark='changed' overlap='0'", "integer", ALL_ORDERS " -- all of them");
     load(1);
     load(2);
     expect_step("Orders", "read=1");
-    write_orders_job("watermark='changed'", "integer", ALL_ORDERS ";\n");
+    write_orders_job("watermark='changed' overlap='0'", "integer", ALL_ORDERS ";\n");
     load(3);
     expect_step("Orders", "read=1");
 }
@@ -187,7 +187,7 @@ CASE(a_night_with_no_rows_or_only_older_ones_keeps_the_watermark)
 
 CASE(neither_a_failed_step_nor_a_dry_run_moves_the_watermark)
 {
-    write_orders_job("watermark='changed'", "integer", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "integer", ALL_ORDERS);
     orders("(1, 1)");
     load(1);
     orders("(2, 2), (3, 3), (4, 'never')");
@@ -200,9 +200,10 @@ CASE(neither_a_failed_step_nor_a_dry_run_moves_the_watermark)
 
 CASE(a_rejected_row_does_not_raise_the_watermark)
 {
-    write_job(SOURCE "<fact name='Orders' max-rejects='1'><key name='id' type='integer'/>"
-                     "<column name='changed' type='integer'/><query connection='source' watermark='changed'>"
-                     "SELECT nullif(id, 9) AS id, changed FROM orders</query></fact>");
+    write_job(SOURCE
+              "<fact name='Orders' max-rejects='1'><key name='id' type='integer'/>"
+              "<column name='changed' type='integer'/><query connection='source' watermark='changed' overlap='0'>"
+              "SELECT nullif(id, 9) AS id, changed FROM orders</query></fact>");
     orders("(1, 1), (9, 1000)");
     load(1);
     orders("(2, 2)");
@@ -212,7 +213,7 @@ CASE(a_rejected_row_does_not_raise_the_watermark)
 
 CASE(full_ignores_the_watermark_for_one_run)
 {
-    write_orders_job("watermark='changed'", "integer", ALL_ORDERS);
+    write_orders_job("watermark='changed' overlap='0'", "integer", ALL_ORDERS);
     orders("(1, 4711)");
     load(1);
     orders("(2, 1)");

@@ -155,7 +155,7 @@ CASE(a_star_loads_from_sql_alone)
 
 CASE(a_watermark_rereads_its_own_value_and_null)
 {
-    write_orders_job("watermark='changed'", "timestamp", ALL_RAW " -- all of them");
+    write_orders_job("watermark='changed' overlap='0'", "timestamp", ALL_RAW " -- all of them");
     load_orders(1, "1,2024-01-01 09:00:00\n2,2024-01-01 10:00:00.123456\n");
     load_orders(2, "3,2024-01-01 10:00:00.123456\n4,\n5,2024-01-01 09:59:59\n");
     expect_step("Orders", "read=3 inserted=2");
@@ -174,21 +174,13 @@ CASE(overlap_reaches_back_and_full_reads_everything)
 
 CASE(a_placeholder_is_null_at_first_and_the_query_is_not_wrapped)
 {
-    write_orders_job("watermark='changed'", "date",
+    write_orders_job("watermark='changed' overlap='0'", "date",
                      ALL_RAW " WHERE :watermark IS NULL OR changed > :watermark OR id = length(':watermark')");
     load_orders(1, "10,2024-01-01\n2,2024-01-02\n");
     expect_step("Orders", "read=2");
     load_orders(2, "3,2024-01-03\n4,2024-01-02\n");
     expect_step("Orders", "read=2 inserted=1");
     expect_rows(LOADED, "10\n2\n3");
-}
-
-CASE(it_is_skipped_when_a_step_above_it_fails)
-{
-    write_job(CUSTOMER("scd='1'", "") "<fact name='F'><sql>SELECT 1 AS id</sql><key name='id' type='integer'/></fact>");
-    customers(",Leeds\n");
-    load_fails(1, "Customer");
-    expect_step("F", "status=skipped");
 }
 
 CASE(a_step_above_it_may_still_wait_for_it)

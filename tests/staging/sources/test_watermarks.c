@@ -219,6 +219,44 @@ CASE(a_stage_that_is_filled_from_elsewhere_is_another_source)
     expect_rows(IDS, "1\n2");
 }
 
+#define LATE(column, children)                                                                                         \
+    SOURCE "<fact name='F'><query connection='source' watermark='" column                                              \
+           "'>SELECT * FROM t</query><key name='id' type='integer'/>" children "</fact>"
+
+CASE(without_an_overlap_a_day_or_100000_is_read_again)
+{
+    source_sql("CREATE TABLE t (id, at); INSERT INTO t VALUES (200000, '2024-01-05 12:00:00')");
+    write_job(LATE("at", ""));
+    load(6);
+    source_sql("INSERT INTO t VALUES (1, '2024-01-04 12:00:00'), (2, '2024-01-04 11:59:59')");
+    load(7);
+    expect_rows("SELECT id FROM F", "1\n200000");
+    write_job(LATE("id", ""));
+    load(8);
+    source_sql("INSERT INTO t (id) VALUES (100000), (99999)");
+    load(9);
+    expect_rows("SELECT id FROM F", "1\n2\n100000\n200000");
+}
+
+CASE(rows_behind_the_watermark_get_whatever_the_step_newly_takes)
+{
+    source_sql("CREATE TABLE t (id, a, b); INSERT INTO t VALUES (1, 'a', 'b'), (900000, 'a', 'b')");
+    const char *const edits[][2] = {{LATE("id", "<column name='x' from='a'/>"), "a"},
+                                    {LATE("id", "<column name='x' from='b'/>"), "b"},
+                                    {LATE("id", ""), "b"},
+                                    {LATE("id", "<column name='x' from='a'/><columns/>"), "a"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        write_job(edits[i][0]);
+        load(1);
+        expect_rows("SELECT x FROM F WHERE id = 1", edits[i][1]);
+    }
+    source_sql("ALTER TABLE t ADD COLUMN c DEFAULT 'c'");
+    load(2);
+    expect_rows("SELECT id, b, c FROM F", "1 | b | c\n900000 | b | c");
+    load(3);
+    expect_step("F", "read=1");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -9,7 +9,7 @@ static void write_table_job(const char *attributes, const char *children)
 /* A type shows in how values are respelled, and in which ones are refused later. */
 CASE(each_column_takes_the_narrowest_type_that_fits)
 {
-    write_table_job("", "");
+    write_table_job("evolve='false'", "");
     write_file("in/a.csv", "whole,part,flag,born,seen,word\n"
                            "9,1,TRUE,2024-02-03,2024-02-03,x\n"
                            "10,2.5e1,False,2024-02-04,2024-02-03T04:05:06+01:00,7\n"
@@ -108,9 +108,9 @@ CASE(a_stage_infers_afresh_each_run)
     expect_rows("SELECT n FROM T", "9");
 }
 
-CASE(a_new_column_is_passed_over_with_a_warning)
+CASE(without_evolve_a_new_column_is_passed_over_with_a_warning)
 {
-    write_table_job("mode='append'", "");
+    write_table_job("mode='append' evolve='false'", "");
     write_file("in/a.csv", "id,city\n1,Leeds\n");
     load(1);
     write_file("in/b.csv", "id,tier,city\n2,gold,York\n");

@@ -4,7 +4,7 @@
 
 #define ORDERS(item)                                                                                                   \
     SOURCE "<fact name='Orders'><key name='id' type='integer'/><query connection='source' "                            \
-           "watermark='modified'>SELECT * FROM o WHERE item = '" item "'</query></fact>"
+           "watermark='modified' overlap='0'>SELECT * FROM o WHERE item = '" item "'</query></fact>"
 #define TABLE "CREATE TABLE o (id, item, modified);"
 
 CASE(a_watermark_goes_to_the_job_that_loaded_the_table)
@@ -137,7 +137,7 @@ CASE(a_removed_lookup_whose_dimension_was_made_anew_cannot_return)
 
 CASE(a_column_that_was_being_filled_behind_a_watermark_goes_on_so)
 {
-    const char *job = SOURCE "<dimension name='Customer' scd='2'><query connection='source' watermark='m'>"
+    const char *job = SOURCE "<dimension name='Customer' scd='2'><query connection='source' watermark='m' overlap='0'>"
                              "SELECT * FROM c</query><key name='id'/><column name='city'/>%s</dimension>";
     use_format_1();
     source_sql("CREATE TABLE c (id, city, tier, m); INSERT INTO c VALUES ('ann', 'Leeds', 'gold', 2), ('bob', 'York', "

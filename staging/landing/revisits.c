@@ -1,0 +1,127 @@
+/* A file that is read again must not take back what later files have said. */
+#include "staging/landing/landed.h"
+#include "warehouse/writes/sides.h"
+
+typedef gboolean (*FileTest)(const SourceFile *file);
+
+static gboolean has_changed(const SourceFile *file)
+{
+    return file->has_changed;
+}
+
+static gboolean was_loaded(const SourceFile *file)
+{
+    return file->was_loaded;
+}
+
+static gboolean precedes_lost(const SourceFile *file)
+{
+    return file->lost_successor != NULL;
+}
+
+/* Sets the fragment to the numbers of the parts that pass the test. FALSE if there is none. */
+static gboolean list_parts(Sql *sql, const char *name, const Landed *landed, FileTest test)
+{
+    const GPtrArray *files = landed->extract->files;
+    GPtrArray *parts = pool_array(sql->pool);
+    for (guint i = 0; files && i < files->len; i++)
+        if (test(files->pdata[i]))
+            array_add(parts, pool_printf(sql->pool, "%u", i));
+    sql_set_verbatim(sql, name, parts->len ? text_join(sql->pool, parts, ", ") : "-1");
+    return parts->len > 0;
+}
+
+static Sql *revisit_scope(const Landed *landed, const char *rows)
+{
+    Sql *sql = sql_scope(landed->load->sql);
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_list(sql, "identity", layout_identity(landed->load, landed->layout));
+    sql_set_integer(sql, "places", PLACES_PER_PART);
+    return sql;
+}
+
+static const char *place_of(const Landed *landed, const char *place)
+{
+    return extract_place(landed->extract, landed->load->sql->pool, text_integer(place));
+}
+
+void revisits_compare_files(const Landed *landed, const char *rows)
+{
+    Sql *sql = revisit_scope(landed, rows);
+    if (landed->load->extent == EXTENT_FULL || !list_parts(sql, "changed", landed, has_changed))
+        return;
+    list_parts(sql, "known", landed, was_loaded);
+    sql_set_list(sql, "inputs", layout_inputs(landed->load, landed->layout));
+    const GPtrArray *found = sql_rows(
+        sql, "SELECT a.starload_place, b.starload_place FROM {rows} a JOIN {rows} b ON {identity|a.@ = b.@| AND }\n"
+             "WHERE a.starload_place / {places} IN ({changed}) AND b.starload_place / {places} IN ({known})\n"
+             "  AND a.starload_place < b.starload_place AND ({inputs|a.@ {differs} b.@| OR })\n"
+             "ORDER BY 1, 2 LIMIT 1");
+    FOR_EACH (SqlRow, row, found)
+        sql_fail(sql,
+                 "%s is in a file that has changed, and disagrees with %s, which was loaded later; run with --full if "
+                 "the later file is right, or add changed=\"add\" to <files> if a changed file is a new delivery",
+                 place_of(landed, row[0]), place_of(landed, row[1]));
+}
+
+gboolean revisits_precede_lost(const Landed *landed)
+{
+    return list_parts(sql_scope(landed->load->sql), "parts", landed, precedes_lost);
+}
+
+/* Whether the rows that are stored have a value for this input, and the landed ones too. */
+static gboolean is_comparable(const Landed *landed, const char *input)
+{
+    FOR_EACH (const Field, field, landed->layout->fields)
+        if (field->input && name_equal(field->input->name, input))
+            return field->input->added_run != landed->load->catalog->run && !field->input->was_absent;
+    return FALSE;
+}
+
+/* Sets {stored}: a relation of what the table was last told, with the run that wrote it if that is known. */
+static void describe_stored(const Landed *landed, Sql *outer)
+{
+    const Load *load = landed->load;
+    const Table *table = landed->table;
+    Sql *sql =
+        sql_about(load->sql, load->step->changes ? side_table(outer->pool, load->catalog, table, SIDE_EVENTS) : table);
+    sql_set_list(sql, "inputs", NULL);
+    sql_set_verbatim(sql, "joins", inputs_list_stored(sql, "inputs", load->catalog, table));
+    sql_set_verbatim(outer, "stored",
+                     sql_text(sql, load->step->changes
+                                       ? "{table}"
+                                       : "(SELECT {keys|d.@}{inputs|, # AS @|}{run_id|, d.@ AS starload_run|}\n"
+                                         "  FROM {table} d{joins})"));
+}
+
+void revisits_compare_stored(const Landed *landed)
+{
+    const Load *load = landed->load;
+    Sql *sql = revisit_scope(landed, landed->rows);
+    if (!list_parts(sql, "doubtful", landed, precedes_lost) ||
+        (load->step->changes && !landed->table->progress.has_events))
+        return;
+    const GPtrArray *inputs = layout_inputs(load, landed->layout);
+    sql_set_list(sql, "compared", NULL);
+    FOR_EACH (const Column, input, inputs)
+        if (is_comparable(landed, input->name))
+            sql_add(sql, "compared", input, input->type.kind == TYPE_TEXT ? "CAST(d.@ AS {text})" : "d.@");
+    describe_stored(landed, sql);
+    list_parts(sql, "changed", landed, has_changed);
+    const char *runs = ledger_lost_runs(landed->extract->ledger);
+    sql_set_verbatim(sql, "runs", *runs ? runs : "-1");
+    sql_set(sql, "may_be_theirs",
+            load->step->changes || table_role(landed->table, ROLE_RUN) ? "d.starload_run IN ({runs})" : "1 = 1");
+    const char *place =
+        sql_value(sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
+                       "WHERE s.starload_place / {places} IN ({doubtful}) AND ({compared|s.@ {differs} #| OR })\n"
+                       "  AND (s.starload_place / {places} NOT IN ({changed}) OR {may_be_theirs})");
+    if (!place)
+        return;
+    const SourceFile *file = landed->extract->files->pdata[text_integer(place) / PLACES_PER_PART];
+    sql_fail(sql,
+             "%s would change a row that the later file %s may have corrected, and that is no longer there as it was "
+             "loaded; put it back, or run with --full if the files that are there are right%s",
+             place_of(landed, place), file->lost_successor,
+             file->has_changed ? ", or add changed=\"add\" to <files> if a changed file is a new delivery" : "");
+}
