@@ -105,6 +105,7 @@ static void attempt(Run *run, Work *work)
     if (was_committed(run, sql->pool, sql->error) || *sql->error || !run_connect(run, sql->error))
         return;
     sql->warehouse = run->warehouse;
+    run->has_failed_commit = FALSE;
     if (warehouse_begin(run->warehouse, sql->error))
         work->perform(work, run->catalog);
     catalog_save(sql, run->catalog);
@@ -113,7 +114,7 @@ static void attempt(Run *run, Work *work)
         return;
     roll_back(run);
     g_autoptr(GError) unanswered = NULL;
-    run->is_in_doubt = reached_commit && !run->call->options.dry_run;
+    run->has_failed_commit = run->is_in_doubt = reached_commit && !run->call->options.dry_run;
     if (was_committed(run, sql->pool, &unanswered))
         g_clear_error(sql->error);
 }
@@ -132,8 +133,7 @@ void run_log_failure(Run *run, const Work *work, const char *message)
     outcome->counts = (Counts){.read = outcome->counts.read, .rejected = outcome->counts.rejected};
     outcome->watermark = NULL;
     outcome->message = pool_copy(run->call->pool, message);
-    if (run->is_in_doubt)
-        console_warn("%s may have been committed all the same; `starload status` will tell", outcome->step);
+    const gboolean was_in_doubt = run->is_in_doubt;
     run->is_in_doubt = FALSE;
     if (error_is(*work->sql->error, ERROR_INTERRUPTED)) {
         run->is_interrupted = TRUE;
@@ -143,6 +143,9 @@ void run_log_failure(Run *run, const Work *work, const char *message)
         return;
     if (run_connect(run, &error) && warehouse_begin(run->warehouse, &error))
         commit_with_log(run, state_scope(work->sql->pool, run->warehouse, &error), work);
+    /* A commit that SQLite has written but could not sync comes to light later, unless another takes its place. */
+    if (was_in_doubt || (error && run->has_failed_commit))
+        console_warn("%s may have been committed all the same; `starload status` will tell", outcome->step);
     if (!error)
         return;
     roll_back(run);

@@ -11,7 +11,7 @@ typedef struct {
     gint64 number;
     GPtrArray *outcomes;  /* the last is that of the present part */
     gboolean is_in_doubt; /* whether the present part's commit was made */
-    gboolean has_started, is_interrupted;
+    gboolean has_failed_commit, has_started, is_interrupted;
     Warehouse *warehouse; /* NULL once the connection is lost */
     Pool *memory;         /* of the catalog */
     Catalog *catalog;     /* NULL after a rollback */

@@ -46,21 +46,37 @@ static gboolean has_any(const Reader *reader, const GPtrArray *mappings)
     return FALSE;
 }
 
-/* The id from which files are read again for an edit. Those before the first that has an added column have nothing to
- * add. If none has one, all are read, to say so. */
+/* A column that comes back was read from the files before it left. */
+static GPtrArray *unread_in(const Extract *extract, const SourceFile *file, const GPtrArray *added, const Table *table)
+{
+    GPtrArray *unread = pool_array(extract->load->sql->pool);
+    FOR_EACH (const Mapping, mapping, added) {
+        const Column *stored = table_find(table, mapping->column->name);
+        if (!stored || !file->loaded_by || file->loaded_by >= stored->retired_run)
+            array_add(unread, mapping);
+    }
+    return unread;
+}
+
+/* The id from which files are read again for an edit: the first with a column that has not been read from it. If no
+ * file has a new column, all are read, to say so. */
 static gint64 first_for_edit(const Extract *extract, const Table *table)
 {
     const Sql *sql = extract->load->sql;
     const Additions additions = taken_additions(sql->pool, extract->load->step, extract->bookmark.taken, table);
-    gint64 first = G_MAXINT64;
+    gint64 first = additions.has_others ? 0 : G_MAXINT64;
     FOR_EACH (const SourceFile, file, extract->files) {
+        const GPtrArray *unread = unread_in(extract, file, additions.columns, table);
         g_autoptr(Reader) reader =
-            sql_ok(sql) && !additions.has_others && file->id < first ? open_file(extract, file, sql->error) : NULL;
-        while (reader && reader->grows && !has_any(reader, additions.columns) && sql_next(sql, reader))
+            sql_ok(sql) && unread->len > 0 && file->id < first ? open_file(extract, file, sql->error) : NULL;
+        while (reader && reader->grows && !has_any(reader, unread) && sql_next(sql, reader))
             continue;
-        first = reader && has_any(reader, additions.columns) ? file->id : first;
+        first = reader && has_any(reader, unread) ? file->id : first;
     }
-    return first == G_MAXINT64 ? 0 : first;
+    FOR_EACH (const Mapping, mapping, additions.columns)
+        if (first == G_MAXINT64 && !table_find(table, mapping->column->name))
+            return 0;
+    return first;
 }
 
 static void start_files(Extract *extract, const Table *table)

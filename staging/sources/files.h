@@ -21,6 +21,7 @@ typedef struct {
     /* Set by the ledger. */
     const char *hash;
     gint64 id;
+    gint64 loaded_by; /* the last run to note its present content, or 0 */
     gboolean was_loaded, has_changed;
     gboolean is_outdated;       /* a copy of an earlier version of a file */
     const char *lost_successor; /* of a file that is read again: a later one that cannot be; or NULL */

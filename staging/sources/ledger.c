@@ -133,6 +133,7 @@ static void recognize(Ledger *ledger, SourceFile *file)
         return;
     const Entry *latest = g_hash_table_lookup(ledger->by_file, &known->file);
     file->id = known->file;
+    file->loaded_by = text_integer(known->run);
     file->was_loaded = TRUE;
     if (!is_untouched && (file->is_settled || !is_own) && g_strcmp0(latest->hash, file->hash) == 0)
         g_ptr_array_add(ledger->noted, file);

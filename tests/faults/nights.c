@@ -33,7 +33,7 @@ static void write_steps(int last_day, const char *new_column, const char *new_st
                "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
                "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
                "<stage name='Rates'><files path='rates.csv'/></stage>\n"
-               "<table name='Prices'><sql>SELECT currency, rate FROM staging.Rates</sql></table>\n%s",
+               "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n%s",
         last_day, new_column, new_step));
     g_usleep(SETTLING_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
 }
@@ -55,7 +55,7 @@ void prepare_first_night(void)
     write_file("visits1.csv", "page,hits\nhome,1\n");
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lock\",\"pieces\":3}\n");
-    write_file("rates.csv", "currency,rate\nEUR,1.25\n");
+    write_file("rates.csv", "currency,rate,bank\nEUR,1,ECB\n");
     write_steps(5, "", "");
     starload(0, "capture job.xml source shop");
 }
@@ -64,7 +64,7 @@ void prepare_second_night(void)
 {
     source_sql("UPDATE customer SET city = 'Hull', name = 'Anne' WHERE id = 'ann';"
                "UPDATE customer SET id = 'dee', city = 'n/a' WHERE id = 'cy';"
-               "UPDATE shop SET town = 'Hull' WHERE shop = 'north'; DELETE FROM shop WHERE shop = 'south';"
+               "REPLACE INTO shop VALUES ('north', 'Hull'); DELETE FROM shop WHERE shop = 'south';"
                "UPDATE sale SET amount = '11', version = 4 WHERE sale = 1;"
                "INSERT INTO sale VALUES (4, '2024-02-01', '40', 'eve', 'lamp', NULL, 5),"
                "  (5, '2024-01-02', 'much', 'bob', 'bell', 'spring', 6)");

@@ -70,7 +70,8 @@ static void expect_an_honest_end(const Sweep *sweep, Process *run)
 {
     process_wait(run);
     const char *done = store_words(sweep->store, DONE_STEPS);
-    if (run->status != (g_str_equal(done, sweep->all_steps) ? 0 : 1))
+    const bool is_in_doubt = strstr(run->err, "may have been committed");
+    if (run->status != (g_str_equal(done, sweep->all_steps) && !is_in_doubt ? 0 : 1))
         case_fail("exit status %d, and the steps done are \"%s\":\n%s", run->status, done, run->err);
     finish(run->status, run);
     expect_step(NULL, run->status ? "status=failed" : "status=ok");
@@ -78,7 +79,8 @@ static void expect_an_honest_end(const Sweep *sweep, Process *run)
         expect_output("\"message\"");
     g_auto(GStrv) steps = g_strsplit(done, " ", -1);
     for (char **step = steps; *step; step++)
-        expect_step(*step, "status=ok");
+        if (!strstr(run->err, text("%s may have been committed", *step)))
+            expect_step(*step, "status=ok");
 }
 
 static void try_point(const Sweep *sweep, Fault fault)

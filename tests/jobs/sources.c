@@ -234,6 +234,8 @@ static void write_part(const Source *source, const char *name, Part part)
                       (source->phase->source == JSON ? json_of : csv_of)(source, part));
     if (is_packed(source))
         pack_file(name);
+    if (file_size(name) == 0)
+        write_file_on(1, name, ""); /* or it is waited for */
 }
 
 static Part part_of(const Delivery *delivery, Form form, int part)

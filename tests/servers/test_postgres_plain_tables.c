@@ -95,6 +95,32 @@ CASE(an_adopted_table_may_have_types_that_a_job_cannot_name)
                 "123e4567-e89b-12d3-a456-426614174000 | 7 | 1.5 | 2024-02-03 03:05:06");
 }
 
+CASE(grants_outlive_a_change_of_shape_in_a_table_and_its_aggregate)
+{
+    write_table_job(
+        "", "</table><aggregate name='Most' from='Place'><measure name='zip' function='max' of='zip'/></aggregate>"
+            "<table name='One'><sql>SELECT 1 AS n</sql>");
+    write_file("a.csv", "id,zip,ltv\n1,12345,5\n");
+    load(1);
+    postgres_sql(postgres_admin(), "CREATE ROLE {t}_analyst; GRANT SELECT ON {t}.place, {t}.most TO {t}_analyst");
+    write_file("a.csv", "id,zip\n1,N1\n");
+    load(2);
+    expect_rows("SELECT * FROM Place, (SELECT zip FROM Most) m", "1 | N1 | N1");
+    expect_value("SELECT has_table_privilege('{t}_analyst', '{t}.place', 'SELECT') AND "
+                 "has_table_privilege('{t}_analyst', '{t}.most', 'SELECT')",
+                 "t");
+}
+
+CASE(a_computed_numeric_keeps_all_its_digits)
+{
+    postgres_make_role();
+    write_job_for(
+        postgres_warehouse(),
+        "<table name='T'><sql>SELECT 10::numeric / 3 AS third, 12345678901234567890123::numeric AS big</sql></table>");
+    load(1);
+    expect_rows("SELECT CAST(third AS text), CAST(big AS text) FROM T", "3.3333333333333333 | 12345678901234567890123");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

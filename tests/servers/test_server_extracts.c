@@ -27,7 +27,7 @@ static void expect_integer_watermark(const char *server)
 {
     server_sql(server, "CREATE TABLE {t} (id bigint)");
     server_sql(server, "INSERT INTO {t} VALUES (9), (9007199254740993)");
-    write_extract_job(server_connection(server), "watermark='id'", EVERY_ROW, "");
+    write_extract_job(server_connection(server), "watermark='id' overlap='0'", EVERY_ROW, "");
     load(1);
     server_sql(server, "INSERT INTO {t} VALUES (9007199254740992), (9007199254740994)");
     load(2);

@@ -27,7 +27,9 @@ static void write_on_server(void)
     const char *const command[] = {FOLDER "/make.sh", first_release(), case_path("."), NULL};
     char *said = NULL;
     int ended = 0;
-    write_job(text("%.*s", (int)(strstr(steps, "</job>") - steps), steps));
+    g_autoptr(GString) own = g_string_new_len(steps, strstr(steps, "</job>") - steps);
+    g_string_replace(own, "staging.", text("%s_staging.", case_id()), 0); /* the first release takes it as written */
+    write_job(own->str);
     expect_that(
         g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &said, &ended, NULL));
     case_note("%s", (char *)case_own(said, g_free));
