@@ -21,7 +21,7 @@
   </dimension>
 
   <fact name="FactInternetSales" at="OrderDate">
-    <query connection="shop" watermark="modified" overlap="1 hour">SELECT * FROM order_line</query>
+    <query connection="shop" watermark="modified">SELECT * FROM order_line</query>
     <key name="OrderNumber" from="order_no"/>
     <key name="LineNumber" from="line_no" type="integer"/>
     <column name="OrderDate" from="ordered" type="timestamp"/>
