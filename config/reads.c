@@ -45,14 +45,16 @@ static const char *in_own_staging(const Job *job, const char *sql)
     const GPtrArray *names = sql_names(job->pool, sql);
     FOR_EACH (const Step, step, job->steps)
         if (name_index(names, step->name) >= 0)
-            sql = sql_move_table(job->pool, sql, (TableName){job->home.catalog, USUAL_STAGING, step->name}, own);
+            sql = sql_move_table(job->pool, sql,
+                                 (TableName){.catalog = job->home.catalog, .schema = USUAL_STAGING, .name = step->name},
+                                 own);
     return sql;
 }
 
 static void note_landing_reader(const Job *job, Step *step, const char *sql)
 {
     step->landing_is_read = TRUE;
-    step->landing_is_read_whole |= sql_reads_unnamed(job->pool, sql);
+    step->landing_is_read_whole |= sql_reads_unnamed(job->pool, sql, step->name);
     g_ptr_array_extend(step->sql_names, sql_names(job->pool, sql), NULL, NULL);
 }
 

@@ -54,12 +54,20 @@ static void follow_with(Level *level, const Token *token)
     level->defining = token[1 + level->is_recursive].text;
 }
 
+/* SQLite also takes a string for a name. */
+static gboolean may_name_table(const Token *token)
+{
+    return token->kind != TOKEN_MARK;
+}
+
 static void add_table(const Walk *walk, const Token *token)
 {
     TableName *table = POOL_NEW(walk->pool, TableName, 1);
+    const gboolean is_written = token_is(token - 1, "INTO UPDATE") || token_is(token - 2, "DELETE OR");
     const gboolean may_list_columns = token_is(token - 1, "INTO TABLE");
-    for (table->name = token->text; token_is(token + 1, ".") && token_is_name(token + 2); token += 2)
-        *table = (TableName){table->schema, table->name, token[2].text};
+    for (table->name = token->text; token_is(token + 1, ".") && may_name_table(token + 2); token += 2)
+        *table = (TableName){.catalog = table->schema, .schema = table->name, .name = token[2].text};
+    table->is_written = is_written;
     if ((may_list_columns || !token_is(token + 1, "(")) && (table->schema || !is_own_query(walk->level, table->name)))
         g_ptr_array_add(walk->tables, table);
 }
@@ -85,7 +93,7 @@ static void take_token(Walk *walk, const Token *token)
     } else if (token_is(token, ")") && walk->level->outer) {
         walk->level = walk->level->outer;
         walk->awaits_table = FALSE;
-    } else if (!walk->awaits_table || token_is(token, "WITH " STARTS_A_QUERY) || !token_is_name(token)) {
+    } else if (!walk->awaits_table || token_is(token, "WITH " STARTS_A_QUERY) || !may_name_table(token)) {
         walk->awaits_table = precedes_table(walk->level, token);
     } else if (!token_is(token, "ONLY LATERAL OR") && !token_is(token - 1, "OR")) {
         add_table(walk, token);
@@ -119,11 +127,30 @@ static gboolean inserts_by_position(const Token *token)
     return token_is(token, "VALUES SELECT WITH");
 }
 
-gboolean sql_reads_unnamed(Pool *pool, const char *statement)
+static gboolean token_names(const Token *token, const char *name)
+{
+    return may_name_table(token) && name_equal(token->text, name);
+}
+
+/* `token` is a `*`. One that follows an alias may stand for any table. */
+static gboolean may_stand_for(const Token *token, const char *table)
+{
+    if (token_is(token - 1, "."))
+        return TRUE;
+    for (int depth = 0; token_exists(token) && depth >= 0; token++) {
+        if (token_names(token, table))
+            return TRUE;
+        depth += token_is(token, "(") - token_is(token, ")");
+    }
+    return FALSE;
+}
+
+gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table)
 {
     for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++) {
         const gboolean only_has_to_exist = token_is(token - 3, "EXISTS");
-        if ((token_is(token, "*") && token_is(token - 1, "SELECT DISTINCT ALL , .") && !only_has_to_exist) ||
+        if ((token_is(token, "*") && token_is(token - 1, "SELECT DISTINCT ALL , .") && !only_has_to_exist &&
+             may_stand_for(token, table)) ||
             token_is(token, "NATURAL TABLE row_to_json to_json to_jsonb") ||
             (token_is(token, "INTO") && inserts_by_position(token)))
             return TRUE;
@@ -147,11 +174,6 @@ gboolean sql_is_steady(Pool *pool, const char *condition)
             return FALSE;
     }
     return sql_tables(pool, condition)->len == 0;
-}
-
-static gboolean token_names(const Token *token, const char *name)
-{
-    return token_is_name(token) && name_equal(token->text, name);
 }
 
 const char *sql_move_table(Pool *pool, const char *statement, TableName table, const char *other)

@@ -7,14 +7,15 @@
 /* The parts that are not written are NULL. */
 typedef struct {
     const char *catalog, *schema, *name;
+    gboolean is_written;
 } TableName;
 
 /* The TableNames that a statement reads or writes. Those of its own WITH are left out. */
 GPtrArray *sql_tables(Pool *pool, const char *statement);
 /* Every word and quoted name in it, among which are the columns that it names. */
 GPtrArray *sql_names(Pool *pool, const char *statement);
-/* Whether it may read columns without naming them, as by `*` or in a procedure. */
-gboolean sql_reads_unnamed(Pool *pool, const char *statement);
+/* Whether it may read columns of the table without naming them, as by `*` or in a procedure. */
+gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table);
 /* Whether a condition is known to depend on nothing but its row. */
 gboolean sql_is_steady(Pool *pool, const char *condition);
 /* Puts `other` for the schema of this table. Without a catalog of its own, the table is in any that is written. */

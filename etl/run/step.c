@@ -69,13 +69,15 @@ static Shortcuts read_shortcuts(void)
 static void check_refill(const StepWork *step)
 {
     const Sql *sql = step->load.sql;
+    const gboolean has_tried_enough =
+        step->turn->refills >= (int)step->turn->step->staged->len * (step->most_retries + 1);
     for (const Turn *turn = step->turn; turn; turn = turn->reader)
         if (turn->step == step->stale)
             sql_fail(sql,
                      "the stage %s would have to be filled before itself; a stage keeps nothing from run to run, so "
                      "read a table in its place",
                      step->stale->name);
-    if (step->turn->refills >= (int)step->turn->step->staged->len * (step->most_retries + 1))
+    if (has_tried_enough)
         sql_fail(sql, "the stage %s keeps being emptied; check the server, and run again", step->stale->name);
 }
 

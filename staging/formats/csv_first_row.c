@@ -2,9 +2,40 @@
 #include "core/moment.h"
 #include "staging/formats/formats.h"
 
-enum { ROWS_COMPARED = 20, FIRST_YEAR = 1800, LAST_YEAR = 2200 };
+#include <string.h>
 
-typedef enum { LOOKS_EMPTY = 0, LOOKS_TEXT = 1, LOOKS_NUMBER = 2, LOOKS_TIME = 4, LOOKS_BOOLEAN = 8 } Look;
+enum { ROWS_COMPARED = 20, FIRST_YEAR = 1800, LAST_YEAR = 2200, MOST_YEARS_APART = 10 };
+
+typedef enum {
+    LOOKS_EMPTY,
+    LOOKS_TEXT,
+    LOOKS_NUMBER,
+    LOOKS_TIME,
+    LOOKS_BOOLEAN,
+    LOOKS_MONEY,
+    LOOKS_MAIL,
+    LOOK_COUNT
+} Look;
+
+static gboolean matches(Slice text, const char *pattern)
+{
+    g_autofree char *valid = g_utf8_make_valid(text.text, (gssize)text.length);
+    return g_regex_match_simple(pattern, valid, 0, 0);
+}
+
+/* Each pattern is tried only on a text that has its mark, since it is compiled anew. */
+static Look look_of_other(Slice text)
+{
+    const gboolean ends_in_figure = g_ascii_isdigit(text.text[0]) || g_ascii_isdigit(text.text[text.length - 1]);
+    if (memchr(text.text, '@', text.length) && matches(text, "^\\S+@\\S+\\.\\w+$"))
+        return LOOKS_MAIL;
+    if (memchr(text.text, ':', text.length) && ends_in_figure && matches(text, "^\\d+(:\\d\\d)+$"))
+        return LOOKS_TIME;
+    if (ends_in_figure && !g_ascii_isalpha(text.text[0]) &&
+        matches(text, "^(-?\\p{Sc}[-\\d., ]+|[-\\d., ]+[\\p{Sc}%])$"))
+        return LOOKS_MONEY;
+    return LOOKS_TEXT;
+}
 
 static Look look_of(Slice text)
 {
@@ -18,7 +49,7 @@ static Look look_of(Slice text)
         return LOOKS_NUMBER;
     if (moment_read(text, NULL, &moment) != MOMENT_MALFORMED)
         return LOOKS_TIME;
-    return slice_is(text, "true") || slice_is(text, "false") ? LOOKS_BOOLEAN : LOOKS_TEXT;
+    return slice_is(text, "true") || slice_is(text, "false") ? LOOKS_BOOLEAN : look_of_other(text);
 }
 
 static gint64 year_in(const CsvField *field)
@@ -33,9 +64,11 @@ static gint64 year_in(const CsvField *field)
 /* As the header of a table with a column for each year has. */
 static gboolean has_years_in_a_row(const CsvScanner *scanner)
 {
-    for (size_t i = 1; i < scanner->count; i++)
-        if (year_in(&scanner->fields[i - 1]) && year_in(&scanner->fields[i]))
+    for (size_t i = 1; i < scanner->count; i++) {
+        const gint64 left = year_in(&scanner->fields[i - 1]), right = year_in(&scanner->fields[i]);
+        if (left && right && ABS(right - left) <= MOST_YEARS_APART)
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -49,29 +82,37 @@ static gboolean scan_row(const TextFile *file, CsvScanner *scanner, const char *
     return FALSE;
 }
 
-/* Only columns without text below can tell. One name above such a column makes a header. */
+typedef struct {
+    Look first;
+    int values;            /* below it */
+    int looks[LOOK_COUNT]; /* how many of them have each */
+} Sample;
+
+/* Only columns that are not mostly text can tell. One name above such a column makes a header. */
 gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner)
 {
     const char *at = file->start;
     if (!scan_row(file, scanner, &at))
         return FALSE;
     const size_t width = scanner->count;
-    g_autofree unsigned *first = g_new0(unsigned, width);
-    g_autofree unsigned *below = g_new0(unsigned, width);
+    g_autofree Sample *samples = g_new0(Sample, width);
     gboolean names_years = has_years_in_a_row(scanner), is_alike = FALSE;
     for (size_t i = 0; i < width; i++)
-        first[i] = look_of(scanner->fields[i].text);
+        samples[i].first = look_of(scanner->fields[i].text);
     for (int rows = 0; rows < ROWS_COMPARED && scan_row(file, scanner, &at); rows++) {
         names_years &= rows > 0 || !has_years_in_a_row(scanner);
-        for (size_t i = 0; i < MIN(width, scanner->count); i++)
-            below[i] |= look_of(scanner->fields[i].text);
+        for (size_t i = 0; i < MIN(width, scanner->count); i++) {
+            const Look look = look_of(scanner->fields[i].text);
+            samples[i].looks[look]++;
+            samples[i].values += look != LOOKS_EMPTY;
+        }
     }
-    for (size_t i = 0; i < width; i++) {
-        if (first[i] == LOOKS_EMPTY || (below[i] & LOOKS_TEXT))
+    for (const Sample *sample = samples; sample < samples + width; sample++) {
+        if (sample->first == LOOKS_EMPTY || 2 * sample->looks[LOOKS_TEXT] > sample->values)
             continue;
-        if (below[i] && !(below[i] & first[i]))
+        if (sample->values > 0 && (sample->first == LOOKS_TEXT || sample->looks[sample->first] == 0))
             return FALSE;
-        is_alike |= first[i] != LOOKS_TEXT;
+        is_alike |= sample->first != LOOKS_TEXT;
     }
     return is_alike && !names_years;
 }

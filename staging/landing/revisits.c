@@ -19,6 +19,11 @@ static gboolean precedes_lost(const SourceFile *file)
     return file->lost_successor != NULL;
 }
 
+static gboolean precedes_gone(const SourceFile *file)
+{
+    return file->precedes_gone;
+}
+
 /* Sets the fragment to the numbers of the parts that pass the test. FALSE if there is none. */
 static gboolean list_parts(Sql *sql, const char *name, const Landed *landed, FileTest test)
 {
@@ -69,13 +74,28 @@ gboolean revisits_precede_lost(const Landed *landed)
     return list_parts(sql_scope(landed->load->sql), "parts", landed, precedes_lost);
 }
 
-/* Whether the rows that are stored have a value for this input, and the landed ones too. */
-static gboolean is_comparable(const Landed *landed, const char *input)
+static gboolean is_landed(const Landed *landed, const Column *input)
 {
     FOR_EACH (const Field, field, landed->layout->fields)
-        if (field->input && name_equal(field->input->name, input))
-            return field->input->added_run != landed->load->catalog->run && !field->input->was_absent;
+        if (field->input == input)
+            return TRUE;
     return FALSE;
+}
+
+/* Sets {compared}, the inputs that both the stored rows and the landed ones have, and {filled}, the new ones. */
+static void sort_inputs(const Landed *landed, Sql *sql)
+{
+    const GPtrArray *inputs = layout_inputs(landed->load, landed->layout);
+    sql_set_list(sql, "compared", NULL);
+    sql_set_list(sql, "filled", NULL);
+    FOR_EACH (const Column, input, inputs) {
+        if (!is_landed(landed, input))
+            continue;
+        if (input->added_run == landed->load->catalog->run)
+            sql_add(sql, "filled", input, "s.@");
+        else if (!input->was_absent)
+            sql_add(sql, "compared", input, input->type.kind == TYPE_TEXT ? "CAST(d.@ AS {text})" : "d.@");
+    }
 }
 
 /* Sets {stored}: a relation of what the table was last told, with the run that wrote it if that is known. */
@@ -101,11 +121,8 @@ void revisits_compare_stored(const Landed *landed)
     if (!list_parts(sql, "doubtful", landed, precedes_lost) ||
         (load->step->changes && !landed->table->progress.has_events))
         return;
-    const GPtrArray *inputs = layout_inputs(load, landed->layout);
-    sql_set_list(sql, "compared", NULL);
-    FOR_EACH (const Column, input, inputs)
-        if (is_comparable(landed, input->name))
-            sql_add(sql, "compared", input, input->type.kind == TYPE_TEXT ? "CAST(d.@ AS {text})" : "d.@");
+    sort_inputs(landed, sql);
+    list_parts(sql, "before_gone", landed, precedes_gone);
     describe_stored(landed, sql);
     list_parts(sql, "changed", landed, has_changed);
     const char *runs = ledger_lost_runs(landed->extract->ledger);
@@ -114,7 +131,9 @@ void revisits_compare_stored(const Landed *landed)
             load->step->changes || table_role(landed->table, ROLE_RUN) ? "d.starload_run IN ({runs})" : "1 = 1");
     const char *place =
         sql_value(sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
-                       "WHERE s.starload_place / {places} IN ({doubtful}) AND ({compared|s.@ {differs} #| OR })\n"
+                       "WHERE s.starload_place / {places} IN ({doubtful}) \n"
+                       "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.starload_place / "
+                       "{places} IN ({before_gone})|})\n"
                        "  AND (s.starload_place / {places} NOT IN ({changed}) OR {may_be_theirs})");
     if (!place)
         return;

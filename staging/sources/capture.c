@@ -143,8 +143,9 @@ const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmar
     const char *unread = capture->engine->between(capture, goes_on ? before->reached : NULL, after->reached, &has_gap);
     if (has_gap && !load->force)
         sql_fail(sql,
-                 "changes of %s that this step has not read have been pruned; drop the capture and start it again, "
-                 "or run with --force to go on without them",
+                 "changes of %s that this step has not read have been pruned, or the source has been restored from a "
+                 "backup; "
+                 "drop the capture and start it again, or run with --force to go on without them",
                  capture->name);
     const char *read = load->extent == EXTENT_NEW
                            ? unread

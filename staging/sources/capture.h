@@ -52,7 +52,7 @@ struct CaptureEngine {
     void (*inspect)(Capture *capture);
     const char *(*position)(const Capture *capture);
     /* The condition on the change `c` for those after the position `from`, which may be NULL, up to `to`. `has_gap`
-     * says whether some of those are known to have been pruned. */
+     * says whether some of those are known to have been pruned, or earlier ones to have been taken back. */
     const char *(*between)(const Capture *capture, const char *from, const char *to, gboolean *has_gap);
     /* The changes that meet a condition. An update that changes one of the columns `keys` begins with a delete,
      * unless its version is among those of the query `taken_over`. */

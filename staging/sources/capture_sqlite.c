@@ -1,5 +1,6 @@
 /* Capture in SQLite. There is one writer at a time, so a counter gives the order of commits. The same row of
  * starload_captures keeps the time of the last change, which is made to rise even if the clock does not. */
+#include "core/sql_reads.h"
 #include "staging/sources/capture.h"
 
 #include <string.h>
@@ -154,6 +155,24 @@ static gboolean adds_up(const Capture *capture)
                ->len > 0;
 }
 
+/* The newest trigger fires first. If it leads to another write to the table, that is recorded before its cause. */
+static gboolean is_overtaken(const Capture *capture)
+{
+    const char *others = "FROM sqlite_master WHERE type = 'trigger' AND name NOT LIKE 'starload!_%' ESCAPE '!'";
+    const GPtrArray *triggers =
+        capture_rows(capture,
+                     "SELECT sql %s AND EXISTS (SELECT 1 %s AND tbl_name = %s COLLATE NOCASE\n"
+                     "  AND rowid > (SELECT rowid FROM sqlite_master WHERE type = 'trigger' AND name = %s))",
+                     others, others, literal(capture, capture->name), literal(capture, own_name(capture, EVENTS[0])));
+    FOR_EACH (SqlRow, trigger, triggers) {
+        const GPtrArray *tables = sql_tables(capture->pool, trigger[0]);
+        FOR_EACH (const TableName, table, tables)
+            if (table->is_written && name_equal(table->name, capture->name))
+                return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean has_triggers(const Capture *capture)
 {
     return capture_rows(
@@ -162,6 +181,16 @@ static gboolean has_triggers(const Capture *capture)
                literal(capture, capture->name), literal(capture, own_name(capture, EVENTS[0])),
                literal(capture, own_name(capture, EVENTS[1])), literal(capture, own_name(capture, EVENTS[2])))
                ->len == G_N_ELEMENTS(EVENTS);
+}
+
+/* What is wrong with the triggers, or NULL. */
+static const char *find_fault(const Capture *capture)
+{
+    if (!has_triggers(capture))
+        return "are gone";
+    if (is_overtaken(capture))
+        return "may have recorded the writes of a newer trigger out of order";
+    return sees_replacements(capture) || adds_up(capture) ? NULL : "may have missed rows that REPLACE removed";
 }
 
 static GPtrArray *recorded_columns(const Capture *capture)
@@ -225,9 +254,8 @@ static void start(Capture *capture)
         capture_run(capture, "CREATE INDEX %s ON %s (_commit_version)",
                     text_quote(capture->pool, own_name(capture, "versions"), '"'), capture->changes);
     }
-    /* New columns, a table that was made anew, and rows that REPLACE has removed unseen are told by no change. */
-    const gboolean has_untold_values =
-        add_columns(capture) || !has_triggers(capture) || (!sees_replacements(capture) && !adds_up(capture));
+    /* No change tells of new columns, or of what the triggers have missed. */
+    const gboolean has_untold_values = add_columns(capture) || find_fault(capture) != NULL;
     drop_triggers(capture);
     create_triggers(capture);
     if (has_untold_values)
@@ -251,29 +279,38 @@ static void inspect(Capture *capture)
         if (name_index(recorded, name) < 0)
             array_add(capture->untold, name);
     capture->is_outdated = !sees_replacements(capture);
-    const char *fault = !has_triggers(capture)                      ? "are gone"
-                        : capture->is_outdated && !adds_up(capture) ? "may have missed rows that REPLACE removed"
-                                                                    : NULL;
+    const char *fault = find_fault(capture);
     if (fault && !*capture->error)
         error_set(capture->error, ERROR_FAILED,
                   "the triggers that record changes of %s %s; run `starload capture` for it again", capture->name,
                   fault);
 }
 
+/* A source that is restored from a backup gives out the same versions again, at other times. */
+static const char *position_at(const Capture *capture, gint64 version)
+{
+    const GPtrArray *rows =
+        capture_rows(capture, "SELECT _commit_timestamp FROM %s WHERE _commit_version = %" G_GINT64_FORMAT " LIMIT 1",
+                     capture->changes, version);
+    return pool_printf(capture->pool, "%" G_GINT64_FORMAT "%s%s", version, rows->len ? " at " : "",
+                       rows->len ? *(SqlRow *)rows->pdata[0] : "");
+}
+
 static const char *position(const Capture *capture)
 {
     const GPtrArray *rows =
         capture_rows(capture, "SELECT version FROM starload_captures WHERE name = %s", literal(capture, capture->name));
-    return rows->len ? *(SqlRow *)rows->pdata[0] : "0";
+    return position_at(capture, rows->len ? text_integer(*(SqlRow *)rows->pdata[0]) : 0);
 }
 
 static const char *between(const Capture *capture, const char *from, const char *to, gboolean *has_gap)
 {
-    /* A source restored from a backup counts from further back. Events that are read twice do no harm. */
-    const gint64 last = text_integer(to), first = text_integer(from) <= last ? text_integer(from) + 1 : 1;
-    *has_gap = first <= last && capture_rows(capture, "SELECT 1 FROM %s WHERE _commit_version = %" G_GINT64_FORMAT,
-                                             capture->changes, first)
-                                        ->len == 0;
+    const gint64 read = text_integer(from), last = text_integer(to);
+    const char *now = position_at(capture, read);
+    const gboolean is_restored =
+        read > last || (from && strchr(from, ' ') && strchr(now, ' ') && !g_str_equal(from, now));
+    const gint64 first = is_restored ? 1 : read + 1;
+    *has_gap = is_restored || (first <= last && !strchr(position_at(capture, first), ' '));
     return pool_printf(capture->pool, "c._commit_version BETWEEN %" G_GINT64_FORMAT " AND %" G_GINT64_FORMAT, first,
                        last);
 }

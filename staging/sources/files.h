@@ -23,7 +23,8 @@ typedef struct {
     gint64 id;
     gint64 loaded_by; /* the last run to note its present content, or 0 */
     gboolean was_loaded, has_changed;
-    gboolean is_outdated;       /* a copy of an earlier version of a file */
+    gboolean is_spare;          /* a copy of an earlier version of a file, or of a new one */
+    gboolean precedes_gone;     /* it is read again, and a later file is no longer there */
     const char *lost_successor; /* of a file that is read again: a later one that cannot be; or NULL */
 } SourceFile;
 

@@ -14,6 +14,7 @@ enum { STAMP_SIZE, STAMP_WRITTEN, STAMP_CHANGED, STAMP_INODE };
 typedef struct {
     gint64 file;
     const char *path, *hash, *stamp, *run;
+    gint64 since; /* the entry by which the path came to hold this file */
 } Entry;
 
 struct Ledger {
@@ -21,6 +22,7 @@ struct Ledger {
     GPtrArray *entries;
     GHashTable *by_path, *by_file; /* the latest Entry of each */
     GHashTable *by_content;
+    GHashTable *originals; /* by file: the Entry of the path that has held it longest, of those that are there */
     gint64 last_entry, last_file;
     GPtrArray *noted; /* files that get a new entry */
     GPtrArray *lost_runs;
@@ -55,6 +57,7 @@ Ledger *ledger_read(const Load *load, const Table *table)
                        .by_path = index_new(pool, g_str_hash, g_str_equal),
                        .by_file = index_new(pool, g_int64_hash, g_int64_equal),
                        .by_content = index_new(pool, g_str_hash, g_str_equal),
+                       .originals = index_new(pool, g_int64_hash, g_int64_equal),
                        .noted = pool_array(pool),
                        .lost_runs = pool_array(pool)};
     if (!table)
@@ -64,7 +67,9 @@ Ledger *ledger_read(const Load *load, const Table *table)
                                           "WHERE table_id = {id} ORDER BY entry");
     FOR_EACH (SqlRow, row, rows) {
         Entry *entry = POOL_NEW(pool, Entry, 1);
-        *entry = (Entry){text_integer(row[AT_FILE]), row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN]};
+        const Entry *earlier = g_hash_table_lookup(ledger->by_path, row[AT_PATH]);
+        *entry = (Entry){text_integer(row[AT_FILE]), row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN], 0};
+        entry->since = earlier && earlier->file == entry->file ? earlier->since : text_integer(row[AT_ENTRY]);
         g_ptr_array_add(ledger->entries, entry);
         g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
         g_hash_table_insert(ledger->by_file, &entry->file, entry);
@@ -113,10 +118,30 @@ static const Entry *own_entry(const Ledger *ledger, const SourceFile *file)
     return g_hash_table_lookup(ledger->by_path, ledger_path(ledger->load->sql, file));
 }
 
-static const Entry *twin_entry(const Ledger *ledger, const SourceFile *file)
+static const char *key_of(const Ledger *ledger, const SourceFile *file)
 {
-    const Entry like = {.hash = file->hash, .stamp = file->stamp};
-    return g_hash_table_lookup(ledger->by_content, content_key(ledger, &like, as_of_text(ledger, file)));
+    return content_key(ledger, &(Entry){.hash = file->hash, .stamp = file->stamp}, as_of_text(ledger, file));
+}
+
+static void find_originals(Ledger *ledger, const GPtrArray *files)
+{
+    FOR_EACH (const SourceFile, file, files) {
+        const Entry *own = own_entry(ledger, file);
+        const Entry *other = own ? g_hash_table_lookup(ledger->originals, &own->file) : NULL;
+        if (own && (!other || own->since < other->since))
+            g_hash_table_insert(ledger->originals, (gpointer)&own->file, (gpointer)own);
+    }
+}
+
+/* What happens to a copy does not change the file. */
+static gboolean is_original(const Ledger *ledger, const Entry *own)
+{
+    return own && g_hash_table_lookup(ledger->originals, &own->file) == own;
+}
+
+static gboolean is_latest(const Ledger *ledger, gint64 id, const char *hash)
+{
+    return g_strcmp0(((const Entry *)g_hash_table_lookup(ledger->by_file, &id))->hash, hash) == 0;
 }
 
 /* Sets `was_loaded` if the file's content has been loaded as this file's. A file that has been put back to an earlier
@@ -128,14 +153,17 @@ static void recognize(Ledger *ledger, SourceFile *file)
     const gboolean is_untouched = own && own->stamp && g_str_has_prefix(own->stamp, file->stamp);
     file->hash = is_untouched ? own->hash : hash_content(sql, file);
     const gboolean is_own = own && g_strcmp0(own->hash, file->hash) == 0;
-    const Entry *known = is_own ? own : twin_entry(ledger, file);
-    if (!known || (!is_own && own && known->file == own->file && ledger->load->step->on_changed != CHANGED_ADD))
+    const Entry *known = is_own ? own : g_hash_table_lookup(ledger->by_content, key_of(ledger, file));
+    if (!known)
         return;
-    const Entry *latest = g_hash_table_lookup(ledger->by_file, &known->file);
+    const gboolean is_outdated = !is_latest(ledger, known->file, file->hash);
+    const gboolean is_put_back = !is_own && is_outdated && is_original(ledger, own) && known->file == own->file;
+    if (is_put_back && ledger->load->step->on_changed != CHANGED_ADD)
+        return;
     file->id = known->file;
     file->loaded_by = text_integer(known->run);
     file->was_loaded = TRUE;
-    if (!is_untouched && (file->is_settled || !is_own) && g_strcmp0(latest->hash, file->hash) == 0)
+    if (!is_untouched && (file->is_settled || !is_own) && !is_outdated)
         g_ptr_array_add(ledger->noted, file);
 }
 
@@ -155,24 +183,68 @@ static void admit(Ledger *ledger, SourceFile *file, const GPtrArray *files)
     const Step *step = ledger->load->step;
     const Entry *own = own_entry(ledger, file);
     g_ptr_array_add(ledger->noted, file);
-    file->has_changed = file->was_loaded =
-        own && !has_moved(ledger, own, files) && (step->on_changed != CHANGED_ADD || step->mode == MODE_APPEND);
+    file->has_changed = file->was_loaded = is_original(ledger, own) && !has_moved(ledger, own, files) &&
+                                           (step->on_changed != CHANGED_ADD || step->mode == MODE_APPEND);
     file->id = file->has_changed ? own->file : ++ledger->last_file;
     Entry *entry = POOL_NEW(ledger->load->sql->pool, Entry, 1);
     *entry = (Entry){.file = file->id, .hash = file->hash};
     g_hash_table_insert(ledger->by_file, &entry->file, entry);
 }
 
-void ledger_look_up(Ledger *ledger, const GPtrArray *files)
+/* A copy is given its time after it is written. Two files that were merely written in one tick are two deliveries. */
+static gboolean has_given_time(Pool *pool, const SourceFile *file)
 {
-    FOR_EACH (SourceFile, file, files)
-        recognize(ledger, file);
+    return !g_str_equal(stamp_part(pool, file->stamp, STAMP_WRITTEN), stamp_part(pool, file->stamp, STAMP_CHANGED));
+}
+
+/* Of files that come together with one content and time: one whose name is known, or else the one made first. */
+static gboolean is_source_of(const Ledger *ledger, const SourceFile *file, const SourceFile *twin)
+{
+    Pool *pool = ledger->load->sql->pool;
+    const gboolean is_known = is_original(ledger, own_entry(ledger, file));
+    if (is_known != is_original(ledger, own_entry(ledger, twin)))
+        return is_known;
+    if (has_given_time(pool, file) != has_given_time(pool, twin))
+        return has_given_time(pool, twin);
+    return strcmp(stamp_part(pool, file->stamp, STAMP_CHANGED), stamp_part(pool, twin->stamp, STAMP_CHANGED)) < 0;
+}
+
+/* A copy is no delivery, whether it comes with its file or a night later. */
+static void admit_unknown(Ledger *ledger, const GPtrArray *files)
+{
+    Pool *pool = ledger->load->sql->pool;
+    GHashTable *sources = index_new(pool, g_str_hash, g_str_equal);
+    GPtrArray *unknown = pool_array(pool), *copies = pool_array(pool);
     FOR_EACH (SourceFile, file, files)
         if (!file->was_loaded)
+            g_ptr_array_add(unknown, file);
+    FOR_EACH (SourceFile, file, unknown) {
+        const SourceFile *twin = g_hash_table_lookup(sources, key_of(ledger, file));
+        if (!twin || is_source_of(ledger, file, twin))
+            g_hash_table_insert(sources, (gpointer)key_of(ledger, file), file);
+    }
+    FOR_EACH (SourceFile, file, unknown) {
+        if (g_hash_table_lookup(sources, key_of(ledger, file)) != file && has_given_time(pool, file) &&
+            !is_original(ledger, own_entry(ledger, file)))
+            g_ptr_array_add(copies, file);
+        else
             admit(ledger, file, files);
+    }
+    FOR_EACH (SourceFile, copy, copies) {
+        copy->id = ((const SourceFile *)g_hash_table_lookup(sources, key_of(ledger, copy)))->id;
+        copy->was_loaded = copy->is_spare = TRUE;
+        g_ptr_array_add(ledger->noted, copy);
+    }
+}
+
+void ledger_look_up(Ledger *ledger, const GPtrArray *files)
+{
+    find_originals(ledger, files);
     FOR_EACH (SourceFile, file, files)
-        file->is_outdated =
-            g_strcmp0(((const Entry *)g_hash_table_lookup(ledger->by_file, &file->id))->hash, file->hash) != 0;
+        recognize(ledger, file);
+    admit_unknown(ledger, files);
+    FOR_EACH (SourceFile, file, files)
+        file->is_spare |= !is_latest(ledger, file->id, file->hash);
 }
 
 /* Files get their ids as they are first loaded. */
@@ -196,7 +268,7 @@ static GPtrArray *select_once(const Ledger *ledger, const GPtrArray *files)
         if (file->dated != NO_INSTANT && is_fresh(file))
             g_hash_table_add(fresh_times, &file->dated);
     FOR_EACH (SourceFile, file, files)
-        if (is_fresh(file) || (!file->is_outdated && g_hash_table_contains(fresh_times, &file->dated)))
+        if (is_fresh(file) || (!file->is_spare && g_hash_table_contains(fresh_times, &file->dated)))
             g_ptr_array_add(selected, file);
     return selected;
 }
@@ -206,6 +278,7 @@ static void find_lost_successors(const Ledger *ledger, const GPtrArray *selected
 {
     g_autoptr(GHashTable) read = g_hash_table_new(g_int64_hash, g_int64_equal);
     const Entry *gone = NULL, *outdated = NULL;
+    const char *last_run = NULL;
     FOR_EACH (SourceFile, file, selected)
         g_hash_table_insert(read, &file->id, file);
     FOR_EACH (const Entry, entry, ledger->entries) {
@@ -217,10 +290,13 @@ static void find_lost_successors(const Ledger *ledger, const GPtrArray *selected
         if (file)
             continue;
         gone = gone && gone->file > entry->file ? gone : entry;
-        array_add(ledger->lost_runs, entry->run);
+        if (g_strcmp0(entry->run, last_run) != 0)
+            array_add(ledger->lost_runs, entry->run);
+        last_run = entry->run;
     }
     FOR_EACH (SourceFile, file, selected) {
         const Entry *lost = file->has_changed ? gone : outdated;
+        file->precedes_gone = file->was_loaded && gone && gone->file > file->id;
         file->lost_successor = file->was_loaded && lost && lost->file > file->id ? lost->path : NULL;
     }
 }
@@ -234,7 +310,7 @@ GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files, gint64 again_fr
     FOR_EACH (const SourceFile, file, files)
         again_from = file->has_changed ? MIN(again_from, file->id) : again_from;
     FOR_EACH (SourceFile, file, files)
-        if (is_fresh(file) || (!file->is_outdated && file->id >= again_from))
+        if (is_fresh(file) || (!file->is_spare && file->id >= again_from))
             g_ptr_array_add(selected, file);
     g_ptr_array_sort(selected, by_id);
     if (selected->len > 0 && load->extent != EXTENT_FULL)

@@ -105,6 +105,22 @@ static void note_file_headings(const Survey *survey, SourceFile *file, const Rea
     file->has_heading = has_any ? has : NULL;
 }
 
+/* Text above text may be a header or a row, but a header would have some name that the table has. */
+static void check_header(const Survey *survey, const SourceFile *file, const Reader *reader)
+{
+    if (!survey->known || file->format != FORMAT_CSV || survey->step->source.files.header == HEADER_TRUSTED ||
+        survey->step->source.files.columns || survey->named->len > 0 || survey->step->table->kind == TABLE_STAGE)
+        return;
+    FOR_EACH (const Heading, heading, reader->headings)
+        if (known_column(survey, heading->name))
+            return;
+    if (reader->headings->len > 0 && table_columns(survey->sql->pool, survey->known, ROLE_VALUE)->len > 1)
+        sql_fail(survey->sql,
+                 "the first row of %s has none of the table's columns; give the file its header, add header=\"false\" "
+                 "and columns=\"a, b, c\" to <files>, or header=\"true\" if every column has a new name",
+                 file->shown);
+}
+
 static void survey_part(const Survey *survey, guint part)
 {
     Extract *extract = survey->extract;
@@ -128,8 +144,10 @@ static void survey_part(const Survey *survey, guint part)
                 inference_see(inferences->pdata[i], reader->fields[i], reader->numbers,
                               reader->strings && reader->strings[i]);
     }
-    if (extract->files && survey->step->excepted)
-        note_file_headings(survey, extract->files->pdata[part], reader);
+    if (!extract->files || !survey->step->excepted)
+        return;
+    note_file_headings(survey, extract->files->pdata[part], reader);
+    check_header(survey, extract->files->pdata[part], reader);
 }
 
 static Column *take_column(const Survey *survey, Step *step, const char *name, Type type, Exactness exactness)

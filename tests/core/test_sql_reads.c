@@ -22,6 +22,7 @@ CASE(tables_are_told_from_columns_aliases_strings_and_queries)
         {"WITH RECURSIVE a AS (SELECT 1 FROM b UNION SELECT 1 FROM a) SELECT * FROM a", "b"},
         {"SELECT * FROM (WITH a AS (SELECT 1) SELECT * FROM a) b, a", "a"},
         {"SELECT * FROM ONLY a, LATERAL f(b) WITH ORDINALITY AS c, d WHERE e IN g", "a d g"},
+        {"SELECT 'a' FROM 'b', s.'c' WHERE d IS DISTINCT FROM 'e'", "b s.c"},
         {"UPDATE OR REPLACE s.a SET b = 1, c = 2 FROM d", "s.a d"},
         {"DELETE FROM s.a USING b, c", "s.a b c"},
         {"INSERT INTO s.a (b, c) TABLE d", "s.a d"},
@@ -64,8 +65,10 @@ CASE(a_condition_is_steady_only_if_it_is_known_to_be)
 CASE(only_a_star_that_stands_for_columns_reads_them_all)
 {
     Pool *pool = own_pool();
-    expect_that(sql_reads_unnamed(pool, "SELECT s.* FROM s") && sql_reads_unnamed(pool, "CALL tidy()"));
-    expect_that(!sql_reads_unnamed(pool, "SELECT count(*), a * b FROM s WHERE EXISTS (SELECT * FROM t)"));
+    expect_that(sql_reads_unnamed(pool, "SELECT s.* FROM s", "s") && sql_reads_unnamed(pool, "CALL tidy()", "s"));
+    expect_that(sql_reads_unnamed(pool, "SELECT * FROM (SELECT 1) t, s", "s"));
+    expect_that(!sql_reads_unnamed(pool, "SELECT a FROM t WHERE b IN (SELECT * FROM u) AND c IN s", "s"));
+    expect_that(!sql_reads_unnamed(pool, "SELECT count(*), a * b FROM s WHERE EXISTS (SELECT * FROM s)", "s"));
 }
 
 CASE(a_table_is_moved_only_where_the_code_names_it)
@@ -73,7 +76,7 @@ CASE(a_table_is_moved_only_where_the_code_names_it)
     const char *moved = sql_move_table(own_pool(),
                                        "SELECT STAGING.raw.a, 'staging.Raw' FROM \"staging\" . \"Raw\", staging.Raw2, "
                                        "lake.staging.Raw, shop.staging.Raw",
-                                       (TableName){"lake", "staging", "Raw"}, "dev");
+                                       (TableName){"lake", "staging", "Raw", FALSE}, "dev");
     expect_that(g_str_equal(
         moved, "SELECT dev.raw.a, 'staging.Raw' FROM dev . \"Raw\", staging.Raw2, lake.dev.Raw, shop.staging.Raw"));
 }

@@ -50,6 +50,8 @@ CASE(a_live_run_turns_a_second_away_and_an_interrupt_cancels_its_query)
     process_await_message(run, "_endless");
     starload(3, "run job.xml");
     expect_message("another run | --wait");
+    starload(3, text("run job.xml --warehouse %s/%s_other", g_getenv("STARLOAD_WAREHOUSE"), case_id()));
+    expect_message("shares the staging schema");
     while (!process_has_ended(run) && g_str_equal(value_of(running), "0"))
         continue;
 

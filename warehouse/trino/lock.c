@@ -57,14 +57,14 @@ static const char *lock_table(const Trino *trino)
     return pool_printf(trino->base.pool, "%s.starload_lock", trino->base.main_schema);
 }
 
-static const char *const *read_row(Trino *trino, GError **error)
+static const char *const *read_row(Trino *trino, const char *table, GError **error)
 {
     Pool *pool = trino->base.pool;
     const GPtrArray *rows = trino_client_rows(
         trino->client, pool,
         pool_printf(pool,
                     "SELECT owner, machine, process, renewed > localtimestamp - INTERVAL '%d' SECOND, uses FROM %s",
-                    LEASE_SECONDS, lock_table(trino)),
+                    LEASE_SECONDS, table),
         error);
     if (rows && rows->len != 1)
         error_set(error, ERROR_FAILED, "starload_lock must have one row; if no run is going on, drop that table");
@@ -73,8 +73,18 @@ static const char *const *read_row(Trino *trino, GError **error)
 
 gboolean trino_is_locked(Warehouse *warehouse)
 {
-    const char *const *row = read_row((Trino *)warehouse, NULL);
+    const char *const *row = read_row((Trino *)warehouse, lock_table((Trino *)warehouse), NULL);
     return row && owner_lives(warehouse->pool, row);
+}
+
+gboolean trino_is_locked_in(Trino *trino, const char *schema, GError **error)
+{
+    Pool *pool = trino->base.pool;
+    const char *const *row =
+        read_row(trino, pool_printf(pool, "%s.starload_lock", text_quote(pool, schema, '"')), error);
+    if (*error && strstr((*error)->message, "_NOT_FOUND"))
+        g_clear_error(error);
+    return row && owner_lives(pool, row);
 }
 
 static gboolean fail_lost(GError **error)
@@ -137,7 +147,7 @@ TrinoLock *trino_lock_take(Trino *trino, gboolean *had_owner, GError **error)
                         .is_mine = pool_printf(pool, "owner = '%s'", trino->token),
                         .renewed_at = g_get_monotonic_time()};
     const char *machine = text_quote(pool, this_machine(pool), '\''), *process = describe_process(pool, getpid());
-    const char *const *row = read_row(trino, error);
+    const char *const *row = read_row(trino, lock->table, error);
     const char *sql = NULL;
     if (row && owner_lives(pool, row)) {
         warehouse_fail_locked(error);

@@ -105,7 +105,7 @@ static gboolean open_trino(Warehouse *warehouse, GError **error)
     if (!provide_schemas(trino, error) || !(trino->lock = trino_lock_take(trino, &had_owner, error)))
         return FALSE;
     trino->address.tag = pool_printf(pool, "%s%s */ ", trino->mark, trino->token);
-    return !had_owner || trino_recover(trino, error);
+    return (!had_owner || trino_recover(trino, error)) && trino_take_staging(trino, error);
 }
 
 static void discard_pending(Trino *trino)

@@ -52,6 +52,8 @@ gboolean trino_lock_store(TrinoLock *lock, const char *journal, GError **error);
 gboolean trino_lock_check(TrinoLock *lock, GError **error);
 void trino_lock_release(TrinoLock *lock);
 gboolean trino_is_locked(Warehouse *warehouse);
+/* The same for another warehouse in the catalog. */
+gboolean trino_is_locked_in(Trino *trino, const char *schema, GError **error);
 
 /* ---- trino_journal.c: all or nothing without transactions. */
 
@@ -62,5 +64,10 @@ gboolean trino_commit(Warehouse *warehouse, GError **error);
 gboolean trino_recover(Trino *trino, GError **error);
 
 extern const Backend TRINO_BACKEND;
+
+/* ---- sharing.c */
+
+/* With the lock held. Fails with ERROR_LOCKED while another warehouse is using the staging schema. */
+gboolean trino_take_staging(Trino *trino, GError **error);
 
 #endif

@@ -59,6 +59,34 @@ CASE(a_renamed_or_copied_file_is_the_same_file_and_its_name_is_free)
     expect_rows("SELECT sale FROM Visits", "1\n2\n1");
 }
 
+CASE(a_copy_that_comes_with_its_file_is_no_delivery_until_it_is_written_over)
+{
+    write_job(VISITS("changed='replace'"));
+    deliver(1, "a", "1,10\n");
+    deliver(1, "b", "1,10\n");
+    load(1);
+    expect_rows("SELECT amount FROM Visits", "10");
+    deliver(2, "b", "2,20\n");
+    load(2);
+    expect_rows("SELECT amount FROM Visits", "10\n20");
+    deliver(3, "a", "1,11\n");
+    deliver(3, "0", "1,11\n");
+    load(3);
+    expect_rows("SELECT amount FROM Visits", "11\n20");
+    deliver(1, "0", "1,10\n");
+    load(4);
+    expect_rows("SELECT amount FROM Visits", "11\n20");
+}
+
+CASE(files_that_are_written_alike_at_one_moment_are_each_loaded)
+{
+    write_job(VISITS(""));
+    for (int i = 0; i < 4; i++)
+        write_file(text("in/%d.csv", i), "sale,amount\n1,10\n");
+    load(1);
+    expect_step("Visits", "inserted=4");
+}
+
 CASE(a_renamed_file_that_is_edited_withdraws_its_own_rows)
 {
     write_job(VISITS("changed='replace'"));
@@ -148,6 +176,20 @@ CASE(nor_is_one_of_an_event)
     rename_file("b.csv", "in/b.csv");
     load(3);
     expect_rows("SELECT amount, note FROM Sales", "15 | gift");
+}
+
+CASE(a_new_column_is_not_filled_with_what_a_file_that_is_gone_may_have_corrected)
+{
+    write_job(SALES_WITH("", ""));
+    write_file("in/a.csv", "sale,amount,note\n1,10,old\n");
+    write_file("in/b.csv", "sale,amount,note\n1,10,new\n");
+    load(1);
+    rename_file("in/b.csv", "b.csv");
+    write_job(SALES_WITH("", "<column name='note'/>"));
+    load_fails(2, "in/a.csv:2 | b.csv | put it back");
+    rename_file("b.csv", "in/b.csv");
+    load(2);
+    expect_rows("SELECT note FROM Sales", "new");
 }
 
 CASE(a_new_column_is_filled_from_the_first_file_that_has_it)

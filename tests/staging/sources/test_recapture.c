@@ -106,6 +106,36 @@ CASE(an_index_that_the_triggers_do_not_know_stops_the_step_once_it_has_cost_a_ro
     expect_rows(KINDS, "2 | axe\n3 | awl\n4 | adze\n5 | saw\n6 | axe");
 }
 
+CASE(a_newer_trigger_that_writes_to_the_table_stops_the_step_until_it_fires_last)
+{
+    begin(TOOLS("", ""), MAKE_TOOLS FOUR "CREATE TABLE audit (n);");
+    source_sql("CREATE TRIGGER counts AFTER INSERT ON tools BEGIN INSERT INTO audit SELECT count(*) FROM tools; END");
+    load(2);
+    source_sql(
+        "CREATE TRIGGER shouts AFTER INSERT ON tools BEGIN UPDATE tools SET kind = upper(kind) WHERE id = NEW.id; END;"
+        "INSERT INTO tools (id, kind) VALUES (5, 'file')");
+    load_fails(3, "newer trigger | starload capture");
+    starload(0, CAPTURE);
+    source_sql("INSERT INTO tools (id, kind) VALUES (6, 'rasp')");
+    load(3);
+    expect_rows(KINDS " WHERE id > 4", "5 | FILE\n6 | RASP");
+}
+
+CASE(a_source_that_is_restored_from_a_backup_needs_a_new_capture)
+{
+    begin(TOOLS("", ""), MAKE_TOOLS FOUR);
+    source_sql(text("VACUUM INTO '%s'; DELETE FROM tools WHERE id = 1", case_path("backup.db")));
+    load(2);
+    rename_file("backup.db", "source.db");
+    load_fails(3, "restored from a backup | drop the capture");
+    source_sql("INSERT INTO tools (id, kind) VALUES (5, 'file'), (6, 'rasp')");
+    load_fails(3, "restored from a backup");
+    starload(0, CAPTURE " --drop");
+    starload(0, CAPTURE);
+    load(3);
+    expect_rows("SELECT id FROM Tools", "1\n2\n3\n4\n5\n6");
+}
+
 CASE(a_column_that_is_not_recorded_stops_a_step_that_would_take_it)
 {
     begin(TOOLS("", "<columns/>"), MAKE_TOOLS FOUR);

@@ -64,10 +64,26 @@ CASE(an_adopted_tables_types_lose_nothing_and_its_rows_need_a_mode)
 
 CASE(a_first_row_of_data_is_no_header)
 {
-    static const char *const data[] = {"1,Oslo,2024-01-05\n2,Rome,2024-01-06\n", "Oslo;1,5\nRome;2\n", "Oslo,7\n",
-                                       "Oslo,,true\nRome,3,false\n", "2001,2002\n2003,2004\n"};
-    static const char *const headers[] = {"land,2022,2023\nNO,1.5,2.5\n", "id,1,2\n7,8,9\n", "shop,2024-01-01\nEly,4\n",
-                                          "a,b\nc,d\n", "a,b\n"};
+    static const char *const data[] = {"1,Oslo,2024-01-05\n2,Rome,2024-01-06\n",
+                                       "Oslo;1,5\nRome;2\n",
+                                       "Oslo,7\n",
+                                       "Oslo,,true\nRome,3,false\n",
+                                       "2001,2002\n2003,2004\n",
+                                       "a@b.no,x\nc@d.no,y\n",
+                                       "x,$12.50\ny,$3\n",
+                                       "x,10:30\ny,9:15\n",
+                                       "C1,12\nC2,n/a\nC3,4\n",
+                                       "2024,2000\n2024,12\n"};
+    static const char *const headers[] = {"land,2022,2023\nNO,1.5,2.5\n",
+                                          "id,1,2\n7,8,9\n",
+                                          "shop,2024-01-01\nEly,4\n",
+                                          "a,b\nc,d\n",
+                                          "a,b\n",
+                                          "a,b\nc@d.no,y\n",
+                                          "a,b\ny,$3\n",
+                                          "a,b\ny,9:15\n",
+                                          "a,b\n2,n/a\n3,4\n",
+                                          "2020,2010\n7,12\n"};
     write_job("<stage name='T'><files path='a.csv'/></stage>");
     for (size_t i = 0; i < G_N_ELEMENTS(data); i++) {
         write_file("a.csv", data[i]);
@@ -88,6 +104,11 @@ CASE(a_later_file_without_its_header_adds_no_columns)
     load(1);
     write_file("in/b.csv", "2,Rome\n3,Lima\n");
     load_fails(2, "b.csv:1 | looks like data");
+    write_file("in/b.csv", "two,Rome\nthree,Lima\n");
+    load_fails(2, "b.csv | none of the table's columns | header=\"false\"");
+    write_job("<table name='T' mode='append'><files path='in' header='true'/></table>");
+    load(2);
+    expect_rows("SELECT id, two FROM T", "1 | NULL\nNULL | three");
 }
 
 CASE(each_json_delivery_must_have_each_member)
