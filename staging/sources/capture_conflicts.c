@@ -41,7 +41,7 @@ static IndexText read_index(Pool *pool, const char *statement)
     IndexText index = {pool_array(pool), NULL};
     const Token *token = sql_tokens(pool, statement), *first = NULL;
     for (int depth = 0; token_exists(token) && !(first && depth == 0); token++) {
-        if (depth == 1 && token_is(token, ", )"))
+        if (first && depth == 1 && token_is(token, ", )"))
             array_add(index.terms, text_between(pool, first, token - 1 - token_is(token - 1, "ASC DESC")));
         depth += token_is(token, "(") - token_is(token, ")");
         if (depth == 1 && token_is(token, "( ,"))
