@@ -10,11 +10,6 @@ typedef struct {
     const char *condition; /* of a partial index, or NULL */
 } IndexText;
 
-static const char *literal(const Capture *capture, const char *text)
-{
-    return text_quote(capture->pool, text, '\'');
-}
-
 GPtrArray *sqlite_row_identity(const Capture *capture)
 {
     GPtrArray *names = pool_array(capture->pool);
@@ -22,7 +17,7 @@ GPtrArray *sqlite_row_identity(const Capture *capture)
                                          "SELECT x.name FROM pragma_index_list(%s) i, pragma_index_xinfo(i.name) x\n"
                                          "WHERE i.origin = 'pk' AND x.key\n"
                                          "  AND NOT EXISTS (SELECT 1 FROM pragma_index_xinfo(i.name) WHERE cid = -1)",
-                                         literal(capture, capture->name));
+                                         capture_literal(capture, capture->name));
     FOR_EACH (SqlRow, row, rows)
         array_add(names, row[0]);
     if (names->len == 0)
@@ -67,8 +62,9 @@ static const char *conflict_of(const Capture *capture, const char *name, const c
 {
     Pool *pool = capture->pool;
     const IndexText index = read_index(pool, statement ? statement : "");
-    const GPtrArray *parts = capture_rows(
-        capture, "SELECT name, coll FROM pragma_index_xinfo(%s) WHERE key ORDER BY seqno", literal(capture, name));
+    const GPtrArray *parts =
+        capture_rows(capture, "SELECT name, coll FROM pragma_index_xinfo(%s) WHERE key ORDER BY seqno",
+                     capture_literal(capture, name));
     GPtrArray *tests = pool_array(pool);
     for (guint i = 0; i < parts->len; i++) {
         SqlRow *part = parts->pdata[i];
@@ -92,7 +88,7 @@ GPtrArray *sqlite_conflicts(const Capture *capture)
         capture_rows(capture,
                      "SELECT i.name, m.sql FROM pragma_index_list(%s) i\n"
                      "LEFT JOIN sqlite_master m ON m.type = 'index' AND m.name = i.name WHERE i.\"unique\"",
-                     literal(capture, capture->name));
+                     capture_literal(capture, capture->name));
     array_add(conflicts, capture_list(capture, sqlite_row_identity(capture), "@ = NEW.@", " AND "));
     FOR_EACH (SqlRow, row, indexes)
         array_add(conflicts, conflict_of(capture, row[0], row[1]));

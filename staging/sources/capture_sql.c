@@ -29,3 +29,8 @@ const char *capture_list(const Capture *capture, const GPtrArray *names, const c
         array_add(items, pool_take(capture->pool, g_strjoinv(text_quote(capture->pool, name, '"'), pieces)));
     return text_join(capture->pool, items, separator);
 }
+
+const char *capture_literal(const Capture *capture, const char *text)
+{
+    return text_quote(capture->pool, text, '\'');
+}

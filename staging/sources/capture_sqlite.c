@@ -11,11 +11,6 @@ static const char TIME[] =
     "datetime(k.micros / 1000000, 'unixepoch') || '.' || substr('00000' || (k.micros % 1000000), -6)";
 static const char *const EVENTS[] = {"INSERT", "UPDATE", "DELETE"};
 
-static const char *literal(const Capture *capture, const char *text)
-{
-    return text_quote(capture->pool, text, '\'');
-}
-
 static const char *own_name(const Capture *capture, const char *purpose)
 {
     return pool_printf(capture->pool, "starload_%s_%s", purpose, capture->name);
@@ -24,14 +19,14 @@ static const char *own_name(const Capture *capture, const char *purpose)
 static GPtrArray *describe(const Capture *capture, const char *table)
 {
     return capture_rows(capture, "SELECT name, type FROM pragma_table_xinfo(%s) WHERE hidden <> 1",
-                        literal(capture, table));
+                        capture_literal(capture, table));
 }
 
 static const char *find_table(const Capture *capture, const char *name)
 {
     const GPtrArray *rows =
         capture_rows(capture, "SELECT name FROM sqlite_master WHERE type = 'table' AND name = %s COLLATE NOCASE",
-                     literal(capture, name));
+                     capture_literal(capture, name));
     return rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
 }
 
@@ -46,8 +41,8 @@ static void find(Capture *capture, const char *table)
         array_add(capture->columns, row[0]);
     if (!find_table(capture, own_name(capture, "changes")))
         return;
-    const GPtrArray *rows =
-        capture_rows(capture, "SELECT id FROM starload_captures WHERE name = %s", literal(capture, capture->name));
+    const GPtrArray *rows = capture_rows(capture, "SELECT id FROM starload_captures WHERE name = %s",
+                                         capture_literal(capture, capture->name));
     capture->id = rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
 }
 
@@ -64,7 +59,7 @@ static const char *record_from(const Capture *capture, const char *type, const c
                        "SELECT k.version, %s, '%s', %s FROM starload_captures k%s k.name = %s;\n",
                        capture->changes, capture_list(capture, capture->columns, "@", ", "), TIME, type,
                        capture_list(capture, capture->columns, pattern, ", "), *rows ? rows : " WHERE",
-                       literal(capture, capture->name));
+                       capture_literal(capture, capture->name));
 }
 
 static const char *record(const Capture *capture, const char *type, const char *pattern)
@@ -128,7 +123,7 @@ static void create_triggers(const Capture *capture)
     for (size_t i = 0; i < G_N_ELEMENTS(EVENTS); i++)
         capture_run(capture, "CREATE TRIGGER %s AFTER %s ON %s BEGIN\n%s WHERE name = %s;\n%sEND",
                     quoted_name(capture, EVENTS[i]), EVENTS[i], capture->table, ADVANCE,
-                    literal(capture, capture->name), bodies[i]);
+                    capture_literal(capture, capture->name), bodies[i]);
 }
 
 /* Whether the triggers know each unique index that the table has now. */
@@ -136,7 +131,7 @@ static gboolean sees_replacements(const Capture *capture)
 {
     const GPtrArray *conflicts = sqlite_conflicts(capture);
     const GPtrArray *rows = capture_rows(capture, "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = %s",
-                                         literal(capture, own_name(capture, "before_INSERT")));
+                                         capture_literal(capture, own_name(capture, "before_INSERT")));
     FOR_EACH (const char, conflict, conflicts)
         if (rows->len == 0 || !strstr(*(SqlRow *)rows->pdata[0], conflict))
             return FALSE;
@@ -163,7 +158,8 @@ static gboolean is_overtaken(const Capture *capture)
         capture_rows(capture,
                      "SELECT sql %s AND EXISTS (SELECT 1 %s AND tbl_name = %s COLLATE NOCASE\n"
                      "  AND rowid > (SELECT rowid FROM sqlite_master WHERE type = 'trigger' AND name = %s))",
-                     others, others, literal(capture, capture->name), literal(capture, own_name(capture, EVENTS[0])));
+                     others, others, capture_literal(capture, capture->name),
+                     capture_literal(capture, own_name(capture, EVENTS[0])));
     FOR_EACH (SqlRow, trigger, triggers) {
         const GPtrArray *tables = sql_tables(capture->pool, trigger[0]);
         FOR_EACH (const TableName, table, tables)
@@ -178,8 +174,9 @@ static gboolean has_triggers(const Capture *capture)
     return capture_rows(
                capture,
                "SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = %s AND name IN (%s, %s, %s)",
-               literal(capture, capture->name), literal(capture, own_name(capture, EVENTS[0])),
-               literal(capture, own_name(capture, EVENTS[1])), literal(capture, own_name(capture, EVENTS[2])))
+               capture_literal(capture, capture->name), capture_literal(capture, own_name(capture, EVENTS[0])),
+               capture_literal(capture, own_name(capture, EVENTS[1])),
+               capture_literal(capture, own_name(capture, EVENTS[2])))
                ->len == G_N_ELEMENTS(EVENTS);
 }
 
@@ -221,7 +218,7 @@ static gboolean add_columns(const Capture *capture)
 
 static void record_present_rows(const Capture *capture)
 {
-    const char *name = literal(capture, capture->name);
+    const char *name = capture_literal(capture, capture->name);
     if (capture->id) {
         capture_run(capture, "%s WHERE name = %s", ADVANCE, name);
         capture_run(capture,
@@ -248,7 +245,7 @@ static void start(Capture *capture)
         capture_run(capture, "CREATE TABLE IF NOT EXISTS starload_captures (name TEXT PRIMARY KEY, id TEXT, version "
                              "INTEGER, micros INTEGER)");
         capture_run(capture, "INSERT OR REPLACE INTO starload_captures VALUES (%s, lower(hex(randomblob(8))), 0, 0)",
-                    literal(capture, capture->name));
+                    capture_literal(capture, capture->name));
         capture_run(capture, "CREATE TABLE %s (_commit_version INTEGER, _commit_timestamp TEXT, _change_type TEXT)",
                     capture->changes);
         capture_run(capture, "CREATE INDEX %s ON %s (_commit_version)",
@@ -267,7 +264,7 @@ static void stop(Capture *capture)
     capture_run(capture, "BEGIN IMMEDIATE");
     drop_triggers(capture);
     capture_run(capture, "DROP TABLE %s", capture->changes);
-    capture_run(capture, "DELETE FROM starload_captures WHERE name = %s", literal(capture, capture->name));
+    capture_run(capture, "DELETE FROM starload_captures WHERE name = %s", capture_literal(capture, capture->name));
     if (capture_rows(capture, "SELECT name FROM starload_captures")->len == 0)
         capture_run(capture, "DROP TABLE starload_captures");
 }
@@ -298,8 +295,8 @@ static const char *position_at(const Capture *capture, gint64 version)
 
 static const char *position(const Capture *capture)
 {
-    const GPtrArray *rows =
-        capture_rows(capture, "SELECT version FROM starload_captures WHERE name = %s", literal(capture, capture->name));
+    const GPtrArray *rows = capture_rows(capture, "SELECT version FROM starload_captures WHERE name = %s",
+                                         capture_literal(capture, capture->name));
     return position_at(capture, rows->len ? text_integer(*(SqlRow *)rows->pdata[0]) : 0);
 }
 
