@@ -20,6 +20,7 @@ void source_identify(const Node *node, Source *source);
 void source_identify_through(Pool *pool, Source *source, const Source *stage);
 /* Fills in what each step's SQL reads, and makes `staging.<step>` in it the job's own. */
 void steps_find_reads(const Job *job);
+void steps_find_stored_reads(const Job *job, const StoredSql *stored);
 void schedule_build(const Node *node, Schedule *schedule);
 /* Resolves the names that steps give each other, and puts the steps into the job in running order. */
 void steps_link(Job *job, const GPtrArray *drafts);

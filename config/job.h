@@ -2,6 +2,7 @@
 #ifndef CONFIG_JOB_H
 #define CONFIG_JOB_H
 
+#include "core/sql_reads.h"
 #include "core/table.h"
 #include "core/value.h"
 
@@ -185,8 +186,17 @@ typedef struct {
     Home home; /* job_load() fills it in for itself */
 } JobOptions;
 
+/* The SQL that users have stored in a warehouse. Both give statements, and none if there is no such thing. */
+typedef struct StoredSql StoredSql;
+struct StoredSql {
+    GPtrArray *(*of_view)(const StoredSql *stored, const TableName *name);
+    GPtrArray *(*of_functions)(const StoredSql *stored, const GPtrArray *names);
+};
+
 /* Fails with ERROR_USAGE and one `file:line: message` line for each fault. */
 Job *job_load(const char *path, const JobOptions *options, GError **error);
+/* Adds what the steps read through views and functions, and orders them again. */
+void job_follow_stored_sql(Job *job, const StoredSql *stored);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 

@@ -166,10 +166,18 @@ static void wait_for_reads(const Job *job, gboolean is_above)
         FOR_EACH (Step, other, step->reads) {
             guint place = 0;
             g_ptr_array_find(job->steps, other, &place);
-            if (other != step && (place < i) == is_above && !step_waits_for(other, step))
+            if (other != step && (place < i) == is_above && !step_waits_for(other, step) &&
+                !step_waits_for(step, other))
                 g_ptr_array_add(step->waits_for, other);
         }
     }
+}
+
+static void order_by_reads(Job *job)
+{
+    wait_for_reads(job, TRUE);
+    wait_for_reads(job, FALSE);
+    order_steps(job);
 }
 
 /* The same SQL over a stage that is filled from elsewhere is another source. */
@@ -189,8 +197,12 @@ void steps_link(Job *job, const GPtrArray *drafts)
     FOR_EACH (const Draft, draft, drafts)
         link_step(job, draft);
     steps_find_reads(job);
-    wait_for_reads(job, TRUE);
-    wait_for_reads(job, FALSE);
-    order_steps(job);
+    order_by_reads(job);
     identify_through_stages(job);
+}
+
+void job_follow_stored_sql(Job *job, const StoredSql *stored)
+{
+    steps_find_stored_reads(job, stored);
+    order_by_reads(job);
 }

@@ -10,7 +10,7 @@
 typedef struct Level Level;
 struct Level {
     Level *outer;
-    gboolean is_call; /* of a function that has FROM or IN among its arguments */
+    gboolean is_odd_call; /* of a function that has FROM or IN among its arguments */
     gboolean is_in_from, is_in_with, is_recursive;
     GPtrArray *queries;   /* the names that its WITH has given so far */
     const char *defining; /* and the one that it is giving, which still means the table */
@@ -23,10 +23,10 @@ typedef struct {
     GPtrArray *tables;
 } Walk;
 
-static void enter(Walk *walk, gboolean is_call)
+static void enter(Walk *walk, gboolean is_odd_call)
 {
     Level *level = POOL_NEW(walk->pool, Level, 1);
-    *level = (Level){walk->level, is_call, walk->awaits_table, .queries = pool_array(walk->pool)};
+    *level = (Level){walk->level, is_odd_call, walk->awaits_table, .queries = pool_array(walk->pool)};
     walk->level = level;
 }
 
@@ -76,7 +76,7 @@ static gboolean precedes_table(Level *level, const Token *token)
 {
     const gboolean is_from =
         token_is(token, "FROM") && !(token_is(token - 1, "DISTINCT") && token_is(token - 2, "IS NOT"));
-    if (level->is_call)
+    if (level->is_odd_call)
         return FALSE;
     if (is_from || token_is(token, "JOIN") || (token_is(token, "USING") && !token_is(token + 1, "(")))
         return level->is_in_from = TRUE;
@@ -115,6 +115,20 @@ GPtrArray *sql_names(Pool *pool, const char *statement)
     GPtrArray *names = pool_array(pool);
     for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++)
         if (token_is_name(token))
+            array_add(names, token->text);
+    return names;
+}
+
+static gboolean is_call(const Token *token)
+{
+    return token_is_name(token) && token_is(token + 1, "(");
+}
+
+GPtrArray *sql_calls(Pool *pool, const char *statement)
+{
+    GPtrArray *names = pool_array(pool);
+    for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++)
+        if (is_call(token) && name_index(names, token->text) < 0)
             array_add(names, token->text);
     return names;
 }
@@ -167,10 +181,9 @@ gboolean sql_is_steady(Pool *pool, const char *condition)
         "abs round floor ceil mod greatest least length lower upper trim ltrim rtrim replace substr substring date "
         "date_trunc year month day";
     for (const Token *token = sql_tokens(pool, condition); token_exists(token); token++) {
-        const gboolean is_call = token_is_name(token) && token_is(token + 1, "(");
         if (token_is(token, "SELECT TABLE current_date current_time current_timestamp localtime localtimestamp") ||
             (token->kind == TOKEN_STRING && word_index(clock_texts, token->text) >= 0) ||
-            (is_call && (!token_is(token, steady_calls) || token_is(token + 2, ")"))))
+            (is_call(token) && (!token_is(token, steady_calls) || token_is(token + 2, ")"))))
             return FALSE;
     }
     return sql_tables(pool, condition)->len == 0;

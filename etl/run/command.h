@@ -21,7 +21,7 @@ typedef struct {
     Pool *pool;
     Options options;
     Instant as_of;
-    const Job *job;
+    Job *job;
     gboolean reads_sources;
     GPtrArray *arguments; /* those after the job */
     Form form;

@@ -67,8 +67,8 @@ void command_run(Call *call)
     /* A wrong name is told without waiting for the warehouse. */
     if (!call->error)
         choose_steps(call);
-    const Status status =
-        run_open(&run, call) && run_start(&run, RUN_LOAD) ? run_steps(&run, choose_steps(call)) : STATUS_FAILED;
+    const gboolean has_started = run_open(&run, call) && run_follow_stored_sql(&run) && run_start(&run, RUN_LOAD);
+    const Status status = has_started ? run_steps(&run, choose_steps(call)) : STATUS_FAILED;
     run_close(&run, status);
     outcomes_print(&run, status);
     call->status = status == STATUS_OK ? EXIT_DONE : EXIT_FAULT;

@@ -43,6 +43,11 @@ void run_commit(Run *run, Work *work);
 void run_log_failure(Run *run, const Work *work, const char *message);
 void run_close(Run *run, Status status);
 
+/* ---- stored_sql.c */
+
+/* Makes the job's steps wait for what they read through views and functions. FALSE on an error, which is the call's. */
+gboolean run_follow_stored_sql(Run *run);
+
 /* ---- step.c */
 
 /* A step's turn in a run. */

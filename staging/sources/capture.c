@@ -118,11 +118,10 @@ static Recapture find_recapture(const Capture *capture, const char *unread, cons
     FOR_EACH (SqlRow, start, starts) {
         const char *earlier =
             pool_printf(capture->pool, "%s AND c._commit_version < %" G_GINT64_FORMAT, read, text_integer(start[0]));
-        const GPtrArray *counts =
-            capture_rows(capture, "SELECT count(*) FROM (%s) q",
-                         capture->engine->select(capture, earlier, pool_array(capture->pool), NULL));
+        const char *count = capture_value(capture, "SELECT count(*) FROM (%s) q",
+                                          capture->engine->select(capture, earlier, pool_array(capture->pool), NULL));
         recapture.is_due = instant_parse(start[1], &recapture.began);
-        recapture.earlier_rows = counts->len ? text_integer(*(SqlRow *)counts->pdata[0]) : 0;
+        recapture.earlier_rows = text_integer(count);
     }
     return recapture;
 }

@@ -66,6 +66,8 @@ extern const CaptureEngine SQLITE_CAPTURE, POSTGRES_CAPTURE;
 void capture_run(const Capture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* No rows on an error. */
 GPtrArray *capture_rows(const Capture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The first value of the first row, or NULL. */
+const char *capture_value(const Capture *capture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *capture_literal(const Capture *capture, const char *text);
 /* The pattern for each name, with the quoted name for each @. */
 const char *capture_list(const Capture *capture, const GPtrArray *names, const char *pattern, const char *separator);

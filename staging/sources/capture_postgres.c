@@ -8,6 +8,8 @@
 enum { LONGEST_OWN_NAME = 63 };
 enum { AT_NAME, AT_SCHEMA, AT_TABLE };
 
+typedef enum { TRIGGERS_SOUND, TRIGGERS_OUTDATED, TRIGGERS_BROKEN } Triggers;
+
 static const char *literal(const Capture *capture, const char *text)
 {
     g_autoptr(GString) escaped = g_string_new(text);
@@ -43,17 +45,21 @@ static void find(Capture *capture, const char *table)
                         literal(capture, capture->table));
     FOR_EACH (SqlRow, column, rows)
         array_add(capture->columns, column[0]);
-    rows = capture_rows(capture, "SELECT to_regclass(%s)::oid", literal(capture, capture->changes));
-    capture->id = rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
+    capture->id = capture_value(capture, "SELECT to_regclass(%s)::oid", literal(capture, capture->changes));
 }
 
-static gboolean has_triggers(const Capture *capture)
+/* Triggers are made to fire in every session, a replica's too. ENABLE TRIGGER puts them back as ordinary ones, which
+ * shows that they have been off. A table of changes without its comment has had ordinary ones from the start. */
+static Triggers find_triggers(const Capture *capture)
 {
-    return capture_rows(capture,
-                        "SELECT tgname FROM pg_trigger WHERE tgrelid = %s::regclass AND tgenabled <> 'D'\n"
-                        "AND tgname IN ('starload_capture', 'starload_capture_truncate')",
-                        literal(capture, capture->table))
-               ->len == 2;
+    const char *state = capture_value(capture,
+                                      "SELECT CASE WHEN count(*) < 2 THEN %d WHEN bool_and(tgenabled = 'A') THEN %d\n"
+                                      "  WHEN obj_description(%s::regclass, 'pg_class') IS NULL THEN %d ELSE %d END\n"
+                                      "FROM pg_trigger WHERE tgrelid = %s::regclass AND tgenabled IN ('A', 'O')\n"
+                                      "  AND tgname IN ('starload_capture', 'starload_capture_truncate')",
+                                      TRIGGERS_BROKEN, TRIGGERS_SOUND, literal(capture, capture->changes),
+                                      TRIGGERS_OUTDATED, TRIGGERS_BROKEN, literal(capture, capture->table));
+    return state ? (Triggers)text_integer(state) : TRIGGERS_BROKEN;
 }
 
 /* The comment on the table of changes is the number of the table's last column when its rows were recorded. One that
@@ -84,7 +90,7 @@ static void start(Capture *capture)
     const char *changes = capture->changes, *table = capture->table;
     if (capture->id)
         find_untold(capture);
-    const gboolean was_recording = capture->id && has_triggers(capture) && capture->untold->len == 0;
+    const gboolean was_recording = capture->id && find_triggers(capture) == TRIGGERS_SOUND && capture->untold->len == 0;
     /* It runs with its owner's rights, so that the table's writers need none on the table of changes. */
     const char *body =
         pool_printf(capture->pool,
@@ -122,6 +128,10 @@ static void start(Capture *capture)
         table, changes);
     capture_run(capture, "CREATE TRIGGER starload_capture_truncate BEFORE TRUNCATE ON %s EXECUTE FUNCTION %s()", table,
                 changes);
+    capture_run(
+        capture,
+        "ALTER TABLE %s ENABLE ALWAYS TRIGGER starload_capture, ENABLE ALWAYS TRIGGER starload_capture_truncate",
+        table);
     if (capture->id)
         capture_run(capture, "INSERT INTO %s DEFAULT VALUES", changes);
     capture_run(capture, "INSERT INTO %s (new_row) SELECT to_jsonb(starload_row.*) FROM %s starload_row", changes,
@@ -138,16 +148,19 @@ static void stop(Capture *capture)
 static void inspect(Capture *capture)
 {
     find_untold(capture);
-    if (!has_triggers(capture) && !*capture->error)
+    const Triggers triggers = find_triggers(capture);
+    capture->is_outdated = triggers == TRIGGERS_OUTDATED;
+    if (triggers == TRIGGERS_BROKEN && !*capture->error)
         error_set(capture->error, ERROR_FAILED,
-                  "the triggers that record changes of %s are gone or disabled; run `starload capture` for it again",
+                  "the triggers that record changes of %s are gone, or have been disabled; run `starload capture` for "
+                  "it again",
                   capture->name);
 }
 
 static const char *position(const Capture *capture)
 {
-    const GPtrArray *rows = capture_rows(capture, "SELECT txid_current_snapshot()::text");
-    return rows->len ? *(SqlRow *)rows->pdata[0] : "";
+    const char *snapshot = capture_value(capture, "SELECT txid_current_snapshot()::text");
+    return snapshot ? snapshot : "";
 }
 
 static const char *between(const Capture *capture, const char *from, const char *to, gboolean *has_gap)

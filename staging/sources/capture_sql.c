@@ -21,6 +21,16 @@ GPtrArray *capture_rows(const Capture *capture, const char *format, ...)
     return rows ? rows : pool_array(capture->pool);
 }
 
+const char *capture_value(const Capture *capture, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const GPtrArray *rows = capture_rows(capture, "%s", sql);
+    return rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
+}
+
 const char *capture_list(const Capture *capture, const GPtrArray *names, const char *pattern, const char *separator)
 {
     g_auto(GStrv) pieces = g_strsplit(pattern, "@", -1);

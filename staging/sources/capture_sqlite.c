@@ -9,6 +9,7 @@ static const char ADVANCE[] = "UPDATE starload_captures SET version = version + 
                               "  CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER) * 1000)";
 static const char TIME[] =
     "datetime(k.micros / 1000000, 'unixepoch') || '.' || substr('00000' || (k.micros % 1000000), -6)";
+static const char BEFORE_TIME[] = " at "; /* in a position, after the version */
 static const char *const EVENTS[] = {"INSERT", "UPDATE", "DELETE"};
 
 static const char *own_name(const Capture *capture, const char *purpose)
@@ -24,10 +25,8 @@ static GPtrArray *describe(const Capture *capture, const char *table)
 
 static const char *find_table(const Capture *capture, const char *name)
 {
-    const GPtrArray *rows =
-        capture_rows(capture, "SELECT name FROM sqlite_master WHERE type = 'table' AND name = %s COLLATE NOCASE",
-                     capture_literal(capture, name));
-    return rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
+    return capture_value(capture, "SELECT name FROM sqlite_master WHERE type = 'table' AND name = %s COLLATE NOCASE",
+                         capture_literal(capture, name));
 }
 
 static void find(Capture *capture, const char *table)
@@ -41,9 +40,8 @@ static void find(Capture *capture, const char *table)
         array_add(capture->columns, row[0]);
     if (!find_table(capture, own_name(capture, "changes")))
         return;
-    const GPtrArray *rows = capture_rows(capture, "SELECT id FROM starload_captures WHERE name = %s",
-                                         capture_literal(capture, capture->name));
-    capture->id = rows->len ? *(SqlRow *)rows->pdata[0] : NULL;
+    capture->id = capture_value(capture, "SELECT id FROM starload_captures WHERE name = %s",
+                                capture_literal(capture, capture->name));
 }
 
 static const char *quoted_name(const Capture *capture, const char *purpose)
@@ -130,10 +128,10 @@ static void create_triggers(const Capture *capture)
 static gboolean sees_replacements(const Capture *capture)
 {
     const GPtrArray *conflicts = sqlite_conflicts(capture);
-    const GPtrArray *rows = capture_rows(capture, "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = %s",
-                                         capture_literal(capture, own_name(capture, "before_INSERT")));
+    const char *trigger = capture_value(capture, "SELECT sql FROM sqlite_master WHERE type = 'trigger' AND name = %s",
+                                        capture_literal(capture, own_name(capture, "before_INSERT")));
     FOR_EACH (const char, conflict, conflicts)
-        if (rows->len == 0 || !strstr(*(SqlRow *)rows->pdata[0], conflict))
+        if (!trigger || !strstr(trigger, conflict))
             return FALSE;
     return TRUE;
 }
@@ -283,31 +281,30 @@ static void inspect(Capture *capture)
                   fault);
 }
 
-/* A source that is restored from a backup gives out the same versions again, at other times. */
-static const char *position_at(const Capture *capture, gint64 version)
+/* NULL if that change has been pruned, or is yet to come. */
+static const char *time_of(const Capture *capture, gint64 version)
 {
-    const GPtrArray *rows =
-        capture_rows(capture, "SELECT _commit_timestamp FROM %s WHERE _commit_version = %" G_GINT64_FORMAT " LIMIT 1",
-                     capture->changes, version);
-    return pool_printf(capture->pool, "%" G_GINT64_FORMAT "%s%s", version, rows->len ? " at " : "",
-                       rows->len ? *(SqlRow *)rows->pdata[0] : "");
+    return capture_value(capture,
+                         "SELECT _commit_timestamp FROM %s WHERE _commit_version = %" G_GINT64_FORMAT " LIMIT 1",
+                         capture->changes, version);
 }
 
+/* A source that is restored from a backup gives out the same versions again, at other times. */
 static const char *position(const Capture *capture)
 {
-    const GPtrArray *rows = capture_rows(capture, "SELECT version FROM starload_captures WHERE name = %s",
-                                         capture_literal(capture, capture->name));
-    return position_at(capture, rows->len ? text_integer(*(SqlRow *)rows->pdata[0]) : 0);
+    const gint64 version = text_integer(capture_value(capture, "SELECT version FROM starload_captures WHERE name = %s",
+                                                      capture_literal(capture, capture->name)));
+    const char *time = time_of(capture, version);
+    return pool_printf(capture->pool, "%" G_GINT64_FORMAT "%s%s", version, time ? BEFORE_TIME : "", time ? time : "");
 }
 
 static const char *between(const Capture *capture, const char *from, const char *to, gboolean *has_gap)
 {
     const gint64 read = text_integer(from), last = text_integer(to);
-    const char *now = position_at(capture, read);
-    const gboolean is_restored =
-        read > last || (from && strchr(from, ' ') && strchr(now, ' ') && !g_str_equal(from, now));
+    const char *time = from && strstr(from, BEFORE_TIME) ? time_of(capture, read) : NULL;
+    const gboolean is_restored = read > last || (time && !g_str_has_suffix(from, time));
     const gint64 first = is_restored ? 1 : read + 1;
-    *has_gap = is_restored || (first <= last && !strchr(position_at(capture, first), ' '));
+    *has_gap = is_restored || (first <= last && !time_of(capture, first));
     return pool_printf(capture->pool, "c._commit_version BETWEEN %" G_GINT64_FORMAT " AND %" G_GINT64_FORMAT, first,
                        last);
 }

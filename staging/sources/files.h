@@ -38,7 +38,7 @@ GPtrArray *files_list(const Load *load);
 /* Waits while the file's last line may be unfinished. TRUE if it has waited. */
 gboolean unfinished_await(const SourceFile *file, GError **error);
 
-/* ---- ledger.c */
+/* ---- ledger.c, ledger_identity.c and ledger_selection.c */
 
 typedef struct Ledger Ledger;
 

@@ -227,6 +227,43 @@ CASE(rows_that_went_while_nothing_was_recorded_are_deleted)
     verify();
 }
 
+CASE(triggers_that_have_been_off_for_a_while_are_noticed)
+{
+    start();
+    change("ALTER TABLE {t} DISABLE TRIGGER USER");
+    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    change("ALTER TABLE {t} ENABLE TRIGGER USER");
+    load_fails(2, "have been disabled | starload capture");
+    capture("");
+    load(2);
+    expect_rows(CURRENT, "1 | adze\n2 | axe");
+}
+
+CASE(a_session_that_acts_as_a_replica_is_recorded_too)
+{
+    start();
+    within(begin("SET LOCAL session_replication_role = replica; TRUNCATE {t}; INSERT INTO {t} VALUES (1, 'adze')"),
+           "COMMIT");
+    load(2);
+    expect_rows(CURRENT, "1 | adze");
+}
+
+CASE(ordinary_triggers_are_read_on_until_a_new_capture_makes_up_for_them)
+{
+    start();
+    change("ALTER TABLE {t} ENABLE TRIGGER USER");
+    change("COMMENT ON TABLE starload_changes_{t} IS NULL");
+    change("INSERT INTO {t} VALUES (3, 'awl')");
+    within(begin("SET LOCAL session_replication_role = replica; DELETE FROM {t} WHERE id = 1"), "COMMIT");
+    load(2);
+    expect_message("out of date | starload capture");
+    expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
+    capture("");
+    load(3);
+    expect_unsaid("out of date");
+    expect_rows(CURRENT, "2 | axe\n3 | awl");
+}
+
 CASE(a_column_that_comes_with_values_needs_them_recorded)
 {
     start();

@@ -46,6 +46,24 @@ CASE(a_reader_neither_blocks_a_replace_nor_loses_its_rows)
     expect_rows("SELECT id, city FROM Place", "2 | York");
 }
 
+CASE(a_stage_that_is_read_through_functions_is_this_runs)
+{
+    write_table_job("", "");
+    write_file("a.csv", "id,city\n1,Leeds\n");
+    load(1);
+    postgres_sql(postgres_admin(),
+                 "CREATE FUNCTION {t}.cities(n integer) RETURNS SETOF text LANGUAGE plpgsql AS $$ BEGIN\n"
+                 "  IF n > 0 THEN RETURN QUERY SELECT {t}.cities(n - 1);\n"
+                 "  ELSE RETURN QUERY SELECT city FROM {t}_staging.raw; END IF; END $$;\n"
+                 "CREATE FUNCTION {t}.towns() RETURNS SETOF text BEGIN ATOMIC SELECT {t}.cities(1); END");
+    write_job_for(postgres_warehouse(), "<table name='Town'><sql>SELECT * FROM Towns() AS city</sql></table>"
+                                        "<stage name='Raw'><files path='a.csv'/></stage>");
+    load(2);
+    write_file("a.csv", "id,city\n2,York\n");
+    load_with(3, "Town");
+    expect_rows("SELECT city FROM Town", "York");
+}
+
 CASE(inferred_columns_have_native_types)
 {
     write_table_job("", "");

@@ -190,6 +190,14 @@ static const char *const WORDS[] = {
     "table_names",
         "SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
         "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",
+    "view_statement",
+        "SELECT pg_get_viewdef(c.oid) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
+        "WHERE c.relkind = 'v' AND lower(c.relname) = lower({name})\n"
+        "  AND CASE WHEN {is_bare} THEN pg_table_is_visible(c.oid) ELSE lower(n.nspname) = lower({schema_name}) END",
+    "function_bodies",
+        "SELECT CASE WHEN p.prosrc = '' THEN pg_get_functiondef(p.oid) ELSE p.prosrc END\n"
+        "FROM pg_proc p JOIN pg_language l ON l.oid = p.prolang JOIN pg_namespace n ON n.oid = p.pronamespace\n"
+        "WHERE lower(p.proname) IN ({names}) AND l.lanname IN ('sql', 'plpgsql') AND n.nspname <> 'pg_catalog'",
     "foreign_types",
         "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",

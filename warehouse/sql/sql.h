@@ -78,6 +78,8 @@ gboolean sql_next(const Sql *sql, Reader *reader);
 /* All rows of a small result, each an array of strings. */
 typedef const char *SqlRow;
 GPtrArray *sql_rows(const Sql *sql, const char *template);
+/* The first value of each row, but for NULLs. */
+GPtrArray *sql_values(const Sql *sql, const char *template);
 /* The first value of the first row, or NULL. */
 const char *sql_value(const Sql *sql, const char *template);
 gint64 sql_integer(const Sql *sql, const char *template);

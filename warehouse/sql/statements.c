@@ -37,6 +37,16 @@ GPtrArray *sql_rows(const Sql *sql, const char *template)
     return rows ? rows : pool_array(sql->pool);
 }
 
+GPtrArray *sql_values(const Sql *sql, const char *template)
+{
+    GPtrArray *values = pool_array(sql->pool);
+    const GPtrArray *rows = sql_rows(sql, template);
+    FOR_EACH (SqlRow, row, rows)
+        if (row[0])
+            array_add(values, row[0]);
+    return values;
+}
+
 const char *sql_value(const Sql *sql, const char *template)
 {
     const GPtrArray *rows = sql_rows(sql, template);

@@ -28,6 +28,10 @@ const char *const STANDARD_WORDS[] = {
     "from_number", "(CAST(@ AS {integer}) >= {bound} OR @ IS NULL)",
 
     "table_names", "SELECT table_name FROM information_schema.tables WHERE table_schema = {schema_name}",
+    "view_statement", /* {is_bare} says that {name} was written without {schema_name} */
+        "SELECT view_definition FROM information_schema.views\n"
+        "WHERE table_schema = lower({schema_name}) AND table_name = lower({name})",
+    "function_bodies", "", /* of users' functions and procedures whose lower-case names are among {names} */
     "foreign_types", "", /* the name and type of each column of {relation} that text is not assigned to uncast */
     "begin", "BEGIN",
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",

@@ -265,6 +265,7 @@ static const char *const WORDS[] = {
     "greatest_boolean", "max(#)",
     "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",
     "table_names", "SELECT name FROM {schema}.sqlite_master WHERE type IN ('table', 'view')",
+    "view_statement", "SELECT sql FROM main.sqlite_master WHERE type = 'view' AND name = {name} COLLATE NOCASE",
     "begin", "BEGIN IMMEDIATE",
     "describe", "{query}",
     "add_column", "ALTER TABLE {table} ADD COLUMN @ {type}",

@@ -60,13 +60,9 @@ Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error)
 static GPtrArray *tables_in(const Sql *outer, const char *schema)
 {
     Sql *sql = sql_scope(outer);
-    GPtrArray *names = pool_array(sql->pool);
     sql_set_string(sql, "schema_name", schema);
     sql_set_verbatim(sql, "schema", sql_name(sql, schema));
-    const GPtrArray *rows = sql_rows(sql, "{table_names}");
-    FOR_EACH (SqlRow, row, rows)
-        array_add(names, row[0]);
-    return names;
+    return sql_values(sql, "{table_names}");
 }
 
 GPtrArray *state_existing_tables(const Sql *sql)

@@ -1,4 +1,5 @@
 /* The order of steps whose SQL reads others, and the stages that it reads. */
+#include "tests/support/by_hand.h"
 #include "tests/support/star.h"
 
 #define RAW "<stage name='Raw'><files path='customers.csv'/></stage>\n"
@@ -21,6 +22,30 @@ CASE(sql_in_a_source_a_cleanse_or_a_condition_waits_for_what_it_reads)
     snapshot(1, "ann,Leeds\nbob,York\n");
     expect_order("Raw Copy Known Late Count");
     expect_rows("SELECT n FROM Count", "1");
+}
+
+CASE(sql_waits_for_and_is_skipped_with_what_it_reads_through_views)
+{
+    write_job(CUSTOMER("scd='1'", "<cleanse>CREATE VIEW Homes AS SELECT id, city FROM Customer</cleanse>"
+                                  "<cleanse>CREATE VIEW Towns AS SELECT * FROM Homes</cleanse>"));
+    snapshot(1, "ann,Leeds\n");
+    write_job("<table name='Copy'><sql>SELECT id, city FROM TOWNS</sql></table>" CUSTOMER("scd='1'", ""));
+    snapshot(2, "ann,York\n");
+    expect_order("Customer Copy");
+    expect_rows(COPIED, "ann | York");
+    remove_file("customers.csv");
+    load_fails(3, "customers.csv");
+    expect_step("Copy", "status=skipped");
+}
+
+CASE(a_stage_may_have_the_name_of_the_table_that_it_copies)
+{
+    write_job(CUSTOMER("scd='1'", ""));
+    snapshot(1, "ann,Leeds\n");
+    by_hand("CREATE TABLE Raw AS SELECT id, city FROM Customer");
+    write_job("<stage name='Raw'><sql>SELECT id, city FROM Raw</sql></stage>" COPY);
+    load(2);
+    expect_rows(COPIED, "ann | Leeds");
 }
 
 CASE(a_failed_step_holds_up_no_sql_that_only_has_a_column_of_its_name)
