@@ -1,7 +1,5 @@
 /* starload capture and <feed>, on a PostgreSQL source. */
-#include "tests/support/server.h"
-
-#include <libpq-fe.h>
+#include "tests/support/postgres.h"
 
 #define CURRENT "SELECT id, kind FROM Part WHERE EndDate IS NULL"
 #define ENDED "SELECT id, kind FROM Part WHERE EndDate IS NOT NULL"
@@ -9,6 +7,11 @@
 static void change(const char *statement)
 {
     server_sql(POSTGRES, statement);
+}
+
+static void change_as_replica(const char *statements)
+{
+    postgres_sql(postgres_admin(), text("BEGIN; SET LOCAL session_replication_role = replica; %s; COMMIT", statements));
 }
 
 static void write_parts_job(const char *table, const char *columns)
@@ -242,8 +245,7 @@ CASE(triggers_that_have_been_off_for_a_while_are_noticed)
 CASE(a_session_that_acts_as_a_replica_is_recorded_too)
 {
     start();
-    within(begin("SET LOCAL session_replication_role = replica; TRUNCATE {t}; INSERT INTO {t} VALUES (1, 'adze')"),
-           "COMMIT");
+    change_as_replica("TRUNCATE {t}; INSERT INTO {t} VALUES (1, 'adze')");
     load(2);
     expect_rows(CURRENT, "1 | adze");
 }
@@ -254,7 +256,7 @@ CASE(ordinary_triggers_are_read_on_until_a_new_capture_makes_up_for_them)
     change("ALTER TABLE {t} ENABLE TRIGGER USER");
     change("COMMENT ON TABLE starload_changes_{t} IS NULL");
     change("INSERT INTO {t} VALUES (3, 'awl')");
-    within(begin("SET LOCAL session_replication_role = replica; DELETE FROM {t} WHERE id = 1"), "COMMIT");
+    change_as_replica("DELETE FROM {t} WHERE id = 1");
     load(2);
     expect_message("out of date | starload capture");
     expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
