@@ -60,6 +60,11 @@ GPtrArray *pool_array(Pool *pool)
     return pool_own(pool, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GHashTable *pool_hash_table(Pool *pool, GHashFunc hash, GEqualFunc equal)
+{
+    return pool_own(pool, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
+}
+
 GPtrArray *array_concat(Pool *pool, const GPtrArray *first, const GPtrArray *second)
 {
     GPtrArray *both = pool_array(pool);

@@ -21,6 +21,8 @@ const char *pool_copy(Pool *pool, const char *text);
 const char *pool_printf(Pool *pool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* An array that does not own its items. */
 GPtrArray *pool_array(Pool *pool);
+/* A table that owns neither its keys nor its values. */
+GHashTable *pool_hash_table(Pool *pool, GHashFunc hash, GEqualFunc equal);
 
 /* Visits the items of a GPtrArray, which must not grow meanwhile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared here, not evaluated. */

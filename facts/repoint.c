@@ -101,7 +101,7 @@ void facts_repoint(Load *load, const Moved *moved)
     const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
     LOAD_PHASE(load, "re-pointing");
     if (!load->repointed)
-        load->repointed = pool_own(load->sql->pool, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+        load->repointed = pool_hash_table(load->sql->pool, NULL, NULL);
     FOR_EACH (Table, fact, facts)
         if (!table_is_new(fact) && (moved->since <= fact->progress.latest_fact || load->shortcuts == SHORTCUTS_OFF))
             repoint(load, fact, moved);

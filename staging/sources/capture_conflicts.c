@@ -12,14 +12,12 @@ typedef struct {
 
 GPtrArray *sqlite_row_identity(const Capture *capture)
 {
-    GPtrArray *names = pool_array(capture->pool);
     const GPtrArray *rows = capture_rows(capture,
                                          "SELECT x.name FROM pragma_index_list(%s) i, pragma_index_xinfo(i.name) x\n"
                                          "WHERE i.origin = 'pk' AND x.key\n"
                                          "  AND NOT EXISTS (SELECT 1 FROM pragma_index_xinfo(i.name) WHERE cid = -1)",
                                          capture_literal(capture, capture->name));
-    FOR_EACH (SqlRow, row, rows)
-        array_add(names, row[0]);
+    GPtrArray *names = sql_first_values(capture->pool, rows);
     if (names->len == 0)
         array_add(names, "_rowid_");
     return names;

@@ -43,8 +43,7 @@ static void find(Capture *capture, const char *table)
                         "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT "
                         "attisdropped ORDER BY attnum",
                         literal(capture, capture->table));
-    FOR_EACH (SqlRow, column, rows)
-        array_add(capture->columns, column[0]);
+    capture->columns = sql_first_values(pool, rows);
     capture->id = capture_value(capture, "SELECT to_regclass(%s)::oid", literal(capture, capture->changes));
 }
 
@@ -64,7 +63,7 @@ static Triggers find_triggers(const Capture *capture)
 
 /* The comment on the table of changes is the number of the table's last column when its rows were recorded. One that
  * was added with a default has values since that no trigger has seen. */
-static void find_untold(const Capture *capture)
+static void find_untold(Capture *capture)
 {
     const GPtrArray *rows =
         capture_rows(capture,
@@ -72,8 +71,7 @@ static void find_untold(const Capture *capture)
                      "  AND attnum > substring(obj_description(%s::regclass, 'pg_class') FROM '[0-9]+$')::int\n"
                      "  AND (atthasdef OR atthasmissing OR attidentity <> '')",
                      literal(capture, capture->table), literal(capture, capture->changes));
-    FOR_EACH (SqlRow, row, rows)
-        array_add(capture->untold, row[0]);
+    capture->untold = sql_first_values(capture->pool, rows);
 }
 
 static void note_columns(const Capture *capture)

@@ -35,9 +35,7 @@ static void find(Capture *capture, const char *table)
         return;
     capture->table = text_quote(capture->pool, capture->name, '"');
     capture->changes = text_quote(capture->pool, own_name(capture, "changes"), '"');
-    const GPtrArray *columns = describe(capture, capture->name);
-    FOR_EACH (SqlRow, row, columns)
-        array_add(capture->columns, row[0]);
+    capture->columns = sql_first_values(capture->pool, describe(capture, capture->name));
     if (!find_table(capture, own_name(capture, "changes")))
         return;
     capture->id = capture_value(capture, "SELECT id FROM starload_captures WHERE name = %s",
@@ -190,11 +188,7 @@ static const char *find_fault(const Capture *capture)
 
 static GPtrArray *recorded_columns(const Capture *capture)
 {
-    GPtrArray *names = pool_array(capture->pool);
-    const GPtrArray *rows = describe(capture, own_name(capture, "changes"));
-    FOR_EACH (SqlRow, row, rows)
-        array_add(names, row[0]);
-    return names;
+    return sql_first_values(capture->pool, describe(capture, own_name(capture, "changes")));
 }
 
 /* TRUE if any column was new. */

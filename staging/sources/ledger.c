@@ -19,11 +19,6 @@ static const char *content_key(const Ledger *ledger, const Entry *entry, const c
                        ledger->load->step->source.files.dated ? as_of : "");
 }
 
-GHashTable *ledger_index_new(Pool *pool, GHashFunc hash, GEqualFunc equal)
-{
-    return pool_own(pool, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);
-}
-
 Ledger *ledger_read(const Load *load, const Table *table)
 {
     Sql *sql = sql_scope(load->sql);
@@ -31,10 +26,10 @@ Ledger *ledger_read(const Load *load, const Table *table)
     Ledger *ledger = POOL_NEW(pool, Ledger, 1);
     *ledger = (Ledger){.load = load,
                        .entries = pool_array(pool),
-                       .by_path = ledger_index_new(pool, g_str_hash, g_str_equal),
-                       .by_file = ledger_index_new(pool, g_int64_hash, g_int64_equal),
-                       .by_content = ledger_index_new(pool, g_str_hash, g_str_equal),
-                       .originals = ledger_index_new(pool, g_int64_hash, g_int64_equal),
+                       .by_path = pool_hash_table(pool, g_str_hash, g_str_equal),
+                       .by_file = pool_hash_table(pool, g_int64_hash, g_int64_equal),
+                       .by_content = pool_hash_table(pool, g_str_hash, g_str_equal),
+                       .originals = pool_hash_table(pool, g_int64_hash, g_int64_equal),
                        .noted = pool_array(pool),
                        .lost_runs = pool_array(pool)};
     if (!table)

@@ -26,7 +26,6 @@ struct Ledger {
 
 /* "" if the stamp lacks it. */
 const char *ledger_stamp_part(Pool *pool, const char *stamp, StampPart part);
-GHashTable *ledger_index_new(Pool *pool, GHashFunc hash, GEqualFunc equal);
 /* The latest entry under the file's path, or NULL. */
 const Entry *ledger_entry_of(const Ledger *ledger, const SourceFile *file);
 /* Its key in `by_content`. */

@@ -113,7 +113,7 @@ static gboolean is_source_of(const Ledger *ledger, const SourceFile *file, const
 static void admit_unknown(Ledger *ledger, const GPtrArray *files)
 {
     Pool *pool = ledger->load->sql->pool;
-    GHashTable *sources = ledger_index_new(pool, g_str_hash, g_str_equal);
+    GHashTable *sources = pool_hash_table(pool, g_str_hash, g_str_equal);
     GPtrArray *unknown = pool_array(pool), *copies = pool_array(pool);
     FOR_EACH (SourceFile, file, files)
         if (!file->was_loaded)

@@ -25,14 +25,14 @@ static Sql *scope_new(Pool *pool, Sql like)
 {
     Sql *sql = POOL_NEW(pool, Sql, 1);
     *sql = like;
-    sql->fragments = pool_own(pool, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+    sql->fragments = pool_hash_table(pool, g_str_hash, g_str_equal);
     return sql;
 }
 
 Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error)
 {
     Sql *sql = scope_new(pool, (Sql){.pool = pool, .warehouse = warehouse, .error = error});
-    sql->work_names = pool_own(pool, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+    sql->work_names = pool_hash_table(pool, g_str_hash, g_str_equal);
     return sql;
 }
 

@@ -79,6 +79,7 @@ gboolean sql_next(const Sql *sql, Reader *reader);
 typedef const char *SqlRow;
 GPtrArray *sql_rows(const Sql *sql, const char *template);
 /* The first value of each row, but for NULLs. */
+GPtrArray *sql_first_values(Pool *pool, const GPtrArray *rows);
 GPtrArray *sql_values(const Sql *sql, const char *template);
 /* The first value of the first row, or NULL. */
 const char *sql_value(const Sql *sql, const char *template);

@@ -37,14 +37,18 @@ GPtrArray *sql_rows(const Sql *sql, const char *template)
     return rows ? rows : pool_array(sql->pool);
 }
 
-GPtrArray *sql_values(const Sql *sql, const char *template)
+GPtrArray *sql_first_values(Pool *pool, const GPtrArray *rows)
 {
-    GPtrArray *values = pool_array(sql->pool);
-    const GPtrArray *rows = sql_rows(sql, template);
+    GPtrArray *values = pool_array(pool);
     FOR_EACH (SqlRow, row, rows)
         if (row[0])
             array_add(values, row[0]);
     return values;
+}
+
+GPtrArray *sql_values(const Sql *sql, const char *template)
+{
+    return sql_first_values(sql->pool, sql_rows(sql, template));
 }
 
 const char *sql_value(const Sql *sql, const char *template)

@@ -9,7 +9,7 @@ static Catalog *catalog_new(Pool *pool)
     Catalog *catalog = POOL_NEW(pool, Catalog, 1);
     catalog->tables = pool_array(pool);
     catalog->existing = pool_array(pool);
-    catalog->saved = pool_own(pool, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    catalog->saved = pool_hash_table(pool, NULL, NULL);
     return catalog;
 }
 

@@ -33,10 +33,7 @@ static GPtrArray *existing_tables(Trino *trino, GError **error)
 {
     Pool *pool = trino->base.pool;
     const GPtrArray *rows = query(trino, pool_printf(pool, "SHOW TABLES FROM %s", trino->base.main_schema), error);
-    GPtrArray *names = pool_array(pool);
-    for (guint i = 0; rows && i < rows->len; i++)
-        array_add(names, *(SqlRow *)rows->pdata[i]);
-    return names;
+    return rows ? sql_first_values(pool, rows) : pool_array(pool);
 }
 
 /* Rows of a note's position and its table's present snapshot. */
