@@ -25,6 +25,9 @@ void schedule_build(const Node *node, Schedule *schedule);
 /* Resolves the names that steps give each other, and puts the steps into the job in running order. */
 void steps_link(Job *job, const GPtrArray *drafts);
 
+Column *step_add_column(const Node *node, Table *table, const char *name, Type type, Role role);
+/* Adds the column of a <key>, <column> or <lookup>. */
+void mapping_build(const Node *node, Step *step, Role role);
 /* Complains of a name that starload keeps for itself. */
 void check_name(const Node *node, const char *name);
 

@@ -41,17 +41,19 @@ typedef struct {
     const char *encoding; /* NULL for UTF-8 */
     const char *dated;    /* the pattern of dated snapshots' names */
     const char *root;
-    char delimiter;     /* NUL: to be found */
-    char quote;         /* NUL: none */
-    GPtrArray *columns; /* set when there is no header */
+    const char *delimiter; /* NULL: to be found */
+    char quote, escape;    /* NUL: none */
+    GPtrArray *columns;    /* set when there is no header */
     HeaderRule header;
-    int skip; /* -1: not given */
+    int skip, footer; /* -1: not given */
     const char *null_marker;
+    const GPtrArray *null_values; /* may be NULL */
     NumberStyle numbers;
     gboolean passes_over_others; /* files whose names tell no format are left out */
 } Files;
 
-#define DEFAULT_FILES ((Files){.format = FORMAT_BY_EXTENSION, .quote = '"', .skip = -1, .numbers = NUMBERS_DOUBTFUL})
+#define DEFAULT_FILES                                                                                                  \
+    ((Files){.format = FORMAT_BY_EXTENSION, .quote = '"', .skip = -1, .footer = -1, .numbers = NUMBERS_DOUBTFUL})
 
 typedef struct {
     SourceKind kind;
@@ -71,23 +73,31 @@ typedef struct {
     Files files;
 } Source;
 
+/* What means "as before" in an event. */
+typedef enum { NULLS_OVERWRITE, NULLS_KEEP, NULLS_ABSENT } Nulls;
+
 typedef struct {
     const char *at, *op, *until, *format;
+    Nulls nulls;
+    const char *unchanged;
     GPtrArray *order, *deletes, *ignores, *upserts; /* of strings */
-    gboolean states_nulls, keep_nulls, until_inclusive;
+    gboolean states_nulls, until_inclusive;
     Place place;
 } Changes;
 
 /* Where a column's values come from. */
 typedef struct {
     const Column *column;
-    GPtrArray *from; /* source columns: one, or for a lookup one for each of the dimension's keys */
-    const char *format, *fallback;
+    GPtrArray *from;      /* source columns: one, or for a lookup one for each of the dimension's keys */
+    GPtrArray *otherwise; /* as many again, any number of times, for where those give NULL; may be NULL */
+    const char *format, *fallback, *currency;
+    const GPtrArray *null_values; /* may be NULL */
     gboolean required, trim, optional;
     gboolean states_type;
     Exactness exactness;
     const Step *dimension; /* of a lookup */
     gboolean reject_late;
+    const Allowance *max_unknown; /* NULL for no limit */
     Place place;
 } Mapping;
 
@@ -210,7 +220,12 @@ gboolean step_waits_for(const Step *step, const Step *other);
 gboolean step_has_ledger(const Step *step);
 /* Whether each is also a delivery of its own, as no dated snapshot is. */
 gboolean step_files_are_deliveries(const Step *step);
+/* Whether an event may leave a column as it was before; and whether it can also set one to NULL. */
+gboolean step_carries_values(const Step *step);
+gboolean step_flags_told_values(const Step *step);
 const Mapping *step_mapping(const Step *step, const char *column);
+/* Those of `from`, and then those of `else`. */
+GPtrArray *mapping_sources(Pool *pool, const Mapping *mapping);
 /* The names of the source columns that the step's elements name, each once. */
 GPtrArray *step_source_columns(Pool *pool, const Step *step);
 /* Whether a source column is stored in staging even if it is not mapped. */

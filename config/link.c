@@ -79,6 +79,9 @@ static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
                      "each key, in order",
                      mapping->from->len, text_plural(mapping->from->len), dimension->name, keys->len,
                      text_plural(keys->len));
+    if (mapping->otherwise && keys->len > 0 && mapping->otherwise->len % keys->len != 0)
+        findings_add(findings, mapping->place, "\"else\" must list a source column for each of the %u keys of %s",
+                     keys->len, dimension->name);
     link_lookup_time(draft, mapping, column);
 }
 

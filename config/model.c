@@ -64,12 +64,27 @@ gboolean step_files_are_deliveries(const Step *step)
     return step_has_ledger(step) && !step->source.files.dated;
 }
 
+gboolean step_carries_values(const Step *step)
+{
+    return step->changes && (step->changes->nulls != NULLS_OVERWRITE || step->changes->unchanged);
+}
+
+gboolean step_flags_told_values(const Step *step)
+{
+    return step_carries_values(step) && step->changes->nulls != NULLS_KEEP;
+}
+
 const Mapping *step_mapping(const Step *step, const char *column)
 {
     FOR_EACH (const Mapping, mapping, step->mappings)
         if (name_equal(mapping->column->name, column))
             return mapping;
     return NULL;
+}
+
+GPtrArray *mapping_sources(Pool *pool, const Mapping *mapping)
+{
+    return mapping->otherwise ? array_concat(pool, mapping->from, mapping->otherwise) : mapping->from;
 }
 
 static void add_once(GPtrArray *names, const char *name)
@@ -81,9 +96,11 @@ static void add_once(GPtrArray *names, const char *name)
 GPtrArray *step_source_columns(Pool *pool, const Step *step)
 {
     GPtrArray *names = pool_array(pool);
-    FOR_EACH (const Mapping, mapping, step->mappings)
-        FOR_EACH (const char, name, mapping->from)
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const GPtrArray *sources = mapping_sources(pool, mapping);
+        FOR_EACH (const char, name, sources)
             add_once(names, name);
+    }
     if (step->changes) {
         add_once(names, step->changes->at);
         add_once(names, step->changes->op);

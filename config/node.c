@@ -1,7 +1,7 @@
 #include "config/node.h"
 
 #include "core/error.h"
-#include "core/moment.h"
+#include "core/time_format.h"
 
 #include <string.h>
 
@@ -72,6 +72,26 @@ int node_choice(const Node *node, const char *name, const char *const *words, in
 GPtrArray *node_list(const Node *node, const char *name)
 {
     return text_split(node->findings->pool, node_get(node, name));
+}
+
+GPtrArray *node_list_if_any(const Node *node, const char *name)
+{
+    GPtrArray *items = node_list(node, name);
+    if (node_get(node, name) && items->len == 0)
+        COMPLAIN(node, "attribute \"%s\" lists nothing; fill it in, or remove it", name);
+    return items->len > 0 ? items : NULL;
+}
+
+const char *node_time_format(const Node *node, gboolean is_of_names)
+{
+    const char *name = is_of_names ? "as-of" : "format", *pattern = node_get(node, name);
+    const char *fault =
+        pattern ? time_format_fault(node->findings->pool, &(TimeFormat){pattern, .is_of_names = is_of_names}) : NULL;
+    if (is_of_names && pattern && !strchr(pattern, '%'))
+        COMPLAIN(node, "as-of must be a pattern of the files' names, such as customers_%%Y-%%m-%%d.csv");
+    else if (fault)
+        COMPLAIN(node, "%s=\"%s\" %s", name, pattern, fault);
+    return pattern;
 }
 
 int node_integer(const Node *node, const char *name, int least, int most, int fallback)

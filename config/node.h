@@ -43,12 +43,16 @@ gboolean node_flag(const Node *node, const char *name, gboolean fallback);
 /* The position of the attribute's value in `words`, or `fallback`. */
 int node_choice(const Node *node, const char *name, const char *const *words, int fallback);
 GPtrArray *node_list(const Node *node, const char *name);
+/* NULL if the attribute is absent. Complains if it lists nothing. */
+GPtrArray *node_list_if_any(const Node *node, const char *name);
 
 /* These complain of a malformed value, and then give the fallback, as they do for an absent one. */
 int node_integer(const Node *node, const char *name, int least, int most, int fallback);
 Instant node_instant(const Node *node, const char *name);
 GTimeSpan node_duration(const Node *node, const char *name);
 Allowance node_allowance(const Node *node, const char *name, Allowance fallback);
+/* The attribute `format`, or with `is_of_names` `as-of`. */
+const char *node_time_format(const Node *node, gboolean is_of_names);
 /* Complains of each of the comma-separated attributes that is present. */
 void node_refuse(const Node *node, const char *names, const char *reason);
 

@@ -3,16 +3,34 @@
 
 #include <string.h>
 
-static char read_character(const Node *node, const char *name, char fallback)
+enum { LONGEST_DELIMITER = 16, MOST_FOOTER_LINES = 1000 };
+
+static const char *read_characters(const Node *node, const char *name)
 {
     const char *text = node_get(node, name);
-    if (!text)
-        return fallback;
-    if (name_equal(text, "tab") || strcmp(text, "\\t") == 0)
-        return '\t';
-    if (strlen(text) > 1 || *text == '\n' || *text == '\r' || (!*text && strcmp(name, "delimiter") == 0))
+    return name_equal(text, "tab") || g_strcmp0(text, "\\t") == 0 ? "\t" : text;
+}
+
+static char read_character(const Node *node, const char *name, char fallback)
+{
+    const char *text = read_characters(node, name);
+    if (text && (strlen(text) > 1 || strpbrk(text, "\r\n")))
         COMPLAIN(node, "%s=\"%s\" must be one ASCII character, or tab", name, text);
-    return *text;
+    return (char)(text ? *text : fallback);
+}
+
+static void check_separators(const Node *node, Files *files)
+{
+    const char *delimiter = files->delimiter;
+    if (delimiter && (!*delimiter || strlen(delimiter) > LONGEST_DELIMITER || strpbrk(delimiter, "\r\n")))
+        COMPLAIN(node, "delimiter=\"%s\" must be tab, or characters of at most 16 bytes with no line end", delimiter);
+    else if (delimiter && strpbrk(delimiter, (const char[]){files->quote, '\0'}))
+        COMPLAIN(node, "delimiter and quote must differ");
+    else if (files->escape && strchr(delimiter ? delimiter : ",;\t| ", files->escape))
+        COMPLAIN(node, "delimiter and escape must differ; name both");
+    /* A quote that escapes itself is the usual doubling. */
+    if (files->escape == files->quote)
+        files->escape = '\0';
 }
 
 static const char *read_encoding(const Node *node)
@@ -36,24 +54,26 @@ static void read_files(const Node *node, Files *files)
                      .folder = node->folder,
                      .format = (FileFormat)node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
                      .encoding = read_encoding(node),
-                     .dated = node_get(node, "as-of"),
+                     .dated = node_time_format(node, TRUE),
                      .root = node_get(node, "root"),
-                     .delimiter = read_character(node, "delimiter", '\0'),
+                     .delimiter = read_characters(node, "delimiter"),
+                     .escape = read_character(node, "escape", '\0'),
                      .quote = read_character(node, "quote", '"'),
                      .header = node_get(node, "header") ? HEADER_TRUSTED : HEADER_DOUBTED,
                      .skip = node_integer(node, "skip", 0, G_MAXINT, -1),
+                     .footer = node_integer(node, "footer", 0, MOST_FOOTER_LINES, -1),
+                     .null_values = node_list_if_any(node, "null-values"),
                      .null_marker = node_get(node, "null"),
                      .numbers = !node_get(node, "decimal")                   ? NUMBERS_DOUBTFUL
                                 : name_equal(node_get(node, "decimal"), ",") ? NUMBERS_COMMA
                                                                              : NUMBERS_POINT};
-    if (files->delimiter && files->delimiter == files->quote)
-        COMPLAIN(node, "delimiter and quote must differ");
+    check_separators(node, files);
     if (node_flag(node, "header", TRUE))
         node_refuse(node, "columns", "needs header=\"false\"");
     else if ((files->columns = node_list(node, "columns"))->len == 0)
         COMPLAIN(node, "header=\"false\" needs the fields' names; add columns=\"a, b, c\"");
     if (files->format == FORMAT_JSON || files->format == FORMAT_PARQUET)
-        node_refuse(node, "delimiter, quote, header, skip, null, decimal", "is only for CSV");
+        node_refuse(node, "delimiter, quote, escape, header, skip, footer, null, decimal", "is only for CSV");
     if (files->format == FORMAT_CSV || files->format == FORMAT_PARQUET)
         node_refuse(node, "root", "is only for JSON");
 }
@@ -106,8 +126,6 @@ static void read_source(const Job *job, const Node *node, Step *step)
     source_identify(node, source);
     if (source->kind == SOURCE_FILES)
         read_files(node, &source->files);
-    if (source->files.dated && !strchr(source->files.dated, '%'))
-        COMPLAIN(node, "as-of must be a pattern of the files' names, such as customers_%%Y-%%m-%%d.csv");
     if (source->watermark && step->removes_missing)
         COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
 }
@@ -144,6 +162,7 @@ static void check_operations(const Node *node, const Changes *changes)
 
 static void read_changes(const Node *written, Step *step)
 {
+    static const char *const nulls[] = {"overwrite", "keep", "absent", NULL};
     Pool *pool = written->findings->pool;
     Node node = *written;
     node.attributes =
@@ -155,13 +174,14 @@ static void read_changes(const Node *written, Step *step)
     *changes = (Changes){.at = node_get(&node, "at"),
                          .op = node_get(&node, "op"),
                          .until = node_get(&node, "until"),
-                         .format = node_get(&node, "format"),
+                         .format = node_time_format(&node, FALSE),
+                         .unchanged = node_get(&node, "unchanged"),
                          .order = node_list(&node, "order"),
                          .deletes = node_list(&node, "delete"),
                          .ignores = node_list(&node, "ignore"),
                          .upserts = node_list(&node, "upsert"),
                          .states_nulls = node_get(&node, "nulls") != NULL,
-                         .keep_nulls = name_equal(node_get(&node, "nulls"), "keep"),
+                         .nulls = (Nulls)node_choice(&node, "nulls", nulls, NULLS_OVERWRITE),
                          .until_inclusive = node_flag(&node, "until-inclusive", FALSE),
                          .place = node.place};
     if (!step->load)
@@ -169,6 +189,8 @@ static void read_changes(const Node *written, Step *step)
     check_operations(&node, changes);
     if (!changes->at)
         COMPLAIN(&node, "<changes> needs the attribute \"at\", the source column with each event's time");
+    if (changes->unchanged && slice_trim(slice_of(changes->unchanged)).length == 0)
+        COMPLAIN(&node, "unchanged needs a text; if an empty field means \"as before\", write nulls=\"keep\"");
     if (!changes->until)
         node_refuse(&node, "until-inclusive", "needs until");
     if (step->table->kind != TABLE_TYPE2)

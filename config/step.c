@@ -1,86 +1,16 @@
 /* Builds one step: its table, and where each column comes from. */
 #include "config/build.h"
 
-#include <string.h>
-
 enum { MONTHS = 12, DEFAULT_MAX_MISSING_PERCENT = 50 };
-
-void check_name(const Node *node, const char *name)
-{
-    if (name_is_reserved(name))
-        COMPLAIN(node, "the name \"%s\" starts with starload_, which is reserved; choose another", name);
-    if (!*name || !g_utf8_validate(name, -1, NULL))
-        COMPLAIN(node, "a name in <%s> is empty or not UTF-8; give it some text", node->name);
-}
-
-static Column *add_column(const Node *node, Table *table, const char *name, Type type, Role role)
-{
-    /* Past the limit, the search would only delay the refusal. */
-    const Column *twin = table->columns->len <= MAX_COLUMNS ? table_find(table, name) : NULL;
-    check_name(node, name);
-    if (twin)
-        COMPLAIN(node, "%s has two columns named \"%s\"%s; rename one", table->name, name,
-                 twin->role > ROLE_KEY || role > ROLE_KEY ? ", one of which starload adds" : "");
-    if (table->columns->len == MAX_COLUMNS)
-        COMPLAIN(node, "%s has more than 1,000 columns; split it", table->name);
-    return table_add(node->findings->pool, table, name, type, role);
-}
-
-static void check_fallback(const Node *node, const Mapping *mapping)
-{
-    Spelling spelling = {.type = mapping->column->type};
-    const Slice text = slice_of(mapping->fallback);
-    ValueSpace space;
-    Value value;
-    const ReadResult result = value_read(&spelling, text, &space, &value);
-    if (result >= READ_MALFORMED)
-        COMPLAIN(node, "default: %s", value_explain(node->findings->pool, &spelling, text, result));
-}
-
-static void build_mapping(const Node *node, Step *step, Role role)
-{
-    Pool *pool = node->findings->pool;
-    const gboolean is_lookup = node_is(node, "lookup"), versioned = step->table->kind == TABLE_TYPE2;
-    Type type = TYPE(is_lookup ? TYPE_INTEGER : TYPE_TEXT);
-    if (node_get(node, "type"))
-        type_parse(node_get(node, "type"), &type);
-    Column *column = add_column(node, step->table, node_get(node, "name"), type, role);
-    column->description = node_get(node, "description");
-    column->dimension = node_get(node, "dimension");
-    column->at = node_get(node, "at");
-    column->history =
-        (History)node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
-    if (column->history == HISTORY_VERSION && !versioned)
-        COMPLAIN(node, "history=\"version\" needs a dimension with scd=\"2\"");
-
-    Mapping *mapping = POOL_NEW(pool, Mapping, 1);
-    *mapping = (Mapping){.column = column,
-                         .from = is_lookup ? node_list(node, "from") : pool_array(pool),
-                         .format = node_get(node, "format"),
-                         .fallback = node_get(node, "default"),
-                         .required = node_flag(node, "required", FALSE),
-                         .trim = node_flag(node, "trim", role == ROLE_KEY),
-                         .optional = node_flag(node, "optional", FALSE),
-                         .states_type = node_get(node, "type") != NULL,
-                         .reject_late = name_equal(node_get(node, "late"), "reject"),
-                         .place = node->place};
-    if (!is_lookup)
-        array_add(mapping->from, pool_take(pool, g_strstrip(g_strdup(node_get_or(node, "from", column->name)))));
-    if (!is_lookup && !type_is_time(type))
-        node_refuse(node, "format", "is only for a date or timestamp");
-    if (mapping->fallback)
-        check_fallback(node, mapping);
-    g_ptr_array_add(step->mappings, mapping);
-}
 
 static void build_children(const Node *node, Step *step)
 {
     FOR_EACH (const Node, child, node->children)
         if (node_is(child, "key"))
-            build_mapping(child, step, ROLE_KEY);
+            mapping_build(child, step, ROLE_KEY);
     FOR_EACH (const Node, child, node->children) {
         if (node_is(child, "column") || node_is(child, "lookup"))
-            build_mapping(child, step, ROLE_VALUE);
+            mapping_build(child, step, ROLE_VALUE);
         if (node_is(child, "cleanse")) {
             Cleanse *cleanse = POOL_NEW(node->findings->pool, Cleanse, 1);
             *cleanse = (Cleanse){child->text, child->place};
@@ -101,11 +31,11 @@ static void require_key(const Node *node, const Step *step, const char *meaning)
 
 static void add_version_columns(const Node *node, Table *table)
 {
-    add_column(node, table, node_get_or(node, "start", "StartDate"), TYPE(TYPE_TIMESTAMP), ROLE_START);
-    add_column(node, table, node_get_or(node, "end", "EndDate"), TYPE(TYPE_TIMESTAMP), ROLE_END);
-    add_column(node, table, node_get_or(node, "late", "IsLateArriving"), TYPE(TYPE_BOOLEAN), ROLE_LATE);
+    step_add_column(node, table, node_get_or(node, "start", "StartDate"), TYPE(TYPE_TIMESTAMP), ROLE_START);
+    step_add_column(node, table, node_get_or(node, "end", "EndDate"), TYPE(TYPE_TIMESTAMP), ROLE_END);
+    step_add_column(node, table, node_get_or(node, "late", "IsLateArriving"), TYPE(TYPE_BOOLEAN), ROLE_LATE);
     if (node_get(node, "current"))
-        add_column(node, table, node_get(node, "current"), TYPE(TYPE_BOOLEAN), ROLE_CURRENT);
+        step_add_column(node, table, node_get(node, "current"), TYPE(TYPE_BOOLEAN), ROLE_CURRENT);
     table->open_end = node_instant(node, "open-end");
     table->first_start = node_instant(node, "first-start");
     if (table->open_end != NO_INSTANT && table->open_end <= table->first_start)
@@ -116,7 +46,7 @@ static void build_dimension(const Node *node, Step *step)
 {
     Table *table = step->table;
     const char *surrogate = node_get_or(node, "surrogate", pool_printf(node->findings->pool, "%sKey", step->name));
-    add_column(node, table, surrogate, TYPE(TYPE_INTEGER), ROLE_SURROGATE);
+    step_add_column(node, table, surrogate, TYPE(TYPE_INTEGER), ROLE_SURROGATE);
     build_children(node, step);
     require_key(node, step, "the business key, which identifies a member in the source");
     table->junk = table->kind == TABLE_TYPE1 && step->source.kind == SOURCE_NONE;
@@ -129,8 +59,8 @@ static void build_dimension(const Node *node, Step *step)
     else
         node_refuse(node, "start, end, late, current, open-end, first-start", "needs scd=\"2\"");
     if (table->kind == TABLE_TYPE1 && (step->removes_missing || (step->changes && step->changes->deletes->len)))
-        add_column(node, table, "IsDeleted", TYPE(TYPE_BOOLEAN), ROLE_DELETED);
-    add_column(node, table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
+        step_add_column(node, table, "IsDeleted", TYPE(TYPE_BOOLEAN), ROLE_DELETED);
+    step_add_column(node, table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
 static void build_calendar(const Node *node, Step *step)
@@ -143,10 +73,10 @@ static void build_calendar(const Node *node, Step *step)
                       {"DayOfWeek", TYPE_INTEGER},    {"DayName", TYPE_TEXT},       {"IsoYear", TYPE_INTEGER},
                       {"IsoWeek", TYPE_INTEGER},      {"IsWeekend", TYPE_BOOLEAN},  {"FiscalYear", TYPE_INTEGER},
                       {"FiscalQuarter", TYPE_INTEGER}};
-    add_column(node, step->table, "DateKey", TYPE(TYPE_INTEGER), ROLE_SURROGATE);
-    add_column(node, step->table, "FullDate", TYPE(TYPE_DATE), ROLE_KEY);
+    step_add_column(node, step->table, "DateKey", TYPE(TYPE_INTEGER), ROLE_SURROGATE);
+    step_add_column(node, step->table, "FullDate", TYPE(TYPE_DATE), ROLE_KEY);
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
-        add_column(node, step->table, attributes[i].name, TYPE(attributes[i].type), ROLE_VALUE)->history =
+        step_add_column(node, step->table, attributes[i].name, TYPE(attributes[i].type), ROLE_VALUE)->history =
             HISTORY_OVERWRITE;
     step->table->fiscal_start = node_integer(node, "fiscal-start", 1, MONTHS, 1);
     if (!step->load)
@@ -161,7 +91,7 @@ static void build_fact(const Node *node, Step *step)
 {
     build_children(node, step);
     require_key(node, step, "each part of the grain, which identifies a row");
-    add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
+    step_add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
 static void read_on_changed(const Node *node, Step *step)
@@ -224,13 +154,13 @@ static void build_aggregate(const Node *node, Step *step)
         if (!summary->path && summary->function != FUNCTION_COUNT)
             COMPLAIN(child, "function=\"%s\" needs of=\"...\", the column to compute it of",
                      FUNCTION_NAMES[summary->function]);
-        add_column(child, step->table, summary->name, TYPE(TYPE_INTEGER), is_group ? ROLE_KEY : ROLE_VALUE)
+        step_add_column(child, step->table, summary->name, TYPE(TYPE_INTEGER), is_group ? ROLE_KEY : ROLE_VALUE)
             ->description = node_get(child, "description");
         g_ptr_array_add(step->summaries, summary);
     }
     if (step->summaries->len == 0)
         COMPLAIN(node, "%s has nothing to compute; add a <group> or a <measure>", step->name);
-    add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
+    step_add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
 static TableKind kind_of(const Node *node)

@@ -6,12 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_JOB_BYTES = 10 * 1024 * 1024 };
+enum { MAX_JOB_BYTES = 10 * 1024 * 1024, MAX_ATTRIBUTES = 200 };
+/* For each attribute libxml2 keeps five pointers, and up to as many spare ones. */
+enum { MOST_ATTRIBUTE_SLOTS = 4 * 5 * MAX_ATTRIBUTES };
 
 typedef struct {
     Findings *findings;
     const char *path, *folder;
     gboolean failed;
+    const xmlParserCtxt *parser;
+    Slice unread;
 } Parse;
 
 static const char *syntax_remedy(int code)
@@ -62,6 +66,28 @@ static void refuse_dtd(void *context, const xmlChar *name G_GNUC_UNUSED, const x
     xmlStopParser(parser);
 }
 
+static void refuse_attributes(Parse *parse, int line)
+{
+    if (!parse->failed)
+        findings_add(parse->findings, (Place){parse->path, line},
+                     "an element may have %d attributes; remove those that it does not take", MAX_ATTRIBUTES);
+    parse->failed = TRUE;
+}
+
+/* libxml2 compares each attribute of an element with all the others, so it is stopped while it still reads them. */
+static int feed_parser(void *context, char *buffer, int room)
+{
+    Parse *parse = context;
+    const size_t length = MIN(parse->unread.length, (size_t)room);
+    if (parse->parser->maxatts > MOST_ATTRIBUTE_SLOTS || parse->parser->nsNr > MOST_ATTRIBUTE_SLOTS)
+        refuse_attributes(parse, parse->parser->input->line);
+    if (parse->failed)
+        return 0;
+    memcpy(buffer, parse->unread.text, length);
+    parse->unread = (Slice){parse->unread.text + length, parse->unread.length - length};
+    return (int)length;
+}
+
 static const char *take_xml_text(Pool *pool, xmlChar *text)
 {
     return text ? pool_own(pool, text, xmlFree) : "";
@@ -75,7 +101,7 @@ static gboolean is_blank(const char *text)
     return !*text;
 }
 
-static Node *convert(const Parse *parse, const xmlNode *element)
+static Node *convert(Parse *parse, const xmlNode *element)
 {
     Pool *pool = parse->findings->pool;
     Node *node = POOL_NEW(pool, Node, 1);
@@ -93,6 +119,8 @@ static Node *convert(const Parse *parse, const xmlNode *element)
         attribute->value = take_xml_text(pool, xmlNodeListGetString(element->doc, property->children, 1));
         g_ptr_array_add(node->attributes, attribute);
     }
+    if (node->attributes->len > MAX_ATTRIBUTES)
+        refuse_attributes(parse, node->place.line);
     GString *text = g_string_new(NULL);
     for (const xmlNode *child = element->children; child; child = child->next) {
         if (child->type == XML_ELEMENT_NODE)
@@ -109,19 +137,19 @@ static Node *convert(const Parse *parse, const xmlNode *element)
 Node *node_parse(Findings *findings, Slice xml, const char *path)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    Parse parse = {findings, path, pool_take(findings->pool, g_path_get_dirname(absolute)), FALSE};
     xmlParserCtxt *parser = xmlNewParserCtxt();
+    Parse parse = {findings, path, pool_take(findings->pool, g_path_get_dirname(absolute)), FALSE, parser, xml};
     parser->_private = &parse;
     parser->sax->serror = (xmlStructuredErrorFunc)note_error;
     parser->sax->internalSubset = refuse_dtd;
     xmlDoc *document =
-        xmlCtxtReadMemory(parser, xml.text, (int)xml.length, NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+        xmlCtxtReadIO(parser, feed_parser, NULL, &parse, NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
     Node *root = document && !parse.failed ? convert(&parse, xmlDocGetRootElement(document)) : NULL;
     if (!root && !parse.failed)
         findings_add(findings, (Place){path, 1}, "the file holds no XML; a job starts with <job name=\"...\">");
     xmlFreeDoc(document);
     xmlFreeParserCtxt(parser);
-    return root;
+    return parse.failed ? NULL : root;
 }
 
 Node *node_read_file(Findings *findings, const char *path, Place wanted_at)

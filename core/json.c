@@ -2,6 +2,17 @@
 
 #include <string.h>
 
+static gboolean is_surrogate(const char *escape, const char *end, const char *second_digits)
+{
+    return end - escape >= JSON_ESCAPE_BYTES && escape[0] == '\\' && escape[1] == 'u' &&
+           g_ascii_tolower(escape[2]) == 'd' && strchr(second_digits, g_ascii_tolower(escape[3]));
+}
+
+gboolean json_is_half_pair(const char *escape, const char *end)
+{
+    return is_surrogate(escape, end, "89ab") && !is_surrogate(escape + JSON_ESCAPE_BYTES, end, "cdef");
+}
+
 yajl_gen json_writer(Pool *pool)
 {
     return pool_own(pool, yajl_gen_alloc(NULL), (GDestroyNotify)yajl_gen_free);

@@ -7,6 +7,11 @@
 #include <yajl/yajl_gen.h>
 #include <yajl/yajl_tree.h>
 
+enum { MAX_JSON_DEPTH = 64, JSON_ESCAPE_BYTES = 6, JSON_PAIR_BYTES = 2 * JSON_ESCAPE_BYTES };
+
+/* Whether this escape is the first half of a surrogate pair, alone. yajl would turn that into another character. */
+gboolean json_is_half_pair(const char *escape, const char *end);
+
 /* A generator that lives as long as the pool. */
 yajl_gen json_writer(Pool *pool);
 /* What has been written so far; valid until the next write. */

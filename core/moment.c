@@ -1,9 +1,8 @@
 #include "core/moment.h"
 
 #include <string.h>
-#include <time.h>
 
-enum { MONTHS = 12, MAX_OFFSET_HOURS = 18, MAX_FORMATTED_LENGTH = 200, TM_BASE_YEAR = 1900 };
+enum { MONTHS = 12, MAX_OFFSET_HOURS = 18 };
 
 typedef struct {
     const char *at, *end;
@@ -153,37 +152,17 @@ static gboolean take_offset(Cursor *cursor, Moment *moment)
     return hours.width > 0 && hours.value <= MAX_OFFSET_HOURS && minutes.width != 1 && minutes.value < 60;
 }
 
-/* strptime, which lacks fractions of a second, with %f added for them. */
-static MomentResult read_formatted(Slice text, const char *format, Moment *moment)
+gboolean moment_read_offset(Slice *text, Moment *moment)
 {
-    if (text.length > MAX_FORMATTED_LENGTH)
-        return MOMENT_MALFORMED;
-    g_autofree char *copy = g_strndup(text.text, text.length);
-    g_auto(GStrv) pieces = g_strsplit(format, "%f", 2);
-    struct tm parts = {.tm_mday = 1, .tm_year = -TM_BASE_YEAR};
-    GTimeSpan fraction = 0;
-    const char *rest = pieces[0] ? strptime(copy, pieces[0], &parts) : NULL;
-    if (rest && pieces[1]) {
-        Cursor cursor = {rest, copy + text.length};
-        fraction = take_fraction(&cursor);
-        rest = strptime(cursor.at, pieces[1], &parts);
-    }
-    /* %Y would read "24" as the year 24. */
-    const int year = parts.tm_year + TM_BASE_YEAR;
-    if (!rest || *rest || year < 100 || set_day(moment, year, parts.tm_mon + 1, parts.tm_mday) != MOMENT_OK)
-        return MOMENT_MALFORMED;
-    moment->written += ((parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec) * G_TIME_SPAN_SECOND + fraction;
-    moment->has_time = moment->written != instant_midnight(moment->written);
-    moment->has_offset = strstr(format, "%z") || strstr(format, "%s");
-    moment->offset = parts.tm_gmtoff * G_TIME_SPAN_SECOND;
-    return MOMENT_OK;
+    Cursor cursor = {text->text, text->text + text->length};
+    const gboolean is_read = take_offset(&cursor, moment) && moment->has_offset;
+    *text = (Slice){cursor.at, (size_t)(cursor.end - cursor.at)};
+    return is_read;
 }
 
-MomentResult moment_read(Slice text, const char *format, Moment *moment)
+MomentResult moment_read(Slice text, Moment *moment)
 {
     *moment = (Moment){0};
-    if (format)
-        return read_formatted(text, format, moment);
     Cursor cursor = {text.text, text.text + text.length};
     const MomentResult date = take_date(&cursor, moment);
     if (date != MOMENT_OK || cursor.at == cursor.end)
@@ -206,7 +185,7 @@ Instant moment_instant(const Moment *moment, GTimeZone *zone)
 gboolean instant_parse(const char *text, Instant *instant)
 {
     Moment moment;
-    if (!text || moment_read(slice_trim(slice_of(text)), NULL, &moment) != MOMENT_OK)
+    if (!text || moment_read(slice_trim(slice_of(text)), &moment) != MOMENT_OK)
         return FALSE;
     *instant = moment_instant(&moment, NULL);
     return *instant >= FIRST_INSTANT && *instant <= LAST_INSTANT;

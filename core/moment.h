@@ -12,8 +12,10 @@ typedef struct {
 
 typedef enum { MOMENT_OK, MOMENT_MALFORMED, MOMENT_AMBIGUOUS } MomentResult;
 
-/* Reads any spelling that can mean only one thing or, given a strptime `format`, that one. */
-MomentResult moment_read(Slice text, const char *format, Moment *moment);
+/* Reads any spelling that can mean only one thing. */
+MomentResult moment_read(Slice text, Moment *moment);
+/* Takes Z, UTC, +02:00 or the like off the start of `text`. */
+gboolean moment_read_offset(Slice *text, Moment *moment);
 /* The instant in UTC. `zone`, which may be NULL, is for a moment without an offset. */
 Instant moment_instant(const Moment *moment, GTimeZone *zone);
 /* Reads a time from the command line, a job file or the warehouse: UTC unless it carries an offset. */

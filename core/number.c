@@ -99,7 +99,8 @@ static gboolean point_may_group(Slice text)
 
 static gboolean scan_number(Slice text, NumberStyle style, Digits *number)
 {
-    if (style == NUMBERS_DOUBTFUL && text.text && (has_lone_comma(text) || point_may_group(text)))
+    if (style >= NUMBERS_GROUPED && text.text &&
+        (has_lone_comma(text) || (style == NUMBERS_DOUBTFUL && point_may_group(text))))
         return FALSE;
     Scan scan = {text.text, text.text + text.length};
     number->count = number->point = 0;

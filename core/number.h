@@ -11,6 +11,7 @@ typedef enum {
     NUMBERS_PLAIN,    /* 1234.5 */
     NUMBERS_POINT,    /* also 1,234.5 */
     NUMBERS_COMMA,    /* 1234,5 and 1.234,5 */
+    NUMBERS_GROUPED,  /* as POINT, but not 1,234, whose comma may be the decimal mark */
     NUMBERS_DOUBTFUL, /* as POINT, but not 1,234 or 1.234, whose mark may be either */
 } NumberStyle;
 

@@ -60,6 +60,16 @@ GPtrArray *pool_array(Pool *pool)
     return pool_own(pool, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+static void free_string(GString *string)
+{
+    g_string_free(string, TRUE);
+}
+
+GString *pool_string(Pool *pool)
+{
+    return pool_own(pool, g_string_new(NULL), (GDestroyNotify)free_string);
+}
+
 GHashTable *pool_hash_table(Pool *pool, GHashFunc hash, GEqualFunc equal)
 {
     return pool_own(pool, g_hash_table_new(hash, equal), (GDestroyNotify)g_hash_table_unref);

@@ -35,6 +35,17 @@ void reader_allot_fields(Reader *reader)
     reader->fields = POOL_NEW(reader->pool, Slice, reader->headings->len + 1);
 }
 
+const char *reader_excess(const Reader *reader)
+{
+    size_t size = 0;
+    for (guint i = 0; i < reader->headings->len; i++) {
+        if (reader->fields[i].length > MAX_FIELD_BYTES)
+            return FIELD_TOO_LONG;
+        size += reader->fields[i].length;
+    }
+    return size > MAX_ROW_BYTES ? ROW_TOO_LONG : NULL;
+}
+
 GPtrArray *reader_rows(Reader *reader, Pool *pool, GError **error)
 {
     GPtrArray *rows = pool_array(pool);

@@ -16,7 +16,8 @@ typedef struct {
     Typing typing;
     gboolean is_utc; /* its times are instants, though they show no offset */
     gboolean is_binary;
-    gboolean unseen; /* it was asked for, and no row has had it yet */
+    const char *former; /* if format 1 spelled its values otherwise: the SQL that still does, with # for the column */
+    gboolean unseen;    /* it was asked for, and no row has had it yet */
 } Heading;
 
 /* Each kind of reader is a struct that starts with this one. */
@@ -31,16 +32,23 @@ struct Reader {
 
     /* The current row, valid until the next one is read. */
     Slice *fields;
-    gboolean *strings; /* if not NULL, which fields were text rather than numbers */
-    gint64 line;       /* where it starts in a file, else its number */
-    const char *fault; /* set if its shape is broken */
-    Slice record;      /* as written, where that is known */
+    gboolean *strings;     /* if not NULL, which fields were text rather than numbers */
+    gboolean *present;     /* if not NULL, which fields the row has, be they NULL */
+    gint64 line;           /* where it starts in a file, else its number */
+    const char *fault;     /* set if its shape is broken */
+    gboolean is_tombstone; /* that fault is a bare null */
+    Slice record;          /* as written, where that is known */
+    gboolean has_unnamed;  /* the record holds more than its fields */
 
     gint64 bytes_read; /* of a file */
 
     /* FALSE at the end of the rows, and on an error. */
     gboolean (*next)(Reader *reader, GError **error);
     void (*close)(Reader *reader);
+
+    /* Of a file in which these texts mean NULL. */
+    const GPtrArray *null_values;
+    gboolean (*next_as_written)(Reader *reader, GError **error);
 };
 
 /* `size` is that of the struct that starts with the Reader. */
@@ -51,6 +59,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
 Heading *reader_add_heading(Reader *reader, Slice name, Type type, Typing typing);
 /* Makes room for one field under each heading. */
 void reader_allot_fields(Reader *reader);
+/* Why the current row is over a limit, or NULL. */
+const char *reader_excess(const Reader *reader);
 /* The remaining rows, each an array of strings. NULL on an error. */
 GPtrArray *reader_rows(Reader *reader, Pool *pool, GError **error);
 

@@ -3,6 +3,7 @@
 #define CORE_TABLE_H
 
 #include "core/instant.h"
+#include "core/text_form.h"
 #include "core/type.h"
 
 enum { UNKNOWN_MEMBER = -1 };
@@ -41,6 +42,7 @@ extern const char *const TABLE_KIND_NAMES[], *const ROLE_NAMES[], *const HISTORY
 typedef struct {
     const char *name, *description;
     Type type;
+    TextForm form;
     Role role;
     History history;
     const char *dimension; /* of a lookup */

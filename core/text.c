@@ -47,6 +47,20 @@ gboolean slice_is(Slice slice, const char *word)
     return slice.text && strlen(word) == slice.length && g_ascii_strncasecmp(slice.text, word, slice.length) == 0;
 }
 
+gboolean slice_says(Slice slice, const char *text)
+{
+    slice = slice_trim(slice);
+    return slice.text && text && strlen(text) == slice.length && memcmp(slice.text, text, slice.length) == 0;
+}
+
+gboolean slice_is_listed(Slice slice, const GPtrArray *texts)
+{
+    for (guint i = 0; texts && i < texts->len; i++)
+        if (slice_says(slice, texts->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean name_equal(const char *a, const char *b)
 {
     return a && b ? g_ascii_strcasecmp(a, b) == 0 : a == b;

@@ -17,6 +17,9 @@ Slice slice_trim(Slice slice);
 Slice slice_trim_spaces(Slice slice);
 /* Compares ignoring ASCII letter case. */
 gboolean slice_is(Slice slice, const char *word);
+/* Whether, but for surrounding blanks, it is exactly this text; or one of these, which may be NULL. */
+gboolean slice_says(Slice slice, const char *text);
+gboolean slice_is_listed(Slice slice, const GPtrArray *texts);
 
 /* Names ignore ASCII letter case. NULL equals only NULL. */
 gboolean name_equal(const char *a, const char *b);

@@ -4,7 +4,11 @@
 
 #include "core/pool.h"
 
-enum { MAX_FIELD_BYTES = 16 * 1024 * 1024, MAX_COLUMNS = 1000, MAX_DECIMAL_PRECISION = 38 };
+enum { MAX_FIELD_BYTES = 16 * 1024 * 1024, MAX_ROW_BYTES = 64 * 1024 * 1024 };
+enum { MAX_COLUMNS = 1000, MAX_DECIMAL_PRECISION = 38 };
+
+#define FIELD_TOO_LONG "a value is over the limit of 16 MiB; shorten it, or leave it out at the source"
+#define ROW_TOO_LONG "the row is over the limit of 64 MiB; shorten its longest values, or leave them out at the source"
 
 typedef enum { TYPE_TEXT, TYPE_INTEGER, TYPE_DECIMAL, TYPE_FLOAT, TYPE_BOOLEAN, TYPE_DATE, TYPE_TIMESTAMP } TypeKind;
 

@@ -1,6 +1,7 @@
 #include "core/value.h"
 
-#include "core/moment.h"
+#include "core/amount.h"
+#include "core/time_format.h"
 
 #include <math.h>
 #include <string.h>
@@ -90,7 +91,11 @@ static ReadResult read_boolean(Slice text, Value *value)
 static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
 {
     Moment moment;
-    const MomentResult result = moment_read(text, spelling->format, &moment);
+    const MomentResult result =
+        !spelling->format ? moment_read(text, &moment)
+        : time_format_read(&(TimeFormat){spelling->format, spelling->zone, spelling->numbers, FALSE}, text, &moment)
+            ? MOMENT_OK
+            : MOMENT_MALFORMED;
     if (result != MOMENT_OK)
         return result == MOMENT_AMBIGUOUS ? READ_AMBIGUOUS : READ_MALFORMED;
     moment.has_offset |= spelling->is_utc;
@@ -100,11 +105,33 @@ static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *sp
         instant = instant_to_local(moment_instant(&moment, NULL), spelling->zone);
     if (is_date && !spelling->any_time && instant != instant_midnight(instant))
         return READ_NOT_MIDNIGHT;
+    /* The first and the last day stand for "always" and "never", in any zone. */
+    if (instant < FIRST_INSTANT || instant > LAST_INSTANT)
+        instant = moment.written;
     if (instant < FIRST_INSTANT || instant > LAST_INSTANT)
         return READ_TOO_LARGE;
     const size_t length = instant_format(instant, space->text);
     *value = value_of_slice((Slice){space->text, is_date ? DATE_LENGTH : length});
     return READ_OK;
+}
+
+static ReadResult read_number(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
+{
+    if (spelling->type.kind == TYPE_DECIMAL)
+        return read_decimal(spelling, text, &space->decimal, value);
+    value->kind = spelling->type.kind == TYPE_INTEGER ? VALUE_INTEGER : VALUE_REAL;
+    return from_number_result(value->kind == VALUE_INTEGER
+                                  ? number_read_integer(text, spelling->numbers, &value->integer)
+                                  : number_read_float(text, spelling->numbers, &value->real));
+}
+
+static ReadResult read_amount(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
+{
+    char unwrapped[AMOUNT_SIZE];
+    const ReadResult result = read_number(spelling, text, space, value);
+    return result == READ_MALFORMED
+               ? read_number(spelling, amount_unwrap(text, spelling->currency, unwrapped), space, value)
+               : result;
 }
 
 ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
@@ -118,18 +145,13 @@ ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, V
     if (text.length == 0)
         return READ_OK;
     switch (spelling->type.kind) {
-    case TYPE_INTEGER:
-        value->kind = VALUE_INTEGER;
-        return from_number_result(number_read_integer(text, spelling->numbers, &value->integer));
-    case TYPE_FLOAT:
-        value->kind = VALUE_REAL;
-        return from_number_result(number_read_float(text, spelling->numbers, &value->real));
-    case TYPE_DECIMAL:
-        return read_decimal(spelling, text, &space->decimal, value);
     case TYPE_BOOLEAN:
         return read_boolean(text, value);
-    default:
+    case TYPE_DATE:
+    case TYPE_TIMESTAMP:
         return read_time(spelling, text, space, value);
+    default:
+        return read_amount(spelling, text, space, value);
     }
 }
 
@@ -142,27 +164,50 @@ Slice value_respell(TypeKind kind, Slice text, ValueSpace *space)
                                                                                        : text;
 }
 
+static const char *number_remedy(Pool *pool, const Spelling *spelling, Slice written)
+{
+    char space[AMOUNT_SIZE];
+    double real;
+    const NumberStyle numbers = spelling->numbers;
+    const Slice text = amount_unwrap(written, spelling->currency, space);
+    if (number_read_float(text, numbers, &real) == NUMBER_OK)
+        return "write it as a whole number, or use a decimal or float type";
+    const gboolean fits_point = number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK;
+    const gboolean fits_comma = number_read_float(text, NUMBERS_COMMA, &real) == NUMBER_OK;
+    if (numbers == NUMBERS_GROUPED && fits_comma)
+        return "its comma may be a decimal mark, so have the source write it with a point, or without the comma";
+    if (numbers == NUMBERS_DOUBTFUL && fits_point)
+        return "its comma or point may mark a fraction or thousands, so add decimal=\",\" or decimal=\".\" to <files>";
+    if (numbers != NUMBERS_PLAIN && fits_comma)
+        return "if the file has decimal commas, add decimal=\",\" to <files>";
+    if (numbers == NUMBERS_COMMA && fits_point)
+        return "it has a decimal point, but <files> says decimal=\",\"";
+    const Slice sign = amount_currency(text);
+    const char *currency = pool_take(pool, g_utf8_make_valid(sign.text ? sign.text : "", (gssize)sign.length));
+    if (g_regex_match_simple("^(\\p{Lu}{0,2}\\p{Sc}|\\p{Lu}{3}|[kK]r|zł|Kč|Ft)$", currency, 0, 0))
+        return pool_printf(pool, "if its amounts are all in %s, add currency=\"%s\" to the column", currency, currency);
+    return "correct the value or the column's type";
+}
+
 static const char *malformed_remedy(Pool *pool, const Spelling *spelling, Slice text)
 {
-    double real;
     if (spelling->format)
-        return pool_printf(pool, " in format=\"%s\"", spelling->format);
+        return pool_printf(pool, "it does not fit format=\"%s\"%s", spelling->format,
+                           strstr(spelling->format, "%Z") ? ", whose %Z takes UTC, an offset, a name such as "
+                                                            "Europe/Oslo, or an abbreviation of the source's timezone"
+                                                          : "");
     if (type_is_time(spelling->type))
-        return "; write it as 2024-02-03 or 2024-02-03 14:30:00, or give the column a format";
-    if (spelling->type.kind == TYPE_BOOLEAN)
-        return "; write true/false, yes/no or 1/0";
-    if (number_read_float(text, spelling->numbers, &real) == NUMBER_OK)
-        return "; write it as a whole number, or use a decimal or float type";
-    if (spelling->numbers == NUMBERS_DOUBTFUL && number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK)
-        return "; its comma or point may mark a fraction or thousands, so add decimal=\",\" or decimal=\".\" to "
-               "<files>";
-    if (spelling->numbers != NUMBERS_PLAIN && number_read_float(text, NUMBERS_COMMA, &real) == NUMBER_OK)
-        return "; if the file has decimal commas, add decimal=\",\" to <files>";
-    if (spelling->numbers == NUMBERS_COMMA && number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK)
-        return "; it has a decimal point, but <files> says decimal=\",\"";
-    if (spelling->numbers != NUMBERS_PLAIN && text.length > 0 && !g_ascii_isdigit(text.text[text.length - 1]))
-        return "; correct it or, if it means that there is no value, name it in null=\"...\" on <files>";
-    return "; correct the value or the column's type";
+        return "write it as 2024-02-03 or 2024-02-03 14:30:00, or give the column a format";
+    return spelling->type.kind == TYPE_BOOLEAN ? "write true/false, yes/no or 1/0"
+                                               : number_remedy(pool, spelling, text);
+}
+
+static gboolean may_mean_nothing(Slice text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text.text[i] >= '1' && text.text[i] <= '9')
+            return FALSE;
+    return TRUE;
 }
 
 const char *value_explain(Pool *pool, const Spelling *spelling, Slice text, ReadResult fault)
@@ -184,7 +229,8 @@ const char *value_explain(Pool *pool, const Spelling *spelling, Slice text, Read
     case READ_NOT_MIDNIGHT:
         return pool_printf(pool, "%s has a time of day, which a date would lose; use type=\"timestamp\"", cited);
     default:
-        return pool_printf(pool, "%s is not a valid %s%s", cited, type,
-                           malformed_remedy(pool, spelling, slice_trim(text)));
+        return pool_printf(
+            pool, "%s is not a valid %s; %s%s", cited, type, malformed_remedy(pool, spelling, slice_trim(text)),
+            may_mean_nothing(text) ? "; if it means that there is no value, list it in null-values" : "");
     }
 }

@@ -3,6 +3,7 @@
 #define CORE_VALUE_H
 
 #include "core/number.h"
+#include "core/text_form.h"
 
 typedef enum {
     VALUE_NULL,
@@ -64,7 +65,7 @@ typedef enum {
 /* How a source spells the values of one column. */
 typedef struct {
     Type type;
-    const char *format; /* for strptime, or NULL */
+    const char *format; /* of a time, or NULL */
     GTimeZone *zone;    /* of times without an offset; NULL is UTC */
     NumberStyle numbers;
     gboolean trim;
@@ -72,6 +73,11 @@ typedef struct {
     gboolean any_time;  /* a date is the day, in `zone`, of any timestamp */
     int decimal_digits; /* significant digits that the warehouse keeps, or 0 for all */
     Exactness exactness;
+    const char *currency;
+
+    /* These are for the caller of value_read(), which has the room for them. */
+    TextForm form;
+    const GPtrArray *null_values; /* of texts; may be NULL */
 } Spelling;
 
 typedef enum {

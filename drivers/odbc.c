@@ -1,4 +1,5 @@
 /* Connecting to a source, and keeping its driver from hanging the run. */
+#include "core/memory.h"
 #include "drivers/odbc_session.h"
 
 #include <string.h>
@@ -111,7 +112,7 @@ void odbc_begin_call(Odbc *odbc, OdbcCall call)
     odbc->call = call;
     odbc->is_calling = TRUE;
     if (pthread_create(&odbc->thread, NULL, make_call, g_atomic_rc_box_acquire(odbc)) != 0)
-        g_error("cannot start a thread");
+        memory_exhausted();
 }
 
 gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error)

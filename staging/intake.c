@@ -2,6 +2,7 @@
 
 #include "staging/adoption.h"
 #include "staging/events/handover.h"
+#include "staging/respelling.h"
 #include "staging/typing/survey.h"
 #include "warehouse/writes/schema.h"
 
@@ -16,10 +17,11 @@ Table *table_require(Load *load, const Step *step)
 {
     if (!catalog_find(load->catalog, step->name))
         require_dimensions(load, step);
+    respelling_check_keys(load, catalog_find(load->catalog, step->name), step->table);
     return sql_ok(load->sql) ? catalog_require(load->sql, load->catalog, step->table) : NULL;
 }
 
-static Table *declare(Intake *intake, const Table *known)
+static Table *declare(Intake *intake, const Table *known, const Table *adopted)
 {
     Load *load = intake->load;
     const Table *wanted = load->step->table;
@@ -30,6 +32,8 @@ static Table *declare(Intake *intake, const Table *known)
                            !table_only_grows(known, wanted);
     if (wanted->kind == TABLE_STAGE || intake->awaits_shape)
         return table_copy(load->sql->pool, wanted);
+    if (wanted->kind != TABLE_PLAIN || load->step->mode == MODE_MERGE)
+        respelling_check_keys(load, known ? known : adopted, wanted);
     require_dimensions(load, load->step);
     return sql_ok(load->sql) ? catalog_declare(load->sql, load->catalog, wanted) : NULL;
 }
@@ -59,10 +63,12 @@ Intake *intake_open(Load *load)
         load->blame = load->step->source.place;
     LOAD_PHASE(load, "starting");
     intake->extract = start_source(load, known, adopted);
+    if (sql_ok(load->sql) && (known || load->step->table->kind == TABLE_STAGE))
+        respelling_check_source(intake->extract);
     if (sql_ok(load->sql) && adopted)
         load->step = adoption_fit(load, adopted);
     if (sql_ok(load->sql))
-        intake->table = declare(intake, known);
+        intake->table = declare(intake, known, adopted);
     if (intake->table && !load->step->changes)
         events_forget(load, intake->table);
     return intake;

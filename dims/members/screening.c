@@ -17,11 +17,6 @@ static GPtrArray *lookups_of(Pool *pool, const Table *table)
     return lookups;
 }
 
-static gboolean keeps_nulls(const Load *load)
-{
-    return load->step->changes && load->step->changes->keep_nulls;
-}
-
 /* lookup_scope(), and {is_blank}: that the row `s` has nothing but spaces in a part of the key. */
 static Sql *screening_scope(const Landed *landed, const Column *lookup)
 {
@@ -59,6 +54,33 @@ static Tally tally(const Landed *landed, const char *rows)
     return (Tally){0};
 }
 
+static void limit_unknown(const Landed *landed, const char *rows)
+{
+    Load *load = landed->load;
+    if (!load->unknown_counts)
+        load->unknown_counts = POOL_NEW(load->sql->pool, gint64, load->step->mappings->len);
+    for (guint i = 0; i < load->step->mappings->len && sql_ok(load->sql); i++) {
+        const Mapping *mapping = load->step->mappings->pdata[i];
+        if (!mapping->max_unknown)
+            continue;
+        Sql *sql =
+            lookup_scope(load->sql, load->catalog, landed->table, table_find(landed->table, mapping->column->name));
+        sql_set_verbatim(sql, "rows", rows);
+        sql_set(sql, "of_upserts", load->step->changes ? " AND NOT s.starload_deleted" : "");
+        const gint64 count = load->unknown_counts[i] +=
+            sql_integer(sql, "SELECT count(*) FROM {rows} s WHERE NOT ({is_known}){of_upserts}");
+        if (!allowance_exceeded(*mapping->max_unknown, count, load->counts.read))
+            continue;
+        load->blame = mapping->place;
+        sql_fail(sql,
+                 "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                 " rows would get the unknown member in %s, and max-unknown is %s; fill in %s at the source, or raise "
+                 "max-unknown",
+                 count, load->counts.read, mapping->column->name, allowance_text(sql->pool, *mapping->max_unknown),
+                 text_join(sql->pool, mapping->from, ", "));
+    }
+}
+
 /* Some code tables do have a member with a blank key. */
 static void clear_blank_keys(Landed *landed, const Column *lookup)
 {
@@ -93,8 +115,8 @@ static void reject_late(Landed *landed, const Column *lookup)
     const Sql *sql = lookup_scope(load->sql, load->catalog, landed->table, lookup);
     landed_reject(landed,
                   sql_text(sql, "\nLEFT JOIN (SELECT DISTINCT {keys} FROM {table}) d ON {sought|d.@ = s.#| AND }"),
-                  sql_text(sql, keeps_nulls(load) ? "{has_key} AND {keys|d.@ IS NULL| AND }"
-                                                  : "{is_known} AND {keys|d.@ IS NULL| AND }"),
+                  sql_text(sql, step_carries_values(load->step) ? "{has_key} AND {keys|d.@ IS NULL| AND }"
+                                                                : "{is_known} AND {keys|d.@ IS NULL| AND }"),
                   input_columns(sql->pool, load->catalog, landed->table, lookup),
                   pool_printf(sql->pool, "is not in %s; load the member and run with --full, or remove late=\"reject\"",
                               lookup->dimension));
@@ -126,10 +148,16 @@ void screen_rows(Landed *landed)
             uuids_align_lookup(landed, column);
         if (mapping->reject_late && landed->count > 0)
             reject_late(landed, column);
+        else if (mapping->dimension)
+            long_keys_reject(landed, catalog_find(load->catalog, column->dimension),
+                             input_columns(load->sql->pool, load->catalog, landed->table, column));
     }
-    if (!keeps_nulls(load))
-        load->counts.unknown += (landed->rows == as_landed ? first : tally(landed, landed->rows)).unknown;
+    const char *screened = landed->rows;
+    if (!step_carries_values(load->step))
+        load->counts.unknown += (screened == as_landed ? first : tally(landed, screened)).unknown;
     landed_settle(landed);
+    if (!step_carries_values(load->step))
+        limit_unknown(landed, screened);
 }
 
 const Replay *screen_events(Intake *intake, const char *is_loaded)
@@ -139,15 +167,15 @@ const Replay *screen_events(Intake *intake, const char *is_loaded)
     if (landed)
         screen_rows(landed);
     const Replay *replay = events_replay(load, intake->table, landed ? events_log(landed, is_loaded) : NULL);
-    if (!replay || !landed || !keeps_nulls(load))
+    if (!replay || !landed || !step_carries_values(load->step))
         return replay;
     /* Only now is it known what each NULL stands for. */
     Sql *sql = sql_scope(load->sql);
     sql_set_verbatim(sql, "events", replay->events);
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set_list(sql, "identity", layout_identity(load, landed->layout));
-    load->counts.unknown +=
-        tally(landed, sql_text(sql, "(SELECT e.* FROM {events} e JOIN {rows} r ON {identity|r.@ = e.@| AND })"))
-            .unknown;
+    const char *resolved = sql_text(sql, "(SELECT e.* FROM {events} e JOIN {rows} r ON {identity|r.@ = e.@| AND })");
+    load->counts.unknown += tally(landed, resolved).unknown;
+    limit_unknown(landed, resolved);
     return replay;
 }

@@ -46,7 +46,8 @@ static GPtrArray *read_key(Call *call, const Sql *sql, const Table *dimension)
     for (guint i = 0; i < keys->len && !call->error; i++) {
         const Column *key = keys->pdata[i];
         const Spelling spelling = {.type = key->type};
-        const Slice given = slice_of(call->arguments->pdata[i + 1]);
+        const char *typed = call->arguments->pdata[i + 1], *in_form = text_form_of(call->pool, key->form, typed);
+        const Slice given = slice_of(in_form ? in_form : typed);
         ValueSpace space, spelled;
         Value value;
         const ReadResult result = value_read(&spelling, given, &space, &value);

@@ -28,7 +28,7 @@ static const char *source_of_column(const Page *page, const Step *step, const Co
     if (column->retired)
         return "no longer loaded";
     if (mapping)
-        return text_join(page->pool, mapping->from, ", ");
+        return text_join(page->pool, mapping_sources(page->pool, mapping), ", ");
     if (step->summaries)
         FOR_EACH (const Summary, summary, step->summaries)
             if (name_equal(summary->name, column->name))

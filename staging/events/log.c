@@ -10,17 +10,22 @@
 static void list_logged(const Landed *landed, Sql *sql, const Column *column)
 {
     const Column *flag = told_flag(sql->pool, landed->table, column);
-    const gboolean is_gap = gaps_include(landed, column);
+    const gboolean is_gap =
+        gaps_include(landed, column) || (step_flags_told_values(landed->load->step) && !column->retired);
     const GPtrArray *parts = input_columns(sql->pool, landed->load->catalog, landed->table, column);
     sql_set_list(sql, "parts", parts);
     sql_set_verbatim(sql, "told", sql_name(sql, flag->name));
     sql_set(sql, "is_told", is_gap ? "s.{told}" : column->retired ? "1 = 0" : "1 = 1");
-    FOR_EACH (const Column, part, parts)
+    FOR_EACH (const Column, part, parts) {
+        sql_set_verbatim(sql, "sent",
+                         sql_text_for(sql,
+                                      parts->len > 1 ? "CASE WHEN {parts|s.@ IS NOT NULL| AND } THEN s.@ END" : "s.@",
+                                      part, NULL));
         sql_add(sql, "logged", part,
-                column->retired  ? "CASE WHEN NOT s.starload_deleted THEN e.@ END"
-                : is_gap         ? "CASE WHEN s.{told} OR s.starload_deleted THEN s.@ ELSE e.@ END"
-                : parts->len > 1 ? "CASE WHEN {parts|s.@ IS NOT NULL| AND } THEN s.@ END"
-                                 : "s.@");
+                column->retired ? "CASE WHEN NOT s.starload_deleted THEN e.@ END"
+                : is_gap        ? "CASE WHEN s.{told} OR s.starload_deleted THEN {sent} ELSE e.@ END"
+                                : "{sent}");
+    }
     if (log_has_told_flag(column))
         sql_add(sql, "logged", flag,
                 is_gap || column->retired ? "CASE WHEN s.starload_deleted THEN {false} WHEN {is_told} THEN {true}\n"
@@ -32,7 +37,7 @@ static void log_rows(const Landed *landed, Table *log)
 {
     const Load *load = landed->load;
     Sql *sql = sql_about(load->sql, log);
-    gboolean lacks_any = landed->gaps->len > 0;
+    gboolean lacks_any = landed->gaps->len > 0 || step_flags_told_values(load->step);
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set_list(sql, "logged", NULL);
     FOR_EACH (const Column, column, landed->table->columns) {

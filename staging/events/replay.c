@@ -7,8 +7,11 @@ Telling replay_telling(const Load *load, const Table *table, const Column *colum
 {
     Pool *pool = load->sql->pool;
     const guint position = table_position(table, column);
-    const gboolean may_lack = column->was_absent && !load->step->changes->keep_nulls;
-    return (Telling){log_has_told_flag(column) ? pool_printf(pool, "starload_told_at_%u", position) : NULL,
+    const gboolean may_lack = column->was_absent && !step_carries_values(load->step);
+    /* Where any event may leave a column out, what none has told yet is NULL, and is not filled in later. */
+    const gboolean awaits_telling =
+        step_flags_told_values(load->step) ? column->added_run != 0 : log_has_told_flag(column);
+    return (Telling){awaits_telling ? pool_printf(pool, "starload_told_at_%u", position) : NULL,
                      may_lack ? pool_printf(pool, "starload_lacks_%u", position) : NULL};
 }
 
@@ -21,7 +24,8 @@ static void describe_telling(const Load *load, Sql *sql, const Table *table, con
     sql_set(sql, "knows", "(e.{input} IS NOT NULL OR {has_column})");
     sql_set(sql, "is_whole_row", table->progress.has_seeds ? "e.starload_order = '" SEEDED_ORDER "'" : "1 = 0");
     sql_set(sql, "tells",
-            load->step->changes->keep_nulls ? "(e.{input} IS NOT NULL OR {is_whole_row} AND {has_column})" : "{knows}");
+            load->step->changes->nulls == NULLS_KEEP ? "(e.{input} IS NOT NULL OR {is_whole_row} AND {has_column})"
+                                                     : "{knows}");
     if (column->added_run && !column->is_implied)
         sql_set(sql, "knows", "{tells}");
 }
@@ -36,7 +40,7 @@ static void carry_column(const Load *load, Sql *sql, const Table *table, const C
 {
     const GPtrArray *inputs = input_columns(sql->pool, load->catalog, table, column);
     const Telling telling = replay_telling(load, table, column);
-    const gboolean is_carried = inputs->len > 0 && (telling.told_at || load->step->changes->keep_nulls);
+    const gboolean is_carried = inputs->len > 0 && (telling.told_at || step_carries_values(load->step));
     const char *stretch = pool_printf(sql->pool, "starload_stretch_%u", table_position(table, column));
     sql_set_verbatim(sql, "stretch", stretch);
     FOR_EACH (const Column, input, inputs)
@@ -48,7 +52,7 @@ static void carry_column(const Load *load, Sql *sql, const Table *table, const C
     sql_set_verbatim(sql, "lacks", log_lacks(sql, table, column));
     /* A deleted member keeps its row, and a source without the column leaves that alone. */
     add_counter(sql, stretch,
-                !load->step->changes->keep_nulls && table_is_dimension(table)
+                !step_carries_values(load->step) && table_is_dimension(table)
                     ? "count(CASE WHEN NOT e.starload_deleted AND {tells} THEN 1 END) OVER history"
                     : "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
     if (!telling.told_at)

@@ -9,14 +9,18 @@ static const char TOO_WIDE[] = "the row is over the limit of 1,000 columns; chec
 
 typedef struct {
     Reader base;
-    const Files *files;
+    FileRequest request;
     TextFile *file;
     CsvScanner *scanner;
     gint64 next_line;
     size_t padded_width; /* of the header, with any empty fields at its end */
+    size_t trailing;     /* separators that end every row */
     gboolean is_spaced;  /* the header has a space after each separator */
     Slice header, null_marker;
     GByteArray *space;
+    Slice last_row; /* that was well formed, in the window or in `kept_row` */
+    gint64 last_line;
+    GString *kept_row;
     char fault[FAULT_SIZE];
 } Csv;
 
@@ -24,7 +28,8 @@ static gboolean fail_scan(const Csv *csv, Scan scan, GError **error)
 {
     const CsvScanner *scanner = csv->scanner;
     const char *cause =
-        scan == SCAN_WIDE_RECORD ? TOO_WIDE
+        scan == SCAN_WIDE_RECORD   ? TOO_WIDE
+        : scan == SCAN_LONG_RECORD ? ROW_TOO_LONG
         : scan == SCAN_OPEN_QUOTE
             ? "a quote opens here and never closes; close it, or set quote=\"\" if quotes are plain text"
         : scanner->fields[scanner->count - 1].is_quoted
@@ -32,6 +37,14 @@ static gboolean fail_scan(const Csv *csv, Scan scan, GError **error)
             : "a field is over the limit of 16 MiB; shorten it, or check the delimiter";
     return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown,
                 csv->next_line + count_line_ends(csv->file->start, scanner->field_at), cause);
+}
+
+static void keep_last_row(Csv *csv)
+{
+    if (csv->last_row.text && csv->last_row.text != csv->kept_row->str)
+        csv->last_row.text =
+            g_string_append_len(g_string_truncate(csv->kept_row, 0), csv->last_row.text, (gssize)csv->last_row.length)
+                ->str;
 }
 
 /* Scans the next record that is not empty. */
@@ -42,6 +55,7 @@ static gboolean next_record(Csv *csv, GError **error)
     for (;;) {
         const Scan scan = csv_scan(scanner, file->start, file->end, file->is_last);
         if (scan == SCAN_MORE) {
+            keep_last_row(csv);
             if (!text_file_more(file, csv->next_line, error))
                 return FALSE;
             csv->base.bytes_read = text_file_position(file);
@@ -65,44 +79,89 @@ static gboolean slices_equal(Slice a, Slice b)
     return a.length == b.length && a.text && b.text && memcmp(a.text, b.text, a.length) == 0;
 }
 
-static const char *find_fault(Csv *csv)
+/* Blank fields may fill up the header's padding. A column there is only missed by a step that would store it. */
+static const char *find_miscount(Csv *csv)
 {
-    const CsvScanner *scanner = csv->scanner;
-    const size_t width = csv->base.headings->len;
-    size_t count = scanner->count;
-    while (count > width && count <= csv->padded_width && scanner->fields[count - 1].text.length == 0)
-        count--;
-    if (scanner->stray_quote)
-        return "text follows a closing quote; double each quote inside a quoted field";
-    if (width > 1 && slices_equal(scanner->record, csv->header))
-        return "the row repeats the header; remove it";
-    if (count == width)
+    const size_t width = csv->base.headings->len, count = csv->scanner->count;
+    const size_t used = csv_count_used(csv->scanner, width), padded = MAX(csv->padded_width, width + csv->trailing);
+    csv->base.has_unnamed = used > width && count == csv->padded_width;
+    if (csv->base.has_unnamed)
+        return csv->request.stores_others ? "the row has a value under no name; name that column in the header, or "
+                                            "quote any value that holds the separator"
+                                          : NULL;
+    if (used == width && count <= padded && (!csv->trailing || count == width + csv->trailing))
         return NULL;
-    g_snprintf(csv->fault, sizeof csv->fault, "the row has %zu field%s, but there are %zu columns; %s", count,
-               text_plural((gint64)count), width,
-               count > width ? "quote any value that holds the separator" : "add the rest, or remove the row");
+    g_snprintf(csv->fault, sizeof csv->fault, "the row has %zu field%s, but there are %zu columns%s; %s", count,
+               text_plural((gint64)count), width, csv->trailing ? ", and the other rows end in a separator" : "",
+               count > width ? "quote any value that holds the separator"
+                             : "add the rest, or remove the row; if it is a footer, add footer=\"N\" to <files>");
     return csv->fault;
 }
 
-static Slice unquoted_value(const Csv *csv, Slice text)
+static const char *find_fault(Csv *csv)
 {
-    while (csv->is_spaced && text.length > 0 && *text.text == ' ')
-        text = (Slice){text.text + 1, text.length - 1};
-    return text.length == 0 || slices_equal(text, csv->null_marker) ? (Slice){0} : text;
+    const CsvScanner *scanner = csv->scanner;
+    csv->base.has_unnamed = FALSE;
+    if (scanner->stray_quote)
+        return "text follows a closing quote; double each quote inside a quoted field, or name the file's escape";
+    if (csv->base.headings->len > 1 && slices_equal(scanner->record, csv->header))
+        return "the row repeats the header; remove it";
+    return scanner->count == csv->base.headings->len && !csv->trailing ? NULL : find_miscount(csv);
+}
+
+static void take_fields(Csv *csv)
+{
+    Reader *reader = &csv->base;
+    char *space = (char *)csv->space->data;
+    for (size_t i = 0; i < reader->headings->len; i++) {
+        CsvField *field = &csv->scanner->fields[i];
+        Slice *text = &field->text;
+        while (csv->is_spaced && !field->is_quoted && text->length > 0 && *text->text == ' ')
+            *text = (Slice){text->text + 1, text->length - 1};
+        reader->fields[i] = !field->is_quoted && (text->length == 0 || slices_equal(*text, csv->null_marker))
+                                ? (Slice){0}
+                            : field->has_escapes ? csv_field_value(csv->scanner, field, &space)
+                                                 : *text;
+    }
+}
+
+/* Summing every column of every file would cost more than reading again the few that may end in totals. */
+static void refuse_totals(Csv *csv, GError **error)
+{
+    const Reader *reader = &csv->base;
+    keep_last_row(csv);
+    const Slice row = csv->last_row;
+    if (!row.text || csv->request.files->footer >= 0 ||
+        csv_scan(csv->scanner, row.text, row.text + row.length, TRUE) != SCAN_RECORD)
+        return;
+    take_fields(csv);
+    if (!csv_may_say_total(reader->fields, reader->headings->len))
+        return;
+    Files files = *csv->request.files;
+    FileRequest request = csv->request;
+    files.footer = 0;
+    request.files = &files;
+    g_autoptr(Reader) rows = csv_open(&request, error);
+    if (rows && csv_is_total(reader->fields, csv->last_line, rows, error))
+        error_set(error, ERROR_FAILED,
+                  "%s:%" G_GINT64_FORMAT ": this last row holds the totals of those above; add footer=\"1\" to <files> "
+                  "to leave it out, with a higher number if lines follow it, or footer=\"0\" if it is data",
+                  csv->file->shown, csv->last_line);
 }
 
 static gboolean next_row(Reader *reader, GError **error)
 {
     Csv *csv = (Csv *)reader;
-    if (!next_record(csv, error))
+    if (!next_record(csv, error)) {
+        if (!*error)
+            refuse_totals(csv, error);
         return FALSE;
-    reader->fault = find_fault(csv);
-    char *space = (char *)csv->space->data;
-    for (size_t i = 0; i < reader->headings->len && !reader->fault; i++) {
-        const CsvField *field = &csv->scanner->fields[i];
-        reader->fields[i] =
-            field->is_quoted ? csv_field_value(csv->scanner, field, &space) : unquoted_value(csv, field->text);
     }
+    if ((reader->fault = find_fault(csv)))
+        return TRUE;
+    csv->last_row = reader->record;
+    csv->last_line = reader->line;
+    take_fields(csv);
     return TRUE;
 }
 
@@ -125,9 +184,8 @@ static gboolean read_header(Csv *csv, GError **error)
             g_propagate_error(error, failure);
         return !failure;
     }
-    size_t width = csv->padded_width = csv->scanner->count;
-    while (width > 1 && slice_trim(csv->scanner->fields[width - 1].text).length == 0)
-        width--;
+    const size_t width = csv_count_used(csv->scanner, 1);
+    csv->padded_width = csv->scanner->count;
     if (width > MAX_COLUMNS)
         return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown, reader->line, TOO_WIDE);
     char *space = (char *)csv->space->data;
@@ -143,7 +201,7 @@ static gboolean read_header(Csv *csv, GError **error)
 static gboolean name_columns(Csv *csv, gboolean may_be_data, GError **error)
 {
     Reader *reader = &csv->base;
-    const Files *files = csv->files;
+    const Files *files = csv->request.files;
     for (guint i = 0; files->columns && i < files->columns->len; i++)
         reader_add_heading(reader, slice_of(files->columns->pdata[i]), TYPE(TYPE_TEXT), TYPING_NONE);
     if (files->columns)
@@ -166,20 +224,24 @@ Reader *csv_open(const FileRequest *request, GError **error)
 {
     g_autoptr(Reader) reader = reader_new(sizeof(Csv));
     Csv *csv = (Csv *)reader;
-    csv->files = request->files;
+    csv->request = *request;
+    csv->kept_row = pool_string(reader->pool);
     csv->next_line = 1;
-    csv->null_marker = slice_of(csv->files->null_marker);
+    csv->null_marker = slice_of(request->files->null_marker);
     csv->space = pool_own(reader->pool, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
-    csv->scanner = csv_scanner_new(reader->pool, csv->files->quote);
-    csv->file = text_file_open(reader->pool, request->path, request->shown, csv->files->encoding, error);
+    csv->scanner = csv_scanner_new(reader->pool, request->files);
+    csv->file = text_file_open(reader->pool, request->path, request->shown, request->files, error);
     gboolean has_names = FALSE;
     if (!csv->file || !csv_find_header(request, csv->file, csv->scanner, &csv->next_line, &has_names, error) ||
         !name_columns(csv, request->takes_others && !has_names, error))
         return NULL;
     reader_allot_fields(reader);
+    if (csv->padded_width <= reader->headings->len)
+        csv->trailing = csv_count_trailing(csv->file, csv->scanner, reader->headings->len);
     /* Files are separated by semicolons where the comma is the decimal mark. */
-    reader->numbers =
-        csv->files->numbers == NUMBERS_DOUBTFUL && csv->scanner->delimiter != ';' ? NUMBERS_POINT : csv->files->numbers;
+    reader->numbers = request->files->numbers == NUMBERS_DOUBTFUL && csv->scanner->delimiter != ';'
+                          ? NUMBERS_POINT
+                          : request->files->numbers;
     reader->is_utf8 = TRUE;
     reader->next = next_row;
     return g_steal_pointer(&reader);

@@ -1,10 +1,10 @@
-/* Tells whether a CSV file's first row looks like the data below it, and so is no header. */
+/* What a CSV file's first rows tell: whether there is a header, and whether separators end the rows. */
 #include "core/moment.h"
 #include "staging/formats/formats.h"
 
 #include <string.h>
 
-enum { ROWS_COMPARED = 20, FIRST_YEAR = 1800, LAST_YEAR = 2200, MOST_YEARS_APART = 10 };
+enum { ROWS_COMPARED = 20, ROWS_MEASURED = 1000, FIRST_YEAR = 1800, LAST_YEAR = 2200, MOST_YEARS_APART = 10 };
 
 typedef enum {
     LOOKS_EMPTY,
@@ -47,7 +47,7 @@ static Look look_of(Slice text)
     if (number_read_float(text, NUMBERS_POINT, &real) == NUMBER_OK ||
         number_read_float(text, NUMBERS_COMMA, &real) == NUMBER_OK)
         return LOOKS_NUMBER;
-    if (moment_read(text, NULL, &moment) != MOMENT_MALFORMED)
+    if (moment_read(text, &moment) != MOMENT_MALFORMED)
         return LOOKS_TIME;
     return slice_is(text, "true") || slice_is(text, "false") ? LOOKS_BOOLEAN : look_of_other(text);
 }
@@ -115,4 +115,18 @@ gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner)
         is_alike |= sample->first != LOOKS_TEXT;
     }
     return is_alike && !names_years;
+}
+
+/* Where any row ends at its last field, one with a separator more may have been shifted. */
+size_t csv_count_trailing(const TextFile *file, CsvScanner *scanner, size_t width)
+{
+    const char *at = file->start;
+    size_t trailing = 0;
+    for (int rows = 0; rows < ROWS_MEASURED && scan_row(file, scanner, &at); rows++) {
+        if (scanner->count == width)
+            return 0;
+        if (!trailing && csv_count_used(scanner, width) == width)
+            trailing = scanner->count - width;
+    }
+    return trailing;
 }

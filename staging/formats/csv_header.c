@@ -65,15 +65,6 @@ static size_t count_filled(const CsvScanner *scanner)
     return filled;
 }
 
-/* The number of fields up to the last that is filled. */
-static size_t count_used(const CsvScanner *scanner)
-{
-    size_t used = scanner->count;
-    while (used > 0 && slice_trim(scanner->fields[used - 1].text).length == 0)
-        used--;
-    return used;
-}
-
 static gboolean doubt(const Search *search, const char *what, GError **error)
 {
     return FAIL(error,
@@ -129,11 +120,11 @@ static Shape measure(const Search *search, char separator)
         if (rows++ == 0) {
             shape.width = search->scanner->count;
             shape.filled = count_filled(search->scanner);
-            shape.used = count_used(search->scanner);
+            shape.used = csv_count_used(search->scanner, 0);
             continue;
         }
         if (rows == 2)
-            shape.second_used = count_used(search->scanner);
+            shape.second_used = csv_count_used(search->scanner, 0);
         shape.most_filled = MAX(shape.most_filled, count_filled(search->scanner));
         shape.is_even &= search->scanner->count == shape.width && !search->scanner->stray_quote;
     }
@@ -184,7 +175,7 @@ gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner 
                          gboolean *has_names, GError **error)
 {
     const Files *files = request->files;
-    Search search = {request, file, scanner, .separators = {files->delimiter}};
+    Search search = {request, file, scanner, .separators = {*(files->delimiter ? files->delimiter : "")}};
     search.line = line;
     if (!files->delimiter)
         memcpy(search.separators, SEPARATORS, sizeof SEPARATORS);

@@ -14,7 +14,12 @@ typedef struct {
     const GPtrArray *sought; /* names of the columns that the step is known to read */
     gboolean takes_others;   /* whether it wants the rest too */
     gboolean leaves_out;     /* some of the file, which no message may then cite */
+    gboolean stores_others;  /* they become columns of its table */
+    gboolean tells_absence;  /* a member that a row lacks is not the same as null */
 } FileRequest;
+
+/* Reads a file of any format, with its null-values as NULL. */
+Reader *file_open(const FileRequest *request, FileFormat format, GError **error);
 
 Reader *csv_open(const FileRequest *request, GError **error);
 /* It has a heading for each sought name, found or not. */
@@ -27,5 +32,14 @@ gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner 
                          gboolean *has_names, GError **error);
 /* Whether the first row in the window looks like those below it. */
 gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner);
+/* How many separators end each row of the window, after its `width` fields. */
+size_t csv_count_trailing(const TextFile *file, CsvScanner *scanner, size_t width);
+
+/* ---- csv_totals.c */
+
+/* Whether any of a row's fields has a word such as Total. */
+gboolean csv_may_say_total(const Slice *fields, guint count);
+/* Whether such a row, at `line`, holds the sum of a column. `rows` is the file, opened anew. */
+gboolean csv_is_total(const Slice *fields, gint64 line, Reader *rows, GError **error);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* Escapes can make a value's text longer than the value. */
 enum { LONGEST_TOKEN = 3 * MAX_FIELD_BYTES };
-enum { ESCAPE_BYTES = 6, PAIR_BYTES = 2 * ESCAPE_BYTES, CITED_BYTES = 20 };
+enum { CITED_BYTES = 20 };
 
 typedef struct {
     Reader base;
@@ -14,7 +14,7 @@ typedef struct {
     yajl_handle parser;
     JsonRows *rows;
     guint next_row;
-    gboolean *is_set, has_ended, has_content, hides_text;
+    gboolean has_ended, has_content, hides_text;
     const char *counted_to; /* `line` is that of this place in the window */
     gint64 line;
     size_t bytes_in_token;
@@ -80,22 +80,15 @@ static gboolean finish(Json *json, GError **error)
            FAIL(error, "%s has no array at root=\"%s\"; correct that path", json->file->shown, json->rows->root);
 }
 
-static gboolean is_surrogate(const char *escape, const char *second_digits)
-{
-    return escape[0] == '\\' && escape[1] == 'u' && g_ascii_tolower(escape[2]) == 'd' && escape[3] &&
-           strchr(second_digits, g_ascii_tolower(escape[3]));
-}
-
-/* Where the next piece of text ends. An escape or a CR that the window may have cut is held back. yajl would turn the
- * first half of a surrogate pair into another character, so a piece ends inside any string that has one alone. */
+/* Where the next piece of text ends. An escape or a CR that the window may have cut is held back. A piece also ends
+ * inside any string that has half a surrogate pair. */
 static const char *piece_end(const TextFile *file, gboolean *has_half_pair)
 {
     const char *at = file->start;
     while (*(at += strcspn(at, *has_half_pair ? "\\\"" : "\\")) == '\\') {
-        if (file->end - at < PAIR_BYTES && !file->is_last)
+        if (file->end - at < JSON_PAIR_BYTES && !file->is_last)
             return at;
-        *has_half_pair |=
-            is_surrogate(at, "89ab") && (file->end - at < PAIR_BYTES || !is_surrogate(at + ESCAPE_BYTES, "cdef"));
+        *has_half_pair |= json_is_half_pair(at, file->end);
         at += at[1] ? 2 : 1;
     }
     return at - (at == file->end && !file->is_last && at[-1] == '\r');
@@ -110,7 +103,7 @@ static gboolean is_blank(const TextFile *file)
 static gboolean parse_more(Json *json, GError **error)
 {
     TextFile *file = json->file;
-    while (!file->is_last && (size_t)(file->end - file->start) <= json->bytes_in_token + PAIR_BYTES)
+    while (!file->is_last && (size_t)(file->end - file->start) <= json->bytes_in_token + JSON_PAIR_BYTES)
         if (!text_file_more(file, json->line, error))
             return FALSE;
     gboolean has_half_pair = FALSE;
@@ -144,18 +137,19 @@ static gboolean next_row(Reader *reader, GError **error)
     }
     const JsonRow *row = &g_array_index(rows->rows, JsonRow, json->next_row++);
     memset(reader->fields, 0, reader->headings->len * sizeof *reader->fields);
-    memset(json->is_set, 0, reader->headings->len * sizeof *json->is_set);
+    memset(reader->present, 0, reader->headings->len * sizeof *reader->present);
     reader->line = row->line;
     reader->fault = row->fault;
+    reader->is_tombstone = row->is_tombstone;
     for (guint i = 0; i < row->cell_count; i++) {
         const JsonCell *cell = &g_array_index(rows->cells, JsonCell, row->first_cell + i);
-        if (json->is_set[cell->heading]) {
+        if (reader->present[cell->heading]) {
             g_free(json->fault);
             json->fault = g_strdup_printf("the object has \"%s\" twice; remove one of the two",
                                           ((const Heading *)reader->headings->pdata[cell->heading])->name);
             reader->fault = json->fault;
         }
-        json->is_set[cell->heading] = TRUE;
+        reader->present[cell->heading] = TRUE;
         reader->fields[cell->heading] = (Slice){cell->is_null ? NULL : rows->text->str + cell->start, cell->length};
         reader->strings[cell->heading] = cell->is_string;
     }
@@ -172,7 +166,8 @@ Reader *json_open(const FileRequest *request, GError **error)
     g_autoptr(Reader) reader = reader_new(sizeof(Json));
     Json *json = (Json *)reader;
     const size_t most = MAX(MAX_COLUMNS, request->sought->len);
-    json->file = text_file_open(reader->pool, request->path, request->shown, request->files->encoding, error);
+    json->file = text_file_open(reader->pool, request->path, request->shown,
+                                &(Files){.encoding = request->files->encoding}, error);
     if (!json->file)
         return NULL;
     json->line = 1;
@@ -182,10 +177,11 @@ Reader *json_open(const FileRequest *request, GError **error)
     json->rows = json_rows_new(reader, reader->grows ? request->sought : pool_array(reader->pool), request->files->root,
                                request->takes_others);
     json->rows->line_here = line_here;
+    json->rows->tells_absence = request->tells_absence;
     json->parser = pool_own(reader->pool, yajl_alloc(&JSON_ROW_CALLBACKS, NULL, json->rows), (GDestroyNotify)yajl_free);
     yajl_config(json->parser, yajl_allow_multiple_values, TRUE);
     yajl_config(json->parser, yajl_dont_validate_strings, TRUE);
-    json->is_set = POOL_NEW(reader->pool, gboolean, most);
+    reader->present = POOL_NEW(reader->pool, gboolean, most);
     reader->fields = POOL_NEW(reader->pool, Slice, most);
     reader->strings = POOL_NEW(reader->pool, gboolean, most);
     reader->next = next_row;

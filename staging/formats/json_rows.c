@@ -47,7 +47,9 @@ static int heading_here(JsonRows *rows)
 static int add_cell(JsonRows *rows, int heading, Slice text, gboolean is_string)
 {
     if (text.length > MAX_FIELD_BYTES)
-        return stop(rows, "a value is over the limit of 16 MiB; shorten it");
+        return stop(rows, FIELD_TOO_LONG);
+    if (heading >= 0 && (rows->row.size += text.length) > MAX_ROW_BYTES)
+        return stop(rows, ROW_TOO_LONG);
     /* A name that comes twice only makes a bad row, but there must be an end to what one row holds. */
     if (rows->cells->len - rows->row.first_cell > 2 * MAX_COLUMNS)
         return stop(rows, "the object repeats its names past the limit of 1,000 columns; give each row its own object");
@@ -84,6 +86,7 @@ static int on_scalar(JsonRows *rows, Slice text, gboolean is_string)
         return stop(rows, "what root names is not an array; name the array that holds the rows");
     if (rows->depth == rows->rows_depth) {
         begin_row(rows, NOT_AN_OBJECT);
+        rows->row.is_tombstone = !text.text;
         end_row(rows);
     }
     return add_cell(rows, heading_here(rows), text, is_string);
@@ -104,9 +107,25 @@ static gboolean is_spelling(JsonRows *rows)
     return rows->spelling_depth >= 0;
 }
 
+/* A null in the place of an object is one for each of its members. */
+static void add_null_members(JsonRows *rows)
+{
+    const GPtrArray *headings = rows->reader->headings;
+    const size_t length = rows->path->len;
+    for (guint i = 0; i < headings->len; i++) {
+        const char *name = ((const Heading *)headings->pdata[i])->name;
+        const JsonCell cell = {i, rows->text->len, 0, TRUE, FALSE};
+        if (g_ascii_strncasecmp(name, rows->path->str, length) == 0 && name[length] == '.' &&
+            rows->cells->len - rows->row.first_cell <= 2 * MAX_COLUMNS)
+            g_array_append_val(rows->cells, cell);
+    }
+}
+
 static int on_null(void *context)
 {
     JsonRows *rows = context;
+    if (rows->tells_absence && is_in_row(rows) && has_path(rows))
+        add_null_members(rows);
     if (is_spelling(rows))
         yajl_gen_null(rows->spelling);
     return on_scalar(rows, (Slice){0}, FALSE);

@@ -7,8 +7,6 @@
 
 #include <yajl/yajl_parse.h>
 
-enum { MAX_JSON_DEPTH = 64 };
-
 typedef struct {
     guint heading;
     size_t start, length; /* in `text` */
@@ -18,7 +16,9 @@ typedef struct {
 typedef struct {
     guint first_cell, cell_count;
     gint64 line;
+    size_t size;
     const char *fault;
+    gboolean is_tombstone;
 } JsonRow;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Reader *reader; /* gets the headings */
     const char *root;
-    gboolean takes_others;
+    gboolean takes_others, tells_absence;
     GHashTable *positions; /* from a path in lower case to its heading's position, plus one */
     gint64 (*line_here)(Reader *reader);
 

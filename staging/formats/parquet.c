@@ -89,13 +89,10 @@ static gboolean next_row(Reader *reader, GError **error)
         return !*error && reader->line != parquet->promised_rows &&
                fail(parquet, "it has another number of rows than it says", error);
     reader->line++;
-    for (guint i = 0; i < reader->headings->len; i++) {
+    for (guint i = 0; i < reader->headings->len; i++)
         reader->fields[i] = field(parquet, i);
-        if (reader->fields[i].length > MAX_FIELD_BYTES)
-            return FAIL(error, "%s:%" G_GINT64_FORMAT ": a value is over the limit of 16 MiB; shorten it",
-                        parquet->shown, reader->line);
-    }
-    return TRUE;
+    return !reader_excess(reader) ||
+           FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", parquet->shown, reader->line, reader_excess(reader));
 }
 
 static void close_parquet(Reader *reader)

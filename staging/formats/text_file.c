@@ -48,12 +48,14 @@ static void close_file(TextFile *file)
     if (file->encoding)
         g_iconv_close(file->decoder);
     g_byte_array_unref(file->raw);
+    g_string_free(file->held, TRUE);
     g_free(file->buffer);
     g_free(file);
 }
 
-TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const char *encoding, GError **error)
+TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const Files *files, GError **error)
 {
+    const char *encoding = files->encoding;
     gzFile packed = gzip_open(pool, path, shown, error);
     if (!packed)
         return NULL;
@@ -63,6 +65,9 @@ TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const 
     file->encoding = encoding;
     file->decoder = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
     file->raw = g_byte_array_new();
+    file->held = g_string_new(NULL);
+    file->footer = MAX(files->footer, 0);
+    file->blanks = pool_printf(pool, "%s \t,;|%c", files->delimiter ? files->delimiter : "", CONTROL_Z);
     return text_file_more(file, 1, error) ? file : NULL;
 }
 
@@ -100,6 +105,75 @@ static void decode(TextFile *file)
     *file->end = '\0';
 }
 
+/* A mark in another encoding than the declared one would be read as letters, and so would all the rest. */
+static gboolean check_mark(const TextFile *file, GError **error)
+{
+    static const struct {
+        const char *encoding;
+        Slice bytes;
+    } marks[] = {{"UTF-8", {"\xef\xbb\xbf", 3}},
+                 {"UTF-32", {"\xff\xfe\0\0", 4}},
+                 {"UTF-32", {"\0\0\xfe\xff", 4}},
+                 {"UTF-16", {"\xff\xfe", 2}},
+                 {"UTF-16", {"\xfe\xff", 2}}};
+    for (size_t i = 0; file->encoding && i < G_N_ELEMENTS(marks); i++) {
+        const Slice bytes = marks[i].bytes;
+        if (file->raw->len < bytes.length || memcmp(file->raw->data, bytes.text, bytes.length) != 0)
+            continue;
+        gsize length = 0;
+        g_autofree char *read =
+            g_convert(bytes.text, (gssize)bytes.length, "UTF-8", file->encoding, NULL, &length, NULL);
+        return (read && (length == 0 || slice_says((Slice){read, length}, BYTE_ORDER_MARK))) ||
+               FAIL(error,
+                    "%s:1: the file starts with the byte-order mark of %s, but <files> says encoding=\"%s\"; correct "
+                    "that",
+                    file->shown, marks[i].encoding, file->encoding);
+    }
+    return TRUE;
+}
+
+static gboolean is_line_end(char character)
+{
+    return character == '\n' || character == '\r';
+}
+
+/* Files that have been joined have each one's marks, at the start of a line. */
+static void drop_marks(TextFile *file, char *first)
+{
+    const size_t length = (size_t)(file->end - first);
+    if (!memchr(first, CONTROL_Z, length) && !memchr(first, *BYTE_ORDER_MARK, length))
+        return;
+    char *out = first;
+    for (const char *at = first; at < file->end;) {
+        const gboolean starts_line = out == first ? !file->is_in_line : is_line_end(out[-1]);
+        if (starts_line && *at == CONTROL_Z)
+            at++;
+        else if (starts_line && strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            at += strlen(BYTE_ORDER_MARK);
+        else
+            *out++ = *at++;
+    }
+    *(file->end = out) = '\0';
+}
+
+/* Ends the window before what would be dropped if the file ended here. */
+static void hold_back(TextFile *file, const char *first)
+{
+    const char *at = file->end;
+    while (at > first && at[-1] == CONTROL_Z)
+        at--;
+    for (int lines = 0; lines < file->footer && at > first; lines++) {
+        while (at > first && (is_line_end(at[-1]) || strchr(file->blanks, at[-1])))
+            at--;
+        while (at > first && !is_line_end(at[-1]))
+            at--;
+    }
+    g_string_append_len(g_string_truncate(file->held, 0), at, file->end - at);
+    file->is_in_line = at > first ? !is_line_end(at[-1]) : file->is_in_line;
+    file->end -= file->held->len;
+    *file->end = '\0';
+}
+
 gboolean text_file_more(TextFile *file, gint64 line, GError **error)
 {
     if (file->is_cut && file->is_at_nul)
@@ -114,21 +188,27 @@ gboolean text_file_more(TextFile *file, gint64 line, GError **error)
             "as encoding=\"windows-1252\" or encoding=\"UTF-16\", or save it as UTF-8",
             file->shown, line + count_line_ends(file->start, file->end), file->encoding ? file->encoding : "UTF-8");
     /* Reading as much again as is kept bounds how often a long record is scanned. */
-    const size_t kept = (size_t)(file->end - file->start), wanted = MAX(READ_BYTES, kept / 2);
+    const size_t kept = (size_t)(file->end - file->start), wanted = MAX(READ_BYTES, (kept + file->held->len) / 2);
     const guint carried = file->raw->len;
     g_byte_array_set_size(file->raw, carried + (guint)wanted);
     const gssize count = gzip_read(file->packed, file->shown, (char *)file->raw->data + carried, wanted, error);
     if (count < 0)
         return FALSE;
     g_byte_array_set_size(file->raw, carried + (guint)count);
-    make_room(file, kept, (size_t)file->raw->len * (file->encoding ? LONGEST_CHARACTER : 1));
+    if (!file->has_started && !check_mark(file, error))
+        return FALSE;
+    file->has_started = TRUE;
+    make_room(file, kept, file->held->len + (size_t)file->raw->len * (file->encoding ? LONGEST_CHARACTER : 1));
+    char *first = file->end;
+    file->end = mempcpy(first, file->held->str, file->held->len);
     decode(file);
     file->is_cut |= (size_t)count < wanted && file->raw->len > 0;
     file->is_last = (size_t)count < wanted && !file->is_cut;
-    if (!file->has_started && g_str_has_prefix(file->start, BYTE_ORDER_MARK))
-        file->start += strlen(BYTE_ORDER_MARK);
-    file->has_started = TRUE;
-    return TRUE;
+    drop_marks(file, first);
+    if (!file->is_cut)
+        hold_back(file, first);
+    return file->held->len <= MAX_ROW_BYTES || FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", file->shown,
+                                                    line + count_line_ends(file->start, file->end), ROW_TOO_LONG);
 }
 
 gint64 text_file_position(const TextFile *file)

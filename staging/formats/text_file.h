@@ -1,10 +1,13 @@
-/* A file's content as valid UTF-8: unpacked if it is gzip, and decoded from its declared encoding. */
+/* A file's content as valid UTF-8: unpacked if it is gzip, and decoded from its declared encoding, without its
+ * footer and the marks that start and end files. */
 #ifndef STAGING_FORMATS_TEXT_FILE_H
 #define STAGING_FORMATS_TEXT_FILE_H
 
-#include "core/pool.h"
+#include "config/job.h"
 
 #include <zlib.h>
+
+#define CONTROL_Z '\x1a'
 
 /* A window on the text. Take from `start`; text_file_more() keeps what is left, and may move it. */
 typedef struct {
@@ -16,6 +19,10 @@ typedef struct {
 
     gzFile packed;
     const char *encoding;
+    int footer;
+    const char *blanks;  /* what an empty line may hold */
+    GString *held;       /* the end of the text so far, which may turn out to be the footer or a mark */
+    gboolean is_in_line; /* that starts after text of its own line */
     GIConv decoder;
     GByteArray *raw;
     char *buffer;
@@ -24,7 +31,7 @@ typedef struct {
 } TextFile;
 
 /* Reads the first window. The file lives as long as the pool. `shown` names it in messages. */
-TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const char *encoding, GError **error);
+TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const Files *files, GError **error);
 /* Adds text to the window, unless it is the last. `line` is that of `start`, for the place of a fault. */
 gboolean text_file_more(TextFile *file, gint64 line, GError **error);
 /* How much of the file on disk has been read. */

@@ -9,8 +9,9 @@ static const char *label_of(const Landed *landed, const char *input)
     FOR_EACH (const Field, field, landed->layout->fields)
         if (field->input && name_equal(field->input->name, input))
             return field->use == USE_ORDER || field->use == USE_FILE ? NULL
-                   : field->use == USE_OPERATION                     ? "is a delete"
-                                                                     : field->source;
+                   : field->use == USE_TOLD      ? pool_printf(landed->load->sql->pool, "gives %s", field->source)
+                   : field->use == USE_OPERATION ? "is a delete"
+                                                 : field->source;
     return NULL;
 }
 
@@ -150,6 +151,8 @@ static void remove_duplicates(Landed *landed)
 void landed_settle(Landed *landed)
 {
     Load *load = landed->load;
+    if (!landed->table->adopted && landed->table->kind != TABLE_STAGE)
+        long_keys_reject(landed, landed->table, layout_identity(load, landed->layout));
     check_rejects(landed);
     LOAD_PHASE(load, "comparing");
     if (load->step->source.watermark)

@@ -21,11 +21,14 @@ GPtrArray *gaps_find(const Landed *landed)
     const gboolean keeps_rows =
         table_is_dimension(landed->table) || landed->table->kind == TABLE_FACT || step->mode == MODE_MERGE;
     FOR_EACH (const Mapping, mapping, step->mappings) {
-        if (!keeps_rows || !mapping->column->is_implied || lacking_parts(landed, mapping->column)->len == 0)
-            continue;
         Column *column = table_find(landed->table, mapping->column->name);
-        catalog_note_absence(load->sql, load->catalog, landed->table, column);
-        g_ptr_array_add(gaps, column);
+        const gboolean has_own_flag = step_flags_told_values(step) && column->role == ROLE_VALUE;
+        const gboolean is_gap =
+            keeps_rows && mapping->column->is_implied && lacking_parts(landed, mapping->column)->len > 0;
+        if (has_own_flag || is_gap)
+            catalog_note_absence(load->sql, load->catalog, landed->table, column);
+        if (is_gap && !has_own_flag)
+            g_ptr_array_add(gaps, column);
     }
     return gaps;
 }

@@ -23,13 +23,14 @@ static const char *time_conversion(const Heading *heading, const Spelling *spell
 }
 
 /* The spellings that SQL can read. Every field is listed by position, so a new one fails the build until it is dealt
- * with here. A format and a style of numbers are only for text, from which nothing is converted. */
+ * with here. A format, a currency and a style of numbers are only for text, from which nothing is converted. */
 static gboolean is_known(const Spelling *spelling)
 {
-    const Spelling known = {spelling->type,     spelling->format, spelling->zone,     spelling->numbers,
-                            spelling->trim,     spelling->is_utc, spelling->any_time, 0,
-                            spelling->exactness};
-    return spelling->decimal_digits == known.decimal_digits;
+    const Spelling known = {spelling->type,      spelling->format,   spelling->zone,     spelling->numbers,
+                            spelling->trim,      spelling->is_utc,   spelling->any_time, 0,
+                            spelling->exactness, spelling->currency, TEXT_AS_IS,         NULL};
+    return spelling->decimal_digits == known.decimal_digits && spelling->form == known.form &&
+           spelling->null_values == known.null_values;
 }
 
 /* A pattern that reads a column as the spelling says, or NULL. */
@@ -80,7 +81,9 @@ static const char *landing_value(const Sql *sql, const GPtrArray *headings, cons
 
 static gboolean is_possible(const Load *load)
 {
-    return warehouse_dialect(load->sql->warehouse)->enforces_types && load->shortcuts != SHORTCUTS_OFF;
+    const Changes *changes = load->step->changes;
+    return warehouse_dialect(load->sql->warehouse)->enforces_types && load->shortcuts != SHORTCUTS_OFF &&
+           !(changes && (changes->unchanged || changes->nulls == NULLS_ABSENT));
 }
 
 static gboolean has_textual_operation(const Load *load, const Layout *raw)
@@ -170,7 +173,7 @@ static const char *field_value(const Sql *sql, const Field *field, const Heading
         return sql_text(sql, "{is_delete}");
     if (field->use == USE_ORDER)
         return heading->type.kind == TYPE_INTEGER ? converted(sql, ORDER_OF_INTEGER, heading->type, column) : NULL;
-    if (field->use != USE_VALUE || (heading->is_utc && spelling.zone))
+    if (field->use != USE_VALUE || field->otherwise || (heading->is_utc && spelling.zone))
         return NULL;
     const char *value = converted(sql, conversion(&landed, &spelling), spelling.type, column);
     ValueSpace space, text_space;
@@ -199,6 +202,18 @@ static void add_faults(Sql *sql, const Field *field, const char *value)
     for (size_t i = 0; i < G_N_ELEMENTS(patterns) && field->use == USE_VALUE; i++)
         if (patterns[i])
             sql_add_verbatim(sql, "faults", field->input, sql_text_for(sql, patterns[i], &column, value));
+}
+
+static void add_size_fault(Sql *sql, const Table *landing)
+{
+    sql_set_list(sql, "texts", NULL);
+    FOR_EACH (const Column, column, landing->columns)
+        if (column->type.kind == TYPE_TEXT)
+            sql_add(sql, "texts", column, "CAST(coalesce({byte_count}, 0) AS {integer})");
+    sql_set_integer(sql, "field_limit", MAX_FIELD_BYTES);
+    sql_set_integer(sql, "row_limit", MAX_ROW_BYTES);
+    sql_set(sql, "is_too_long",
+            *sql_text(sql, "{texts}") ? "{texts|# > {field_limit}| OR } OR {texts|#| + } > {row_limit}" : "1 = 0");
 }
 
 const char *in_place_rows(const Extract *extract, const Layout *raw, const Layout *final, const char **is_bad)
@@ -230,6 +245,7 @@ const char *in_place_rows(const Extract *extract, const Layout *raw, const Layou
         }
         add_faults(sql, &needed, values[i]);
     }
-    *is_bad = sql_text(sql, "({is_unlisted} OR {faults|#| OR })");
+    add_size_fault(sql, raw->landing);
+    *is_bad = sql_text(sql, "({is_unlisted} OR {faults|#| OR } OR {is_too_long})");
     return layout_relation(load, final, values, sql_text(sql, "{table}\nWHERE NOT ({is_unlisted} OR {faults|#| OR })"));
 }

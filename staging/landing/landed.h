@@ -73,6 +73,11 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
 /* Applies max-rejects, raises the watermark by the rows that are left, and leaves one for each key. */
 void landed_settle(Landed *landed);
 
+/* ---- long_keys.c */
+
+/* Makes bad rows of those whose inputs `parts` would not fit the index of this table's key. */
+void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts);
+
 /* ---- revisits.c: files that are read again. */
 
 /* Fails if a changed file disagrees with a later one. `rows` has each delivery's distinct rows. */

@@ -11,6 +11,7 @@ typedef struct {
     const Typer *typer;
     Sieve *sieve; /* NULL until the source has proved large */
     Batch *held_back;
+    GArray *counted; /* the positions at which a NULL gives an unknown member that max-unknown must see */
     gboolean has_twins;
     unsigned cases;     /* of the uuids among a dimension's keys */
     gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
@@ -32,6 +33,31 @@ static int position_of(const Layout *layout, const char *input)
             return (int)i;
     }
     return -1;
+}
+
+static void list_counted(const Stream *stream)
+{
+    const Landed *landed = stream->landed;
+    const Load *load = landed->load;
+    FOR_EACH (const Mapping, mapping, load->step->mappings) {
+        if (!mapping->max_unknown)
+            continue;
+        const Column *lookup = table_find(landed->table, mapping->column->name);
+        GPtrArray *inputs =
+            column_names(load->sql->pool, input_columns(load->sql->pool, load->catalog, landed->table, lookup));
+        if (lookup->at)
+            array_add(inputs, lookup->at);
+        FOR_EACH (const char, input, inputs)
+            g_array_append_vals(stream->counted, &(int){position_of(landed->layout, input)}, 1);
+    }
+}
+
+static gboolean is_counted(const Stream *stream, const Value *row)
+{
+    for (guint i = 0; i < stream->counted->len; i++)
+        if (row[g_array_index(stream->counted, int, i)].kind == VALUE_NULL)
+            return TRUE;
+    return FALSE;
 }
 
 static const Table *create_list(const Sql *sql, const char *name, const GPtrArray *columns)
@@ -95,7 +121,8 @@ static void sift(Stream *stream, const Batch *batch)
             expected += stream->sieve->calls->expect(stream->sieve, batch, i);
         const Value *row = batch_row(batch, i);
         const gboolean has_twin = row_has_twin(row, batch->width);
-        if (!has_twin && !stream->holds_all && stream->sieve && !stream->sieve->calls->holds_back(stream->sieve, row)) {
+        if (!has_twin && !stream->holds_all && stream->sieve && !is_counted(stream, row) &&
+            !stream->sieve->calls->holds_back(stream->sieve, row)) {
             if (stream->typer->mark)
                 marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
             continue;
@@ -132,7 +159,9 @@ void sift_rows(Landed *landed, Typer *typer)
 {
     Load *load = landed->load;
     g_autoptr(Batch) held_back = batch_new(typer->producer.width);
-    Stream stream = {.landed = landed, .typer = typer, .held_back = held_back};
+    g_autoptr(GArray) counted = g_array_new(FALSE, FALSE, sizeof(int));
+    Stream stream = {.landed = landed, .typer = typer, .held_back = held_back, .counted = counted};
+    list_counted(&stream);
     Sorter *sorter = sorter_new(typer);
     sift_stream(&stream, sorter);
     stream.holds_all = uuids_may_differ(load, landed->table, stream.cases);

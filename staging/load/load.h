@@ -29,8 +29,9 @@ struct Load {
     Shortcuts shortcuts;
 
     Counts counts;
-    const char *reached;   /* the watermark or position, once the source has been read */
-    GHashTable *repointed; /* from a fact to a work table with the keys of its rows that have moved; or NULL */
+    gint64 *unknown_counts; /* for each mapping, over all landings; or NULL */
+    const char *reached;    /* the watermark or position, once the source has been read */
+    GHashTable *repointed;  /* from a fact to a work table with the keys of its rows that have moved; or NULL */
     Rejects *rejects;
     gboolean has_too_many_rejects, has_landed;
     Place blame; /* the part of the job that an error is about */

@@ -14,16 +14,10 @@ struct Rejects {
     GString *summary;
 };
 
-static void free_summary(GString *summary)
-{
-    g_string_free(summary, TRUE);
-}
-
 Rejects *rejects_new(Pool *pool, gint64 run, const char *step, gint64 earlier)
 {
     Rejects *rejects = POOL_NEW(pool, Rejects, 1);
-    *rejects = (Rejects){run, earlier, step, spool_new(pool, REJECT_WIDTH),
-                         pool_own(pool, g_string_new(NULL), (GDestroyNotify)free_summary)};
+    *rejects = (Rejects){run, earlier, step, spool_new(pool, REJECT_WIDTH), pool_string(pool)};
     return rejects;
 }
 

@@ -25,23 +25,32 @@ static void drop_reader(Extract *extract)
 static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
 {
     const Step *step = extract->load->step;
-    FileRequest request = {file->path,      file->shown,           &step->source.files,
-                           extract->sought, extract->takes_others, !step->excepted || step->excepted->len > 0};
-    if (file->format != FORMAT_JSON)
-        return (file->format == FORMAT_CSV ? csv_open : parquet_open)(&request, error);
+    FileRequest request = {.path = file->path,
+                           .shown = file->shown,
+                           .files = &step->source.files,
+                           .sought = extract->sought,
+                           .takes_others = extract->takes_others,
+                           .leaves_out = !step->excepted || step->excepted->len > 0,
+                           .stores_others = step->excepted != NULL,
+                           .tells_absence = step->changes && step->changes->nulls == NULLS_ABSENT};
     /* Every row must have a place for each name that any row has. */
-    if (extract->surveyed && extract->takes_others)
+    if (file->format == FORMAT_JSON && extract->surveyed && extract->takes_others) {
         request.sought = extract->surveyed;
-    request.takes_others = extract->takes_others && !extract->surveyed;
-    return json_open(&request, error);
+        request.takes_others = FALSE;
+    }
+    return file_open(&request, file->format, error);
 }
 
 static gboolean has_any(const Reader *reader, const GPtrArray *mappings)
 {
     FOR_EACH (const Mapping, mapping, mappings) {
-        const int index = heading_index(reader->headings, mapping->from->pdata[0]);
-        if (index >= 0 && !((const Heading *)reader->headings->pdata[index])->unseen)
-            return TRUE;
+        g_autoptr(Pool) pool = pool_new();
+        const GPtrArray *sources = mapping_sources(pool, mapping);
+        for (guint i = 0; i < sources->len; i += mapping->from->len) {
+            const int index = heading_index(reader->headings, sources->pdata[i]);
+            if (index >= 0 && !((const Heading *)reader->headings->pdata[index])->unseen)
+                return TRUE;
+        }
     }
     return FALSE;
 }

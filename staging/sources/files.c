@@ -1,8 +1,8 @@
 /* Finds a source's files. */
 #include "staging/sources/files.h"
 
-#include "core/moment.h"
 #include "core/stamp.h"
+#include "core/time_format.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -44,7 +44,8 @@ static Instant date_of(const Load *load, const SourceFile *file)
     Moment moment;
     if (!source->files.dated)
         return NO_INSTANT;
-    if (moment_read(slice_of(name), source->files.dated, &moment) == MOMENT_OK)
+    if (time_format_read(&(TimeFormat){source->files.dated, source->zone, .is_of_names = TRUE}, slice_of(name),
+                         &moment))
         return moment_instant(&moment, source->zone);
     sql_fail(load->sql, "the name of %s does not fit as-of=\"%s\"; rename the file, or narrow the path to leave it out",
              file->shown, source->files.dated);
@@ -91,7 +92,7 @@ static const char *escape_pattern(Pool *pool, const char *path)
 static gboolean is_litter(const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
-    return g_str_has_prefix(name, "~$") || strcmp(name, "_SUCCESS") == 0 || name_equal(name, "Thumbs.db") ||
+    return g_str_has_prefix(name, "~$") || commit_is_marker(name) || name_equal(name, "Thumbs.db") ||
            name_equal(name, "desktop.ini");
 }
 
@@ -213,15 +214,16 @@ GPtrArray *files_list(const Load *load)
             sql_fail(load->sql, "%s does not exist in %s; put it there, or correct the path", item,
                      load->step->source.files.folder);
     }
-    if (g_hash_table_size(found) == 0 && !may_lack)
-        sql_fail(load->sql, "no file matches %s in %s; put the files there, or correct the path", list,
-                 load->step->source.files.folder);
     GPtrArray *files = pool_array(pool);
     GHashTableIter iterator;
     gpointer file;
     for (g_hash_table_iter_init(&iterator, found); g_hash_table_iter_next(&iterator, NULL, &file);)
         g_ptr_array_add(files, file);
     g_ptr_array_sort(files, compare_files);
+    files = commits_sift(load, files);
+    if (files->len == 0 && !may_lack)
+        sql_fail(load->sql, "no file matches %s in %s; put the files there, or correct the path", list,
+                 load->step->source.files.folder);
     await_writers(load, files);
     return files;
 }

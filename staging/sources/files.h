@@ -33,6 +33,12 @@ typedef struct {
 /* The SourceFiles in name order, with digits by value; dated snapshots oldest first. */
 GPtrArray *files_list(const Load *load);
 
+/* ---- commits.c */
+
+gboolean commit_is_marker(const char *name);
+/* The files, without the parts of writes that have not committed, or have been replaced. */
+GPtrArray *commits_sift(const Load *load, const GPtrArray *files);
+
 /* ---- unfinished.c */
 
 /* Waits while the file's last line may be unfinished. TRUE if it has waited. */

@@ -4,8 +4,9 @@
 /* A query can be asked again under another `from`. Old files and recorded changes keep the names that they had. */
 static const char *line_of(Pool *pool, const Step *step, const Mapping *mapping)
 {
-    const char *from =
-        step->source.watermark ? pool_printf(pool, " from %s", text_join(pool, mapping->from, ", ")) : "";
+    const char *from = step->source.watermark
+                           ? pool_printf(pool, " from %s", text_join(pool, mapping_sources(pool, mapping), ", "))
+                           : "";
     return pool_take(pool, g_strdelimit(g_strdup_printf("+%s%s", mapping->column->name, from), "\n", ' '));
 }
 

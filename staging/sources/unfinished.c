@@ -1,5 +1,6 @@
 /* A CSV file that ends in the middle of a line may still be being written. */
 #include "core/stamp.h"
+#include "staging/formats/text_file.h"
 #include "staging/sources/files.h"
 
 #include <stdio.h>
@@ -21,7 +22,7 @@ static gboolean looks_whole(const SourceFile *file)
         for (int byte; (byte = fgetc(stream)) != EOF;)
             last = byte ? byte : last;
     (void)fclose(stream);
-    return is_packed || last == '\n' || last == '\r';
+    return is_packed || last == '\n' || last == '\r' || last == CONTROL_Z;
 }
 
 /* A time that lies ahead, on a server whose clock differs, tells nothing. */

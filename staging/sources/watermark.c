@@ -32,7 +32,7 @@ gboolean mark_read(MarkKind *kind, Slice text, Value *value)
         *value = value_of_integer(number);
         return widen_kind(kind, MARK_NUMBER);
     }
-    if (text.length < DATE_LENGTH || text.text[strlen("2024")] != '-' || moment_read(text, NULL, &moment) != MOMENT_OK)
+    if (text.length < DATE_LENGTH || text.text[strlen("2024")] != '-' || moment_read(text, &moment) != MOMENT_OK)
         return FALSE;
     *value = value_of_integer(CLAMP(moment_instant(&moment, NULL), FIRST_INSTANT, LAST_INSTANT));
     return widen_kind(kind, moment.has_time ? MARK_TIME : MARK_DAY);

@@ -7,7 +7,10 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
 {
     Spelling spelling = field->spelling;
     const gboolean is_typed = heading->typing == TYPING_EXACT && heading->type.kind != TYPE_TEXT;
-    spelling.numbers = is_typed ? NUMBERS_PLAIN : numbers;
+    /* A stated type reads text as it would from a file, but no source other than a file can name its decimal mark. */
+    spelling.numbers = is_typed                                          ? NUMBERS_PLAIN
+                       : numbers == NUMBERS_PLAIN && !spelling.exactness ? NUMBERS_GROUPED
+                                                                         : numbers;
     spelling.is_utc = heading->is_utc;
     if (spelling.exactness && heading->typing != TYPING_NONE && heading->type.kind != TYPE_TEXT) {
         const gboolean is_whole = type_equal(heading->type, spelling.type) && spelling.type.kind != TYPE_DECIMAL &&
@@ -17,6 +20,39 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
     if (is_typed && type_is_time(heading->type))
         spelling.format = NULL;
     return spelling;
+}
+
+/* A listed text is read as the source would spell it, or else as a job does. */
+static Value *read_null_values(Pool *pool, const Spelling *spelling)
+{
+    const GPtrArray *texts = spelling->null_values;
+    Value *values = POOL_NEW(pool, Value, texts->len);
+    ValueSpace *spaces = POOL_NEW(pool, ValueSpace, texts->len);
+    const Spelling plain = {.type = spelling->type, .zone = spelling->zone, .any_time = spelling->any_time};
+    for (guint i = 0; i < texts->len; i++) {
+        const Slice text = slice_of(text_form_of(pool, spelling->form, texts->pdata[i]));
+        if (value_read(spelling, text, &spaces[i], &values[i]) != READ_OK &&
+            value_read(&plain, text, &spaces[i], &values[i]) != READ_OK)
+            values[i] = NULL_VALUE;
+    }
+    return values;
+}
+
+void binding_prepare(Typer *typer, Binding *binding, const Field *field)
+{
+    Pool *pool = typer->extract->load->sql->pool;
+    const Spelling plain = {.type = field->spelling.type, .trim = field->spelling.trim};
+    *binding = (Binding){.field = field,
+                         .position = -1,
+                         .spelling = field->spelling,
+                         .text = pool_string(pool),
+                         .nulls = field->spelling.null_values ? read_null_values(pool, &field->spelling) : NULL,
+                         .chosen = binding};
+    if (field->fallback)
+        value_read(&plain, slice_of(field->fallback), &binding->fallback_space, &binding->fallback);
+    g_ptr_array_add(typer->all_bindings, binding);
+    if (field->otherwise)
+        binding_prepare(typer, binding->otherwise = POOL_NEW(pool, Binding, 1), field->otherwise);
 }
 
 static gboolean fail_without(Typer *typer, const char *name, const char *remedy, GError **error)
@@ -42,11 +78,24 @@ gboolean typer_fail_absent(Typer *typer, const Binding *binding, GError **error)
                         error);
 }
 
+static void bind_telling(const Typer *typer, Binding *binding)
+{
+    const Extract *extract = typer->extract;
+    const char *source = binding->field->source;
+    const Mapping *mapping = step_mapping(extract->load->step, source);
+    g_autofree char *told = layout_told_name(source);
+    binding->told_position = extract->origin ? heading_index(typer->reader->headings, told) : -1;
+    binding->is_lacking =
+        !extract->origin && mapping && mapping->column->is_implied && extract_lacks(extract, typer->part, source);
+}
+
 static gboolean bind_field(Typer *typer, Binding *binding, GError **error)
 {
     const GPtrArray *headings = typer->reader->headings;
     const Field *field = binding->field;
     binding->position = field->source ? heading_index(headings, field->source) : -1;
+    if (field->may_be_untold)
+        bind_telling(typer, binding);
     if (binding->position < 0) {
         const gboolean deletes_may_lack = typer->changes && typer->changes->deletes->len > 0 && !field->identifies;
         if (field->source && !field->optional && deletes_may_lack)
@@ -80,8 +129,8 @@ gboolean typer_bind(Typer *typer, GError **error)
         return step_files_are_deliveries(extract->load->step) ||
                FAIL(error, "%s is empty; give it at least a header row, or in JSON [], or remove it",
                     extract_part_name(extract, typer->part));
-    for (guint i = 0; i < typer->layout->fields->len + typer->key_count; i++)
-        if (!bind_field(typer, &typer->bindings[i], error))
+    FOR_EACH (Binding, binding, typer->all_bindings)
+        if (!bind_field(typer, binding, error))
             return FALSE;
     return TRUE;
 }
@@ -105,7 +154,7 @@ gboolean typer_check_members(Typer *typer, GError **error)
         Binding *binding = &typer->bindings[i];
         const gboolean is_seen = binding->was_seen || (headings->len > 0 && binding->position >= 0 &&
                                                        !((const Heading *)headings->pdata[binding->position])->unseen);
-        if (!is_seen && binding->position >= 0 && !binding->field->optional)
+        if (!is_seen && binding->position >= 0 && !binding->field->optional && !binding->field->has_else)
             unseen = binding->field;
         binding->was_seen = is_seen && !is_last;
     }
@@ -123,8 +172,8 @@ gboolean typer_check_members(Typer *typer, GError **error)
 
 static gboolean is_read(const Typer *typer, guint position)
 {
-    for (guint i = 0; i < typer->layout->fields->len; i++)
-        if (typer->bindings[i].position == (int)position)
+    FOR_EACH (const Binding, binding, typer->all_bindings)
+        if (binding->position == (int)position)
             return TRUE;
     return FALSE;
 }
@@ -133,7 +182,7 @@ const char *typer_row_content(const Typer *typer, Pool *pool)
 {
     const Reader *reader = typer->reader;
     GPtrArray *parts = pool_array(pool);
-    guint unread = 0;
+    guint unread = reader->has_unnamed ? 1 : 0;
     for (guint i = 0; i < reader->headings->len; i++)
         unread += !is_read(typer, i);
     if (reader->record.text && unread == 0)

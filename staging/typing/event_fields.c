@@ -81,7 +81,7 @@ ReadResult until_read(const Changes *changes, const Spelling *spelling, Slice te
     day.any_time = TRUE;
     const ReadResult result = value_read(&day, text, space, value);
     if (result != READ_OK || value->kind == VALUE_NULL ||
-        moment_read((Slice){value->text, value->length}, NULL, &moment) != MOMENT_OK)
+        moment_read((Slice){value->text, value->length}, &moment) != MOMENT_OK)
         return result;
     const Instant next_day = moment.written + G_TIME_SPAN_DAY;
     *value = next_day > LAST_INSTANT

@@ -1,5 +1,6 @@
 #include "staging/typing/inference.h"
 
+#include "core/amount.h"
 #include "core/moment.h"
 
 #include <float.h>
@@ -25,15 +26,18 @@ static gboolean is_code(Slice text)
            (text.length > sign + 1 && text.text[sign] == '0' && g_ascii_isdigit(text.text[sign + 1]));
 }
 
-static unsigned number_kinds(Inference *inference, Slice text, NumberStyle numbers)
+static unsigned number_kinds(Inference *inference, Slice text, NumberStyle numbers, Syntax syntax)
 {
     const char *mark = memchr(text.text, numbers == NUMBERS_COMMA ? ',' : '.', text.length);
     NumberSize size;
     gint64 integer;
     if (is_code(text) || !number_measure(text, numbers, &size))
         return 0;
+    /* Programs print an exponent after a fraction or with a sign. 12E3 may be a code. */
+    const gboolean is_printed =
+        syntax == SYNTAX_NUMBER || mark || has_any((Slice){text.text + 1, text.length - 1}, "+-");
     if (has_any(text, "eE"))
-        return size.fits_float ? BIT(TYPE_FLOAT) : 0;
+        return size.fits_float && is_printed ? BIT(TYPE_FLOAT) : 0;
     inference->whole_digits = MAX(inference->whole_digits, size.whole);
     inference->significant_digits = MAX(inference->significant_digits, size.significant);
     if (mark) {
@@ -59,20 +63,25 @@ static unsigned time_kinds(Slice text)
     Moment moment;
     const gboolean is_iso =
         text.length >= DATE_LENGTH && text.text[strlen("2024")] == '-' && text.text[strlen("2024-01")] == '-';
-    if (!is_iso || is_finer_than_microseconds(text) || moment_read(text, NULL, &moment) != MOMENT_OK)
+    if (!is_iso || is_finer_than_microseconds(text) || moment_read(text, &moment) != MOMENT_OK)
         return 0;
     return BIT(TYPE_TIMESTAMP) | (text.length == DATE_LENGTH ? BIT(TYPE_DATE) : 0);
 }
 
-void inference_see(Inference *inference, Slice text, NumberStyle numbers, gboolean is_string)
+Syntax field_syntax(const Reader *reader, guint position)
+{
+    return !reader->strings ? SYNTAX_NONE : reader->strings[position] ? SYNTAX_STRING : SYNTAX_NUMBER;
+}
+
+void inference_see(Inference *inference, Slice text, NumberStyle numbers, Syntax syntax)
 {
     text = slice_trim(text);
     if (text.length == 0 || inference->ruled_out == ~0U)
         return;
     unsigned possible = time_kinds(text);
-    if (!possible && !is_string)
+    if (!possible && syntax != SYNTAX_STRING)
         possible = slice_is(text, "true") || slice_is(text, "false") ? BIT(TYPE_BOOLEAN)
-                                                                     : number_kinds(inference, text, numbers);
+                                                                     : number_kinds(inference, text, numbers, syntax);
     inference->has_values = TRUE;
     inference->ruled_out |= ~possible;
 }
@@ -100,19 +109,21 @@ gboolean inference_keeps(const Inference *inference, Type inferred, Type stored)
            inference->whole_digits <= stored.precision - stored.scale;
 }
 
-gboolean inference_admits(const Spelling *spelling, Slice text, gboolean is_string)
+gboolean inference_admits(const Spelling *spelling, Slice text, Syntax syntax)
 {
     const TypeKind kind = spelling->type.kind;
     Inference inference = {0};
     NumberSize size;
     text = slice_trim(text);
     if (spelling->exactness == EXACT_FORM) {
-        inference_see(&inference, text, spelling->numbers, is_string);
+        inference_see(&inference, text, spelling->numbers, syntax);
         return !(inference.ruled_out & BIT(kind));
     }
     if (kind == TYPE_TIMESTAMP)
         return !is_finer_than_microseconds(text);
-    if (kind == TYPE_FLOAT && !(number_measure(text, spelling->numbers, &size) && size.fits_float))
+    char space[AMOUNT_SIZE];
+    if (kind == TYPE_FLOAT &&
+        !(number_measure(amount_unwrap(text, NULL, space), spelling->numbers, &size) && size.fits_float))
         return FALSE;
     return !type_is_number(spelling->type) || !is_code(text);
 }

@@ -14,18 +14,25 @@ static Field *add_field(const Load *load, Layout *layout, const char *source, Us
                      .spelling = {.type = type,
                                   .zone = load->step->source.zone,
                                   .decimal_digits = warehouse_dialect(load->sql->warehouse)->decimal_digits},
-                     .place = load->step->source.place};
+                     .place = load->step->source.place,
+                     .first = layout->fields->len,
+                     .parts = 1};
     g_ptr_array_add(layout->fields, field);
     return field;
 }
 
 /* A lookup or an event's time reads a source column as the step's own column for it does. */
-static const char *format_of(const Step *step, const char *source, const char *own)
+static void read_as_own_column(const Step *step, Field *field)
 {
-    FOR_EACH (const Mapping, mapping, step->mappings)
-        if (!own && !mapping->dimension && name_equal(mapping->from->pdata[0], source))
-            own = mapping->format;
-    return own;
+    Spelling *spelling = &field->spelling;
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        if (mapping->dimension || !name_equal(mapping->from->pdata[0], field->source))
+            continue;
+        spelling->format = spelling->format ? spelling->format : mapping->format;
+        spelling->currency = spelling->currency ? spelling->currency : mapping->currency;
+        spelling->null_values = mapping->null_values ? mapping->null_values : spelling->null_values;
+    }
+    spelling->format = type_is_time(spelling->type) ? spelling->format : NULL;
 }
 
 /* The job was checked without knowing the warehouse. */
@@ -45,7 +52,10 @@ static void add_lookup_part(const Load *load, Layout *layout, const Mapping *map
     const Column *key = table_columns(load->sql->pool, dimension->table, ROLE_KEY)->pdata[part];
     const Mapping *key_mapping = step_mapping(dimension, key->name);
     Field *field = add_field(load, layout, mapping->from->pdata[part], USE_VALUE, input->type);
-    field->spelling.format = type_is_time(input->type) ? format_of(load->step, field->source, mapping->format) : NULL;
+    field->spelling.format = mapping->format;
+    field->spelling.form = key->form;
+    field->spelling.null_values = key_mapping ? key_mapping->null_values : NULL;
+    read_as_own_column(load->step, field);
     field->spelling.trim = key_mapping && key_mapping->trim;
     field->spelling.any_time = dimension->table->kind == TABLE_CALENDAR;
     field->fallback = dimension->table->junk && key_mapping ? key_mapping->fallback : NULL;
@@ -58,10 +68,14 @@ static void add_lookup_part(const Load *load, Layout *layout, const Mapping *map
 static void add_column(const Load *load, Layout *layout, const Mapping *mapping, const Column *input)
 {
     const Step *step = load->step;
-    const gboolean is_time_of_fact = name_equal(step->at, input->name) && !(step->changes && step->changes->keep_nulls);
+    const gboolean is_time_of_fact =
+        name_equal(step->at, input->name) && !(step->changes && step->changes->nulls == NULLS_KEEP);
     Field *field = add_field(load, layout, mapping->from->pdata[0], USE_VALUE, input->type);
     field->spelling.format = mapping->format;
     field->spelling.trim = mapping->trim;
+    field->spelling.form = mapping->column->form;
+    field->spelling.currency = mapping->currency;
+    field->spelling.null_values = mapping->null_values;
     field->spelling.exactness = input->type.kind == TYPE_TEXT ? EXACT_NO : mapping->exactness;
     field->fallback = mapping->fallback;
     field->identifies = input->role == ROLE_KEY;
@@ -76,11 +90,57 @@ static void add_column(const Load *load, Layout *layout, const Mapping *mapping,
     check_fallback(load->sql, field);
 }
 
+static void add_alternatives(Pool *pool, const Mapping *mapping, Field *field, guint part)
+{
+    field->has_else = mapping->otherwise != NULL;
+    for (guint i = part; mapping->otherwise && i < mapping->otherwise->len; i += mapping->from->len) {
+        Field *other = POOL_NEW(pool, Field, 1);
+        *other = *field;
+        other->source = mapping->otherwise->pdata[i];
+        field->otherwise = other;
+        field = other;
+    }
+}
+
+static void add_told_field(const Load *load, Layout *layout, const Field *told_of, const Column *input)
+{
+    Field *field = add_field(load, layout, told_of->source, USE_TOLD, TYPE(TYPE_BOOLEAN));
+    field->optional = TRUE;
+    field->input = input;
+    field->first = told_of->first;
+    field->parts = told_of->parts;
+}
+
+static void add_mapping(const Load *load, Layout *layout, const Table *table, const Mapping *mapping)
+{
+    Pool *pool = load->sql->pool;
+    const Column *column = table_find(table, mapping->column->name);
+    const GPtrArray *inputs = input_columns(pool, load->catalog, table, column);
+    const gboolean may_be_untold = step_flags_told_values(load->step) && column->role == ROLE_VALUE;
+    const guint first = layout->fields->len;
+    for (guint part = 0; part < inputs->len; part++) {
+        if (mapping->dimension)
+            add_lookup_part(load, layout, mapping, part, inputs->pdata[part]);
+        else
+            add_column(load, layout, mapping, inputs->pdata[part]);
+        Field *field = layout->fields->pdata[first + part];
+        field->first = first;
+        field->parts = inputs->len;
+        field->may_be_untold = may_be_untold;
+        add_alternatives(pool, mapping, field, part);
+    }
+    if (may_be_untold && inputs->len > 0)
+        add_told_field(load, layout, layout->fields->pdata[first], told_flag(pool, table, column));
+}
+
 static Field *add_event_field(const Load *load, Layout *layout, const char *source, Use use, int event_column)
 {
     const Changes *changes = load->step->changes;
     Field *field = add_field(load, layout, source, use, EVENT_COLUMNS[event_column].type);
-    field->spelling.format = type_is_time(field->spelling.type) ? format_of(load->step, source, changes->format) : NULL;
+    if (type_is_time(field->spelling.type)) {
+        field->spelling.format = changes->format;
+        read_as_own_column(load->step, field);
+    }
     field->identifies = use != USE_UNTIL;
     field->input = &EVENT_COLUMNS[event_column];
     field->place = changes->place;
@@ -117,11 +177,19 @@ static void add_others(const Load *load, Layout *layout, const GPtrArray *others
 }
 
 /* The first reading of a source column lands under its name. */
-static void name_columns(const Sql *sql, Layout *layout, Table *landing)
+static void name_columns(const Load *load, Layout *layout, Table *landing)
 {
+    const Sql *sql = load->sql;
     FOR_EACH (const Field, field, layout->fields) {
         const gboolean keeps_name = field->source && find_reading(layout, field->source) == field &&
-                                    !name_is_reserved(field->source) && sql_name_fits(sql, field->source);
+                                    !name_is_reserved(field->source) && sql_name_fits(sql, field->source) &&
+                                    !sql_name_is_system(sql, field->source);
+        if (field->use != USE_TOLD && field->source && sql_name_is_system(sql, field->source) &&
+            name_index(load->step->sql_names, field->source) >= 0)
+            sql_fail(sql,
+                     "the job's SQL would get the warehouse's own %s, and not the source's column of that name; give "
+                     "it another name in the query, or in a <stage>",
+                     field->source);
         table_add(sql->pool, landing,
                   keeps_name               ? field->source
                   : field->use == USE_MARK ? MARK_COLUMN.name
@@ -137,29 +205,24 @@ Layout *layout_final(const Load *load, const Table *table, const GPtrArray *othe
     Pool *pool = load->sql->pool;
     Layout *layout = POOL_NEW(pool, Layout, 1);
     *layout = (Layout){.fields = pool_array(pool), .is_final = TRUE};
-    FOR_EACH (const Mapping, mapping, load->step->mappings) {
-        const GPtrArray *inputs = input_columns(pool, load->catalog, table, table_find(table, mapping->column->name));
-        for (guint part = 0; part < inputs->len; part++) {
-            if (mapping->dimension)
-                add_lookup_part(load, layout, mapping, part, inputs->pdata[part]);
-            else
-                add_column(load, layout, mapping, inputs->pdata[part]);
-        }
-    }
+    FOR_EACH (const Mapping, mapping, load->step->mappings)
+        add_mapping(load, layout, table, mapping);
     if (load->step->changes)
         add_event_fields(load, layout);
     if (table_role(table, ROLE_FILE))
         add_field(load, layout, NULL, USE_FILE, TYPE(TYPE_INTEGER))->input = table_role(table, ROLE_FILE);
     if (others)
         add_others(load, layout, others);
-    name_columns(load->sql, layout, landing);
+    name_columns(load, layout, landing);
     return layout;
 }
 
 /* Widens `spelling` so that `other` can be read from what it lands. */
 static void reconcile(Spelling *spelling, const Spelling *other)
 {
-    const gboolean same_format = g_strcmp0(spelling->format, other->format) == 0;
+    const gboolean same_format = g_strcmp0(spelling->format, other->format) == 0 &&
+                                 g_strcmp0(spelling->currency, other->currency) == 0 && spelling->form == other->form &&
+                                 spelling->null_values == other->null_values;
     if (same_format && spelling->any_time && other->type.kind != TYPE_TEXT && type_is_time(other->type))
         *spelling = *other;
     else if (!same_format ||
@@ -179,35 +242,48 @@ static void keep_source_type(const Load *load, Field *field, const Heading *head
         field->spelling = (Spelling){.type = heading->type};
 }
 
+static void add_raw_field(const Load *load, Layout *layout, const Field *reading)
+{
+    Field *field = (Field *)find_reading(layout, reading->source);
+    const gboolean is_typed = reading->use == USE_VALUE;
+    if (!field) {
+        field = add_field(load, layout, reading->source, is_typed ? USE_VALUE : USE_NONE, TYPE(TYPE_TEXT));
+        field->spelling = is_typed ? reading->spelling : field->spelling;
+        field->optional = field->has_else = TRUE;
+        field->place = reading->place;
+    } else if (is_typed) {
+        reconcile(&field->spelling, &reading->spelling);
+    }
+    field->optional &= reading->optional;
+    field->has_else &= reading->has_else;
+    field->identifies |= reading->identifies;
+    if (reading->may_be_untold && !field->may_be_untold)
+        add_told_field(load, layout, field, NULL);
+    field->may_be_untold |= reading->may_be_untold;
+    if (reading->use == USE_OPERATION)
+        add_event_field(load, layout, reading->source, USE_OPERATION, EVENT_DELETED);
+}
+
 Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headings, Table *landing)
 {
     Pool *pool = load->sql->pool;
     Layout *layout = POOL_NEW(pool, Layout, 1);
     layout->fields = pool_array(pool);
-    FOR_EACH (const Field, reading, final->fields) {
-        Field *field = (Field *)find_reading(layout, reading->source);
-        const gboolean is_typed = reading->use == USE_VALUE;
-        if (reading->use == USE_FILE)
-            continue;
-        if (!field) {
-            field = add_field(load, layout, reading->source, is_typed ? USE_VALUE : USE_NONE, TYPE(TYPE_TEXT));
-            field->spelling = is_typed ? reading->spelling : field->spelling;
-            field->optional = TRUE;
-            field->place = reading->place;
-        } else if (is_typed) {
-            reconcile(&field->spelling, &reading->spelling);
-        }
-        field->optional &= reading->optional;
-        field->identifies |= reading->identifies;
-        if (reading->use == USE_OPERATION)
-            add_event_field(load, layout, reading->source, USE_OPERATION, EVENT_DELETED);
-    }
+    FOR_EACH (const Field, first, final->fields)
+        for (const Field *reading = first; reading; reading = reading->otherwise)
+            if (reading->use != USE_FILE && reading->use != USE_TOLD)
+                add_raw_field(load, layout, reading);
     layout->key_count = 0;
     add_others(load, layout, headings);
     FOR_EACH (const Heading, heading, headings)
         keep_source_type(load, (Field *)find_reading(layout, heading->name), heading);
-    name_columns(load->sql, layout, landing);
+    name_columns(load, layout, landing);
     return layout;
+}
+
+char *layout_told_name(const char *source)
+{
+    return g_strconcat("starload_told ", source, NULL);
 }
 
 GPtrArray *layout_headings(Pool *pool, const Layout *raw)
@@ -222,6 +298,8 @@ GPtrArray *layout_headings(Pool *pool, const Layout *raw)
                       .type = column->type,
                       .typing = TYPING_EXACT,
                       .is_utc = column->type.kind == TYPE_TIMESTAMP};
+        if (field && field->use == USE_TOLD)
+            heading->name = pool_take(pool, layout_told_name(field->source));
         g_ptr_array_add(headings, heading);
     }
     return headings;
@@ -231,7 +309,7 @@ GPtrArray *layout_inputs(const Load *load, const Layout *layout)
 {
     GPtrArray *inputs = pool_array(load->sql->pool);
     FOR_EACH (const Field, field, layout->fields)
-        if (field->input && (field->use == USE_VALUE || field->use == USE_FILE) &&
+        if (field->input && (field->use == USE_VALUE || field->use == USE_FILE || field->use == USE_TOLD) &&
             field->input != &EVENT_COLUMNS[EVENT_AT])
             array_add(inputs, field->input);
     for (size_t i = 0; load->step->changes && i < EVENT_WIDTH; i++)

@@ -15,12 +15,14 @@ typedef enum {
     USE_ORDER,     /* lands as text that sorts as the contract of `order` has it */
     USE_UNTIL,
     USE_FILE,
+    USE_TOLD, /* lands as whether an event gives a value, be it NULL */
     USE_MARK, /* in the first landing, the watermark column as mark_read() gives it, safe from any <cleanse> */
     USE_NONE, /* only lands */
 } Use;
 
 /* One reading of one source column. */
-typedef struct {
+typedef struct Field Field;
+struct Field {
     const char *source;
     Use use;
     Spelling spelling;
@@ -30,7 +32,12 @@ typedef struct {
     gboolean identifies; /* a delete needs it too */
     const Column *input;
     Place place;
-} Field;
+
+    const Field *otherwise; /* what `else` reads in its place */
+    gboolean has_else;      /* or is such a one */
+    gboolean may_be_untold;
+    guint first, parts; /* the fields of its column or lookup; with USE_TOLD, those that it tells of */
+};
 
 typedef struct {
     GPtrArray *fields; /* keys come first */
@@ -43,6 +50,8 @@ typedef struct {
 Layout *layout_final(const Load *load, const Table *table, const GPtrArray *others, Table *landing);
 /* Each source column once, typed as `final` reads it, or as text if that reads it in several ways. */
 Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headings, Table *landing);
+/* The name among those Headings of whether a source column was told. */
+char *layout_told_name(const char *source);
 /* The Headings of what a raw layout has landed. */
 GPtrArray *layout_headings(Pool *pool, const Layout *raw);
 

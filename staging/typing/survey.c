@@ -125,6 +125,7 @@ static void survey_part(const Survey *survey, guint part)
 {
     Extract *extract = survey->extract;
     const Sql *sql = survey->sql;
+    const Changes *changes = survey->step->changes;
     g_autoptr(GPtrArray) inferences = g_ptr_array_new();
     if (!extract->files) {
         const Reader described = {.headings =
@@ -140,9 +141,8 @@ static void survey_part(const Survey *survey, guint part)
     while (needs_rows && sql_next(sql, reader)) {
         note_headings(survey, part, reader, inferences);
         for (guint i = 0; i < inferences->len && !reader->fault; i++)
-            if (inferences->pdata[i])
-                inference_see(inferences->pdata[i], reader->fields[i], reader->numbers,
-                              reader->strings && reader->strings[i]);
+            if (inferences->pdata[i] && !(changes && slice_says(reader->fields[i], changes->unchanged)))
+                inference_see(inferences->pdata[i], reader->fields[i], reader->numbers, field_syntax(reader, i));
     }
     if (!extract->files || !survey->step->excepted)
         return;

@@ -12,16 +12,22 @@ typedef enum { OPERATION_UPSERT, OPERATION_DELETE, OPERATION_IGNORE, OPERATION_U
 typedef struct Operations Operations;
 
 /* A field, bound to the part that is being read. */
-typedef struct {
+typedef struct Binding Binding;
+struct Binding {
     const Field *field;
-    int position; /* among the reader's fields, or -1 */
+    int position;      /* among the reader's fields, or -1 */
+    int told_position; /* of whether it was told, among rows that are read back; or -1 */
     Spelling spelling;
     Value fallback;
     ValueSpace space, fallback_space;
     GString *text;
+    Value *nulls; /* one for each of its null-values, which is NULL if that is none of its type */
     gint64 rounded;
-    gboolean was_seen; /* in this delivery */
-} Binding;
+    gboolean was_seen;   /* in this delivery */
+    gboolean is_lacking; /* it is one of <columns>, which this part does not have */
+    Binding *otherwise;
+    Binding *chosen; /* itself or one of those, in this row */
+};
 
 typedef struct {
     Producer producer;
@@ -34,6 +40,9 @@ typedef struct {
     Binding *bindings; /* one for each field, then `keys` */
     Binding *keys;     /* for reading the key of a bad row */
     size_t key_count;
+    GPtrArray *all_bindings; /* those, and what `else` reads */
+    const char *unchanged;
+    gboolean checks_size;                          /* which the reader does not */
     const Binding *operation, *at, *mark, *absent; /* `absent` is a column that only deletes can do without */
     int place_position, mark_position;
     gboolean has_upserts; /* in this delivery */
@@ -61,6 +70,7 @@ void typer_finish(const Typer *typer);
 
 /* ---- binding.c */
 
+void binding_prepare(Typer *typer, Binding *binding, const Field *field);
 /* Finds each field among the reader's columns. */
 gboolean typer_bind(Typer *typer, GError **error);
 gboolean typer_fail_absent(Typer *typer, const Binding *binding, GError **error);
@@ -70,6 +80,36 @@ gboolean typer_check_members(Typer *typer, GError **error);
 const char *typer_row_content(const Typer *typer, Pool *pool);
 /* How a field is read from a column with this heading. */
 Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle numbers);
+
+/* ---- fields.c */
+
+/* Faults beyond those of ReadResult. */
+enum {
+    FAULT_NULL = READ_NOT_MIDNIGHT + 1,
+    FAULT_ENCODING,
+    FAULT_OPERATION,
+    FAULT_UNTIL,
+    FAULT_INEXACT,
+    FAULT_FORM,
+    FAULT_PARTLY_TOLD
+};
+
+typedef struct {
+    const Binding *binding; /* NULL for none */
+    int kind;
+} Fault;
+
+static inline Slice field_text(const Typer *typer, const Binding *binding)
+{
+    return binding->position < 0 ? (Slice){0} : typer->reader->fields[binding->position];
+}
+
+gint64 typer_place(const Typer *typer);
+/* Fills the typer's row. */
+Fault fields_read(Typer *typer, gboolean is_delete);
+/* Fills it with the keys alone. FALSE if one cannot be read. */
+gboolean fields_read_keys(Typer *typer);
+const char *fault_explain(const Typer *typer, Pool *pool, Fault fault);
 
 /* ---- event_fields.c */
 

@@ -1,5 +1,5 @@
 /* Dates, times, zones and durations. */
-#include "core/moment.h"
+#include "core/time_format.h"
 #include "tests/support/case.h"
 
 #define MALFORMED "malformed"
@@ -12,7 +12,11 @@ static void expect_reading(const char *written, const char *format, const char *
         zone_name ? case_own(g_time_zone_new_identifier(zone_name), (GDestroyNotify)g_time_zone_unref) : NULL;
     Moment moment;
     char utc[INSTANT_TEXT_SIZE] = "";
-    const MomentResult result = moment_read(slice_of(written), format, &moment);
+    const MomentResult result =
+        !format ? moment_read(slice_of(written), &moment)
+        : time_format_read(&(TimeFormat){format, zone, NUMBERS_POINT, FALSE}, slice_of(written), &moment)
+            ? MOMENT_OK
+            : MOMENT_MALFORMED;
     if (result == MOMENT_OK)
         instant_format(moment_instant(&moment, zone), utc);
     const char *found = result == MOMENT_OK ? utc : result == MOMENT_AMBIGUOUS ? AMBIGUOUS : MALFORMED;

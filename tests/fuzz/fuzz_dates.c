@@ -45,7 +45,7 @@ static void check_spelling(Pool *pool, const struct tm *parts, const char *forma
     char written[64];
     Moment moment;
     REQUIRE(strftime(written, sizeof written, format, parts) > 0);
-    REQUIRE(moment_read(slice_of(pool_copy(pool, written)), NULL, &moment) == MOMENT_OK);
+    REQUIRE(moment_read(slice_of(pool_copy(pool, written)), &moment) == MOMENT_OK);
     REQUIRE(moment_instant(&moment, NULL) == expected);
 }
 
@@ -75,7 +75,7 @@ static void check_any_instant(Pool *pool, Slice input)
     const char *slashed = pool_printf(pool, "%d/%d/%04d", parts.tm_mday, month, parts.tm_year + 1900);
     const gboolean is_doubtful = parts.tm_mday <= 12 && parts.tm_mday != month;
     Moment moment;
-    REQUIRE(moment_read(slice_of(slashed), NULL, &moment) == (is_doubtful ? MOMENT_AMBIGUOUS : MOMENT_OK));
+    REQUIRE(moment_read(slice_of(slashed), &moment) == (is_doubtful ? MOMENT_AMBIGUOUS : MOMENT_OK));
     REQUIRE(is_doubtful || moment.written == instant_midnight(instant));
 }
 

@@ -201,6 +201,7 @@ static const char *const WORDS[] = {
     "foreign_types",
         "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
+    "stored_size", "(pg_column_size(@) + 4)",
     "in_key_order", "",
     "hashed_full_join", "FULL JOIN",
     "create_scratch", "CREATE UNLOGGED TABLE",
@@ -221,7 +222,9 @@ const Backend POSTGRES_BACKEND = {
                 .enforces_keys = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
-                .longest_name = 63},
+                .longest_name = 63,
+                .longest_key = 2704,
+                .system_names = (const char *const[]){"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid", NULL}},
     .check = check,
     .locate = locate,
     .open = open_postgres,

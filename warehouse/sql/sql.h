@@ -115,5 +115,7 @@ void scratch_cleanse(const Sql *sql, const char *statement);
 void sql_analyze(const Sql *sql, const Table *table);
 /* Whether the warehouse can keep this name whole. */
 gboolean sql_name_fits(const Sql *sql, const char *name);
+/* Whether it gives every table a column of this name itself. */
+gboolean sql_name_is_system(const Sql *sql, const char *name);
 
 #endif

@@ -18,12 +18,28 @@ gboolean sql_name_fits(const Sql *sql, const char *name)
     return strlen(name) <= warehouse_dialect(sql->warehouse)->longest_name;
 }
 
+gboolean sql_name_is_system(const Sql *sql, const char *name)
+{
+    const char *const *names = warehouse_dialect(sql->warehouse)->system_names;
+    return names && word_index(names, name) >= 0;
+}
+
 static void check_name(const Sql *sql, const char *name)
 {
     const Dialect *dialect = warehouse_dialect(sql->warehouse);
     if (!sql_name_fits(sql, name))
         sql_fail(sql, "the name %s is longer than the %zu bytes that %s keeps; choose a shorter one",
                  text_cite(sql->pool, slice_of(name)), dialect->longest_name, dialect->name);
+}
+
+static void check_column_name(const Sql *sql, const char *name)
+{
+    check_name(sql, name);
+    if (sql_name_is_system(sql, name))
+        sql_fail(sql,
+                 "%s keeps the name %s for a column of its own; give it another with <column name=\"...\" "
+                 "from=\"%s\"/>, or leave it out with <columns except=\"%s\"/>",
+                 warehouse_dialect(sql->warehouse)->name, name, name, name);
 }
 
 /* NULL if the statement is to be left out. */
@@ -67,7 +83,7 @@ void sql_create(const Sql *outer, const Table *table)
 {
     check_name(outer, table->name);
     FOR_EACH (const Column, column, table->columns)
-        check_name(outer, column->name);
+        check_column_name(outer, column->name);
     Sql *sql = admit(outer, table, WRITE_CREATE);
     if (!sql)
         return;
@@ -102,7 +118,7 @@ static void alter(const Sql *outer, const Table *table, const Column *column, co
 
 void sql_add_column(const Sql *sql, const Table *table, const Column *column)
 {
-    check_name(sql, column->name);
+    check_column_name(sql, column->name);
     alter(sql, table, column, "{add_column}");
 }
 

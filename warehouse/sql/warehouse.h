@@ -30,8 +30,10 @@ typedef struct {
     const char *const *words; /* pairs of a fragment's name and its template; words.c has the defaults */
     const char *types[TYPE_TIMESTAMP + 1];
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
-    int decimal_digits;  /* significant digits kept exactly, or 0 for all */
-    size_t longest_name; /* in bytes */
+    int decimal_digits;              /* significant digits kept exactly, or 0 for all */
+    size_t longest_name;             /* in bytes */
+    int longest_key;                 /* the bytes of an index entry, or 0 for any */
+    const char *const *system_names; /* of the columns that every table has; may be NULL */
 } Dialect;
 
 void warehouse_close(Warehouse *warehouse);

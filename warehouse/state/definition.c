@@ -32,6 +32,7 @@ static void write_column(Pool *pool, yajl_gen writer, const Column *column)
     yajl_gen_map_open(writer);
     put_text(writer, "name", column->name);
     put_text(writer, "type", type_name(pool, column->type));
+    put_text(writer, "form", column->form ? TEXT_FORM_NAMES[column->form] : NULL);
     put_text(writer, "role", ROLE_NAMES[column->role]);
     put_text(writer, "history", HISTORY_NAMES[column->history]);
     put_text(writer, "description", column->description);
@@ -57,6 +58,7 @@ static gboolean read_column(Pool *pool, yajl_val object, Table *table)
         return FALSE;
     Column *column = table_add(pool, table, name, type, (Role)role);
     column->history = (History)history;
+    column->form = (TextForm)MAX(word_index(TEXT_FORM_NAMES, json_text(object, "form")), TEXT_AS_IS);
     column->description = json_text(object, "description");
     column->dimension = json_text(object, "dimension");
     column->at = json_text(object, "at");

@@ -65,14 +65,26 @@ gboolean runlog_has_step(const Sql *outer, gint64 run, int place)
     return sql_integer(sql, "SELECT count(*) FROM {starload_steps} WHERE run = {run} AND place = {place}") > 0;
 }
 
-gint64 runlog_last_inserted(const Sql *outer, const char *step)
+/* Of the step's last load that succeeded; -1 if there is none. */
+static gint64 of_last_load(const Sql *outer, const char *step, const char *expression)
 {
     Sql *sql = sql_scope(outer);
     sql_set_string(sql, "step", step);
-    const char *inserted =
-        sql_value(sql, "SELECT inserted FROM {starload_steps} WHERE lower(step) = lower({step}) AND status = 'ok'\n"
+    sql_set_verbatim(sql, "wanted", expression);
+    const char *value =
+        sql_value(sql, "SELECT {wanted} FROM {starload_steps} WHERE lower(step) = lower({step}) AND status = 'ok'\n"
                        "ORDER BY run DESC, place DESC LIMIT 1");
-    return inserted ? text_integer(inserted) : -1;
+    return value ? text_integer(value) : -1;
+}
+
+gint64 runlog_last_inserted(const Sql *sql, const char *step)
+{
+    return of_last_load(sql, step, "inserted");
+}
+
+gboolean runlog_last_was_format_1(const Sql *sql, const char *step)
+{
+    return of_last_load(sql, step, "CASE WHEN filtered IS NULL THEN 1 ELSE 0 END") == 1;
 }
 
 void runlog_end(const Sql *outer, gint64 run, Status status)

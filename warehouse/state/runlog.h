@@ -35,6 +35,7 @@ void runlog_rejects(const Sql *sql, Spool *rejects);
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
 /* What a step of this name inserted when it last succeeded, in any job; or -1. */
 gint64 runlog_last_inserted(const Sql *sql, const char *step);
+gboolean runlog_last_was_format_1(const Sql *sql, const char *step);
 void runlog_end(const Sql *sql, gint64 run, Status status);
 
 /* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */

@@ -185,7 +185,7 @@ static Slice zoned_time(const char *text, ValueSpace *space)
     const char *name = strrchr(text, ' ');
     g_autoptr(GTimeZone) zone = name ? g_time_zone_new_identifier(name + 1) : NULL;
     Moment moment;
-    if (!zone || moment_read((Slice){text, (size_t)(name - text)}, NULL, &moment) != MOMENT_OK)
+    if (!zone || moment_read((Slice){text, (size_t)(name - text)}, &moment) != MOMENT_OK)
         return slice_of(text);
     return (Slice){space->text,
                    instant_format(CLAMP(moment_instant(&moment, zone), FIRST_INSTANT, LAST_INSTANT), space->text)};

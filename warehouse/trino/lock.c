@@ -1,5 +1,6 @@
 /* The lock is a table of one row. Of two overlapping updates of an Iceberg table one fails, so an update that names
  * the owner it expects is a compare-and-set. The owner renews a lease; on its own machine, its death shows at once. */
+#include "core/memory.h"
 #include "warehouse/trino/trino.h"
 
 #include <string.h>
@@ -170,7 +171,8 @@ TrinoLock *trino_lock_take(Trino *trino, gboolean *had_owner, GError **error)
     lock->renewer = trino_client_new(pool, &trino->janitor_address);
     g_mutex_init(&lock->mutex);
     g_cond_init(&lock->ending);
-    lock->thread = g_thread_new("lease", keep_renewing, lock);
+    if (!(lock->thread = g_thread_try_new("lease", keep_renewing, lock, NULL)))
+        memory_exhausted();
     return lock;
 }
 

@@ -219,6 +219,7 @@ static gboolean land(Warehouse *warehouse, const Table *table, const Batch *batc
 /* clang-format off */
 static const char *const WORDS[] = {
     "as_text", "#", /* not every type can be cast */
+    "byte_count", "length(to_utf8(@))",
     "create_scratch", "CREATE OR REPLACE TABLE",
     "drop_scratch", "",
     "merge",

@@ -114,6 +114,7 @@ static void update_column(const Sql *sql, const Catalog *catalog, Table *stored,
     column->retired = FALSE;
     column->retired_run = 0;
     column->is_absent = wanted->is_absent;
+    column->form = wanted->form;
     if (!type_equal(column->type, wanted->type) && sql_ok(sql)) {
         column->type = wanted->type;
         sides_follow(sql, catalog, stored);

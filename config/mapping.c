@@ -1,0 +1,103 @@
+/* Builds a table's columns, and says where each comes from. */
+#include "config/build.h"
+
+#include <string.h>
+
+void check_name(const Node *node, const char *name)
+{
+    if (name_is_reserved(name))
+        COMPLAIN(node, "the name \"%s\" starts with starload_, which is reserved; choose another", name);
+    if (!*name || !g_utf8_validate(name, -1, NULL))
+        COMPLAIN(node, "a name in <%s> is empty or not UTF-8; give it some text", node->name);
+}
+
+Column *step_add_column(const Node *node, Table *table, const char *name, Type type, Role role)
+{
+    /* Past the limit, the search would only delay the refusal. */
+    const Column *twin = table->columns->len <= MAX_COLUMNS ? table_find(table, name) : NULL;
+    check_name(node, name);
+    if (twin)
+        COMPLAIN(node, "%s has two columns named \"%s\"%s; rename one", table->name, name,
+                 twin->role > ROLE_KEY || role > ROLE_KEY ? ", one of which starload adds" : "");
+    if (table->columns->len == MAX_COLUMNS)
+        COMPLAIN(node, "%s has more than 1,000 columns; split it", table->name);
+    return table_add(node->findings->pool, table, name, type, role);
+}
+
+static void read_fallback(const Node *node, Mapping *mapping)
+{
+    Pool *pool = node->findings->pool;
+    const Spelling spelling = {.type = mapping->column->type};
+    const Slice text = slice_of(node_get(node, "default"));
+    ValueSpace space;
+    Value value;
+    if (!text.text)
+        return;
+    const ReadResult result = value_read(&spelling, text, &space, &value);
+    mapping->fallback = text_form_of(pool, mapping->column->form, text.text);
+    if (result >= READ_MALFORMED || !mapping->fallback)
+        COMPLAIN(node, "default: %s",
+                 mapping->fallback ? value_explain(pool, &spelling, text, result)
+                                   : text_form_explain(pool, mapping->column->form, text));
+}
+
+static void refuse_misfits(const Node *node, const Mapping *mapping)
+{
+    const Column *column = mapping->column;
+    if (!type_is_time(column->type))
+        node_refuse(node, "format", "is only for a date or timestamp");
+    if (column->type.kind != TYPE_TEXT || column->form >= TEXT_UUID)
+        node_refuse(node, "case", "is only for type=\"text\"");
+    if (!type_is_number(column->type))
+        node_refuse(node, "currency", "is only for an integer, a decimal or a float");
+    else if (mapping->currency && (!*mapping->currency || strpbrk(mapping->currency, G_CSET_DIGITS "()+-,")))
+        COMPLAIN(node, "currency=\"%s\" must be one sign or code, such as $ or EUR", mapping->currency);
+}
+
+static const Allowance *read_max_unknown(const Node *node)
+{
+    Allowance *allowance = node_get(node, "max-unknown") ? POOL_NEW(node->findings->pool, Allowance, 1) : NULL;
+    if (allowance)
+        *allowance = node_allowance(node, "max-unknown", *allowance);
+    return allowance;
+}
+
+void mapping_build(const Node *node, Step *step, Role role)
+{
+    Pool *pool = node->findings->pool;
+    const gboolean is_lookup = node_is(node, "lookup"), versioned = step->table->kind == TABLE_TYPE2;
+    Type type = TYPE(is_lookup ? TYPE_INTEGER : TYPE_TEXT);
+    if (node_get(node, "type"))
+        type_parse(node_get(node, "type"), &type);
+    Column *column = step_add_column(node, step->table, node_get(node, "name"), type, role);
+    column->form =
+        (TextForm)node_choice(node, "type", TEXT_FORM_NAMES, node_choice(node, "case", TEXT_FORM_NAMES, TEXT_AS_IS));
+    column->description = node_get(node, "description");
+    column->dimension = node_get(node, "dimension");
+    column->at = node_get(node, "at");
+    column->history =
+        (History)node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
+    if (column->history == HISTORY_VERSION && !versioned)
+        COMPLAIN(node, "history=\"version\" needs a dimension with scd=\"2\"");
+
+    Mapping *mapping = POOL_NEW(pool, Mapping, 1);
+    *mapping = (Mapping){.column = column,
+                         .from = is_lookup ? node_list(node, "from") : pool_array(pool),
+                         .otherwise = node_list_if_any(node, "else"),
+                         .format = node_time_format(node, FALSE),
+                         .currency = node_get(node, "currency"),
+                         .null_values = node_list_if_any(node, "null-values"),
+                         .required = node_flag(node, "required", FALSE),
+                         .trim = node_flag(node, "trim", role == ROLE_KEY),
+                         .optional = node_flag(node, "optional", FALSE),
+                         .states_type = node_get(node, "type") != NULL,
+                         .reject_late = name_equal(node_get(node, "late"), "reject"),
+                         .max_unknown = read_max_unknown(node),
+                         .place = node->place};
+    if (!is_lookup) {
+        array_add(mapping->from, pool_take(pool, g_strstrip(g_strdup(node_get_or(node, "from", column->name)))));
+        refuse_misfits(node, mapping);
+    }
+    read_fallback(node, mapping);
+    g_ptr_array_add(step->mappings, mapping);
+}

@@ -1,0 +1,25 @@
+/* Times in a stated format: one of strptime's patterns, or a count such as epoch-ms. */
+#ifndef CORE_TIME_FORMAT_H
+#define CORE_TIME_FORMAT_H
+
+#include "core/moment.h"
+#include "core/number.h"
+
+typedef struct {
+    const char *pattern;
+    GTimeZone *zone; /* whose abbreviations %Z knows; may be NULL */
+    NumberStyle numbers;
+    gboolean is_of_names; /* of files, which may hold a range: the last of each part counts */
+} TimeFormat;
+
+/* Why the format cannot mean what it says, and what to write; or NULL. */
+const char *time_format_fault(Pool *pool, const TimeFormat *format);
+/* FALSE unless every part of the text fits, and agrees with the others. */
+gboolean time_format_read(const TimeFormat *format, Slice text, Moment *moment);
+
+/* ---- time_count.c */
+
+gboolean time_format_is_count(const char *pattern);
+gboolean time_count_read(const TimeFormat *format, Slice text, Moment *moment);
+
+#endif

@@ -1,0 +1,81 @@
+#include "staging/respelling.h"
+
+#include "warehouse/state/runlog.h"
+#include "warehouse/writes/sides.h"
+
+#include <string.h>
+
+/* A dimension finds a uuid in either letter case. */
+static gboolean stays(const Table *table, TextForm form, Slice stored, GString *space)
+{
+    Slice spelled = stored;
+    if (!text_form_apply(form, &spelled, space) || !spelled.text)
+        return TRUE;
+    return spelled.length == stored.length &&
+           (form == TEXT_UUID && table_is_dimension(table) ? g_ascii_strncasecmp : strncmp)(spelled.text, stored.text,
+                                                                                            stored.length) == 0;
+}
+
+static void check_key(const Load *load, const Table *stored, const Column *key)
+{
+    Sql *sql = sql_about(load->sql, stored);
+    GString *space = pool_string(sql->pool);
+    sql_set_verbatim(sql, "key", sql_name(sql, key->name));
+    sql_set_table(sql, "log", side_table(sql->pool, load->catalog, stored, SIDE_EVENTS));
+    g_autoptr(Reader) reader =
+        sql_query(sql, stored->progress.has_events ? "SELECT {key} FROM {table} UNION ALL SELECT {key} FROM {log}"
+                                                   : "SELECT {key} FROM {table}");
+    while (sql_next(sql, reader))
+        if (!stays(stored, key->form, reader->fields[0], space))
+            sql_fail(sql,
+                     "with %s on the key %s, the loaded %s would come in another spelling and be taken for a new key; "
+                     "remove that, or start afresh with `starload drop JOB %s --force`",
+                     text_form_attribute(sql->pool, key->form), key->name, text_cite(sql->pool, reader->fields[0]),
+                     stored->name);
+}
+
+void respelling_check_keys(const Load *load, const Table *stored, const Table *wanted)
+{
+    FOR_EACH (const Column, key, wanted->columns) {
+        const Column *was = stored && key->role == ROLE_KEY && key->form ? table_find(stored, key->name) : NULL;
+        if (was && was->form != key->form && was->type.kind == TYPE_TEXT)
+            check_key(load, stored, key);
+    }
+}
+
+static gboolean is_read_by_sql(const Load *load)
+{
+    FOR_EACH (const Step, other, load->job->steps)
+        FOR_EACH (const Step, read, other->reads)
+            if (other != read && name_equal(read->name, load->step->name))
+                return TRUE;
+    return FALSE;
+}
+
+static gboolean tells_rows_apart(const Load *load, const Mapping *mapping)
+{
+    const Column *column = mapping->column;
+    if (load->step->table->kind >= TABLE_PLAIN && load->step->mode != MODE_MERGE)
+        return is_read_by_sql(load);
+    return column->role == ROLE_KEY || column->dimension || column->history == HISTORY_VERSION;
+}
+
+void respelling_check_source(const Extract *extract)
+{
+    const Load *load = extract->load;
+    Pool *pool = load->sql->pool;
+    FOR_EACH (const Mapping, mapping, load->step->mappings) {
+        FOR_EACH (const char, name, mapping->from) {
+            const int index = heading_index(extract->headings, name);
+            const char *former = index < 0 ? NULL : ((const Heading *)extract->headings->pdata[index])->former;
+            if (!former || load->force || !tells_rows_apart(load, mapping) ||
+                !runlog_last_was_format_1(load->sql, load->step->name))
+                continue;
+            g_auto(GStrv) pieces = g_strsplit(former, "#", -1);
+            sql_fail(load->sql,
+                     "%s is binary, and is now spelled otherwise than when it was loaded, so its rows would be taken "
+                     "for new ones; select %s AS %s to keep its spelling, or run with --force to take the new one",
+                     name, pool_take(pool, g_strjoinv(name, pieces)), name);
+        }
+    }
+}
