@@ -27,7 +27,8 @@ typedef struct {
 
 static const char *expand(const Loader *loader, Node *node, const char *text, gboolean needed)
 {
-    const Expansion expansion = variables_expand(loader->job->pool, text, loader->options, node->folder);
+    const Expansion expansion =
+        variables_expand(loader->job->pool, text, loader->options, node->folder, text == node_get(node, "odbc"));
     if (expansion.malformed)
         COMPLAIN(node, "a variable in <%s> is malformed; write ${NAME} or ${NAME:-default}, or $${ for a literal ${",
                  node->name);

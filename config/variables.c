@@ -48,8 +48,26 @@ static gboolean is_incidental(const char *name, const char *value)
            g_strv_contains(built_in, name);
 }
 
+/* In a connection string a bare password ends at a semicolon, and psqlodbc decodes + and % in it. */
+static void append_value(GString *out, const char *value, const char *rest, gboolean is_odbc)
+{
+    const gboolean is_braced = is_odbc && *rest == '}' && g_str_has_suffix(out->str, "{");
+    rest += is_braced;
+    const gboolean is_password =
+        is_odbc && strchr(";", rest[strspn(rest, " ")]) &&
+        g_regex_match_simple(is_braced ? "(^|;)\\s*(pwd|password)\\s*=\\s*\\{$" : "(^|;)\\s*(pwd|password)\\s*=\\s*$",
+                             out->str, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    const gboolean needs_braces = is_password && !is_braced && strpbrk(value, ";{}+%= ");
+    if (is_password)
+        text_add_secret(value);
+    g_string_append(out, needs_braces ? "{" : "");
+    for (; *value; value++)
+        g_string_append_c(is_password && *value == '}' ? g_string_append_c(out, '}') : out, *value);
+    g_string_append(out, needs_braces ? "}" : "");
+}
+
 static Expansion expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
-                        gboolean is_steady)
+                        gboolean is_odbc, gboolean is_steady)
 {
     Expansion expansion = {.text = text};
     if (!strstr(text, "${"))
@@ -79,9 +97,9 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
         } else if (has_default && (!value || !*value)) {
             const char *fallback = pool_take(pool, g_strndup(name_end + 2, (size_t)(close - name_end - 2)));
             hide_if_secret(name, fallback);
-            g_string_append(out, fallback);
+            append_value(out, fallback, close + 1, is_odbc);
         } else if (value) {
-            g_string_append(out, value);
+            append_value(out, value, close + 1, is_odbc);
         } else {
             expansion.unset = expansion.unset ? expansion.unset : name;
             g_string_append_len(out, text, close + 1 - text);
@@ -92,9 +110,10 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
     return expansion;
 }
 
-Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder)
+Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
+                           gboolean is_odbc)
 {
-    Expansion expansion = expand(pool, text, options, job_folder, FALSE);
-    expansion.steady = expand(pool, text, options, job_folder, TRUE).text;
+    Expansion expansion = expand(pool, text, options, job_folder, is_odbc, FALSE);
+    expansion.steady = expand(pool, text, options, job_folder, is_odbc, TRUE).text;
     return expansion;
 }

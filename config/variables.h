@@ -12,6 +12,7 @@ typedef struct {
 } Expansion;
 
 /* Values come from the settings, the built-in names, then the environment. They are not expanded again. */
-Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder);
+Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
+                           gboolean is_odbc);
 
 #endif

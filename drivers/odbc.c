@@ -1,14 +1,34 @@
 /* Connecting to a source, and keeping its driver from hanging the run. */
 #include "core/memory.h"
+#include "core/sql_text.h"
 #include "drivers/odbc_session.h"
 
 #include <string.h>
 
-enum { INFO_SIZE = 128, DIAGNOSTIC_SIZE = 2048, MOST_DIAGNOSTICS = 4, WAKE_MICROSECONDS = 50000 };
+enum {
+    INFO_SIZE = 128,
+    DIAGNOSTIC_SIZE = 2048,
+    MOST_DIAGNOSTICS = 4,
+    WAKE_MICROSECONDS = 50000,
+    USUAL_MONEY_DIGITS = 2
+};
+
+/* After some errors MariaDB's driver waits for ever as it frees the statement. */
+static const GTimeSpan LONGEST_FAREWELL = 2 * G_TIME_SPAN_SECOND;
 
 static gboolean matches(const char *pattern, const char *text)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* FreeTDS has no SQLSTATE for a deadlock, for Azure's outages, or for a connection that breaks. */
+static gboolean is_passing_in_sql_server(const char *message, SQLINTEGER code)
+{
+    static const SQLINTEGER codes[] = {1205, 20003, 20004, 20006, 20009, 20017, 20047, 40197, 40501, 40613, 49918};
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
+        if (code == codes[i])
+            return matches("freetds|sql server", message);
+    return FALSE;
 }
 
 static gboolean fail_with_diagnostics(const Odbc *odbc, SQLSMALLINT kind, SQLHANDLE handle, GError **error)
@@ -17,16 +37,19 @@ static gboolean fail_with_diagnostics(const Odbc *odbc, SQLSMALLINT kind, SQLHAN
     SQLCHAR state[SQL_SQLSTATE_SIZE + 1], message[DIAGNOSTIC_SIZE];
     SQLINTEGER code;
     SQLSMALLINT length;
+    gboolean has_passing_code = FALSE;
     for (SQLSMALLINT record = 1;
          record <= MOST_DIAGNOSTICS &&
          SQL_SUCCEEDED(SQLGetDiagRec(kind, handle, record, state, &code, message, sizeof message, &length));
-         record++)
+         record++) {
         g_string_append_printf(said, " %s (%s)", g_strstrip(g_strdelimit((char *)message, "\r\n\t", ' ')), state);
+        has_passing_code |= is_passing_in_sql_server((const char *)message, code);
+    }
     g_autofree char *valid = g_utf8_make_valid(said->len ? said->str : " the driver gives no reason", -1);
     const gboolean is_passing =
-        matches("\\((08...|HYT0.|40...|57P0.)\\)|is locked|gone away|server closed|lost connection|"
-                "connection (has been )?lost|can't connect",
-                valid);
+        has_passing_code || matches("\\((08...|HYT0.|40...|57P0.)\\)|is locked|gone away|server closed|lost connection|"
+                                    "connection (has been )?lost|can't connect",
+                                    valid);
     const char *remedy = matches("Can't open lib|\\(IM00[23]\\)", valid)
                              ? "; install the driver, or correct its name: `odbcinst -q -d` lists the installed ones"
                          : kind == SQL_HANDLE_DBC ? "; check the connection string, and that the database is there"
@@ -146,16 +169,14 @@ static void identify(Odbc *odbc)
                    : matches("^postgresql", name)      ? ENGINE_POSTGRESQL
                    : matches("^(mariadb|mysql)", name) ? ENGINE_MARIADB
                    : matches("sql server", name)       ? ENGINE_SQL_SERVER
+                   : matches("^oracle", name)          ? ENGINE_ORACLE
+                   : matches("^snowflake", name)       ? ENGINE_SNOWFLAKE
                                                        : ENGINE_OTHER;
     odbc->quote = *quote == '`' ? '`' : '"';
 }
 
-static gboolean connect_to_source(Odbc *odbc, GError **error)
+static gboolean open_link(Odbc *odbc, GError **error)
 {
-    static const char *const settings[ENGINE_COUNT] = {
-        [ENGINE_POSTGRESQL] = "SET TIME ZONE 'UTC'; SET lc_monetary = 'C'; SET extra_float_digits = 3; "
-                              "SET cursor_tuple_fraction = 1",
-        [ENGINE_MARIADB] = "SET time_zone = '+00:00'"};
     if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_ENV, SQL_NULL_HANDLE, &odbc->environment)) ||
         !SQL_SUCCEEDED(SQLSetEnvAttr(odbc->environment, SQL_ATTR_ODBC_VERSION, (SQLPOINTER)SQL_OV_ODBC3, 0)) ||
         !SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_DBC, odbc->environment, &odbc->link)))
@@ -165,7 +186,56 @@ static gboolean connect_to_source(Odbc *odbc, GError **error)
         !SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, odbc->link, &odbc->statement)))
         return fail_with_diagnostics(odbc, SQL_HANDLE_DBC, odbc->link, error);
     identify(odbc);
+    return TRUE;
+}
+
+/* With ReadOnly, psqlodbc itself refuses all but SELECT, so the server is asked to keep that promise instead. */
+static gboolean take_over_read_only(Odbc *odbc, GError **error)
+{
+    char answer[INFO_SIZE] = "";
+    SQLGetInfo(odbc->link, SQL_DATA_SOURCE_READ_ONLY, answer, sizeof answer, NULL);
+    odbc->is_read_only = *answer == 'Y';
+    if (!odbc->is_read_only)
+        return TRUE;
+    odbc->address =
+        pool_printf(odbc->pool, "%s%sReadOnly=0", odbc->address, g_str_has_suffix(odbc->address, ";") ? "" : ";");
+    return disconnect(odbc, error) && open_link(odbc, error);
+}
+
+/* A money value is a count of the smallest unit, and the server's lc_monetary places the point. */
+static void ask_money_digits(Odbc *odbc)
+{
+    SQLINTEGER digits = USUAL_MONEY_DIGITS;
+    if (odbc_send(odbc, "SELECT scale(CAST(CAST(0 AS money) AS numeric))", NULL) &&
+        SQL_SUCCEEDED(SQLFetch(odbc->statement)))
+        SQLGetData(odbc->statement, 1, SQL_C_SLONG, &digits, sizeof digits, &(SQLLEN){0});
+    odbc->money_digits = digits;
+}
+
+static gboolean connect_to_source(Odbc *odbc, GError **error)
+{
+    static const char *const settings[ENGINE_COUNT] = {
+        [ENGINE_POSTGRESQL] = "SET TIME ZONE 'UTC'; SET extra_float_digits = 3; SET cursor_tuple_fraction = 1",
+        [ENGINE_MARIADB] = "SET time_zone = '+00:00'",
+        [ENGINE_ORACLE] = "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_NUMERIC_CHARACTERS = '.,' "
+                          "NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS' NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF' "
+                          "NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'",
+        [ENGINE_SNOWFLAKE] = "ALTER SESSION SET TIMEZONE = 'UTC'"};
+    if (!open_link(odbc, error) || (odbc->engine == ENGINE_POSTGRESQL && !take_over_read_only(odbc, error)))
+        return FALSE;
+    if (odbc->engine == ENGINE_POSTGRESQL)
+        ask_money_digits(odbc);
     return !settings[odbc->engine] || odbc_send(odbc, settings[odbc->engine], error);
+}
+
+/* Oracle's client takes these from the environment alone. The language and territory stay the user's. */
+void odbc_prepare_process(void)
+{
+    const char *given = g_getenv("NLS_LANG");
+    g_autofree char *wanted =
+        g_strdup_printf("%.*s.AL32UTF8", given ? (int)strcspn(given, ".") : 0, given ? given : "");
+    g_setenv("NLS_LANG", wanted, TRUE);
+    g_setenv("NLS_NUMERIC_CHARACTERS", ".,", TRUE);
 }
 
 /* Settings that make a driver stream, keep 64 bits and all of Unicode, and create no file. A data source name does
@@ -188,6 +258,7 @@ static const char *complete_address(Pool *pool, const char *address)
 
 static void close_source(Odbc *odbc)
 {
+    odbc->timeout = odbc->timeout ? MIN(odbc->timeout, LONGEST_FAREWELL) : LONGEST_FAREWELL;
     odbc_guard(odbc, disconnect, NULL);
     g_atomic_rc_box_release_full(odbc, (GDestroyNotify)clear);
 }
@@ -220,7 +291,12 @@ static gboolean send_statement(Odbc *odbc, GError **error)
 
 gboolean odbc_execute(Odbc *odbc, const char *sql, GError **error)
 {
-    if (!odbc->abandoned)
+    if (odbc->is_read_only)
+        return FAIL(error, "the connection \"%s\" is read-only; use one without ReadOnly=1 for this", odbc->name);
+    if (!odbc->abandoned) {
         odbc->sql = pool_copy(odbc->pool, sql);
+        odbc->is_in_transaction =
+            sql_starts_with(sql, "BEGIN") || (odbc->is_in_transaction && !sql_starts_with(sql, "COMMIT"));
+    }
     return odbc_guard(odbc, send_statement, error);
 }

@@ -7,7 +7,16 @@
 
 typedef struct Odbc Odbc;
 
-typedef enum { ENGINE_OTHER, ENGINE_SQLITE, ENGINE_POSTGRESQL, ENGINE_MARIADB, ENGINE_SQL_SERVER, ENGINE_COUNT } Engine;
+typedef enum {
+    ENGINE_OTHER,
+    ENGINE_SQLITE,
+    ENGINE_POSTGRESQL,
+    ENGINE_MARIADB,
+    ENGINE_SQL_SERVER,
+    ENGINE_ORACLE,
+    ENGINE_SNOWFLAKE,
+    ENGINE_COUNT
+} Engine;
 
 typedef struct {
     const char *name; /* for messages */
@@ -15,6 +24,8 @@ typedef struct {
     GTimeSpan timeout; /* 0 for none */
 } OdbcOptions;
 
+/* Sets what drivers read from the environment. Call before starting threads. */
+void odbc_prepare_process(void);
 /* The session is in UTC. It lives as long as the pool. */
 Odbc *odbc_open(Pool *pool, const OdbcOptions *options, GError **error);
 Engine odbc_engine(const Odbc *odbc);

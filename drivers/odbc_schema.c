@@ -30,9 +30,31 @@ static gboolean ask_primary_key(Odbc *odbc, GError **error)
                       error);
 }
 
+static const char *as_bytes(Pool *pool, const SQLCHAR *name)
+{
+    GString *literal = g_string_append(pool_string(pool), "_utf8mb4 x'");
+    for (; *name; name++)
+        g_string_append_printf(literal, "%02x", *name);
+    return g_string_append_c(literal, '\'')->str;
+}
+
 static gboolean ask_foreign_keys(Odbc *odbc, GError **error)
 {
     SQLCHAR *const *names = odbc->asked_about;
+    /* MariaDB's driver asks a view that a user who may only SELECT cannot see. Names go as bytes, whatever sql_mode. */
+    if (odbc->engine == ENGINE_MARIADB)
+        return odbc_send(
+            odbc,
+            pool_printf(odbc->pool,
+                        "SELECT referenced_table_schema, NULL, referenced_table_name, referenced_column_name, NULL, "
+                        "NULL, NULL,\n"
+                        "  column_name, ordinal_position, NULL, NULL, constraint_name FROM "
+                        "information_schema.key_column_usage\n"
+                        "WHERE table_schema = %s AND table_name = %s AND referenced_table_name IS NOT NULL\n"
+                        "ORDER BY referenced_table_name, ordinal_position, constraint_name",
+                        names[AT_CATALOG] ? as_bytes(odbc->pool, names[AT_CATALOG]) : "database()",
+                        as_bytes(odbc->pool, names[AT_TABLE])),
+            error);
     return odbc_check(odbc,
                       SQLForeignKeys(odbc->statement, NULL, 0, NULL, 0, NULL, 0, names[AT_CATALOG], SQL_NTS,
                                      names[AT_SCHEMA], SQL_NTS, names[AT_TABLE], SQL_NTS),

@@ -13,7 +13,17 @@
 
 enum { BOUND_SIZE = 512 };
 
-typedef enum { FETCH_TEXT, FETCH_BIT, FETCH_REAL, FETCH_MONEY } Fetch;
+#define NO_RESULT "the SQL gives no result; it must be one SELECT"
+
+typedef enum {
+    FETCH_TEXT,
+    FETCH_BIT,
+    FETCH_BITS,  /* a number, as its bytes */
+    FETCH_BYTES, /* to be spelled in hexadecimal */
+    FETCH_REAL,
+    FETCH_MONEY,
+    FETCH_MARKED, /* by odbc_sqlite_query() */
+} Fetch;
 
 typedef struct {
     Heading heading;
@@ -37,6 +47,9 @@ struct Odbc {
     SQLHSTMT statement;
     Engine engine;
     char quote;
+    gboolean is_read_only;      /* as its driver was asked to be */
+    gboolean is_in_transaction; /* that the caller has begun, and a query must not end */
+    int money_digits;           /* after the point */
 
     const char *sql;
     GPtrArray *columns;         /* of OdbcColumn */
@@ -45,6 +58,7 @@ struct Odbc {
     SQLCHAR *asked_about[3];
     Value *row;
     gboolean in_cursor, ended;
+    gboolean may_have_more; /* results, or an error, after these rows */
     gint64 rows_of_fetch;
 
     OdbcCall call;
@@ -67,5 +81,20 @@ Reader *odbc_ask(Odbc *odbc, OdbcCall question, GError **error);
 /* These are for that thread. */
 gboolean odbc_check(const Odbc *odbc, SQLRETURN result, GError **error);
 gboolean odbc_send(const Odbc *odbc, const char *sql, GError **error);
+
+/* ---- odbc_columns.c, for that thread too */
+
+/* Sets the session's columns to those of the statement's result. */
+gboolean odbc_describe_columns(Odbc *odbc, GError **error);
+gboolean odbc_bind_columns(const Odbc *odbc, GError **error);
+/* The session's query, made to give what sqliteodbc would cut. The columns are those of the query itself. */
+const char *odbc_sqlite_query(const Odbc *odbc);
+
+/* ---- odbc_values.c, likewise */
+
+/* A mark that starts no text in UTF-8, before a float with all its digits. */
+#define REAL_MARK "\xfe"
+
+gboolean odbc_get_value(const Odbc *odbc, SQLUSMALLINT number, Value *value, GError **error);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads the command line, loads the job, and runs a command. */
 #include "core/moment.h"
 #include "drivers/duckdb.h"
+#include "drivers/odbc.h"
 #include "etl/commands.h"
 
 #include <errno.h>
@@ -160,6 +161,7 @@ int main(int count, char **words)
     }
     if (word_index((const char *const[]){"run", "dim", "init", NULL}, first) >= 0)
         restart_for_duckdb(words);
+    odbc_prepare_process();
     g_autoptr(Pool) pool = pool_new();
     Call call = {.pool = pool, .arguments = pool_array(pool)};
     const ExitStatus status = perform(&call, count, words);

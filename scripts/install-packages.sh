@@ -21,7 +21,7 @@ for group in "$@"; do
     build) wanted="$wanted $build" ;;
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
     test) wanted="$wanted $tests" ;;
-    servers) wanted="$wanted $tests $servers systemd sqlite3 git" ;;
+    servers) wanted="$wanted $tests $servers systemd sqlite3 git locales pgbouncer" ;;
     trino) wanted="$wanted $tests curl openssl sqlite3 git" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
     fuzz) wanted="$wanted $build clang libclang-rt-dev llvm" ;;

@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum { MINUTES_PER_HOUR = 60, HOURS_PER_DAY = 24, DAYS_PER_WEEK = 7 };
+/* Within this time a rule such as "the last Sunday in March" falls on each of its dates. */
+enum { DAYS_FORESEEN = 12 * 366 };
 
 static const char *absolute(Pool *pool, const char *path)
 {
@@ -108,14 +110,63 @@ static const char *service_unit(Pool *pool, const char *name, const GPtrArray *w
                        name, text_join(pool, quoted, " "));
 }
 
+static const char *const DAYS[] = {"", "Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "};
+
+/* The days of one month and weekday on which the clocks may skip a run's time. */
+typedef struct {
+    GDateWeekday weekday;
+    GDateMonth month;
+    GTimeSpan time; /* of day, at which it runs instead */
+    int first_day, last_day;
+} Skip;
+
+static void note_skip(Pool *pool, GPtrArray *skips, Instant instead)
+{
+    const GDate date = instant_date(instead);
+    const int day = g_date_get_day(&date);
+    const Skip skip = {g_date_get_weekday(&date), g_date_get_month(&date), instead - instant_midnight(instead), day,
+                       day};
+    FOR_EACH (Skip, known, skips) {
+        if (known->weekday == skip.weekday && known->month == skip.month && known->time == skip.time) {
+            known->first_day = MIN(known->first_day, day);
+            known->last_day = MAX(known->last_day, day);
+            return;
+        }
+    }
+    g_ptr_array_add(skips, pool_own(pool, g_memdup2(&skip, sizeof skip), g_free));
+}
+
+/* systemd leaves out a run whose time the clocks skip, so those days get a line of their own. */
+static const char *skipped_times(Pool *pool, const Schedule *schedule)
+{
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    GPtrArray *skips = pool_array(pool);
+    GString *lines = pool_string(pool);
+    const GTimeSpan step = MIN(schedule->every, G_TIME_SPAN_DAY);
+    const Instant first =
+        instant_midnight(g_get_real_time()) + schedule->hour * G_TIME_SPAN_HOUR + schedule->minute * G_TIME_SPAN_MINUTE;
+    for (Instant time = first; step > G_TIME_SPAN_HOUR && time < first + DAYS_FORESEEN * G_TIME_SPAN_DAY;
+         time += step) {
+        const Instant instead = instant_to_local(instant_from_local(time, zone), zone);
+        const GDate date = instant_date(time);
+        if (instead != time && (schedule->every == step || (int)g_date_get_weekday(&date) == schedule->weekday))
+            note_skip(pool, skips, instead);
+    }
+    FOR_EACH (const Skip, skip, skips)
+        g_string_append_printf(lines, "OnCalendar=%s*-%02d-%02d..%02d %02d:%02d:00\n", DAYS[skip->weekday], skip->month,
+                               skip->first_day, skip->last_day, (int)(skip->time / G_TIME_SPAN_HOUR),
+                               (int)(skip->time / G_TIME_SPAN_MINUTE % MINUTES_PER_HOUR));
+    return lines->str;
+}
+
 static const char *timer_unit(Pool *pool, const char *name, const Schedule *schedule)
 {
-    static const char *const days[] = {"", "Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "};
-    return pool_printf(pool,
-                       "[Unit]\nDescription=Schedule of %s\n\n[Timer]\nOnCalendar=%s*-*-* %s:%s:00\nPersistent=true\n\n"
-                       "[Install]\nWantedBy=timers.target\n",
-                       name, days[schedule->every > G_TIME_SPAN_DAY ? schedule->weekday : 0],
-                       list_hours(pool, schedule, 2), list_minutes(pool, schedule, 2));
+    return pool_printf(
+        pool,
+        "[Unit]\nDescription=Schedule of %s\n\n[Timer]\nOnCalendar=%s*-*-* %s:%s:00\n%sPersistent=true\n\n"
+        "[Install]\nWantedBy=timers.target\n",
+        name, DAYS[schedule->every > G_TIME_SPAN_DAY ? schedule->weekday : 0], list_hours(pool, schedule, 2),
+        list_minutes(pool, schedule, 2), skipped_times(pool, schedule));
 }
 
 static void give_units(Call *call, const GPtrArray *words, yajl_gen writer)

@@ -309,7 +309,7 @@ void draft_star(Draft *draft)
 {
     Call *call = draft->call;
     const JobOptions options = {.settings = (const char *const *)call->options.settings, .as_of = call->as_of};
-    const Expansion address = variables_expand(draft->pool, call->options.odbc, &options, draft->folder);
+    const Expansion address = variables_expand(draft->pool, call->options.odbc, &options, draft->folder, TRUE);
     if (address.unset) {
         error_set(&call->error, ERROR_USAGE, "--odbc: ${%s} is not set; give it with --set or in the environment",
                   address.unset);

@@ -16,7 +16,8 @@ WarehouseOptions call_warehouse_options(const Call *call, Access access)
                               .timeout = target->timeout,
                               .is_replacement = call->options.warehouse != NULL,
                               .access = access,
-                              .show_sql = call->options.show_sql ? console_sql : NULL};
+                              .show_sql = call->options.show_sql ? console_sql : NULL,
+                              .warn = console_warn};
 }
 
 gboolean call_load_job(Call *call, const char *path)

@@ -22,6 +22,7 @@ Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error)
     if (!*error && !capture->name)
         error_set(error, ERROR_FAILED, "the source has no table \"%s\"; check its name, and that it is not a view",
                   table);
+    capture->first_name = capture->first_name ? capture->first_name : capture->name;
     FOR_EACH (const char, column, capture->columns)
         if (!*error && word_index(added, column) >= 0)
             error_set(error, ERROR_FAILED, "%s has a column %s, which a feed adds itself; rename it", table, column);
@@ -51,8 +52,10 @@ gboolean capture_stop(Capture *capture)
     return !*capture->error;
 }
 
-const char *capture_listing(const Capture *capture)
+const char *capture_listing(Capture *capture)
 {
+    if (capture->id && capture->engine->learn_names)
+        capture->engine->learn_names(capture, "1 = 1");
     return is_recorded(capture)
                ? pool_printf(capture->pool, "%s\nORDER BY _commit_version, _change_type DESC",
                              capture->engine->select(capture, "1 = 1", pool_array(capture->pool), NULL))
@@ -91,15 +94,17 @@ static const char *updates_taken_over(const Capture *capture, const char *condit
         capture_list(capture, keys, "t.@ = i.@", " AND "));
 }
 
-static void check_recording(const Load *load, Capture *capture)
+static void check_columns(const Load *load, Capture *capture, const char *read)
 {
     const Step *step = load->step;
     const GPtrArray *named = step_source_columns(capture->pool, step);
-    capture->engine->inspect(capture);
+    if (capture->engine->learn_names)
+        capture->engine->learn_names(capture, read);
     FOR_EACH (const char, column, capture->untold)
         if (name_index(named, column) >= 0 || (step->excepted && name_index(step->excepted, column) < 0))
             sql_fail(load->sql,
-                     "%s has gained the column %s, whose values are not recorded; run `starload capture` for it again",
+                     "%s has gained or renamed the column %s, whose values are not recorded; run `starload capture` "
+                     "for it again",
                      capture->name, column);
     if (capture->is_outdated && sql_ok(load->sql))
         LOAD_WARN(load, "the triggers on %s are out of date; run `starload capture` for it again", capture->name);
@@ -133,8 +138,8 @@ const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmar
     Capture *capture = capture_find(sql->pool, odbc, load->step->source.captured, sql->error);
     if (!capture || !is_recorded(capture))
         return NULL;
-    check_recording(load, capture);
-    after->measure = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->name);
+    capture->engine->inspect(capture);
+    after->measure = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->first_name);
     *before = bookmark_read(load, table, after->measure);
     const gboolean goes_on = g_strcmp0(before->measure, after->measure) == 0;
     gboolean has_gap = FALSE;
@@ -149,6 +154,7 @@ const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmar
     const char *read = load->extent == EXTENT_NEW
                            ? unread
                            : capture->engine->between(capture, NULL, after->reached, &(gboolean){FALSE});
+    check_columns(load, capture, read);
     /* What has been pruned may have been among the rows that were recorded afresh. */
     if (!has_gap)
         *recapture = find_recapture(capture, unread, read, before->measure && !goes_on);

@@ -6,6 +6,7 @@
 #include "staging/sources/bookmark.h"
 
 typedef struct CaptureEngine CaptureEngine;
+typedef struct Recording Recording;
 
 typedef struct {
     Pool *pool;
@@ -16,6 +17,8 @@ typedef struct {
     const char *table, *changes; /* ready for SQL */
     GPtrArray *columns;          /* of names */
     const char *id;              /* NULL if its changes are not being recorded */
+    const char *first_name;      /* that it had when the recording began */
+    Recording *recording;        /* the engine's own */
 
     /* Set by the engine's `inspect`. */
     GPtrArray *untold;    /* the columns with values that no change has told */
@@ -28,7 +31,7 @@ Capture *capture_find(Pool *pool, Odbc *odbc, const char *table, GError **error)
 gboolean capture_start(Capture *capture);
 gboolean capture_stop(Capture *capture);
 /* The query of all recorded changes, in order. NULL on an error. */
-const char *capture_listing(const Capture *capture);
+const char *capture_listing(Capture *capture);
 
 /* A capture that began anew has recorded all the table's rows, so keys that it lacks were deleted in between. */
 typedef struct {
@@ -59,6 +62,8 @@ struct CaptureEngine {
     const char *(*select)(const Capture *capture, const char *condition, const GPtrArray *keys, const char *taken_over);
     /* That the change `c` is none, but marks where the recording began anew. */
     const char *is_restart;
+    /* To be called before those changes are selected. It may add to the untold columns, and may be NULL. */
+    void (*learn_names)(Capture *capture, const char *condition);
 };
 
 extern const CaptureEngine SQLITE_CAPTURE, POSTGRES_CAPTURE;

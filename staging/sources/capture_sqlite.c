@@ -328,5 +328,5 @@ static const char *select_changes(const Capture *capture, const char *condition,
         capture_list(capture, columns, "c.@ AS @", ", "), type, capture->changes, condition);
 }
 
-const CaptureEngine SQLITE_CAPTURE = {find,     start,   stop,           inspect,
-                                      position, between, select_changes, "c._change_type IS NULL"};
+const CaptureEngine SQLITE_CAPTURE = {
+    find, start, stop, inspect, position, between, select_changes, "c._change_type IS NULL", NULL};

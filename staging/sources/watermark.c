@@ -82,7 +82,7 @@ static void check_overlap(const Load *load, Mark mark)
 
 static gboolean needs_escapes(const Odbc *odbc)
 {
-    return odbc && (odbc_engine(odbc) == ENGINE_OTHER || odbc_engine(odbc) == ENGINE_SQL_SERVER);
+    return odbc && (odbc_engine(odbc) == ENGINE_OTHER || odbc_engine(odbc) >= ENGINE_SQL_SERVER);
 }
 
 static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)

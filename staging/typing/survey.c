@@ -227,8 +227,8 @@ static void take_as_it_comes(const Survey *survey, Step *step, guint index)
     const Column *known = known_column(survey, heading->name);
     const Warehouse *warehouse = survey->sql->warehouse;
     Type type = heading->type;
-    if (heading->typing == TYPING_NONE)
-        type = inference_type(inference, type.kind == TYPE_DECIMAL,
+    if (heading->typing == TYPING_NONE && (inference->has_values || type.kind != TYPE_INTEGER))
+        type = inference_type(inference, type_is_number(type),
                               warehouse ? warehouse_dialect(warehouse)->decimal_digits : 0);
     if (heading->typing == TYPING_NONE && known && inference_keeps(inference, type, known->type))
         type = known->type;

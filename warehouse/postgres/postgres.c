@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The first half of the advisory locks' keys; the second comes from a schema's name. */
-enum { LOCK_CLASS = 0x57A410AD, LOCK_TRIES = 10, CHECKS_CLIENT_SINCE = 140000 };
+enum { LOCK_CLASS = 0x57A410AD, LOCK_TRIES = 10, OLDEST_SERVER = 120000, CHECKS_CLIENT_SINCE = 140000 };
 static const double SECONDS_BETWEEN_TRIES = 0.1;
 
 static gboolean check(const WarehouseOptions *options, GError **error)
@@ -26,28 +26,33 @@ static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GN
     *schema = *schema ? *schema : "public";
 }
 
-static void ignore_notice(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *message)
-{
-}
-
 static gboolean connect_to_server(Postgres *postgres, GError **error)
 {
-    const WarehouseOptions *options = &postgres->base.options;
-    /* What stands before dbname can be changed in the URL; what follows it cannot. */
-    const char *const names[] = {
-        "connect_timeout", "keepalives_idle", "keepalives_interval", "fallback_application_name",
-        "dbname",          "password",        "client_encoding",     NULL};
-    const char *const values[] = {"20", "30", "10", "starload", options->url, options->password, "UTF8", NULL};
-    postgres->link = PQconnectdbParams(names, values, TRUE);
-    if (PQstatus(postgres->link) == CONNECTION_OK) {
-        PQsetNoticeProcessor(postgres->link, ignore_notice, NULL);
+    postgres->link = postgres_connect(postgres, 0);
+    if (PQstatus(postgres->link) == CONNECTION_OK)
         return TRUE;
-    }
     g_autofree char *said = g_strstrip(g_strdelimit(g_strdup(PQerrorMessage(postgres->link)), "\n\t", ' '));
     const gboolean is_refusal = strstr(said, "password") || strstr(said, "does not exist") || strstr(said, "pg_hba");
     return FAIL_AS(
         error, is_refusal ? ERROR_FAILED : ERROR_PASSING, "cannot connect to the warehouse: %s; check %s", said,
         is_refusal ? "the user, password and database in <warehouse>" : "its url, and that the server is up");
+}
+
+static gboolean inspect_server(Postgres *postgres, GError **error)
+{
+    if (PQserverVersion(postgres->link) < OLDEST_SERVER)
+        return FAIL(error, "the warehouse is PostgreSQL %s, and starload needs 12 or later; upgrade the server",
+                    PQparameterStatus(postgres->link, "server_version"));
+    g_autoptr(PGresult) result =
+        postgres_run(postgres, "SELECT pg_backend_pid(), EXISTS (SELECT FROM pg_publication)", error);
+    if (!result)
+        return FALSE;
+    postgres->session = (int)text_integer(PQgetvalue(result, 0, 0));
+    postgres->has_publications = *PQgetvalue(result, 0, 1) == 't';
+    return postgres->base.options.access == ACCESS_READ || !postgres_shares_sessions(postgres) ||
+           FAIL(error,
+                "the warehouse is reached through a pooler in transaction mode, which keeps neither a run's lock "
+                "nor its settings; connect directly, or use session mode");
 }
 
 static gboolean prepare_session(Postgres *postgres, GError **error)
@@ -69,7 +74,7 @@ static gboolean prepare_session(Postgres *postgres, GError **error)
         if (!warehouse_run(warehouse, error, "SET %s", settings[i]))
             return FALSE;
     /* Without this, the server finishes a killed run's statement before it lets go of the lock. */
-    if (PQserverVersion(postgres->link) >= CHECKS_CLIENT_SINCE)
+    if (PQserverVersion(postgres->link) >= CHECKS_CLIENT_SINCE && warehouse->options.access != ACCESS_READ)
         warehouse_run(warehouse, NULL, "SET client_connection_check_interval = 200");
     const GTimeSpan timeout = MIN(warehouse->options.timeout / G_TIME_SPAN_MILLISECOND, G_MAXINT32);
     return (!timeout || warehouse_run(warehouse, error, "SET statement_timeout = %" G_GINT64_FORMAT, timeout)) &&
@@ -84,15 +89,37 @@ static int lock_key(const char *quoted_schema)
     return (int)(g_str_hash(quoted_schema) & G_MAXINT32);
 }
 
+/* Asks the server to end the session that this run has given up, if that still holds a lock. */
+static gboolean is_held_by_own_session(Postgres *postgres, GError **error)
+{
+    return postgres_abandoned_session() &&
+           postgres_is_true(postgres,
+                            pool_printf(postgres->base.pool,
+                                        "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' "
+                                        "AND classid = %d AND pid = %d\n"
+                                        "  AND pid <> pg_backend_pid() LIMIT 1",
+                                        LOCK_CLASS, postgres_abandoned_session()),
+                            error);
+}
+
 /* A killed run's lock takes a moment to go. */
 static gboolean take_lock(Postgres *postgres, const char *schema, GError **error)
 {
     const char *sql =
         pool_printf(postgres->base.pool, "SELECT pg_try_advisory_lock(%d, %d)", LOCK_CLASS, lock_key(schema));
-    for (int tries = 1; !postgres_is_true(postgres, sql, error); tries++)
-        if (*error || (tries == LOCK_TRIES && !warehouse_fail_locked(error)) ||
-            !interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
+    for (int tries = 1; !postgres_is_true(postgres, sql, error); tries++) {
+        const gboolean is_own = !*error && is_held_by_own_session(postgres, error);
+        if (*error)
             return FALSE;
+        if (tries == LOCK_TRIES)
+            return is_own ? FAIL_AS(error, ERROR_PASSING,
+                                    "the session that stopped answering, with the process id %d, still holds the "
+                                    "warehouse; end it on the server",
+                                    postgres_abandoned_session())
+                          : warehouse_fail_locked(error);
+        if (!interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -145,12 +172,14 @@ static gboolean open_postgres(Warehouse *warehouse, GError **error)
     warehouse->main_schema = warehouse_quote(warehouse, warehouse->pool, options->schema);
     postgres->copy_buffer = g_string_new(NULL);
     postgres->stand_ins = pool_array(warehouse->pool);
-    if (!connect_to_server(postgres, error) || !prepare_session(postgres, error))
+    if (!connect_to_server(postgres, error) || !inspect_server(postgres, error))
         return FALSE;
+    /* Within its one transaction, a reader's settings hold behind any pooler. */
     if (options->access == ACCESS_READ)
-        return warehouse_run(warehouse, error, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        return warehouse_run(warehouse, error, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY") &&
+               prepare_session(postgres, error);
     /* Two warehouses may share a staging schema, but not at the same time. */
-    return take_lock(postgres, warehouse->main_schema, error) &&
+    return prepare_session(postgres, error) && take_lock(postgres, warehouse->main_schema, error) &&
            take_lock(postgres, warehouse->staging_schema, error) &&
            (options->access != ACCESS_TRIAL || warehouse_run(warehouse, error, "BEGIN")) &&
            provide_schema(postgres, warehouse->main_schema, error) &&
@@ -161,6 +190,7 @@ static void close_postgres(Warehouse *warehouse)
 {
     Postgres *postgres = (Postgres *)warehouse;
     PQfinish(postgres->link);
+    PQfinish(postgres->watcher);
     g_string_free(postgres->copy_buffer, TRUE);
     g_free(postgres->copying);
 }
@@ -182,6 +212,31 @@ static gboolean rollback(Warehouse *warehouse)
     postgres_forget_stand_ins((Postgres *)warehouse);
     postgres_flush(warehouse, NULL);
     return warehouse_rollback_in_sql(warehouse);
+}
+
+/* A published table refuses UPDATE and DELETE unless its rows have an identity. */
+static gboolean lacks_identity(Postgres *postgres, Pool *pool, const Table *table, GError **error)
+{
+    const gboolean has_key = table_role(table, ROLE_KEY) && table->kind != TABLE_AGGREGATE;
+    return postgres->has_publications && !has_key && !table->adopted && table->kind != TABLE_STAGE &&
+           postgres_is_true(
+               postgres,
+               pool_printf(pool,
+                           "SELECT true FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
+                           "JOIN pg_publication_tables p ON p.schemaname = n.nspname AND p.tablename = c.relname\n"
+                           "WHERE c.oid = to_regclass(%s) AND c.relreplident = 'd'",
+                           text_quote(pool, warehouse_table_name(&postgres->base, pool, table), '\'')),
+               error);
+}
+
+static gboolean admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    if (write != WRITE_ROWS || !lacks_identity((Postgres *)warehouse, pool, table, error))
+        return !*error && postgres_admit(warehouse, table, write, error);
+    return postgres_admit(warehouse, table, WRITE_COLUMNS, error) &&
+           warehouse_run(warehouse, error, "ALTER TABLE %s REPLICA IDENTITY FULL",
+                         warehouse_table_name(warehouse, pool, table));
 }
 
 /* clang-format off */
@@ -233,7 +288,7 @@ const Backend POSTGRES_BACKEND = {
     .begin = begin,
     .commit = commit,
     .rollback = rollback,
-    .admit = postgres_admit,
+    .admit = admit,
     .execute = postgres_execute,
     .query = postgres_query,
     .land = postgres_land,

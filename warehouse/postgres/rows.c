@@ -2,10 +2,9 @@
 #include "core/sql_text.h"
 #include "warehouse/postgres/postgres.h"
 
-#include <poll.h>
 #include <string.h>
 
-enum { WAKE_MILLISECONDS = 100, WAKES_AFTER_CANCEL = 30, CANCEL_MESSAGE_SIZE = 256, FETCHED_ROWS = 2000 };
+enum { FETCHED_ROWS = 2000 };
 
 /* From the server's pg_type.h. */
 enum {
@@ -25,6 +24,27 @@ enum {
     TYPMOD_SHIFT = 16,
 };
 
+static const char *remedy_for(const char *state, const char *said, const char *detail)
+{
+    static const struct {
+        const char *state, *words, *remedy;
+    } remedies[] = {
+        {"42501", "", "Grant that privilege to the warehouse's role, or make it the owner."},
+        {"57014", "", "Raise the timeout on <warehouse>, or the server's."},
+        {"54000", "8160",
+         "A row of a PostgreSQL table holds 8,160 bytes, and a number or a short text takes up to 32 of them; give the "
+         "step fewer columns, or split it into two."},
+        {"54000", "index", "A key or a group holds 2,704 bytes in PostgreSQL; shorten it, or use a hash of it."},
+        {"0A000", "_RETURN",
+         "That view is in the way of the column's new type; drop the view, run, and create it again."},
+        {"2BP01", "view", "That view is in the way; drop the view, run, and create it again."}};
+    for (size_t i = 0; i < G_N_ELEMENTS(remedies); i++)
+        if (g_str_equal(state, remedies[i].state) &&
+            (strstr(said, remedies[i].words) || (detail && strstr(detail, remedies[i].words))))
+            return remedies[i].remedy;
+    return NULL;
+}
+
 static gboolean fail(const Postgres *postgres, const PGresult *result, GError **error)
 {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -35,45 +55,32 @@ static gboolean fail(const Postgres *postgres, const PGresult *result, GError **
         g_strstrip(g_strdelimit(g_strdup(primary ? primary : PQerrorMessage(postgres->link)), "\n\t", ' '));
     if (!interrupt_check(error))
         return FALSE;
+    if (postgres->is_given_up)
+        return FAIL_AS(
+            error, ERROR_PASSING,
+            "the warehouse has not answered within its timeout of %g seconds; check the server, and run again",
+            (double)postgres->base.options.timeout / G_TIME_SPAN_SECOND);
     if (!state || PQstatus(postgres->link) != CONNECTION_OK || g_str_has_prefix(state, "57P") ||
         g_str_has_prefix(state, "08"))
         return FAIL_AS(error, ERROR_PASSING,
                        "the connection to the warehouse was lost: %s; run again when the server is up", said);
-    const char *remedy = strcmp(state, "42501") == 0
-                             ? "Grant that privilege to the warehouse's role, or make it the owner."
-                         : strcmp(state, "57014") == 0 ? "Raise the timeout on <warehouse>, or the server's."
-                                                       : hint;
+    const char *remedy = remedy_for(state, said, detail) ? remedy_for(state, said, detail) : hint;
     return FAIL_AS(error, g_str_has_prefix(state, "40") ? ERROR_PASSING : ERROR_FAILED, "PostgreSQL says: %s.%s%s%s%s",
                    said, detail ? " " : "", detail ? detail : "", remedy ? " " : "", remedy ? remedy : "");
 }
 
-static void cancel(const Postgres *postgres)
+static PGresult *next_result(Postgres *postgres)
 {
-    char message[CANCEL_MESSAGE_SIZE];
-    PGcancel *request = PQgetCancel(postgres->link);
-    PQcancel(request, message, sizeof message);
-    PQfreeCancel(request);
+    return postgres_await(postgres, TRUE) ? PQgetResult(postgres->link) : NULL;
 }
 
-static gboolean await_answer(const Postgres *postgres)
+static PGresult *collect_result(Postgres *postgres, GError **error)
 {
-    for (int wakes = 0; PQisBusy(postgres->link) && wakes < WAKES_AFTER_CANCEL;) {
-        struct pollfd link = {.fd = PQsocket(postgres->link), .events = POLLIN};
-        if (poll(&link, 1, WAKE_MILLISECONDS) <= 0 && interrupt_requested() && wakes++ == 0)
-            cancel(postgres);
-        if (!PQconsumeInput(postgres->link))
-            return TRUE;
-    }
-    return !PQisBusy(postgres->link);
-}
-
-static PGresult *collect_result(const Postgres *postgres, GError **error)
-{
-    g_autoptr(PGresult) result = await_answer(postgres) ? PQgetResult(postgres->link) : NULL;
+    g_autoptr(PGresult) result = next_result(postgres);
     const ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COPY_IN)
         return g_steal_pointer(&result);
-    for (PGresult *rest; result && status != PGRES_COPY_OUT && (rest = PQgetResult(postgres->link));)
+    for (PGresult *rest; result && status != PGRES_COPY_OUT && (rest = next_result(postgres));)
         PQclear(rest);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
         return g_steal_pointer(&result);
@@ -132,7 +139,8 @@ gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *ba
             append_field(out, &batch_row(batch, row)[i]);
         out->str[out->len - 1] = '\n';
     }
-    return PQputCopyData(postgres->link, out->str, (int)out->len) == 1 || fail(postgres, NULL, error);
+    return (PQputCopyData(postgres->link, out->str, (int)out->len) == 1 && postgres_await(postgres, FALSE)) ||
+           fail(postgres, NULL, error);
 }
 
 gboolean postgres_flush(Warehouse *warehouse, GError **error)

@@ -22,6 +22,7 @@ typedef struct {
     gboolean is_replacement; /* the URL is not the one that those options were written for */
     Access access;
     void (*show_sql)(const char *sql);
+    void (*warn)(const char *format, ...) G_GNUC_PRINTF(1, 2); /* may be NULL */
 } WarehouseOptions;
 
 /* What a kind of warehouse can do, and how it spells things. */
@@ -30,6 +31,7 @@ typedef struct {
     const char *const *words; /* pairs of a fragment's name and its template; words.c has the defaults */
     const char *types[TYPE_TIMESTAMP + 1];
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
+    gboolean fixes_scale;            /* a decimal column can gain digits only before its point */
     int decimal_digits;              /* significant digits kept exactly, or 0 for all */
     size_t longest_name;             /* in bytes */
     int longest_key;                 /* the bytes of an index entry, or 0 for any */

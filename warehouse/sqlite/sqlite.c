@@ -150,6 +150,8 @@ static gboolean tune(Sqlite *sqlite, GError **error)
            warehouse_run(warehouse, error, "PRAGMA threads = 2");
 }
 
+enum { OLDEST_LIBRARY = 3039000 };
+
 static gboolean open_sqlite(Warehouse *warehouse, GError **error)
 {
     Sqlite *sqlite = (Sqlite *)warehouse;
@@ -162,6 +164,9 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     sqlite->lock_path = pool_printf(pool, "%s-lock", sqlite->path);
     sqlite->lock = -1;
     sqlite->unlocked = pool_array(pool);
+    if (sqlite3_libversion_number() < OLDEST_LIBRARY)
+        return FAIL(error, "the SQLite library is version %s, and starload needs 3.39 or later; upgrade libsqlite3",
+                    sqlite3_libversion());
     warehouse->folder = pool_take(pool, g_path_get_dirname(path));
     warehouse->main_schema = warehouse->options.schema = "main";
     warehouse->work_schema = "temp";

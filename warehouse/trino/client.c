@@ -95,7 +95,7 @@ static gboolean fail_request(const TrinoClient *client, const HttpReply *reply, 
                     server, client->address->user, status);
     g_autofree char *said = g_strstrip(g_utf8_make_valid(reply->body->str, (gssize)MIN(reply->body->len, CITED_REPLY)));
     return FAIL_AS(error, ERROR_PASSING, "Trino at %s answers HTTP %ld: %s; check the url and the cluster", server,
-                   status, said);
+                   status, *said ? said : "(nothing)");
 }
 
 static double pause_after(const TrinoClient *client, const HttpReply *reply, int tries)
@@ -106,8 +106,9 @@ static double pause_after(const TrinoClient *client, const HttpReply *reply, int
     return MIN(pause, left + FIRST_PAUSE_SECONDS);
 }
 
-/* A statement is sent again only when the server has said that it did not take it. A page can always be asked again.
- * Gives the reply's text, or NULL on an error. */
+/* A statement is sent again only when the server has said that it did not take it, or has answered with
+ * nothing: it runs only once its first page is asked for. A page can always be asked again. Gives the reply's text, or
+ * NULL on an error. */
 static const char *request(const TrinoClient *client, const char *uri, const char *body, GError **error)
 {
     g_autofree char *url = url_at_server(client, uri);
@@ -115,10 +116,10 @@ static const char *request(const TrinoClient *client, const char *uri, const cha
     for (int tries = 1; may_go_on(client, error); tries++) {
         const HttpReply reply = http_send(client->http, &asked);
         const gboolean is_answered = reply.result == HTTP_ANSWERED;
-        if (is_answered && reply.status == HTTP_OK)
+        if (is_answered && reply.status == HTTP_OK && reply.body->str[strspn(reply.body->str, " \r\n")])
             return reply.body->str;
-        const gboolean is_busy =
-            reply.status == HTTP_TOO_MANY || (reply.status >= HTTP_BAD_GATEWAY && reply.status <= HTTP_GATEWAY_TIMEOUT);
+        const gboolean is_busy = reply.status == HTTP_OK || reply.status == HTTP_TOO_MANY ||
+                                 (reply.status >= HTTP_BAD_GATEWAY && reply.status <= HTTP_GATEWAY_TIMEOUT);
         if (!(is_answered ? is_busy && tries < MOST_TRIES : !body && tries < MOST_TRIES_UNREACHABLE)) {
             if (may_go_on(client, error))
                 fail_request(client, &reply, error);

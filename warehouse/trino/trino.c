@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A statement may have a million characters. */
-enum { STATEMENT_BYTES = 990000, PLAIN_PORT = 8080, TLS_PORT = 443 };
+enum { STATEMENT_BYTES = 990000, PLAIN_PORT = 8080, TLS_PORT = 443, OLDEST_CLUSTER = 400 };
 static const GTimeSpan USUAL_TIMEOUT = 6 * G_TIME_SPAN_HOUR, JANITOR_TIMEOUT = 5 * G_TIME_SPAN_MINUTE;
 
 static gboolean read_address(Pool *pool, const WarehouseOptions *options, TrinoAddress *address, GError **error)
@@ -53,6 +53,15 @@ static void locate(Pool *pool, const char *url, const char **catalog, const char
     read_address(pool, &(WarehouseOptions){.url = url}, &address, NULL);
     *catalog = address.catalog;
     *schema = address.schema;
+}
+
+static gboolean check_version(const Trino *trino, GError **error)
+{
+    const GPtrArray *rows = trino_client_rows(trino->client, trino->base.pool, "SELECT version()", error);
+    const char *version = rows && rows->len > 0 ? *(SqlRow *)rows->pdata[0] : NULL;
+    return rows && (text_integer(version) == 0 || text_integer(version) >= OLDEST_CLUSTER ||
+                    FAIL(error, "the warehouse is Trino %s, and starload needs %d or later; upgrade the cluster",
+                         version, OLDEST_CLUSTER));
 }
 
 /* Creating a schema takes a privilege that using it does not. */
@@ -102,7 +111,8 @@ static gboolean open_trino(Warehouse *warehouse, GError **error)
     if (warehouse->options.access == ACCESS_READ)
         return TRUE;
     tag_statements(trino);
-    if (!provide_schemas(trino, error) || !(trino->lock = trino_lock_take(trino, &had_owner, error)))
+    if (!check_version(trino, error) || !provide_schemas(trino, error) ||
+        !(trino->lock = trino_lock_take(trino, &had_owner, error)))
         return FALSE;
     trino->address.tag = pool_printf(pool, "%s%s */ ", trino->mark, trino->token);
     return (!had_owner || trino_recover(trino, error)) && trino_take_staging(trino, error);
@@ -220,8 +230,6 @@ static gboolean land(Warehouse *warehouse, const Table *table, const Batch *batc
 static const char *const WORDS[] = {
     "as_text", "#", /* not every type can be cast */
     "byte_count", "length(to_utf8(@))",
-    "create_scratch", "CREATE OR REPLACE TABLE",
-    "drop_scratch", "",
     "merge",
         "MERGE INTO {table} a USING {changes} b ON {match}\n"
         "WHEN NOT MATCHED AND b.starload_action = 'I'\n"
@@ -241,6 +249,7 @@ const Backend TRINO_BACKEND = {
                 .folds_names = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
+                .fixes_scale = TRUE,
                 .longest_name = 128},
     .check = check,
     .locate = locate,

@@ -31,6 +31,13 @@ static const char *spelled_instant(Pool *pool, Instant instant)
 
 static void check_type(const Sql *sql, const Table *stored, const Column *was, const Column *now)
 {
+    const Dialect *dialect = warehouse_dialect(sql->warehouse);
+    if (type_widens(was->type, now->type) && was->type.scale != now->type.scale && dialect->fixes_scale &&
+        !stored->adopted)
+        sql_fail(sql,
+                 "%s cannot give the column %s of %s more digits after the point; keep its %d, or give the column a "
+                 "new name",
+                 dialect->name, was->name, stored->name, was->type.scale);
     if (!type_equal(was->type, now->type) && !type_widens(was->type, now->type))
         refuse(sql, stored, pool_printf(sql->pool, "the type of the column %s", was->name),
                type_name(sql->pool, was->type), type_name(sql->pool, now->type));

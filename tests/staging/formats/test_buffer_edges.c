@@ -21,7 +21,7 @@ static char *read_rows(const Sample *sample)
     array_add(sought, "id");
     array_add(sought, "word");
     const Files files = {.encoding = sample->encoding, .root = sample->root, .quote = '"', .skip = -1};
-    const FileRequest request = {case_path("sample"), "sample", &files, sought, FALSE, FALSE};
+    const FileRequest request = {.path = case_path("sample"), .shown = "sample", .files = &files, .sought = sought};
     g_autoptr(Reader) reader = sample->open(&request, &error);
     GString *rows = g_string_new(NULL);
     for (bool is_padded = true; reader && reader->next(reader, &error); is_padded = false) {
