@@ -69,7 +69,7 @@ static gboolean get_bytes(const Odbc *odbc, SQLUSMALLINT number, const OdbcColum
     }
     if (column->fetch == FETCH_BITS)
         g_string_printf(text, "%" G_GUINT64_FORMAT, g_ascii_strtoull(text->str, NULL, 16));
-    *value = value_of_slice((Slice){size == SQL_NULL_DATA ? NULL : text->str, text->len});
+    *value = size == SQL_NULL_DATA ? NULL_VALUE : value_of_slice((Slice){text->str, text->len});
     return TRUE;
 }
 
@@ -96,7 +96,7 @@ static gboolean get_number(const Odbc *odbc, SQLUSMALLINT number, const OdbcColu
 /* Whatever the locale puts around them, the digits count the smallest unit. */
 static void spell_money(const Odbc *odbc, GString *text, Value *value)
 {
-    g_string_truncate(text, value->length);
+    g_string_set_size(text, value->length);
     const gboolean is_negative = strpbrk(text->str, "-(") || strstr(text->str, "\u2212");
     gsize kept = 0;
     for (const char *at = text->str; *at; at++)

@@ -4,6 +4,7 @@
 #   STARLOAD_TEST_POSTGRES_URL    a libpq URI
 #   STARLOAD_TEST_POSTGRES_ODBC   an ODBC connection string for the same database
 #   STARLOAD_TEST_MARIADB_ODBC    an ODBC connection string
+#   STARLOAD_TEST_MARIADB_READER  the same for a user who may only SELECT
 #   STARLOAD_TEST_POSTGRES_ADMIN  a libpq URI of the superuser, for tests that make roles or end sessions
 # The first three are for an ordinary user that owns one empty database. Both servers keep a time zone far from UTC,
 # and PostgreSQL has unusual formats and a Danish collation, so that a client which relies on a default shows it.
@@ -62,12 +63,21 @@ mariadb_admin() {
     mariadb --no-defaults --protocol=socket --socket="$folder/mariadb.sock" --user=root "$@"
 }
 
+# Currencies with no decimals and with three, for lc_monetary.
+make_locales() {
+    for name in ja_JP ar_KW; do
+        [ ! -f "/usr/share/i18n/locales/$name" ] || localedef -i "$name" -f UTF-8 "$folder/$name.UTF-8" &
+    done
+    wait
+}
+
 start_postgres() {
+    make_locales
     "${as_owner[@]}" initdb -D "$folder/postgres" -U admin -E UTF8 --locale=C --no-sync \
         --auth-local=trust --auth-host=scram-sha-256 >"$folder/postgres.log" 2>&1 || give_up postgres
     for _ in 1 2 3; do
         postgres_port=$(free_port)
-        "${as_owner[@]}" postgres -D "$folder/postgres" -h 127.0.0.1 -p "$postgres_port" -k "$folder" \
+        "${as_owner[@]}" LOCPATH="$folder" postgres -D "$folder/postgres" -h 127.0.0.1 -p "$postgres_port" -k "$folder" \
             -c fsync=off -c timezone=Asia/Kolkata -c datestyle='SQL, DMY' -c intervalstyle=sql_standard \
             -c extra_float_digits=-3 "${postgres_settings[@]}" >>"$folder/postgres.log" 2>&1 &
         postgres_pid=$!
@@ -107,6 +117,8 @@ DROP USER IF EXISTS root@'127.0.0.1', root@'::1';
 CREATE DATABASE shop CHARACTER SET utf8mb4;
 CREATE USER tester@'127.0.0.1' IDENTIFIED BY '$password';
 GRANT ALL ON shop.* TO tester@'127.0.0.1';
+CREATE USER reader@'127.0.0.1' IDENTIFIED BY '$password';
+GRANT SELECT ON shop.* TO reader@'127.0.0.1';
 SQL
 
 login="Server=127.0.0.1;Database=shop;Uid=tester;Pwd=$password"
@@ -114,4 +126,5 @@ export STARLOAD_TEST_POSTGRES_URL="postgresql://tester:$password@127.0.0.1:$post
 export STARLOAD_TEST_POSTGRES_ADMIN="postgresql://admin:$admin_password@127.0.0.1:$postgres_port/shop"
 export STARLOAD_TEST_POSTGRES_ODBC="Driver=PostgreSQL Unicode;Port=$postgres_port;$login"
 export STARLOAD_TEST_MARIADB_ODBC="Driver=MariaDB Unicode;Port=$mariadb_port;$login"
+export STARLOAD_TEST_MARIADB_READER=${STARLOAD_TEST_MARIADB_ODBC/Uid=tester/Uid=reader}
 "$@"

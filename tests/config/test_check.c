@@ -173,6 +173,21 @@ CASE(an_external_entity_is_not_loaded)
     expect_unsaid("contents_of_another_file");
 }
 
+CASE(an_option_of_a_column_must_fit_its_type_and_mean_what_it_says)
+{
+    write_job("<dimension name='D' scd='1'><key name='a'/><key name='b'/></dimension>\n"
+              "<fact name='F'><files path='f.csv'/><key name='id' type='integer' case='upper'/>\n"
+              "<column name='c' currency='$'/>\n"
+              "<column name='d' type='uuid' default='none'/>\n"
+              "<column name='e' type='date' format='%Y-%M-%d'/>\n"
+              "<lookup name='g' dimension='D' else='x' max-unknown='few'/>\n"
+              "<changes at='t' format='YYYY-MM-DD' unchanged=''/></fact>");
+    starload(2, "check job.xml");
+    expect_message(
+        "4: attribute \"case\" | 5: attribute \"currency\" | 6: default | 7: format | no month | 8: \"else\" | "
+        "8: max-unknown | 9: format | no year | 9: unchanged");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -47,9 +47,11 @@ CASE(only_a_dimension_takes_dated_snapshots)
 CASE(the_attributes_of_files_are_checked)
 {
     static const char *const wrong[][2] = {
-        {"format='xlsx'", "xlsx | csv"}, {"encoding='klingon'", "klingon"},
-        {"delimiter='::'", "delimiter"}, {"delimiter='\"'", "delimiter | quote"},
-        {"header='false'", "columns"},   {"skip='-1'", "skip"},
+        {"format='xlsx'", "xlsx | csv"},    {"encoding='klingon'", "klingon"},
+        {"delimiter=''", "delimiter"},      {"escape=','", "delimiter | escape"},
+        {"footer='x'", "footer"},           {"format='json' footer='1'", "footer | CSV"},
+        {"null-values=','", "null-values"}, {"delimiter='\"'", "delimiter | quote"},
+        {"header='false'", "columns"},      {"skip='-1'", "skip"},
         {"decimal=';'", "decimal"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)

@@ -2,6 +2,8 @@
 #include "core/time_format.h"
 #include "tests/support/case.h"
 
+#include <string.h>
+
 #define MALFORMED "malformed"
 #define AMBIGUOUS "ambiguous"
 #define THE_DAY "2024-02-03 00:00:00"
@@ -129,6 +131,58 @@ CASE(a_duration_is_a_whole_number_of_a_fixed_unit)
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
         if (duration_parse(refused[i], &span))
             case_fail("\"%s\" is read as a duration", refused[i]);
+}
+
+CASE(a_format_is_applied_whole_or_the_text_is_refused)
+{
+    static const char *const readings[][3] = {{"2024115", "%Y%m%d", MALFORMED},
+                                              {"20240203 130", "%Y%m%d %H%M", MALFORMED},
+                                              {"3/2/2024 4:30 PM", "%d/%m/%Y %H:%M %p", "2024-02-03 15:30:00"},
+                                              {"3/2/2024 12:30 am", "%-d/%-m/%Y %I:%M %p", "2024-02-02 23:30:00"},
+                                              {"3/2/2024 16:30 AM", "%d/%m/%Y %R %p", MALFORMED},
+                                              {"2024-02-03T00:00:00Z", "%FT%TZ", THE_DAY},
+                                              {"2024-02-03 02:00+02:00", "%F %H:%M+02:00", THE_DAY},
+                                              {"2024-02-03 00:00 GMT", "%F %R %Z", THE_DAY},
+                                              {"2024-02-03 09:00 Asia/Tokyo", "%F %R %Z", THE_DAY},
+                                              {"2024-10-27 02:30 CET", "%F %R %Z", "2024-10-27 01:30:00"},
+                                              {"2024-10-27 02:30 CEST", "%F %R %Z", "2024-10-27 00:30:00"},
+                                              {"2024-02-03 00:00 EST", "%F %R %Z", MALFORMED},
+                                              {"Fri 3 Feb 2024", "%a %e %b %Y", MALFORMED},
+                                              {"Saturday 3 feb 24", "%A %e %B %y", "2024-02-02 23:00:00"},
+                                              {"2024-10", "%Y-%W", "2024-03-03 23:00:00"},
+                                              {"2021-W01-7", "%G-W%V-%u", "2021-01-09 23:00:00"},
+                                              {"2021-W53", "%G-W%V", MALFORMED},
+                                              {"2023366", "%Y%j", MALFORMED},
+                                              {"1706918400.5", "epoch-s", "2024-02-03 00:00:00.500000"},
+                                              {"1706918400000000999", "epoch-ns", THE_DAY},
+                                              {"1706918400000", "epoch-s", MALFORMED},
+                                              {"19756", "epoch-days", "2024-02-02 23:00:00"},
+                                              {"45325.0416666667", "excel", THE_DAY},
+                                              {"60", "excel", MALFORMED}};
+    for (size_t i = 0; i < G_N_ELEMENTS(readings); i++)
+        expect_reading(readings[i][0], readings[i][1], "Europe/Oslo", readings[i][2]);
+}
+
+CASE(a_format_that_cannot_mean_what_it_says_is_told_why)
+{
+    static const char *const faults[][2] = {{"%Y-%M-%d", "no month"},
+                                            {"%F %H:%m", "the minute is %M"},
+                                            {"%F %I:%M", "%p"},
+                                            {"%d/%m", "no year"},
+                                            {"%Y-W%V", "%G"},
+                                            {"%F %Q", "%Q"},
+                                            {"%Y-%m %H", "no day"},
+                                            {"%s %H", "%s"},
+                                            {"%Y-%m", ""},
+                                            {"%Y:%m:%d %T", ""},
+                                            {"100%% %c", ""},
+                                            {"excel", ""}};
+    Pool *pool = case_own(pool_new(), (GDestroyNotify)pool_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        const char *fault = time_format_fault(pool, &(TimeFormat){.pattern = faults[i][0]});
+        if (*faults[i][1] ? !fault || !strstr(fault, faults[i][1]) : fault != NULL)
+            case_fail("%s: %s", faults[i][0], fault ? fault : "no fault");
+    }
 }
 
 int main(int argc, char **argv)

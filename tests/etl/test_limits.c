@@ -87,11 +87,9 @@ CASE(a_field_of_16_mib_loads_and_one_byte_more_does_not)
 CASE(a_csv_row_without_end)
 {
     const char *const floods[][3] = {
-        {"a,b\n1,", "xxxx", "a.csv.gz:2 | 16 MiB"},
-        {"a,b\n1,\"", "row\n", "a.csv.gz:2 | 16 MiB"},
-        {"a,b\n1,\"x\"", "    ", "a.csv.gz:2 | 16 MiB"},
-        {"a,b\n", "1,2,", "a.csv.gz:2 | 1,000 columns"},
-        {"", "xxxx", "a.csv.gz:1 | 16 MiB"},
+        {"a,b\n1,", "xxxx", "a.csv.gz:2 | 16 MiB"},      {"a,b\n1,\"", "row\n", "a.csv.gz:2 | 16 MiB"},
+        {"a,b\n1,\"x\"", "    ", "a.csv.gz:2 | 64 MiB"}, {"a,b\n", text("%s,", filler(MIB - 1)), "a.csv.gz:2 | 64 MiB"},
+        {"a,b\n", "1,2,", "a.csv.gz:2 | 1,000 columns"}, {"", "xxxx", "a.csv.gz:1 | 16 MiB"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(floods); i++) {
         write_flood("a.csv.gz", floods[i][0], floods[i][1]);
@@ -114,10 +112,15 @@ CASE(a_json_row_without_end)
     }
 }
 
-CASE(a_long_field_from_a_query)
+CASE(a_long_field_or_row_from_a_query)
 {
     skip_on_trino();
     source_sql("CREATE TABLE t (n)");
+    const char *value = text("replace(replace('%s', 'x', '%s'), 'x', '%s')", filler(256), filler(256), filler(256));
+    expect_step_refused(text(NAMED("<sql>SELECT %s || 'x' AS a</sql>"), value), "row 1 | 16 MiB");
+    write_job(text(SOURCE NAMED("<query connection='source'>SELECT %s, 1 AS a</query>"),
+                   numbered(5, "hex(zeroblob(7000000)) AS c", "", ",")));
+    load_fails(1, "64 MiB");
     expect_step_refused(SOURCE NAMED("<query connection='source'>SELECT hex(zeroblob(8388609)) AS a</query>"),
                         "16 MiB");
 }
@@ -199,6 +202,29 @@ CASE(xml_that_would_swell_or_nests_without_end)
     expect_refusal(2, "check job.xml", "job.xml:1 | no DTD");
     write_job(repeated("<table>", MIB));
     expect_refusal(2, "check job.xml", "job.xml:3 | depth");
+}
+
+CASE(an_element_may_have_200_attributes)
+{
+    const int counts[] = {201, 200000};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        write_job(text("<table %s/>", numbered(counts[i], "a", "=''", " ")));
+        expect_refusal(2, "check job.xml", "job.xml:3 | 200 attributes");
+    }
+}
+
+CASE(a_run_says_when_memory_has_run_out)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    case_skip("a sanitizer has its own allocator");
+#endif
+    write_flood("a.csv.gz", "a,b\n", text("%s,", filler(MIB - 1)));
+    write_job(NAMED("<files path='a.csv.gz'/>"));
+    Process *process = process_start_line("run job.xml");
+    cap(process, RLIMIT_DATA, (rlim_t)48 * MIB);
+    finish(1, process);
+    expect_message("memory ran out");
+    expect_no_table("T");
 }
 
 int main(int argc, char **argv)

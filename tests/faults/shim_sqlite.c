@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 #include <stddef.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 static _Thread_local bool has_failed;
 static _Thread_local const sqlite3_stmt *failed_statement;
@@ -54,4 +55,10 @@ int sqlite3_errcode(sqlite3 *db)
 const char *sqlite3_errmsg(sqlite3 *db)
 {
     return has_failed ? FAULT_MESSAGE : REAL(sqlite3_errmsg)(db);
+}
+
+int sqlite3_libversion_number(void)
+{
+    enum { OLD_VERSION = 3038005 };
+    return access("old-sqlite", F_OK) == 0 ? OLD_VERSION : REAL(sqlite3_libversion_number)();
 }

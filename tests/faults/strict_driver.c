@@ -4,7 +4,8 @@
  *  - SQLGetData goes through the columns in ascending order, and starts after the last bound one.
  *  - Text of unbounded length has the size 0, and SQL_NO_TOTAL until its last piece.
  *  - A piece ends with a whole character, or a whole byte in hexadecimal, so it may not fill the buffer.
- *  - Under a name with "tds" in it, it gives UTF-8 only if ClientCharset asks for that. */
+ *  - Under a name with "tds" in it, it gives UTF-8 only if ClientCharset asks for that.
+ *  - Under "oracle", "snowflake", "mysql" or "db2" it calls itself that, and has that driver's traps. */
 #include "tests/faults/strict_dialect.h"
 
 #include <glib.h>
@@ -19,9 +20,11 @@ enum { SS_UDT = -151, SS_TIME2 = -154, SS_TIMESTAMPOFFSET = -155 };
 /* One structure serves for every kind of handle. */
 typedef struct Handle {
     const char *state, *message;
-    const struct Handle *parent;
+    struct Handle *parent;
     sqlite3 *database;
     gboolean is_latin;
+    const char *product;
+    gboolean is_set_up; /* its session has been given UTC, and a point for numbers */
     sqlite3_stmt *query;
     int last_bound, column;
     char *value; /* of that column; NULL once it has all been given */
@@ -46,7 +49,8 @@ static const ServerType *type_of(const Handle *statement, int column)
                                        {"time", SS_TIME2, 16, 7},
                                        {"uniqueidentifier", SQL_GUID, 36, 0},
                                        {"varbinary", SQL_VARBINARY, 0, 0},
-                                       {"hierarchyid", SS_UDT, 892, 0}};
+                                       {"hierarchyid", SS_UDT, 892, 0},
+                                       {"timestamp_ltz", SQL_TYPE_TIMESTAMP, 29, 9}};
     const char *declared = sqlite3_column_decltype(statement->query, column - 1);
     for (size_t i = 0; declared && i < G_N_ELEMENTS(types); i++)
         if (g_ascii_strncasecmp(declared, types[i].name, MAX(strcspn(declared, " "), strlen(types[i].name))) == 0)
@@ -104,7 +108,14 @@ SQLRETURN SQLDriverConnect(SQLHDBC handle, SQLHWND window G_GNUC_UNUSED, SQLCHAR
     Handle *link = handle;
     const char *settings = (const char *)address, *database = strstr(settings, "Database=") + strlen("Database=");
     g_autofree char *path = g_strndup(database, strcspn(database, ";"));
-    link->is_latin = strstr(settings, "tds") && !strstr(settings, "ClientCharset=UTF-8");
+    const char *language = g_getenv("NLS_LANG");
+    link->product = strstr(settings, "/oracle.so")      ? "Oracle"
+                    : strstr(settings, "/snowflake.so") ? "Snowflake"
+                    : strstr(settings, "/mysql.so")     ? "MySQL"
+                    : strstr(settings, "/db2.so")       ? "DB2/LINUXX8664"
+                                                        : "Microsoft SQL Server";
+    link->is_latin = (strstr(settings, "tds") && !strstr(settings, "ClientCharset=UTF-8")) ||
+                     (*link->product == 'O' && !(language && g_str_has_suffix(language, ".AL32UTF8")));
     if (sqlite3_open_v2(path, &link->database, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
         return report(link, SQL_ERROR, "08001", "no such database");
     return give(settings, completed, room, completed_length);
@@ -117,7 +128,7 @@ SQLRETURN SQLDisconnect(SQLHDBC link G_GNUC_UNUSED)
 
 SQLRETURN SQLGetInfo(SQLHDBC link, SQLUSMALLINT what, SQLPOINTER value, SQLSMALLINT room, SQLSMALLINT *length)
 {
-    const char *answer = what == SQL_DBMS_NAME               ? "Microsoft SQL Server"
+    const char *answer = what == SQL_DBMS_NAME               ? ((Handle *)link)->product
                          : what == SQL_IDENTIFIER_QUOTE_CHAR ? "\""
                          : what == SQL_DRIVER_ODBC_VER       ? "03.52"
                                                              : NULL;
@@ -126,9 +137,13 @@ SQLRETURN SQLGetInfo(SQLHDBC link, SQLUSMALLINT what, SQLPOINTER value, SQLSMALL
     return give(answer, value, room, length);
 }
 
-SQLRETURN SQLExecDirect(SQLHSTMT handle, SQLCHAR *sql, SQLINTEGER length G_GNUC_UNUSED)
+static SQLRETURN start(Handle *statement, const SQLCHAR *sql)
 {
-    Handle *statement = handle;
+    if (g_regex_match_simple("^(ALTER SESSION )?SET ", (const char *)sql, 0, 0)) {
+        statement->parent->is_set_up =
+            strstr((const char *)sql, "TIMEZONE = 'UTC'") || strstr((const char *)sql, "NLS_NUMERIC_CHARACTERS = '.,'");
+        return SQL_SUCCESS;
+    }
     const char *complaint = dialect_complaint((const char *)sql);
     g_autofree char *translated = dialect_translate((const char *)sql);
     if (statement->query)
@@ -138,6 +153,21 @@ SQLRETURN SQLExecDirect(SQLHSTMT handle, SQLCHAR *sql, SQLINTEGER length G_GNUC_
     if (complaint)
         return report(statement, SQL_ERROR, "42000", complaint);
     return report(statement, SQL_SUCCESS_WITH_INFO, "01000", "a message that is no error");
+}
+
+SQLRETURN SQLExecDirect(SQLHSTMT statement, SQLCHAR *sql, SQLINTEGER length G_GNUC_UNUSED)
+{
+    return start(statement, sql);
+}
+
+SQLRETURN SQLPrepare(SQLHSTMT statement, SQLCHAR *sql, SQLINTEGER length G_GNUC_UNUSED)
+{
+    return start(statement, sql);
+}
+
+SQLRETURN SQLExecute(SQLHSTMT statement G_GNUC_UNUSED)
+{
+    return SQL_SUCCESS;
 }
 
 SQLRETURN SQLNumResultCols(SQLHSTMT statement, SQLSMALLINT *count)
@@ -188,6 +218,11 @@ SQLRETURN SQLFetch(SQLHSTMT handle)
 static char *spell(const Handle *statement, int column)
 {
     const char *text = (const char *)sqlite3_column_text(statement->query, column - 1);
+    const Handle *link = statement->parent;
+    if (text && !link->is_set_up && *link->product == 'O' && type_of(statement, column)->code == SQL_DECIMAL)
+        return g_strdelimit(g_strdup(text), ".", ',');
+    if (text && !link->is_set_up && *link->product == 'S')
+        return g_strdup("1999-12-31 16:00:00");
     return text && statement->parent->is_latin
                ? g_convert_with_fallback(text, -1, "ISO-8859-1", "UTF-8", "?", NULL, NULL, NULL)
                : g_strdup(text);
@@ -216,6 +251,10 @@ SQLRETURN SQLGetData(SQLHSTMT handle, SQLUSMALLINT column, SQLSMALLINT type, SQL
     Handle *statement = handle;
     if (column < statement->column || column <= statement->last_bound)
         return report(statement, SQL_ERROR, "07009", "that column can no longer be read");
+    if (type == SQL_C_BIT) {
+        memset(buffer, sqlite3_column_int(statement->query, column - 1), (size_t)MIN(room, 1));
+        return SQL_SUCCESS;
+    }
     if (type != SQL_C_CHAR)
         return report(statement, SQL_ERROR, "07006", "this driver gives only text");
     if (column == statement->column && !statement->value)
@@ -228,7 +267,7 @@ SQLRETURN SQLGetData(SQLHSTMT handle, SQLUSMALLINT column, SQLSMALLINT type, SQL
     }
     if (statement->value)
         return give_piece(statement, buffer, (size_t)room, length);
-    *length = SQL_NULL_DATA;
+    *length = *statement->parent->product == 'D' ? (SQLLEN)G_MAXUINT32 : SQL_NULL_DATA;
     return SQL_SUCCESS;
 }
 
@@ -247,7 +286,8 @@ SQLRETURN SQLGetDiagRec(SQLSMALLINT kind G_GNUC_UNUSED, SQLHANDLE handle, SQLSMA
     const Handle *failed = handle;
     if (record > 1 || !failed->state)
         return SQL_NO_DATA;
-    *code = 0;
+    const char *number = strstr(failed->message, "[FreeTDS] ");
+    *code = number ? (SQLINTEGER)g_ascii_strtoll(number + strlen("[FreeTDS] "), NULL, 10) : 0;
     give(failed->state, state, SQL_SQLSTATE_SIZE + 1, NULL);
     return give(failed->message, message, room, length);
 }

@@ -107,6 +107,48 @@ CASE(the_driver_does_refuse_such_subqueries)
     load_fails(1, "cannot start with WITH | ORDER BY only with TOP");
 }
 
+CASE(a_deadlock_that_freetds_gives_no_state_may_pass)
+{
+    source_sql("CREATE TABLE t (a int)");
+    write_job_through("libtdsodbc.so",
+                      "<table name='A'><query connection='erp'>SELECT * FROM \"[FreeTDS] 1205\"</query></table>");
+    load_fails(1, "set retries");
+    write_job_through("libtdsodbc.so",
+                      "<table name='A'><query connection='erp'>SELECT * FROM \"[FreeTDS] 208\"</query></table>");
+    load_fails(1, "208");
+    expect_unsaid("retries");
+}
+
+CASE(the_drivers_of_oracle_mysql_and_db2_have_their_traps_avoided)
+{
+    static const char *const drivers[] = {"oracle.so", "mysql.so", "db2.so"};
+    source_sql(
+        "CREATE TABLE t (a nvarchar, b decimal text, c bit, d int); INSERT INTO t VALUES ('Łódź', '1.25', 1, NULL)");
+    for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++) {
+        copy_through(drivers[i]);
+        expect_rows("SELECT * FROM Copy", "Łódź | 1.25 | 1 | NULL");
+    }
+}
+
+CASE(snowflakes_local_times_come_in_utc)
+{
+    source_sql("CREATE TABLE t (a timestamp_ltz); INSERT INTO t VALUES ('2000-01-01 00:00:00')");
+    write_job_through(
+        "snowflake.so",
+        "<table name='Copy'><query connection='erp' timezone='Asia/Tokyo'>SELECT * FROM t</query></table>");
+    load(1);
+    expect_rows("SELECT * FROM Copy", "2000-01-01 00:00:00");
+}
+
+CASE(a_sqlite_library_that_is_too_old_is_named)
+{
+    skip_unless_sqlite();
+    source_sql("CREATE TABLE t (a int)");
+    write_job_through("microsoft.so", "<table name='A'><query connection='erp'>SELECT * FROM t</query></table>");
+    write_file("old-sqlite", "");
+    load_fails(1, "SQLite library | 3.39");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

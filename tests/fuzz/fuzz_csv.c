@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const char DELIMITERS[] = ",;\t| ";
+static const char *const DELIMITERS[] = {",", ";", "\t", "|", " ", "||", "~a~", NULL};
 static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"};
 
 typedef struct {
@@ -14,30 +14,43 @@ typedef struct {
     gboolean stray_quote;
 } Record;
 
-static const char *past_spaces(const char *at, char delimiter)
+static const char *past_spaces(const char *at, const Files *files)
 {
-    return delimiter == ' ' ? at : at + strspn(at, " ");
+    return *files->delimiter == ' ' ? at : at + strspn(at, " ");
 }
 
-static Record model_record(Pool *pool, const char *at, char delimiter, char quote)
+static const char *model_plain(const char *at, const Files *files, GString *value)
 {
-    const char stops[] = {delimiter, '\r', '\n', '\0'};
+    while (*at && !strchr("\r\n", *at) && !g_str_has_prefix(at, files->delimiter)) {
+        if (*at == files->escape && at[1] && strncmp(++at, "\r\n", 2) == 0)
+            g_string_append_c(value, *at++);
+        g_string_append_c(value, *at++);
+    }
+    return at;
+}
+
+static Record model_record(Pool *pool, const char *at, const Files *files)
+{
+    const char quote = files->quote;
     Record record = {.values = pool_array(pool)};
-    do {
-        g_autoptr(GString) value = g_string_new(NULL);
-        if (quote && *past_spaces(at, delimiter) == quote) {
-            for (at = past_spaces(at, delimiter) + 1; *at != quote || *++at == quote; at++) {
-                if (!*at)
+    for (;; at += strlen(files->delimiter)) {
+        GString *value = pool_string(pool);
+        if (quote && *past_spaces(at, files) == quote) {
+            for (at = past_spaces(at, files) + 1; *at != quote || *++at == quote; at++) {
+                if (!*at || (*at == files->escape && !*++at))
                     return record;
                 g_string_append_c(value, *at);
             }
-            record.stray_quote |= strcspn(past_spaces(at, delimiter), stops) > 0;
+            const char *after = past_spaces(at, files);
+            at = model_plain(after, files, pool_string(pool));
+            record.stray_quote |= at != after;
         } else {
-            g_string_append_len(value, at, (gssize)strcspn(at, stops));
+            at = model_plain(at, files, value);
         }
-        at += strcspn(at, stops);
-        array_add(record.values, pool_copy(pool, value->str));
-    } while (*at == delimiter && *at++);
+        array_add(record.values, value->str);
+        if (!g_str_has_prefix(at, files->delimiter))
+            break;
+    }
     record.next = at + (strncmp(at, "\r\n", 2) == 0 ? 2 : *at != '\0');
     return record;
 }
@@ -52,14 +65,15 @@ static void check_cut(Pool *pool, CsvScanner *scanner, const char *start, size_t
 
 static void check_scanner(Pool *pool, Slice input)
 {
-    const char delimiter = DELIMITERS[choose(&input, sizeof DELIMITERS - 1)], quote = "\"'"[choose(&input, 3)];
+    Files files = {.delimiter = DELIMITERS[choose(&input, G_N_ELEMENTS(DELIMITERS) - 1)]};
+    files.quote = "\"'"[choose(&input, 3)];
+    files.escape = "\\"[choose(&input, 2)];
     const size_t cut = choose(&input, G_MAXUINT8);
     const char *at = string_of(pool, input), *const end = at + strlen(at);
     char *const room = POOL_NEW(pool, char, input.length + 1);
-    CsvScanner *scanner = csv_scanner_new(pool, quote);
-    csv_set_delimiter(scanner, delimiter);
+    CsvScanner *scanner = csv_scanner_new(pool, &files);
     for (; at < end; at = scanner->next) {
-        const Record record = model_record(pool, at, delimiter, quote);
+        const Record record = model_record(pool, at, &files);
         check_cut(pool, scanner, at, cut, &record);
         REQUIRE(csv_scan(scanner, at, end, TRUE) == (record.next ? SCAN_RECORD : SCAN_OPEN_QUOTE));
         if (!record.next)
@@ -73,16 +87,25 @@ static void check_scanner(Pool *pool, Slice input)
     REQUIRE(csv_scan(scanner, end, end, TRUE) == SCAN_END);
 }
 
+static void close_stream(FILE *stream)
+{
+    (void)fclose(stream);
+}
+
 static Reader *open_bytes(Pool *pool, Slice bytes, const Files *files, const char *sought, GError **error)
 {
     const int file = memfd_create("input", 0);
     REQUIRE(file >= 0 && write(file, bytes.text, bytes.length) == (ssize_t)bytes.length);
     FileRequest *request = POOL_NEW(pool, FileRequest, 1);
-    *request =
-        (FileRequest){pool_printf(pool, "/proc/self/fd/%d", file), "input", files, text_split(pool, sought), !*sought};
-    Reader *reader = pool_own(pool, csv_open(request, error), (GDestroyNotify)reader_free);
-    close(file);
-    return reader;
+    *request = (FileRequest){pool_printf(pool, "/proc/self/fd/%d", file), "input", files, text_split(pool, sought),
+                             .takes_others = !*sought};
+    pool_own(pool, fdopen(file, "r"), (GDestroyNotify)close_stream);
+    return pool_own(pool, csv_open(request, error), (GDestroyNotify)reader_free);
+}
+
+static gboolean has_marks(const char *text)
+{
+    return strstr(text, "\uFEFF") || strchr(text, CONTROL_Z);
 }
 
 static const char *next_line(const char *at)
@@ -96,14 +119,15 @@ static const char *next_line(const char *at)
 static void check_any_file(Pool *pool, Slice input)
 {
     Files *files = POOL_NEW(pool, Files, 1);
-    files->delimiter = DELIMITERS[choose(&input, sizeof DELIMITERS)];
+    files->delimiter = DELIMITERS[choose(&input, G_N_ELEMENTS(DELIMITERS))];
+    files->footer = (int)choose(&input, 4) - 1;
+    files->escape = "\\"[choose(&input, 2)];
     files->quote = "\""[choose(&input, 2)];
     files->skip = (int)choose(&input, 4) - 1;
     files->columns = choose(&input, 4) == 1 ? text_split(pool, "id, city") : NULL;
     files->encoding = choose(&input, 4) == 1 ? "UTF-16LE" : NULL;
     const char *sought = choose(&input, 2) ? "id, city" : "", *at = string_of(pool, input);
-    const gboolean is_plain = !files->encoding && !g_str_has_prefix(at, "\x1f\x8b");
-    at += g_str_has_prefix(at, "\uFEFF") ? strlen("\uFEFF") : 0;
+    const gboolean is_plain = !files->encoding && !g_str_has_prefix(at, "\x1f\x8b") && !has_marks(at);
 
     g_autoptr(GError) error = NULL;
     Reader *reader = open_bytes(pool, input, files, sought, &error);
@@ -123,7 +147,7 @@ static void check_any_file(Pool *pool, Slice input)
 static void check_round_trip(Pool *pool, Slice input)
 {
     static const Files files = {.quote = '"', .skip = -1};
-    const char delimiter = DELIMITERS[choose(&input, 4)], *line_end = LINE_ENDS[choose(&input, 3)];
+    const char delimiter = *DELIMITERS[choose(&input, 4)], *line_end = LINE_ENDS[choose(&input, 3)];
     g_autoptr(GString) csv = g_string_new(NULL);
     for (unsigned titles = choose(&input, 3); titles > 0; titles--)
         g_string_append_printf(csv, "Stock; by city, 2024%s", line_end);
@@ -135,6 +159,8 @@ static void check_round_trip(Pool *pool, Slice input)
         g_string_append_printf(csv, "%s%u%c%s", line_end, i, delimiter, is_bare ? value : text_quote(pool, value, '"'));
     }
 
+    if (has_marks(csv->str))
+        return;
     GError *error = NULL;
     Reader *reader = open_bytes(pool, slice_of(csv->str), &files, "id, city", &error);
     REQUIRE(reader && reader->headings->len == 2);

@@ -1,5 +1,5 @@
 /* The reader of dates and times on any text, and on every instant in each spelling that it promises to read. */
-#include "core/moment.h"
+#include "core/time_format.h"
 #include "core/value.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -20,7 +20,11 @@ static GTimeZone *choose_zone(Slice *input)
 /* Whatever is taken is stored as a real day and time, and reads back as itself. */
 static void check_any_text(Pool *pool, Slice input)
 {
-    static const char *const formats[] = {NULL, "%d/%m/%Y", "%d.%m.%y %H:%M:%S.%f", "%FT%T%z", "%s", "%Y %j", "%f%Y"};
+    static const char *const formats[] = {NULL,      "%d/%m/%Y",   "%d.%m.%y %H:%M:%S.%f",
+                                          "%FT%T%z", "%s",         "%Y %j",
+                                          "%f%Y",    "%G-W%V-%u",  "%a %F %I%p %Z",
+                                          "%Y%W",    "%C%y %U %w", "epoch-ns",
+                                          "epoch-s", "epoch-days", "excel"};
     Spelling spelling = {.zone = choose_zone(&input)};
     spelling.type = TYPE(choose(&input, 2) ? TYPE_DATE : TYPE_TIMESTAMP);
     spelling.any_time = spelling.type.kind == TYPE_DATE && choose(&input, 2);
@@ -49,6 +53,30 @@ static void check_spelling(Pool *pool, const struct tm *parts, const char *forma
     REQUIRE(moment_instant(&moment, NULL) == expected);
 }
 
+/* Any pattern is refused, or gives only times of the calendar. */
+static void check_any_pattern(Pool *pool, Slice input)
+{
+    char written[256];
+    const time_t seconds = 1700000000 + (time_t)choose(&input, G_MAXUINT8) * 400003;
+    const TimeFormat format = {.pattern = string_of(pool, input)};
+    struct tm parts;
+    Moment moment;
+    if (!g_utf8_validate(format.pattern, -1, NULL) || time_format_fault(pool, &format) || !gmtime_r(&seconds, &parts) ||
+        strftime(written, sizeof written, format.pattern, &parts) == 0 ||
+        !time_format_read(&format, slice_of(written), &moment))
+        return;
+    REQUIRE(moment.written >= FIRST_INSTANT && moment.written <= LAST_INSTANT + G_TIME_SPAN_SECOND);
+}
+
+static void check_own_format(const struct tm *parts, const char *pattern, Instant expected)
+{
+    char written[64];
+    Moment moment;
+    REQUIRE(strftime(written, sizeof written, pattern, parts) > 0);
+    REQUIRE(time_format_read(&(TimeFormat){.pattern = pattern}, slice_of(written), &moment) &&
+            moment.written == expected);
+}
+
 static void check_any_instant(Pool *pool, Slice input)
 {
     static const char *const days[] = {"%4Y-%m-%d", "%4Y/%m/%d", "%4Y%m%d", "%d.%m.%4Y", "%-d %b %4Y", "%B %-d, %4Y"};
@@ -64,6 +92,11 @@ static void check_any_instant(Pool *pool, Slice input)
     check_spelling(pool, &parts, day, instant_midnight(instant));
     check_spelling(pool, &parts, pool_printf(pool, "%s%s", day, time), whole);
     check_spelling(pool, &parts, pool_printf(pool, "%s %%T-03:30", day), whole + 210 * G_TIME_SPAN_MINUTE);
+
+    static const char *const patterns[] = {"%4G-W%V-%u %T", "%4Y %W %a %r", "%4Y%U%w%H%M%S", "%4Y%j %T",
+                                           "%A %e %B %4Y %T"};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+        check_own_format(&parts, patterns[i], whole);
 
     Instant again = 0;
     REQUIRE(instant_parse(instant_text(pool, instant), &again) && again == instant);
@@ -85,8 +118,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Slice input = {(const char *)data, size};
     GTimeSpan span = 0;
     REQUIRE(!duration_parse(string_of(pool, input), &span) || (span >= 0 && span <= LAST_INSTANT));
-    if (choose(&input, 4) == 0)
-        check_any_instant(pool, input);
+    const unsigned check = choose(&input, 4);
+    if (check < 2)
+        (check ? check_any_pattern : check_any_instant)(pool, input);
     else
         check_any_text(pool, input);
     return 0;

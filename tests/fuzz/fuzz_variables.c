@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     Model model = {0};
     g_autofree char *expected = g_regex_replace_eval(variable, text, -1, 0, 0, replace, &model, NULL);
-    const Expansion expansion = variables_expand(pool, text, &options, "/jobs");
+    const Expansion expansion = variables_expand(pool, text, &options, "/jobs", FALSE);
     REQUIRE(strcmp(expansion.text, expected) == 0);
     REQUIRE(expansion.malformed == model.malformed && g_strcmp0(expansion.unset, model.unset) == 0);
     g_free(model.unset);
@@ -51,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Any text can be written so that it stays as it is. */
     g_autoptr(GString) escaped = g_string_new(text);
     g_string_replace(escaped, "${", "$${", 0);
-    const Expansion literal = variables_expand(pool, escaped->str, &options, "/jobs");
+    const Expansion literal = variables_expand(pool, escaped->str, &options, "/jobs", FALSE);
     REQUIRE(strcmp(literal.text, text) == 0 && !literal.malformed && !literal.unset);
     return 0;
 }

@@ -131,6 +131,16 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->has_descriptions = one_in(dealer, 4);
     step->has_after = dealer->id != REGION && one_in(dealer, 4);
     step->has_lookup_format = one_in(dealer, 2);
+    step->has_footer = one_in(dealer, 4);
+    step->has_escapes = one_in(dealer, 4);
+    step->has_long_delimiter = one_in(dealer, 4);
+    step->ends_rows_in_separators = one_in(dealer, 4);
+    step->lists_null_values = one_in(dealer, 4);
+    step->folds_names = one_in(dealer, 3);
+    step->has_accounting_signs = one_in(dealer, 3);
+    step->counts_seconds = one_in(dealer, 2);
+    step->has_else = one_in(dealer, 3);
+    step->limits_unknown = one_in(dealer, 2);
     step->reuses_file_names = one_in(dealer, 3);
     step->adds_changed_files = one_in(dealer, 2);
     step->replaces_changed_files =
@@ -151,7 +161,7 @@ static Phase draw_phase(const Dealer *dealer, const StepDraw *step, bool has_cha
         return phase;
     phase.has_operations = phase.source == CAPTURE || !one_in(dealer, 5);
     phase.lists_upserts = phase.has_operations && phase.source != CAPTURE && one_in(dealer, 3);
-    phase.keeps_nulls = one_in(dealer, 4);
+    phase.keeps_nulls = one_in(dealer, step->says_unchanged ? 2 : 4);
     phase.has_until = step->kind == TYPE_2 && one_in(dealer, 3);
     phase.until_is_inclusive = phase.has_until && !step->has_zone && one_in(dealer, 3);
     phase.order = phase.source == CAPTURE ? BY_INTEGER : (OrderStyle)pick(dealer, NO_ORDER, BY_LOG_POSITION);
@@ -317,6 +327,7 @@ static void draw_nights(Dealer *dealer)
     StepDraw *step = &draw->steps[dealer->id];
     const ExtraPlan plan = step->is_adopted ? EXTRA_STAYS : (ExtraPlan)pick(dealer, EXTRA_STAYS, EXTRA_IS_IMPLIED);
     const bool may_switch = step->kind <= MERGE && plan != EXTRA_COMES_AND_GOES && one_in(dealer, 2);
+    step->says_unchanged = plan == EXTRA_STAYS && !may_switch;
     if (plan == EXTRA_IS_IMPLIED) {
         step->history[EXTRA] = step->history[CITY];
         step->has_no_header = false;

@@ -105,6 +105,10 @@ typedef struct {
     /* Of files. Parquet takes the place of JSON. */
     bool is_packed, has_no_header, has_null_marker, has_root, is_parquet;
     bool has_title, has_apostrophes, is_latin_1, names_format;
+    bool has_footer, has_escapes, has_long_delimiter, ends_rows_in_separators, lists_null_values;
+    /* Other spellings of the same values. */
+    bool folds_names, has_accounting_signs, counts_seconds, has_else, limits_unknown;
+    bool says_unchanged; /* in the place of a NULL that means "as before" */
     bool reuses_file_names, replaces_changed_files, adds_changed_files;
 } StepDraw;
 

@@ -39,6 +39,10 @@ bool reads_parquet(const StepDraw *step, const Phase *phase);
 const char *file_format(const StepDraw *step, const Phase *phase);
 /* As a job spells it, and SQL too. */
 const char *type_of(FieldId field);
+/* Whether every value reaches the step as the text that was written. */
+bool is_untyped(const StepDraw *step, const Phase *phase);
+bool says_unchanged(const StepDraw *step, const Phase *phase);
+const char *delimiter_of(const StepDraw *step);
 bool has_own_format(const StepDraw *step, const Phase *phase);
 const char *spell_time(int hours, const char *format);
 /* As the warehouse shows it. */

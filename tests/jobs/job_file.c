@@ -2,11 +2,14 @@
 #include "tests/jobs/files.h"
 #include "tests/support/harness.h"
 
-#define TIME_FORMAT " format='%d/%m/%Y %H:%M'"
-
 static const char *when(bool condition, const char *words)
 {
     return condition ? words : "";
+}
+
+static const char *time_format(const StepDraw *step, const Phase *phase)
+{
+    return when(has_own_format(step, phase), step->counts_seconds ? " format='epoch-s'" : " format='%d/%m/%Y %H:%M'");
 }
 
 OwnColumns own_columns(const StepDraw *step)
@@ -63,7 +66,7 @@ static const char *stage(const Draw *draw, StepId id, int number)
 {
     const StepNight *night = &draw->nights[number].steps[id];
     const char *columns =
-        text("<column name='id'/><column name='op'/><column name='stamp' type='timestamp'/>"
+        text("<column name='id'/><column name='nothing_'/><column name='op'/><column name='stamp' type='timestamp'/>"
              "<column name='last' type='timestamp'/><column name='seq' type='%s'/><column name='modified' type='%s'/>",
              night->phase.order == BY_INTEGER ? "integer" : "text", night->phase.marks_times ? "timestamp" : "integer");
     for (FieldId field = 0; field < FIELDS; field++)
@@ -76,7 +79,7 @@ static const char *stage(const Draw *draw, StepId id, int number)
 
 static const char *file_options(const StepDraw *step, StepId id, const Phase *phase)
 {
-    const char *columns = "id, op, stamp, last, seq, modified";
+    const char *columns = "id, op, stamp, last, seq, modified, nothing_";
     const bool is_text = !reads_parquet(step, phase);
     const char *common = text("%s%s", when(step->names_format, text(" format='%s'", file_format(step, phase))),
                               when(step->is_latin_1 && is_text, " encoding='ISO-8859-1'"));
@@ -84,10 +87,12 @@ static const char *file_options(const StepDraw *step, StepId id, const Phase *ph
         return text("%s%s", common, when(step->has_root && is_text, " root='export.rows'"));
     for (FieldId field = 0; field < FIELDS; field++)
         columns = text("%s%s", columns, when(step_has(id, field), text(", %s", FIELD[field].name)));
+    common = text("%s%s%s%s%s", common, when(step->has_footer, " footer='1'"), when(step->has_escapes, " escape='\\'"),
+                  when(step->lists_null_values, " null-values='none'"),
+                  when(step->has_no_header || step->has_long_delimiter, text(" delimiter='%s'", delimiter_of(step))));
     return text("%s%s%s%s%s%s", common, when(step->has_title, " skip='1'"), when(step->has_apostrophes, " quote=\"'\""),
                 when(step->has_semicolons, " decimal=','"), when(step->has_null_marker, " null='n/a'"),
-                when(step->has_no_header,
-                     text(" header='false' delimiter='%s' columns='%s'", step->has_semicolons ? ";" : ",", columns)));
+                when(step->has_no_header, text(" header='false' columns='%s'", columns)));
 }
 
 static const char *source(const Draw *draw, StepId id, int number, Form form)
@@ -126,10 +131,13 @@ static const char *changes(const StepDraw *step, const Phase *phase)
 {
     const bool is_captured = phase->source == CAPTURE;
     return when(phase->has_changes,
-                text("<changes at='stamp'%s%s%s%s%s%s%s/>", when(has_own_format(step, phase), TIME_FORMAT),
+                text("<changes at='stamp'%s%s%s%s%s%s%s/>", time_format(step, phase),
                      when(phase->order != NO_ORDER && !is_captured, " order='seq'"),
                      when(phase->has_operations && !is_captured, " op='op' delete='lösch' ignore='skip'"),
-                     when(phase->lists_upserts, " upsert='ändra'"), when(phase->keeps_nulls, " nulls='keep'"),
+                     when(phase->lists_upserts, " upsert='ändra'"),
+                     when(phase->keeps_nulls, !says_unchanged(step, phase) ? " nulls='keep'"
+                                              : phase->source == JSON      ? " nulls='absent'"
+                                                                           : " unchanged='same'"),
                      when(phase->has_until, " until='last'"),
                      when(phase->until_is_inclusive, " until-inclusive='true'")));
 }
@@ -143,20 +151,23 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
     const char *history = when(step_is_dimension(step), text(" history='%s'", histories[step->history[field]]));
     if (field == EXTRA && night->extra != NAMED)
         return when(night->extra == IMPLIED,
-                    text("<columns except='op, stamp, last, seq, modified%s'/>",
+                    text("<columns except='op, stamp, last, seq, modified, nothing_%s'/>",
                          when(night->phase.source == CAPTURE, ", _change_type, _commit_version, _commit_timestamp")));
     if (FIELD[field].kind == LOOKUP)
-        return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s/>", name, name, dimension_of(field), history,
-                    when(field == PAYEE, " at='shipped'"),
+        return text("<lookup name='%sKey' from='%s' dimension='%s'%s%s%s%s%s/>", name, name, dimension_of(field),
+                    history, when(step->has_else, " else='nothing_'"),
+                    when(step->limits_unknown, " max-unknown='100%'"), when(field == PAYEE, " at='shipped'"),
                     when(field == BUYER && step->rejects_late, " late='reject'"));
     if (FIELD[field].kind == MOMENT)
-        return text("<column name='%s' type='timestamp'%s/>", name,
-                    when(has_own_format(step, &night->phase), TIME_FORMAT));
+        return text("<column name='%s' type='timestamp'%s/>", name, time_format(step, &night->phase));
     if (FIELD[field].kind == MONEY)
-        return text("<column name='%s' type='decimal(%s)'/>", name,
-                    draw->nights[number].has_wide_decimals ? "9,2" : "6,2");
+        return text("<column name='%s' type='decimal(%s)'%s/>", name,
+                    draw->nights[number].has_wide_decimals ? "9,2" : "6,2",
+                    when(step->has_accounting_signs, " currency='EUR'"));
     const char *type = when(FIELD[field].kind != TEXT || step->names_text_type, text(" type='%s'", type_of(field)));
-    return text("<column name='%s'%s%s%s%s%s/>", name, type, history, description(step),
+    return text("<column name='%s'%s%s%s%s%s%s%s/>", name, type, history, description(step),
+                when(field == NAME && step->folds_names, " case='lower'"),
+                when(field == TIER && step->has_else, " from='nothing_' else='tier'"),
                 when(field == TIER, " required='true'"),
                 when(field == CITY && step->has_default, text(" default='%s'", spell_value(CITY, USUAL_CITY))));
 }
@@ -179,7 +190,7 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
         if (step_has(id, field))
             children = text("%s%s", children, column(draw, id, number, field));
     const char *day = text("<lookup name='DayKey' dimension='Days' from='sold'%s/>",
-                           when(step->has_lookup_format && has_own_format(step, &night->phase), TIME_FORMAT));
+                           when(step->has_lookup_format, time_format(step, &night->phase)));
     return text("<%s name='%s' %s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n", element, name, attributes(step, night),
                 description(step), step->has_after ? text(" after='%s'", STEP_NAME[id - 1]) : "",
                 source(draw, id, number, form), changes(step, &night->phase),

@@ -4,7 +4,9 @@
 #include "tests/support/harness.h"
 #include "tests/support/parquet.h"
 
-enum { OWN_COLUMNS = 6 };
+enum { OWN_COLUMNS = 7, START_OF_2024 = 1704067200 };
+
+#define UNCHANGED "same"
 
 /* A row as a source spells it. */
 typedef struct {
@@ -46,6 +48,21 @@ const char *type_of(FieldId field)
     return types[FIELD[field].kind];
 }
 
+bool is_untyped(const StepDraw *step, const Phase *phase)
+{
+    return phase->source != SQL && !reads_parquet(step, phase);
+}
+
+bool says_unchanged(const StepDraw *step, const Phase *phase)
+{
+    return step->says_unchanged && phase->keeps_nulls && is_untyped(step, phase);
+}
+
+const char *delimiter_of(const StepDraw *step)
+{
+    return step->has_long_delimiter ? "k~" : step->has_semicolons ? ";" : ",";
+}
+
 bool has_own_format(const StepDraw *step, const Phase *phase)
 {
     return step->has_format && phase->source != SQL;
@@ -84,6 +101,8 @@ static int local(const Source *source, int hours)
 
 static const char *written_time(const Source *source, int hours)
 {
+    if (has_own_format(source->step, source->phase) && source->step->counts_seconds)
+        return text("%d", START_OF_2024 + hours * 3600);
     return spell_time(local(source, hours), has_own_format(source->step, source->phase) ? "%d/%m/%Y %H:%M" : "%F %T");
 }
 
@@ -109,7 +128,16 @@ static const char *spell_key(const Source *source, const Row *row)
 
 static const char *spell_field(const Source *source, const Row *row, FieldId field)
 {
+    const StepDraw *step = source->step;
     const int value = row->values[field];
+    const bool null_has_a_meaning = field == TIER || field == CHANNEL || (field == CITY && step->has_default);
+    if (says_unchanged(step, source->phase) && !null_has_a_meaning &&
+        (!value || (FIELD[field].kind == LOOKUP && value == BLANK_KEY)))
+        return UNCHANGED;
+    if (value && field == NAME && step->folds_names)
+        return text("NAME%d", value);
+    if (value && step->has_accounting_signs && is_untyped(step, source->phase) && (field == AMOUNT || field == PHONE))
+        return field == PHONE ? text("(%d)", value) : text("%s EUR", spell_value(field, value));
     return field == BUYER || field == PAYEE       ? spell_customer(source, row, value)
            : FIELD[field].kind == MOMENT && value ? written_time(source, value)
                                                   : spell_value(field, value);
@@ -137,6 +165,7 @@ static Cells spell_row(const Source *source, const Row *row, bool lacks_extra)
              phase->source == CAPTURE || !phase->has_changes ? text("%d", row->order + source->number)
                                                              : orders[phase->order][row->order]);
     add_cell(&cells, "modified", phase->marks_times ? spell_time(row->mark, "%F %T") : text("%d", row->mark));
+    add_cell(&cells, "nothing_", NULL);
     for (FieldId field = 0; field < FIELDS; field++)
         if (step_has(source->id, field) && (field != EXTRA || !lacks_extra))
             add_cell(&cells, FIELD[field].name, spell_field(source, row, field));
@@ -155,8 +184,9 @@ static const char *as_json(const Cells *cells)
 {
     GString *line = g_string_new(NULL);
     for (int i = 0; i < cells->count; i++)
-        g_string_append_printf(line, "%s\"%s\": %s", i ? ", " : "{", cells->names[i],
-                               join(&cells->values[i], 1, "\"", "null", ""));
+        if (g_strcmp0(cells->values[i], UNCHANGED) != 0)
+            g_string_append_printf(line, "%s\"%s\": %s", i ? ", " : "{", cells->names[i],
+                                   join(&cells->values[i], 1, "\"", "null", ""));
     g_string_replace(line, "\t", "\\t", 0);
     return case_own(g_string_free(g_string_append(line, "}"), FALSE), g_free);
 }
@@ -180,7 +210,7 @@ static const char *json_of(const Source *source, Part part)
 static const char *csv_of(const Source *source, Part part)
 {
     const StepDraw *step = source->step;
-    const char *separator = step->has_semicolons ? ";" : ",", *content = step->has_title ? "Export\n" : "";
+    const char *separator = delimiter_of(step), *content = step->has_title ? "Export\n" : "";
     const Cells header = spell_row(source, part.delivery->rows, part.delivery->lacks_extra);
     if (!step->has_no_header)
         content = text("%s%s\n", content, join(header.names, header.count, "", "", separator));
@@ -189,11 +219,15 @@ static const char *csv_of(const Source *source, Part part)
         for (int cell = 0; cell < cells.count && step->has_semicolons; cell++)
             if (cells.values[cell])
                 cells.values[cell] = g_strdelimit((char *)text("%s", cells.values[cell]), ".", ',');
-        content = text("%s%s\n", content,
+        for (int cell = 0; cell < cells.count; cell++)
+            if (cells.values[cell] ? step->has_escapes : step->lists_null_values)
+                cells.values[cell] = cells.values[cell] ? text("\\%s", cells.values[cell]) : "none";
+        content = text("%s%s%s\n", content,
                        join(cells.values, cells.count, step->has_apostrophes ? "'" : "\"",
-                            step->has_null_marker ? "n/a" : "", separator));
+                            step->has_null_marker ? "n/a" : "", separator),
+                       step->ends_rows_in_separators ? separator : "");
     }
-    return content;
+    return text("%s%s", content, step->has_footer ? "\n\"End of export\n" : "");
 }
 
 /* The part as a query with typed columns. The first row is there for its shape alone, as a part may be empty. */

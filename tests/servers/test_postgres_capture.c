@@ -1,68 +1,22 @@
 /* starload capture and <feed>, on a PostgreSQL source. */
-#include "tests/support/postgres.h"
-
-#define CURRENT "SELECT id, kind FROM Part WHERE EndDate IS NULL"
-#define ENDED "SELECT id, kind FROM Part WHERE EndDate IS NOT NULL"
-
-static void change(const char *statement)
-{
-    server_sql(POSTGRES, statement);
-}
+#include "tests/support/parts.h"
 
 static void change_as_replica(const char *statements)
 {
     postgres_sql(postgres_admin(), text("BEGIN; SET LOCAL session_replication_role = replica; %s; COMMIT", statements));
 }
 
-static void write_parts_job(const char *table, const char *columns)
-{
-    write_job(text("<connection name='shop' odbc='%s'/>\n<dimension name='Part' scd='2'>"
-                   "<feed connection='shop' table='%s'/><key name='id' type='integer'/><column name='kind'/>%s"
-                   "</dimension>",
-                   server_connection(POSTGRES), table, columns));
-}
-
-static void capture(const char *options)
-{
-    starload(0, text("capture job.xml shop %s %s", case_id(), options));
-}
-
-static void start(void)
-{
-    change("CREATE TABLE {t} (id integer PRIMARY KEY, kind text)");
-    change("INSERT INTO {t} VALUES (1, 'saw'), (2, 'axe')");
-    write_parts_job(case_id(), "");
-    capture("");
-    load(1);
-}
-
-static void within(PGconn *session, const char *statement)
-{
-    g_autoptr(GString) sql = g_string_new(statement);
-    g_string_replace(sql, "{t}", case_id(), 0);
-    const PGresult *result = case_own(PQexec(session, sql->str), (GDestroyNotify)PQclear);
-    if (PQresultStatus(result) != PGRES_COMMAND_OK)
-        case_fail("on the server: %s", PQerrorMessage(session));
-}
-
-static PGconn *begin(const char *statement)
-{
-    PGconn *session = case_own(PQconnectdb(server_connection("STARLOAD_TEST_POSTGRES_URL")), (GDestroyNotify)PQfinish);
-    within(session, text("BEGIN; %s", statement));
-    return session;
-}
-
 CASE(inserts_updates_and_deletes_make_the_history)
 {
-    start();
+    parts_start();
     expect_rows(CURRENT, "1 | saw\n2 | axe");
-    change("INSERT INTO {t} VALUES (3, 'awl')");
-    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
-    change("DELETE FROM {t} WHERE id = 2");
+    parts_change("INSERT INTO {t} VALUES (3, 'awl')");
+    parts_change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    parts_change("DELETE FROM {t} WHERE id = 2");
     load(2);
     expect_rows(CURRENT, "1 | adze\n3 | awl");
     expect_rows(ENDED, "1 | saw\n2 | axe");
-    capture("--show");
+    parts_capture("--show");
     expect_output("_commit_version|insert|update_preimage|update_postimage|delete|adze");
     load(3);
     expect_step("Part", "inserted=0 updated=0 expired=0");
@@ -71,14 +25,14 @@ CASE(inserts_updates_and_deletes_make_the_history)
 
 CASE(a_transaction_that_began_first_and_commits_last_is_not_lost)
 {
-    start();
-    PGconn *first = begin("UPDATE {t} SET kind = 'adze' WHERE id = 1");
-    PGconn *second = begin("INSERT INTO {t} VALUES (3, 'awl')");
-    within(second, "COMMIT");
+    parts_start();
+    PGconn *first = parts_begin("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    PGconn *second = parts_begin("INSERT INTO {t} VALUES (3, 'awl')");
+    parts_within(second, "COMMIT");
     load(2);
     expect_rows(CURRENT " AND id < 3", "1 | saw\n2 | axe");
     load(3);
-    within(first, "COMMIT");
+    parts_within(first, "COMMIT");
     load(4);
     expect_rows(CURRENT, "1 | adze\n2 | axe\n3 | awl");
     verify();
@@ -86,11 +40,11 @@ CASE(a_transaction_that_began_first_and_commits_last_is_not_lost)
 
 CASE(a_row_ends_as_its_last_writer_left_it_whoever_began_first)
 {
-    start();
-    PGconn *first = begin("UPDATE {t} SET kind = 'maul' WHERE id = 2");
-    within(begin("UPDATE {t} SET kind = 'adze' WHERE id = 1"), "COMMIT");
+    parts_start();
+    PGconn *first = parts_begin("UPDATE {t} SET kind = 'maul' WHERE id = 2");
+    parts_within(parts_begin("UPDATE {t} SET kind = 'adze' WHERE id = 1"), "COMMIT");
     load(2);
-    within(first, "UPDATE {t} SET kind = 'awl' WHERE id = 1; COMMIT");
+    parts_within(first, "UPDATE {t} SET kind = 'awl' WHERE id = 1; COMMIT");
     load(3);
     expect_rows(CURRENT, "1 | awl\n2 | maul");
     expect_rows(ENDED, "1 | saw\n1 | adze\n2 | axe");
@@ -98,19 +52,19 @@ CASE(a_row_ends_as_its_last_writer_left_it_whoever_began_first)
 
 CASE(a_rolled_back_transaction_leaves_nothing_and_holds_nothing_up)
 {
-    start();
-    PGconn *undone = begin("DELETE FROM {t} WHERE id = 1");
-    change("INSERT INTO {t} VALUES (3, 'awl')");
+    parts_start();
+    PGconn *undone = parts_begin("DELETE FROM {t} WHERE id = 1");
+    parts_change("INSERT INTO {t} VALUES (3, 'awl')");
     load(2);
-    within(undone, "ROLLBACK");
+    parts_within(undone, "ROLLBACK");
     load(3);
     expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
 }
 
 CASE(a_change_of_key_ends_one_member_and_starts_another)
 {
-    start();
-    change("UPDATE {t} SET id = 7 WHERE id = 1");
+    parts_start();
+    parts_change("UPDATE {t} SET id = 7 WHERE id = 1");
     load(2);
     expect_rows(CURRENT, "7 | saw\n2 | axe");
     expect_rows(ENDED, "1 | saw");
@@ -118,17 +72,17 @@ CASE(a_change_of_key_ends_one_member_and_starts_another)
 
 CASE(keys_swapped_in_one_statement_both_stay)
 {
-    start();
-    change("ALTER TABLE {t} DROP CONSTRAINT {t}_pkey, ADD PRIMARY KEY (id) DEFERRABLE");
-    change("UPDATE {t} SET id = 3 - id");
+    parts_start();
+    parts_change("ALTER TABLE {t} DROP CONSTRAINT {t}_pkey, ADD PRIMARY KEY (id) DEFERRABLE");
+    parts_change("UPDATE {t} SET id = 3 - id");
     load(2);
     expect_rows(CURRENT, "2 | saw\n1 | axe");
 }
 
 CASE(truncate_deletes_every_row)
 {
-    start();
-    within(begin("TRUNCATE {t}; INSERT INTO {t} VALUES (2, 'maul')"), "COMMIT");
+    parts_start();
+    parts_within(parts_begin("TRUNCATE {t}; INSERT INTO {t} VALUES (2, 'maul')"), "COMMIT");
     load(2);
     expect_rows(CURRENT, "2 | maul");
     expect_rows(ENDED, "1 | saw\n2 | axe");
@@ -136,11 +90,11 @@ CASE(truncate_deletes_every_row)
 
 CASE(an_added_column_breaks_no_write_and_can_be_loaded)
 {
-    start();
-    change("ALTER TABLE {t} ADD COLUMN shelf text");
-    change("UPDATE {t} SET kind = 'adze' WHERE id = 2");
-    capture("");
-    change("UPDATE {t} SET shelf = 'top' WHERE id = 1");
+    parts_start();
+    parts_change("ALTER TABLE {t} ADD COLUMN shelf text");
+    parts_change("UPDATE {t} SET kind = 'adze' WHERE id = 2");
+    parts_capture("");
+    parts_change("UPDATE {t} SET shelf = 'top' WHERE id = 1");
     write_parts_job(case_id(), "<column name='shelf'/>");
     load(2);
     expect_rows("SELECT id, kind, shelf FROM Part WHERE EndDate IS NULL", "1 | saw | top\n2 | adze | NULL");
@@ -149,27 +103,28 @@ CASE(an_added_column_breaks_no_write_and_can_be_loaded)
 
 CASE(a_dropped_or_renamed_column_breaks_no_write)
 {
-    start();
-    change("ALTER TABLE {t} ADD COLUMN shelf text, ADD COLUMN bin text");
-    capture("");
-    change("ALTER TABLE {t} DROP COLUMN shelf");
-    change("ALTER TABLE {t} RENAME COLUMN bin TO box");
-    change("INSERT INTO {t} VALUES (3, 'awl', 'red')");
+    parts_start();
+    parts_change("ALTER TABLE {t} ADD COLUMN shelf text, ADD COLUMN bin text");
+    parts_capture("");
+    parts_change("ALTER TABLE {t} DROP COLUMN shelf");
+    parts_change("ALTER TABLE {t} RENAME COLUMN bin TO box");
+    parts_change("INSERT INTO {t} VALUES (3, 'awl', 'red')");
     load(2);
     expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
 }
 
 CASE(values_keep_their_types_in_a_table_of_another_schema)
 {
-    change("CREATE SCHEMA {t}_s");
-    change("CREATE TABLE {t}_s.part (id bigint, kind text, price numeric(12,4), sold boolean, seen timestamptz,"
-           " weight float8)");
+    parts_change("CREATE SCHEMA {t}_s");
+    parts_change("CREATE TABLE {t}_s.part (id bigint, kind text, price numeric(12,4), sold boolean, seen timestamptz,"
+                 " weight float8)");
     write_parts_job(text("%s_s.part", case_id()),
                     "<column name='price' type='decimal(12,4)'/><column name='sold' type='boolean'/>"
                     "<column name='seen' type='timestamp'/><column name='weight' type='float'/>");
     starload(0, text("capture job.xml shop %s_s.part", case_id()));
-    change("INSERT INTO {t}_s.part VALUES (9007199254740993, 'såg', 1.0001, true, '2024-02-03 10:00:00.000001+02',"
-           " 0.123456789012345)");
+    parts_change(
+        "INSERT INTO {t}_s.part VALUES (9007199254740993, 'såg', 1.0001, true, '2024-02-03 10:00:00.000001+02',"
+        " 0.123456789012345)");
     load(1);
     expect_rows("SELECT id, kind, price, sold, seen, weight FROM Part",
                 "9007199254740993 | såg | 1.0001 | 1 | 2024-02-03 08:00:00.000001 | 0.123456789012345");
@@ -177,18 +132,18 @@ CASE(values_keep_their_types_in_a_table_of_another_schema)
 
 CASE(a_writer_needs_no_right_to_the_recorded_changes)
 {
-    start();
+    parts_start();
     PGconn *admin = case_own(PQconnectdb(server_connection("STARLOAD_TEST_POSTGRES_ADMIN")), (GDestroyNotify)PQfinish);
-    within(admin, "CREATE ROLE {t}; GRANT INSERT ON {t} TO {t}; SET ROLE {t}; INSERT INTO {t} VALUES (3, 'awl')");
+    parts_within(admin, "CREATE ROLE {t}; GRANT INSERT ON {t} TO {t}; SET ROLE {t}; INSERT INTO {t} VALUES (3, 'awl')");
     load(2);
     expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
 }
 
 CASE(pruning_what_has_been_read_loses_nothing)
 {
-    start();
-    change("DELETE FROM starload_changes_{t} WHERE _commit_timestamp < now() + interval '1 day'");
-    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    parts_start();
+    parts_change("DELETE FROM starload_changes_{t} WHERE _commit_timestamp < now() + interval '1 day'");
+    parts_change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
     load(2);
     expect_rows(CURRENT, "1 | adze\n2 | axe");
     expect_rows(ENDED, "1 | saw");
@@ -196,11 +151,11 @@ CASE(pruning_what_has_been_read_loses_nothing)
 
 CASE(drop_leaves_the_table_as_it_was)
 {
-    start();
-    capture("--drop");
-    change("INSERT INTO {t} VALUES (3, 'awl')");
+    parts_start();
+    parts_capture("--drop");
+    parts_change("INSERT INTO {t} VALUES (3, 'awl')");
     load_fails(2, "starload capture");
-    change("DROP TABLE {t} RESTRICT");
+    parts_change("DROP TABLE {t} RESTRICT");
 }
 
 CASE(another_kind_of_source_is_refused)
@@ -214,17 +169,17 @@ CASE(another_kind_of_source_is_refused)
 
 CASE(rows_that_went_while_nothing_was_recorded_are_deleted)
 {
-    start();
-    change("INSERT INTO {t} VALUES (3, 'awl'), (4, 'pin')");
-    change("ALTER TABLE {t} DISABLE TRIGGER USER");
-    change("DELETE FROM {t} WHERE id = 3");
+    parts_start();
+    parts_change("INSERT INTO {t} VALUES (3, 'awl'), (4, 'pin')");
+    parts_change("ALTER TABLE {t} DISABLE TRIGGER USER");
+    parts_change("DELETE FROM {t} WHERE id = 3");
     load_fails(2, "disabled | starload capture");
-    capture("");
+    parts_capture("");
     load(2);
     expect_rows(ENDED, "3 | awl");
-    capture("--drop");
-    change("DELETE FROM {t} WHERE id = 1");
-    capture("");
+    parts_capture("--drop");
+    parts_change("DELETE FROM {t} WHERE id = 1");
+    parts_capture("");
     load(3);
     expect_rows(CURRENT, "2 | axe\n4 | pin");
     verify();
@@ -232,19 +187,19 @@ CASE(rows_that_went_while_nothing_was_recorded_are_deleted)
 
 CASE(triggers_that_have_been_off_for_a_while_are_noticed)
 {
-    start();
-    change("ALTER TABLE {t} DISABLE TRIGGER USER");
-    change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
-    change("ALTER TABLE {t} ENABLE TRIGGER USER");
+    parts_start();
+    parts_change("ALTER TABLE {t} DISABLE TRIGGER USER");
+    parts_change("UPDATE {t} SET kind = 'adze' WHERE id = 1");
+    parts_change("ALTER TABLE {t} ENABLE TRIGGER USER");
     load_fails(2, "have been disabled | starload capture");
-    capture("");
+    parts_capture("");
     load(2);
     expect_rows(CURRENT, "1 | adze\n2 | axe");
 }
 
 CASE(a_session_that_acts_as_a_replica_is_recorded_too)
 {
-    start();
+    parts_start();
     change_as_replica("TRUNCATE {t}; INSERT INTO {t} VALUES (1, 'adze')");
     load(2);
     expect_rows(CURRENT, "1 | adze");
@@ -252,15 +207,15 @@ CASE(a_session_that_acts_as_a_replica_is_recorded_too)
 
 CASE(ordinary_triggers_are_read_on_until_a_new_capture_makes_up_for_them)
 {
-    start();
-    change("ALTER TABLE {t} ENABLE TRIGGER USER");
-    change("COMMENT ON TABLE starload_changes_{t} IS NULL");
-    change("INSERT INTO {t} VALUES (3, 'awl')");
+    parts_start();
+    parts_change("ALTER TABLE {t} ENABLE TRIGGER USER");
+    parts_change("COMMENT ON TABLE starload_changes_{t} IS NULL");
+    parts_change("INSERT INTO {t} VALUES (3, 'awl')");
     change_as_replica("DELETE FROM {t} WHERE id = 1");
     load(2);
     expect_message("out of date | starload capture");
     expect_rows(CURRENT, "1 | saw\n2 | axe\n3 | awl");
-    capture("");
+    parts_capture("");
     load(3);
     expect_unsaid("out of date");
     expect_rows(CURRENT, "2 | axe\n3 | awl");
@@ -268,12 +223,12 @@ CASE(ordinary_triggers_are_read_on_until_a_new_capture_makes_up_for_them)
 
 CASE(a_column_that_comes_with_values_needs_them_recorded)
 {
-    start();
-    change("ALTER TABLE {t} ADD COLUMN price integer DEFAULT 5");
+    parts_start();
+    parts_change("ALTER TABLE {t} ADD COLUMN price integer DEFAULT 5");
     load(2);
     write_parts_job(case_id(), "<column name='price' history='overwrite'/>");
     load_fails(3, "price | starload capture");
-    capture("");
+    parts_capture("");
     load(3);
     expect_rows("SELECT id, price FROM Part", "1 | 5\n2 | 5");
 }

@@ -1,6 +1,6 @@
 /* Runs on PostgreSQL that are held up, cut short or turned away. */
 #include "tests/support/interrupted.h"
-#include "tests/support/postgres.h"
+#include "tests/support/own_server.h"
 
 #include <signal.h>
 
@@ -163,6 +163,57 @@ CASE(a_missing_privilege_names_the_table_and_undoes_the_step)
     starload(1, SECOND_NIGHT);
     expect_message("job.xml:3 | permission denied | sales");
     expect_unsaid(ROLE_PASSWORD);
+    expect_first_night();
+}
+
+CASE(a_lock_in_the_way_is_told_with_its_holder)
+{
+    prepare("");
+    const Held held = hold_in_mid_step();
+    process_await_message(held.run, text("waiting for a lock .* %d holds", PQbackendPID(held.blocker)));
+    postgres_sql(held.blocker, "ROLLBACK");
+    finish(0, held.run);
+}
+
+static void resume(gpointer process)
+{
+    kill(GPOINTER_TO_INT(process), SIGCONT);
+}
+
+static void expect_silence_to_end(const char *attributes, int signal, const char *words)
+{
+    prepare(attributes);
+    const Held held = hold_in_mid_step();
+    const int session = (int)g_ascii_strtoll(
+        postgres_sql(postgres_admin(), "SELECT pid " SESSIONS " AND wait_event_type = 'Lock'"), NULL, 10);
+    expect_that(session > 0 && kill(session, SIGSTOP) == 0);
+    case_own(GINT_TO_POINTER(session), resume);
+    kill(held.run->pid, signal);
+    finish(1, held.run);
+    expect_message(words);
+    expect_unsaid("another run");
+    resume(GINT_TO_POINTER(session));
+    expect_a_clean_second_try(held.blocker);
+}
+
+CASE(the_timeout_holds_when_the_server_goes_silent)
+{
+    expect_silence_to_end("timeout='2 seconds'", 0, "Customer | timeout of 2 seconds");
+}
+
+CASE(and_so_does_an_interrupt)
+{
+    expect_silence_to_end("", SIGTERM, "Customer | interrupt");
+}
+
+CASE(a_pooler_must_be_in_session_mode)
+{
+    postgres_make_role();
+    write_job_for(text("url='%s' %s", own_pooler("session")->url, postgres_schemas()), NIGHT_STEPS);
+    load_first_night();
+    write_job_for(text("url='%s' %s", own_pooler("transaction")->url, postgres_schemas()), NIGHT_STEPS);
+    starload(1, SECOND_NIGHT);
+    expect_message("transaction mode | session mode");
     expect_first_night();
 }
 

@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void expect_accepted(const char *job, const char *name, const char *schedule)
 {
@@ -54,6 +55,14 @@ CASE(every_week)
 CASE(awkward_paths_and_names)
 {
     expect_accepted("it's \"50%z\" $HOME \\q; å/my job.xml", "../sales @ 50%z&#10;å", "every='1 day' at='02:00'");
+}
+
+/* The tests run in Newfoundland's time. */
+CASE(the_night_on_which_the_clocks_skip_its_time_has_a_run_too)
+{
+    expect_accepted("job.xml", "sales", "every='1 day' at='02:30'");
+    expect_that(strstr(read_file("units/starload-sales.timer"),
+                       "OnCalendar=*-*-* 02:30:00\nOnCalendar=Sun *-03-08..14 03:30:00\nP"));
 }
 
 int main(int argc, char **argv)

@@ -24,7 +24,11 @@ const char *postgres_sql(PGconn *session, const char *script)
 
 void postgres_await(const char *query)
 {
-    PGconn *session = postgres_admin();
+    postgres_await_in(postgres_admin(), query);
+}
+
+void postgres_await_in(PGconn *session, const char *query)
+{
     const gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
     while (!g_str_equal(postgres_sql(session, query), "t")) {
         if (g_get_monotonic_time() > deadline)

@@ -14,6 +14,7 @@ const char *postgres_sql(PGconn *session, const char *script);
 
 /* Waits until the query gives true. */
 void postgres_await(const char *query);
+void postgres_await_in(PGconn *session, const char *query);
 
 /* Makes a role {t} that owns the schemas {t} and {t}_staging, and may do nothing else but connect. */
 void postgres_make_role(void);

@@ -162,6 +162,14 @@ CASE(a_password_is_never_sent_without_tls)
     expect_requests(mock, "");
 }
 
+CASE(an_answer_with_no_body_is_asked_for_again)
+{
+    const Reply script[] = {{200, ""}, {200, PAGE("[1]", "/1")}, {200, ""}, {200, LAST_PAGE("[2]")}, {0}};
+    MockTrino *mock = mock_trino_new(script);
+    expect_result(query(mock, "", 0), "[1],[2]");
+    expect_requests(mock, POSTED ", " POSTED ", GET /1, GET /1");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -99,7 +99,7 @@ static void cancel(const Postgres *postgres)
         PQfreeCancel(request);
 }
 
-gboolean postgres_await(Postgres *postgres, gboolean needs_answer)
+gboolean postgres_wait(Postgres *postgres, gboolean needs_answer)
 {
     const WarehouseOptions *options = &postgres->base.options;
     gint64 heard_at = g_get_monotonic_time(), look_at = heard_at + FIRST_LOOK, cancelled_at = 0;

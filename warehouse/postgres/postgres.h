@@ -28,7 +28,7 @@ typedef struct {
 PGconn *postgres_connect(const Postgres *postgres, int seconds);
 /* Sends what is pending and, if `needs_answer`, waits until a result can be taken. FALSE if the link is given up, after
  * the timeout or an interrupt. */
-gboolean postgres_await(Postgres *postgres, gboolean needs_answer);
+gboolean postgres_wait(Postgres *postgres, gboolean needs_answer);
 /* The process of the session that was last given up, or 0. */
 int postgres_abandoned_session(void);
 /* Whether a pooler may send each transaction to another session. */

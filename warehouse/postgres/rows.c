@@ -71,7 +71,7 @@ static gboolean fail(const Postgres *postgres, const PGresult *result, GError **
 
 static PGresult *next_result(Postgres *postgres)
 {
-    return postgres_await(postgres, TRUE) ? PQgetResult(postgres->link) : NULL;
+    return postgres_wait(postgres, TRUE) ? PQgetResult(postgres->link) : NULL;
 }
 
 static PGresult *collect_result(Postgres *postgres, GError **error)
@@ -139,7 +139,7 @@ gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *ba
             append_field(out, &batch_row(batch, row)[i]);
         out->str[out->len - 1] = '\n';
     }
-    return (PQputCopyData(postgres->link, out->str, (int)out->len) == 1 && postgres_await(postgres, FALSE)) ||
+    return (PQputCopyData(postgres->link, out->str, (int)out->len) == 1 && postgres_wait(postgres, FALSE)) ||
            fail(postgres, NULL, error);
 }
 

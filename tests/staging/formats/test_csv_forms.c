@@ -15,7 +15,7 @@ static void write_job_reading(const char *path, const char *attributes)
 static void expect_form(const char *attributes, const char *content)
 {
     write_job_reading("a.csv", attributes);
-    write_file("a.csv", content);
+    write_file_on(1, "a.csv", content);
     case_note("a.csv holds: %s", content);
     load(1);
     expect_rows(PRICES, ROWS);
@@ -24,7 +24,7 @@ static void expect_form(const char *attributes, const char *content)
 static void expect_refusal(const char *attributes, const char *content, const char *words)
 {
     write_job_reading("a.csv", attributes);
-    write_file("a.csv", content);
+    write_file_on(1, "a.csv", content);
     load_fails(1, words);
 }
 
@@ -58,7 +58,11 @@ CASE(line_ends_may_be_of_any_kind)
 CASE(empty_columns_at_the_end_are_no_columns)
 {
     expect_form("", "id,city,price,,\n1,Tromsø,1234.5,,\n2,York,,,\n");
-    expect_refusal("", "id,city,price,,\n1,Tromsø,1234.5,,stray\n", "a.csv:2");
+    expect_form("", "id,city,price,\n1,Tromsø,1234.5,checked\n2,York,,\n");
+    expect_refusal("", "id,city,price,\n1,Tromsø,1234.5,,stray\n", "a.csv:2");
+    write_file("a.csv", "id,city,\n2,York,\n1,Tromsø,checked\n");
+    write_job("<table name='Whole'><files path='a.csv'/></table>");
+    load_fails(1, "a.csv:3 | under no name");
 }
 
 CASE(quotes_may_be_everywhere_other_or_absent)
@@ -222,6 +226,83 @@ CASE(gzip_is_unpacked_and_must_be_whole)
     write_gzip("a.csv.gz", more);
     damage_file("a.csv.gz", whole - TRAILER, 1);
     load_fails(2, "a.csv.gz | damaged");
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(a_separator_may_end_every_row_but_not_just_some)
+{
+    expect_form("", "id,city,price\n1,Tromsø,1234.5,\n2,York,,\n");
+    expect_form("header='false' columns='id, city, price'", "1|Tromsø|1234.5|\n2|York||\n");
+    expect_refusal("", "id,city,price\n1,Tromsø,1234.5\n2,York,7,\n", "a.csv:3 | 4 fields");
+    expect_refusal("", text("id,city,price\n%s2,7,\n", repeated("1,Tromsø,1234.5,\n", 1000)),
+                   "a.csv:1002 | end in a separator");
+}
+
+CASE(a_footer_is_left_out_whatever_it_holds)
+{
+    expect_form("footer='2'", CLEAN "Total,,1234.5\n,,\n\"Printed on Monday\r\n\r\n\x1a");
+    expect_form("footer='1'", CLEAN "3,Bath,1");
+    expect_refusal("", CLEAN "Printed on Monday\n", "a.csv:4 | footer");
+}
+
+CASE(a_last_row_of_totals_fails_the_step_unless_it_is_said_to_be_data)
+{
+    static const char *const totals[] = {"3,Total,30.5", "4,\"Grand total:\",$30.50", "4,Sum of all sales,30.5"};
+    for (size_t i = 0; i < G_N_ELEMENTS(totals); i++)
+        expect_refusal("", text("id,city,price\n0,Bath,10\n0,York,20\n0,Hull,0.5\n%s\n\n", totals[i]),
+                       "a.csv:5 | footer");
+    write_file("a.csv", "id,city,price\n1,Bath,10\n2,York,20\n3,Total Care,30\n");
+    load(1);
+    write_file("a.csv", "id,city,price\n1,Bath,10\n2,York,20\n4,Total,31\n");
+    load(1);
+    write_job_reading("a.csv", "footer='0'");
+    write_file("a.csv", "id,city,price\n1,Bath,10\n2,Total,10\n");
+    load(1);
+    expect_rows(PRICES, "1 | Bath | 10\n2 | Total | 10");
+}
+
+CASE(a_delimiter_may_be_long_and_a_character_may_escape_the_next)
+{
+    expect_form("delimiter='~|~'", "id~|~city~|~price\n1~|~\"Tromsø\"~|~1234.5\n2~|~York~|~\n");
+    expect_form("delimiter='¦'", "id¦city¦price\n1¦Tromsø¦1234.5\n2¦York¦\n");
+    write_job_reading("a.csv", "escape='\\' null='\\N' delimiter='||'");
+    write_file("a.csv", "id||city||price\n1||a|b\\||c\\\\||\\N\n2||\"3\\\" \"\"nail\"\"\"||1\n3||x\\\ny||2\nz||||\n");
+    load_fails(1, "a.csv:6");
+    write_job_reading("a.csv", "escape='\\' null='\\N' delimiter='||' footer='1'");
+    load(1);
+    expect_rows(PRICES, "1 | a\\x7cb\\x7c\\x7cc\\ | NULL\n2 | 3\" \"nail\" | 1\n3 | x\\ny | 2");
+}
+
+CASE(the_marks_of_joined_files_are_no_data)
+{
+    expect_form("header='false' columns='id, city, price'", "\uFEFF1,Tromsø,1234.5\r\n\x1a\uFEFF"
+                                                            "2,York,\x1a");
+    expect_refusal("", CLEAN "\uFEFFid,city,price\n", "a.csv:4 | repeats the header");
+    expect_refusal("encoding='windows-1252'", "\uFEFF" CLEAN, "a.csv:1 | UTF-8 | windows-1252");
+    write_job_reading("a.jsonl", "");
+    write_file("a.jsonl",
+               "{\"id\": 1, \"city\": \"Tromsø\", \"price\": 1234.5}\n\uFEFF{\"id\": 2, \"city\": \"York\"}\x1a");
+    load(1);
+    expect_rows(PRICES, ROWS);
+}
+
+CASE(only_the_parts_of_writes_that_have_committed_are_read)
+{
+    write_job_reading("out", "");
+    write_file("out/part-0-tid-70-a.csv", "id,city,price\n7,Old,1\n");
+    write_file("out/part-0-tid-71-a.csv", CLEAN);
+    write_file("out/part-0-tid-71-b.csv", CLEAN);
+    write_file("out/part-0-tid-72-a.csv", "id,city,price\n8,New,1\n");
+    write_file("out/_started_71", "");
+    write_file("out/_started_72", "");
+    write_file("out/_committed_71", "{\"added\": [\"part-0-tid-71-a.csv\"], \"removed\": [\"part-0-tid-70-a.csv\"]}");
+    load(1);
+    expect_message("out/_started_72");
+    expect_rows(PRICES, ROWS);
+    write_file("out/_temporary/0/part-1.csv", CLEAN);
+    write_file("out/part-1.csv", CLEAN);
+    load(2);
+    expect_message("out/_temporary");
     expect_rows(PRICES, ROWS);
 }
 

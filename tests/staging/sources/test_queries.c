@@ -225,6 +225,22 @@ CASE(full_ignores_the_watermark_for_one_run)
     expect_output("Orders | 4711");
 }
 
+CASE(sqlite_gives_every_digit_its_blobs_in_hexadecimal_and_no_cut_text)
+{
+    source_sql("CREATE TABLE t (id INTEGER, v); INSERT INTO t VALUES (1, 1234567890.1234567), (2, 0.1), (3, 2.0), (4, "
+               "x'00FF'),"
+               "  (5, 'X' || quote('00')), (6, 'a' || char(0) || 'b'), (7, 123456789012.0), (8, x''), (9, -1e-7)");
+    write_job(SOURCE "<table name='T' max-rejects='1'><query connection='source'>WITH q AS (SELECT * FROM t) SELECT * "
+                     "FROM q; -- all</query>"
+                     "<column name='id' type='integer'/><column name='v'/></table>");
+    load(1);
+    starload(0, "rejects job.xml");
+    expect_output("row 6 | NUL");
+    expect_rows(
+        "SELECT id, v || '.' FROM T",
+        "1 | 1234567890.1234567.\n2 | 0.1.\n3 | 2.0.\n4 | 00ff.\n5 | X'00'.\n7 | 123456789012.0.\n8 | .\n9 | -1e-07.");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -153,6 +153,22 @@ CASE(a_column_that_was_being_filled_behind_a_watermark_goes_on_so)
                 "ann | Leeds | gold | 2024-01-01\nann | Leeds | iron | 2024-01-03\nbob | York | iron | 2024-01-01");
 }
 
+CASE(a_binary_key_that_is_now_spelled_otherwise_does_not_split_its_member)
+{
+#define STEP                                                                                                           \
+    SOURCE "<dimension name='D' scd='2'><query connection='source'>SELECT %s FROM t</query><key "                      \
+           "name='id'/></dimension>"
+    use_format_1();
+    source_sql("CREATE TABLE t (id BLOB); INSERT INTO t VALUES (x'00FF')");
+    write_job(text(STEP, "id"));
+    load(1);
+    use_todays_format();
+    load_fails(2, "binary | nullif(quote(id), 'NULL') AS id | --force");
+    write_job(text(STEP, "nullif(quote(id), 'NULL') AS id"));
+    load(2);
+    expect_rows("SELECT id, EndDate FROM D", "X'00FF' | NULL");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
