@@ -14,8 +14,11 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 # pkg-config is asked when a Makefile is read, so whatever follows an install needs a make of its own.
 IN_PARALLEL := --no-print-directory --keep-going --output-sync=target -j$(JOBS)
 
+# Cases are quicker in memory, where there is room and programs may run.
+TMPDIR ?= $(shell [ "$$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $$4 }')" -gt 4000000 ] 2>/dev/null && \
+    ! grep -q ' /dev/shm .*noexec' /proc/mounts && echo /dev/shm || echo /tmp)
 # Ends a test command with the count of its cases, and why any were skipped.
-TALLIED := tests/tallied.sh
+TALLIED := env TMPDIR=$(TMPDIR) tests/tallied.sh
 # Lets the cases of the migration write a warehouse with the first release.
 WITH_FORMAT_1 := STARLOAD_FORMAT_1=$$(scripts/build-format-1.sh $(BUILD)/format-1) && export STARLOAD_FORMAT_1 &&
 

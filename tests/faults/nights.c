@@ -7,34 +7,35 @@ enum { SETTLING_MILLISECONDS = 50 };
 
 static void write_steps(int last_day, const char *new_column, const char *new_step)
 {
-    write_job(text(
-        SOURCE "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
-               "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
-               "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
-               "<dimension name='Customer' scd='2' missing='close'>"
-               "<query connection='source'>SELECT * FROM customer</query>"
-               "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
-               "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
-               "<dimension name='Product' scd='2'><files path='products*.csv'/><changes at='at' op='op' delete='D'/>"
-               "<key name='product'/><column name='colour'/></dimension>\n"
-               "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
-               "<key name='shop'/><column name='town'/></dimension>\n"
-               "<fact name='Sales' at='sold' max-rejects='1'>"
-               "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
-               "<key name='sale' type='integer'/><column name='sold' type='date'/>"
-               "<column name='amount' type='decimal(8,2)'/>"
-               "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
-               "<lookup name='ProductKey' dimension='Product' from='product'/>"
-               "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
-               "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
-               "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
-               "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
-               "<key name='product'/><column name='pieces' type='integer'/></table>\n"
-               "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
-               "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
-               "<stage name='Rates'><files path='rates.csv'/></stage>\n"
-               "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n%s",
-        last_day, new_column, new_step));
+    write_job(text(SOURCE
+                   "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
+                   "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
+                   "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
+                   "<dimension name='Customer' scd='2' missing='close'>"
+                   "<query connection='source'>SELECT * FROM customer</query>"
+                   "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
+                   "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
+                   "<dimension name='Product' scd='2'><files path='products*.csv'/><changes at='at' op='op' delete='D' "
+                   "unchanged='same'/>"
+                   "<key name='product'/><column name='colour'/></dimension>\n"
+                   "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
+                   "<key name='shop'/><column name='town'/></dimension>\n"
+                   "<fact name='Sales' at='sold' max-rejects='1'>"
+                   "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
+                   "<key name='sale' type='integer'/><column name='sold' type='date'/>"
+                   "<column name='amount' type='decimal(8,2)'/>"
+                   "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
+                   "<lookup name='ProductKey' dimension='Product' from='product'/>"
+                   "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
+                   "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
+                   "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
+                   "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
+                   "<key name='product'/><column name='pieces' type='integer'/></table>\n"
+                   "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
+                   "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
+                   "<stage name='Rates'><files path='rates.csv'/></stage>\n"
+                   "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n%s",
+                   last_day, new_column, new_step));
     g_usleep(SETTLING_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
 }
 
@@ -50,8 +51,9 @@ void prepare_first_night(void)
                "  (2, '2024-01-05', '20', 'ann', 'bell', 'spring', 2),"
                "  (3, '2024-01-01', '30', 'dee', 'pump', 'spring', 3)");
     write_file("offers.csv", "offer,rate\nspring,0.1\nsummer,0.2\nautumn,0.3\n");
-    write_file("products1.csv", "product,at,op,colour\nbell,2023-12-01,I,red\nbell,2024-01-09,U,red\n"
-                                "pump,2023-12-01,I,black\n");
+    write_file("products1.csv",
+               "product,at,op,colour\nbell,2023-12-01,I,red\nbell,2024-01-09,U,red\nbell,2024-01-10,U,same\n"
+               "pump,2023-12-01,I,black\n");
     write_file("visits1.csv", "page,hits\nhome,1\n");
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lock\",\"pieces\":3}\n");

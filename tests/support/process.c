@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOCAL_DEADLINE_SECONDS = 60, SERVER_DEADLINE_SECONDS = 900, POLL_MILLISECONDS = 5 };
+enum { LOCAL_DEADLINE_SECONDS = 60, SERVER_DEADLINE_SECONDS = 900, POLL_MILLISECONDS = 1 };
 
 /* An alarm outlives exec, so a program that hangs is ended with no watcher. */
 static void set_deadline(void *seconds)

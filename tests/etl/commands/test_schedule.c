@@ -19,7 +19,7 @@ static void expect_times(const char *attributes, const char *cron, const char *c
     const char *found = matched("^([^#\\s]+(?: \\S+){4}) ", starload(0, "schedule job.xml --cron")->out);
     if (!g_str_equal(found, cron))
         case_fail("%s gives %s for cron, not %s", attributes, found, cron);
-    found = matched("^OnCalendar=(.*)$", starload(0, "schedule job.xml --systemd")->out);
+    found = matched("^\\[Timer\\]\nOnCalendar=(.*)$", starload(0, "schedule job.xml --systemd")->out);
     if (!g_str_equal(found, calendar))
         case_fail("%s gives %s for systemd, not %s", attributes, found, calendar);
 }

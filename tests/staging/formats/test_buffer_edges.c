@@ -74,7 +74,7 @@ CASE(the_edges_are_where_these_cases_put_them)
 {
     Pool *pool = case_own(pool_new(), (GDestroyNotify)pool_free);
     write_file("sample", repeated("x", 3 * (size_t)READ_BYTES));
-    TextFile *file = text_file_open(pool, case_path("sample"), "sample", NULL, NULL);
+    TextFile *file = text_file_open(pool, case_path("sample"), "sample", &DEFAULT_FILES, NULL);
     expect_that(file && file->end - file->start == READ_BYTES);
     expect_that(text_file_more(file, 1, NULL) && (file->end - file->start) / 2 == READ_BYTES);
 }
