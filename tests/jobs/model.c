@@ -59,12 +59,15 @@ static bool takes_extra(const StepNight *night)
            (night->extra == IMPLIED && !(night->phase.has_watermark && night->deliveries->lacks_extra));
 }
 
-/* For --full, for a column that the source was not read with, or for an edit of its first file. */
+static bool takes_extra_anew(const Turn *turn)
+{
+    return turn->model->night > turn->phase->number && takes_extra(turn->night) &&
+           !takes_extra(&turn->whole[-1].steps[turn->id]);
+}
+
 static bool reads_all(const Turn *turn)
 {
-    return turn->whole->is_full || turn->whole->edited_step == turn->id ||
-           (turn->model->night > turn->phase->number && takes_extra(turn->night) &&
-            !takes_extra(&turn->whole[-1].steps[turn->id]));
+    return turn->whole->is_full || turn->whole->edited_step == turn->id || takes_extra_anew(turn);
 }
 
 /* With no overlap given, no row that commits late may be missed. */
@@ -267,6 +270,7 @@ static void run_step(const Turn *turn)
 {
     StepModel *state = turn->state;
     state->rejected = 0;
+    state->rereads_in_part = state->has_extra && takes_extra_anew(turn) && !turn->whole->is_full;
     state->has_deleted_flag |=
         turn->step->kind == TYPE_1 && (turn->phase->removes_missing || turn->phase->has_operations);
     if (turn->step->kind == CREATE_IF_MISSING && state->is_loaded)

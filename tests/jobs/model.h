@@ -10,7 +10,8 @@ typedef struct {
     bool has_extra, extra_was_added;
     int extra_since, filled_at; /* the night that added it, and the time of the snapshot that filled it */
     int snapshot_time, watermark;
-    int rejected; /* by the latest night */
+    int rejected;         /* by the latest night */
+    bool rereads_in_part; /* a column came back, so the files from before it left may not count towards `rejected` */
 } StepModel;
 
 typedef struct {

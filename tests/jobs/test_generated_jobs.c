@@ -103,6 +103,12 @@ static void run_after_an_edit(const Night *night, const char *arguments)
     run(0, night, arguments);
 }
 
+static void expect_rejected(const Model *model, StepId id)
+{
+    if (!model->steps[id].rereads_in_part)
+        expect_step(STEP_NAME[id], text("rejected=%d", model->steps[id].rejected));
+}
+
 /* A stage is asked for only where last night's has the same as-of. */
 static void run_steps_alone(const Draw *draw, const Model *model)
 {
@@ -117,7 +123,7 @@ static void run_steps_alone(const Draw *draw, const Model *model)
             run_after_an_edit(night, arguments);
         } else {
             run(0, night, arguments);
-            expect_step(STEP_NAME[id], text("rejected=%d", model->steps[id].rejected));
+            expect_rejected(model, id);
         }
     }
     if (night->has_aggregate)
@@ -154,7 +160,7 @@ static void play_night(Trial *trial, const Variant *variant, Form form, const Mo
     if (foreseen)
         expect_counts(counts, foreseen, "the dry run");
     for (StepId id = 0; id < STEPS && !has_two_runs; id++)
-        expect_step(STEP_NAME[id], text("rejected=%d", model->steps[id].rejected));
+        expect_rejected(model, id);
     if (variant == VARIANTS)
         trial->counts[model->night] = g_strdup(counts);
     else if (!form.splits_files)

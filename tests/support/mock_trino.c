@@ -15,6 +15,7 @@ struct MockTrino {
     int listener;
     int port;
     const Reply *next;
+    const char *word;
     const char *requests;
     const char *first_request;
 };
@@ -43,8 +44,14 @@ MockTrino *mock_trino_new(const Reply *script)
     expect_that(getsockname(mock->listener, (struct sockaddr *)&address, &size) == 0);
     mock->port = ntohs(address.sin_port);
     mock->next = script;
+    mock->word = SCRIPTED;
     mock->requests = "";
     return mock;
+}
+
+void mock_trino_answer_to(MockTrino *mock, const char *word)
+{
+    mock->word = word;
 }
 
 const char *mock_trino_url(const MockTrino *mock)
@@ -88,7 +95,7 @@ static const char *read_request(int client)
 
 static const Reply *choose_reply(MockTrino *mock, const char *request)
 {
-    if (g_str_has_prefix(request, "POST") && !strstr(request, SCRIPTED))
+    if (g_str_has_prefix(request, "POST") && !strstr(request, mock->word))
         return &NO_ROWS;
     const char *version = strstr(request, " HTTP/");
     expect_that(version);

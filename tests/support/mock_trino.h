@@ -20,6 +20,9 @@ typedef struct MockTrino MockTrino;
 /* Belongs to the case. */
 MockTrino *mock_trino_new(const Reply *script);
 
+/* In the place of SCRIPTED, for a statement of starload's own. */
+void mock_trino_answer_to(MockTrino *mock, const char *word);
+
 /* A warehouse URL for the user "tester", the catalog "lake" and the schema "star". */
 const char *mock_trino_url(const MockTrino *mock);
 

@@ -10,10 +10,15 @@
 #define LAST_PAGE(rows) "{'id': 'q', " COLUMNS ", 'data': [" rows "], 'stats': {'state': 'FINISHED'}}"
 #define POSTED "POST /v1/statement"
 
-static Process *start_query(const MockTrino *mock, const char *attributes)
+static void write_mock_job(const MockTrino *mock, const char *attributes)
 {
     write_job_for(text("url='%s' %s", mock_trino_url(mock), attributes),
                   "<calendar name='Days' from='2024-01-01' to='2024-01-01'/>");
+}
+
+static Process *start_query(const MockTrino *mock, const char *attributes)
+{
+    write_mock_job(mock, attributes);
     return process_start_line("query job.xml 'SELECT n FROM " SCRIPTED "' --json");
 }
 
@@ -168,6 +173,18 @@ CASE(an_answer_with_no_body_is_asked_for_again)
     MockTrino *mock = mock_trino_new(script);
     expect_result(query(mock, "", 0), "[1],[2]");
     expect_requests(mock, POSTED ", " POSTED ", GET /1, GET /1");
+}
+
+CASE(a_cluster_that_is_too_old_is_refused)
+{
+    const Reply script[] = {{200, LAST_PAGE("['399']")}, {0}};
+    MockTrino *mock = mock_trino_new(script);
+    mock_trino_answer_to(mock, "version()");
+    write_mock_job(mock, "");
+    Process *run = process_start_line("run job.xml");
+    mock_trino_serve(mock, run, NULL);
+    finish(1, run);
+    expect_message("Trino 399 | 400 or later");
 }
 
 int main(int argc, char **argv)
