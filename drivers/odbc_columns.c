@@ -41,7 +41,9 @@ static void adapt_to_sqlite(const Odbc *odbc, SQLUSMALLINT number, OdbcColumn *c
         column->heading.type = TYPE(TYPE_TEXT);
         column->heading.typing = TYPING_NONE;
     }
-    column->heading.former = column->heading.is_binary ? "nullif(quote(#), 'NULL')" : NULL;
+    column->heading.former = column->heading.is_binary                 ? "nullif(quote(#), 'NULL')"
+                             : column->heading.type.kind == TYPE_FLOAT ? "CAST(# AS TEXT)"
+                                                                       : NULL;
     column->fetch = FETCH_MARKED;
 }
 

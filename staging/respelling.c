@@ -52,6 +52,14 @@ static gboolean is_read_by_sql(const Load *load)
     return FALSE;
 }
 
+/* A float has only gained its last digits, which few keys have room for. */
+static gboolean keeps_all_digits_in_a_key(Pool *pool, const Mapping *mapping, guint part)
+{
+    const Column *column =
+        mapping->dimension ? table_columns(pool, mapping->dimension->table, ROLE_KEY)->pdata[part] : mapping->column;
+    return column->role == ROLE_KEY && (column->type.kind == TYPE_TEXT || column->type.kind == TYPE_FLOAT);
+}
+
 static gboolean tells_rows_apart(const Load *load, const Mapping *mapping)
 {
     const Column *column = mapping->column;
@@ -65,17 +73,20 @@ void respelling_check_source(const Extract *extract)
     const Load *load = extract->load;
     Pool *pool = load->sql->pool;
     FOR_EACH (const Mapping, mapping, load->step->mappings) {
-        FOR_EACH (const char, name, mapping->from) {
+        for (guint part = 0; part < mapping->from->len && !load->force; part++) {
+            const char *name = mapping->from->pdata[part];
             const int index = heading_index(extract->headings, name);
-            const char *former = index < 0 ? NULL : ((const Heading *)extract->headings->pdata[index])->former;
-            if (!former || load->force || !tells_rows_apart(load, mapping) ||
+            const Heading *heading = index < 0 ? NULL : extract->headings->pdata[index];
+            const gboolean is_float = heading && heading->type.kind == TYPE_FLOAT;
+            if (!heading || !heading->former || !tells_rows_apart(load, mapping) ||
+                (is_float && !keeps_all_digits_in_a_key(pool, mapping, part)) ||
                 !runlog_last_was_format_1(load->sql, load->step->name))
                 continue;
-            g_auto(GStrv) pieces = g_strsplit(former, "#", -1);
+            g_auto(GStrv) pieces = g_strsplit(heading->former, "#", -1);
             sql_fail(load->sql,
-                     "%s is binary, and is now spelled otherwise than when it was loaded, so its rows would be taken "
-                     "for new ones; select %s AS %s to keep its spelling, or run with --force to take the new one",
-                     name, pool_take(pool, g_strjoinv(name, pieces)), name);
+                     "%s is %s, and is now spelled otherwise than when it was loaded, so its rows would be taken for "
+                     "new ones; select %s AS %s to keep its spelling, or run with --force to take the new one",
+                     name, is_float ? "a float" : "binary", pool_take(pool, g_strjoinv(name, pieces)), name);
         }
     }
 }

@@ -153,20 +153,42 @@ CASE(a_column_that_was_being_filled_behind_a_watermark_goes_on_so)
                 "ann | Leeds | gold | 2024-01-01\nann | Leeds | iron | 2024-01-03\nbob | York | iron | 2024-01-01");
 }
 
-CASE(a_binary_key_that_is_now_spelled_otherwise_does_not_split_its_member)
+#define KEYED_BY(key)                                                                                                  \
+    SOURCE "<dimension name='D' scd='2'><query connection='source'>SELECT %s FROM t</query>" key "</dimension>"
+
+static void expect_key_kept(const char *type, const char *value, const char *message, const char *former)
 {
-#define STEP                                                                                                           \
-    SOURCE "<dimension name='D' scd='2'><query connection='source'>SELECT %s FROM t</query><key "                      \
-           "name='id'/></dimension>"
     use_format_1();
-    source_sql("CREATE TABLE t (id BLOB); INSERT INTO t VALUES (x'00FF')");
-    write_job(text(STEP, "id"));
+    source_sql(text("CREATE TABLE t (id %s); INSERT INTO t VALUES (%s)", type, value));
+    write_job(text(KEYED_BY("<key name='id'/>"), "id"));
     load(1);
     use_todays_format();
-    load_fails(2, "binary | nullif(quote(id), 'NULL') AS id | --force");
-    write_job(text(STEP, "nullif(quote(id), 'NULL') AS id"));
+    load_fails(2, text("%s | %s | --force", message, former));
+    write_job(text(KEYED_BY("<key name='id'/>"), former));
     load(2);
+}
+
+CASE(a_binary_key_that_is_now_spelled_otherwise_does_not_split_its_member)
+{
+    expect_key_kept("BLOB", "x'00FF'", "binary", "nullif(quote(id), 'NULL') AS id");
     expect_rows("SELECT id, EndDate FROM D", "X'00FF' | NULL");
+}
+
+CASE(nor_does_a_float_key_that_has_gained_its_last_digits)
+{
+    expect_key_kept("REAL", "0.1 + 0.2", "a float", "CAST(id AS TEXT) AS id");
+    expect_rows("SELECT id, EndDate FROM D", "0.3 | NULL");
+}
+
+CASE(a_float_that_is_read_as_an_integer_key_is_no_reason_to_stop)
+{
+    use_format_1();
+    source_sql("CREATE TABLE t (id REAL); INSERT INTO t VALUES (7)");
+    write_job(text(KEYED_BY("<key name='id' type='integer'/>"), "id"));
+    load(1);
+    use_todays_format();
+    load(2);
+    expect_rows("SELECT id, EndDate FROM D", "7 | NULL");
 }
 
 int main(int argc, char **argv)
