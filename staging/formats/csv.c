@@ -197,6 +197,22 @@ static gboolean read_header(Csv *csv, GError **error)
     return TRUE;
 }
 
+/* No stated type would refuse such a row, and it would turn every inferred column into text. */
+static gboolean refuse_units(const Csv *csv, GError **error)
+{
+    const Files *files = csv->request.files;
+    const char *units = csv->request.stores_others && files->header == HEADER_DOUBTED
+                            ? csv_find_units(csv->file, csv->scanner, files)
+                            : NULL;
+    const gint64 line = units ? csv->next_line + count_line_ends(csv->file->start, units) : 0;
+    return !units ||
+           FAIL(error,
+                "%s:%" G_GINT64_FORMAT ": this row looks like units, and not like the data below it; to leave "
+                "it out, add skip=\"%" G_GINT64_FORMAT "\", header=\"false\" and columns=\"a, b, c\" to <files>, "
+                "or add header=\"true\" if it is data",
+                csv->file->shown, line, line);
+}
+
 /* With no name to go by, a first row of data would be lost as the header. */
 static gboolean name_columns(Csv *csv, gboolean may_be_data, GError **error)
 {
@@ -207,7 +223,7 @@ static gboolean name_columns(Csv *csv, gboolean may_be_data, GError **error)
     if (files->columns)
         return TRUE;
     if (!may_be_data || files->header == HEADER_TRUSTED || !csv_starts_with_data(csv->file, csv->scanner))
-        return read_header(csv, error);
+        return read_header(csv, error) && refuse_units(csv, error);
     if (files->header == HEADER_DOUBTED)
         return FAIL(error,
                     "%s:%" G_GINT64_FORMAT ": this row looks like data, and not like a header; add header=\"false\" "

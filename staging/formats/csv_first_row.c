@@ -1,4 +1,5 @@
-/* What a CSV file's first rows tell: whether there is a header, and whether separators end the rows. */
+/* What a CSV file's first rows tell: whether there is a header or a row of units, and whether separators end the rows.
+ */
 #include "core/moment.h"
 #include "staging/formats/formats.h"
 
@@ -88,6 +89,18 @@ typedef struct {
     int looks[LOOK_COUNT]; /* how many of them have each */
 } Sample;
 
+/* Counts the looks of the rows from `at` on. */
+static void sample_rows(const TextFile *file, CsvScanner *scanner, const char *at, Sample *samples, size_t width)
+{
+    for (int rows = 0; rows < ROWS_COMPARED && scan_row(file, scanner, &at); rows++) {
+        for (size_t i = 0; i < MIN(width, scanner->count); i++) {
+            const Look look = look_of(scanner->fields[i].text);
+            samples[i].looks[look]++;
+            samples[i].values += look != LOOKS_EMPTY;
+        }
+    }
+}
+
 /* Only columns that are not mostly text can tell. One name above such a column makes a header. */
 gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner)
 {
@@ -99,14 +112,8 @@ gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner)
     gboolean names_years = has_years_in_a_row(scanner), is_alike = FALSE;
     for (size_t i = 0; i < width; i++)
         samples[i].first = look_of(scanner->fields[i].text);
-    for (int rows = 0; rows < ROWS_COMPARED && scan_row(file, scanner, &at); rows++) {
-        names_years &= rows > 0 || !has_years_in_a_row(scanner);
-        for (size_t i = 0; i < MIN(width, scanner->count); i++) {
-            const Look look = look_of(scanner->fields[i].text);
-            samples[i].looks[look]++;
-            samples[i].values += look != LOOKS_EMPTY;
-        }
-    }
+    sample_rows(file, scanner, at, samples, width);
+    names_years &= !(scan_row(file, scanner, &at) && has_years_in_a_row(scanner));
     for (const Sample *sample = samples; sample < samples + width; sample++) {
         if (sample->first == LOOKS_EMPTY || 2 * sample->looks[LOOKS_TEXT] > sample->values)
             continue;
@@ -115,6 +122,33 @@ gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner)
         is_alike |= sample->first != LOOKS_TEXT;
     }
     return is_alike && !names_years;
+}
+
+/* Units are words above columns that have none, beside nothing or a dash above those that do. */
+const char *csv_find_units(const TextFile *file, CsvScanner *scanner, const Files *files)
+{
+    const char *at = file->start;
+    if (!scan_row(file, scanner, &at) || scanner->count < 2)
+        return NULL;
+    const char *row = scanner->record.text;
+    const size_t width = scanner->count;
+    g_autofree Sample *samples = g_new0(Sample, width);
+    g_autofree CsvField *fields = g_memdup2(scanner->fields, width * sizeof *fields);
+    for (size_t i = 0; i < width; i++) {
+        const Slice text = fields[i].text;
+        if (!slice_says(text, files->null_marker) && !slice_is_listed(text, files->null_values) &&
+            (samples[i].first = look_of(text)) > LOOKS_TEXT)
+            return NULL;
+    }
+    sample_rows(file, scanner, at, samples, width);
+    gboolean has_unit = FALSE;
+    for (size_t i = 0; i < width; i++) {
+        const gboolean is_above_figures = samples[i].values >= 2 && samples[i].looks[LOOKS_TEXT] == 0;
+        if (samples[i].first == LOOKS_TEXT && !is_above_figures && matches(fields[i].text, "\\w"))
+            return NULL;
+        has_unit |= samples[i].first == LOOKS_TEXT && is_above_figures;
+    }
+    return has_unit ? row : NULL;
 }
 
 /* Where any row ends at its last field, one with a separator more may have been shifted. */

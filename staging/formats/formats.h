@@ -32,6 +32,8 @@ gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner 
                          gboolean *has_names, GError **error);
 /* Whether the first row in the window looks like those below it. */
 gboolean csv_starts_with_data(const TextFile *file, CsvScanner *scanner);
+/* Where that row starts, if it looks like the units of those below it; else NULL. */
+const char *csv_find_units(const TextFile *file, CsvScanner *scanner, const Files *files);
 /* How many separators end each row of the window, after its `width` fields. */
 size_t csv_count_trailing(const TextFile *file, CsvScanner *scanner, size_t width);
 

@@ -34,10 +34,11 @@ static unsigned number_kinds(Inference *inference, Slice text, NumberStyle numbe
     if (is_code(text) || !number_measure(text, numbers, &size))
         return 0;
     /* Programs print an exponent after a fraction or with a sign. 12E3 may be a code. */
-    const gboolean is_printed =
-        syntax == SYNTAX_NUMBER || mark || has_any((Slice){text.text + 1, text.length - 1}, "+-");
-    if (has_any(text, "eE"))
+    if (has_any(text, "eE")) {
+        const gboolean is_printed =
+            syntax == SYNTAX_NUMBER || mark || has_any((Slice){text.text + 1, text.length - 1}, "+-");
         return size.fits_float && is_printed ? BIT(TYPE_FLOAT) : 0;
+    }
     inference->whole_digits = MAX(inference->whole_digits, size.whole);
     inference->significant_digits = MAX(inference->significant_digits, size.significant);
     if (mark) {

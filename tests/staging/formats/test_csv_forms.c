@@ -245,6 +245,33 @@ CASE(a_footer_is_left_out_whatever_it_holds)
     expect_refusal("", CLEAN "Printed on Monday\n", "a.csv:4 | footer");
 }
 
+#define INFERRED(options) "<table name='T'><files path='a.csv' " options "/></table>"
+
+CASE(a_row_of_units_is_not_taken_for_data_where_types_are_inferred)
+{
+    write_job(INFERRED(""));
+    write_file("a.csv", "site,day,weight\n\n-,,kg\nBath,2024-01-01,5\nYork,2024-01-02,7\n");
+    load_fails(1, "a.csv:3 | units | skip=\"3\"");
+    write_job(INFERRED("skip='3' header='false' columns='site, day, weight'"));
+    load(1);
+    expect_rows("SELECT site, day, weight + 1 FROM T", "Bath | 2024-01-01 | 6\nYork | 2024-01-02 | 8");
+}
+
+CASE(a_first_row_that_only_lacks_its_numbers_is_data)
+{
+    write_job(INFERRED("null-values='n/a'"));
+    write_file("a.csv", "site,weight\n,n/a\nBath,5\nYork,7\n");
+    load(1);
+    expect_rows("SELECT site, weight + 1 FROM T", "NULL | NULL\nBath | 6\nYork | 8");
+    write_file("a.csv", "site,weight\nHull,none\nBath,5\nYork,7\n");
+    load(2);
+    expect_rows("SELECT * FROM T", "Hull | none\nBath | 5\nYork | 7");
+    write_job(INFERRED("header='true'"));
+    write_file("a.csv", "site,weight\n-,none\nBath,5\nYork,7\n");
+    load(3);
+    expect_rows("SELECT * FROM T", "- | none\nBath | 5\nYork | 7");
+}
+
 CASE(a_last_row_of_totals_fails_the_step_unless_it_is_said_to_be_data)
 {
     static const char *const totals[] = {"3,Total,30.5", "4,\"Grand total:\",$30.50", "4,Sum of all sales,30.5"};
