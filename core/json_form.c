@@ -70,7 +70,7 @@ static int on_number(void *context, const char *text, size_t length)
     while (digits->len > 0 && digits->str[digits->len - 1] == '0')
         g_string_truncate(digits, digits->len - 1);
     const gint64 exponent = *at ? text_integer(at + 1) : 0;
-    if (exponent > FARTHEST_EXPONENT || exponent < -FARTHEST_EXPONENT)
+    if (exponent > FARTHEST_EXPONENT - point || exponent < -FARTHEST_EXPONENT - point)
         return FALSE;
     if (*written == '-' && digits->len > 0)
         g_string_append_c(out, '-');

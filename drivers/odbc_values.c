@@ -80,10 +80,9 @@ static gboolean get_number(const Odbc *odbc, SQLUSMALLINT number, const OdbcColu
     float real = 0;
     SQLLEN size = 0;
     const gboolean is_bit = column->fetch == FETCH_BIT;
-    if (!odbc_check(odbc,
-                    is_bit ? get_data(odbc, number, SQL_C_BIT, &bit, sizeof bit, &size)
-                           : get_data(odbc, number, SQL_C_FLOAT, &real, sizeof real, &size),
-                    error))
+    const SQLRETURN result = get_data(odbc, number, is_bit ? SQL_C_BIT : SQL_C_FLOAT, is_bit ? (SQLPOINTER)&bit : &real,
+                                      is_bit ? sizeof bit : sizeof real, &size);
+    if (!odbc_check(odbc, result, error))
         return FALSE;
     g_string_assign(column->text, bit ? "1" : "0");
     for (int digits = FLT_DIG;

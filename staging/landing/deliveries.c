@@ -3,71 +3,6 @@
 
 #include <string.h>
 
-/* An input as the analyst knows it: by its source column. */
-static const char *label_of(const Landed *landed, const char *input)
-{
-    FOR_EACH (const Field, field, landed->layout->fields)
-        if (field->input && name_equal(field->input->name, input))
-            return field->use == USE_ORDER || field->use == USE_FILE ? NULL
-                   : field->use == USE_TOLD      ? pool_printf(landed->load->sql->pool, "gives %s", field->source)
-                   : field->use == USE_OPERATION ? "is a delete"
-                                                 : field->source;
-    return NULL;
-}
-
-/* Cites those of the row's values whose inputs are among `wanted`. */
-static const char *cite_inputs(const Landed *landed, Pool *pool, const GPtrArray *inputs, const Slice *row,
-                               const GPtrArray *wanted)
-{
-    GPtrArray *parts = pool_array(pool);
-    for (guint i = 0; i < inputs->len; i++) {
-        const char *name = ((const Column *)inputs->pdata[i])->name, *label = label_of(landed, name);
-        if (label && name_index(column_names(pool, wanted), name) >= 0)
-            array_add(parts, pool_printf(pool, "%s=%s", label, text_cite(pool, row[i])));
-    }
-    return text_join(pool, parts, ", ");
-}
-
-static const char *place_of(const Landed *landed, Pool *pool, Slice place)
-{
-    gint64 number = 0;
-    return extract_place(landed->extract, pool,
-                         number_read_integer(place, NUMBERS_PLAIN, &number) == NUMBER_OK ? number : 0);
-}
-
-static Sql *landed_scope(const Landed *landed)
-{
-    Sql *sql = sql_scope(landed->load->sql);
-    sql_set_verbatim(sql, "rows", landed->rows);
-    sql_set_list(sql, "inputs", layout_inputs(landed->load, landed->layout));
-    sql_set_list(sql, "identity", layout_identity(landed->load, landed->layout));
-    return sql;
-}
-
-void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause)
-{
-    Sql *sql = landed_scope(landed);
-    const GPtrArray *inputs = layout_inputs(landed->load, landed->layout);
-    sql_set_verbatim(sql, "joins", joins);
-    sql_set_verbatim(sql, "condition", condition);
-    g_autoptr(Reader) reader = sql_query(sql, "SELECT {inputs|s.@}, s.starload_place FROM {rows} s{joins}\n"
-                                              "WHERE {condition} ORDER BY s.starload_place");
-    while (sql_next(sql, reader)) {
-        g_autoptr(Pool) pool = pool_new();
-        const Reject reject = {
-            place_of(landed, pool, reader->fields[inputs->len]),
-            pool_printf(pool, "%s %s", cite_inputs(landed, pool, inputs, reader->fields, about), cause),
-            cite_inputs(landed, pool, inputs, reader->fields, inputs)};
-        rejects_add(landed->load->rejects, reject, sql->error);
-    }
-    if (!reader || reader->line == 0)
-        return;
-    g_clear_pointer(&reader, reader_free);
-    /* The condition may come out otherwise later, as when another lookup has added the member. */
-    sql_make(sql, "good", "SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition})");
-    landed->rows = sql_text(sql, "{good}");
-}
-
 /* A dry run goes on to the last snapshot, to name the bad rows of them all. */
 static void check_rejects(const Landed *landed)
 {
@@ -111,9 +46,10 @@ static void report_clash(const Landed *landed, const GPtrArray *rows)
             : pool_printf(pool, "They tie on order=\"%s\" too; add a column that tells which came last.",
                           text_join(pool, changes->order, ", "));
     sql_fail(load->sql, "two rows have %s, and differ:\n  %s: %s\n  %s: %s\n%s",
-             cite_inputs(landed, pool, inputs, first, layout_identity(load, landed->layout)),
-             place_of(landed, pool, first[inputs->len]), cite_inputs(landed, pool, inputs, first, differing),
-             place_of(landed, pool, second[inputs->len]), cite_inputs(landed, pool, inputs, second, differing), remedy);
+             landed_cite(landed, pool, inputs, first, layout_identity(load, landed->layout)),
+             landed_place(landed, pool, first[inputs->len]), landed_cite(landed, pool, inputs, first, differing),
+             landed_place(landed, pool, second[inputs->len]), landed_cite(landed, pool, inputs, second, differing),
+             remedy);
 }
 
 static void remove_duplicates(Landed *landed)

@@ -66,10 +66,19 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
 gboolean sifting_applies(const Landed *landed);
 void sift_rows(Landed *landed, Typer *typer);
 
-/* ---- deliveries.c */
+/* ---- bad_rows.c */
 
+/* A scope with {rows}, {inputs} and {identity}. */
+Sql *landed_scope(const Landed *landed);
+/* Cites those of the row's values whose inputs are among `wanted`. */
+const char *landed_cite(const Landed *landed, Pool *pool, const GPtrArray *inputs, const Slice *row,
+                        const GPtrArray *wanted);
+const char *landed_place(const Landed *landed, Pool *pool, Slice place);
 /* Makes bad rows of the rows `s` that meet a condition, which may use `joins`. The cause cites the inputs `about`. */
 void landed_reject(Landed *landed, const char *joins, const char *condition, const GPtrArray *about, const char *cause);
+
+/* ---- deliveries.c */
+
 /* Applies max-rejects, raises the watermark by the rows that are left, and leaves one for each key. */
 void landed_settle(Landed *landed);
 
