@@ -41,6 +41,7 @@ static void adapt_to_sqlite(const Odbc *odbc, SQLUSMALLINT number, OdbcColumn *c
         column->heading.type = TYPE(TYPE_TEXT);
         column->heading.typing = TYPING_NONE;
     }
+    column->is_computed = !*table;
     column->heading.former = column->heading.is_binary                 ? "nullif(quote(#), 'NULL')"
                              : column->heading.type.kind == TYPE_FLOAT ? "CAST(# AS TEXT)"
                                                                        : NULL;
@@ -136,7 +137,8 @@ gboolean odbc_bind_columns(const Odbc *odbc, GError **error)
 }
 
 /* The driver gives 15 digits of a float, which is all of one with four decimals, and ends a text at a NUL. Such a text
- * gets a byte that is no UTF-8, and so is a bad row as from any source. OFFSET has each value worked out only once. */
+ * gets a byte that is no UTF-8, and so is a bad row as from any source. OFFSET has each computed value worked out only
+ * once, at the price of copying them all. */
 const char *odbc_sqlite_query(const Odbc *odbc)
 {
     static const char exact[] =
@@ -147,12 +149,14 @@ const char *odbc_sqlite_query(const Odbc *odbc)
     Pool *pool = odbc->pool;
     g_auto(GStrv) pieces = g_strsplit(exact, "#", -1);
     GPtrArray *names = pool_array(pool), *values = pool_array(pool);
-    while (names->len < odbc->columns->len) {
+    gboolean has_computed = FALSE;
+    FOR_EACH (const OdbcColumn, column, odbc->columns) {
         const char *name = pool_printf(pool, "c%u", names->len);
+        has_computed |= column->is_computed;
         array_add(names, name);
         array_add(values, pool_take(pool, g_strjoinv(name, pieces)));
     }
-    return pool_printf(
-        pool, "WITH starload_rows (%s) AS (SELECT * FROM (\n%s\n) LIMIT -1 OFFSET 0)\nSELECT %s FROM starload_rows",
-        text_join(pool, names, ", "), sql_bare(pool, odbc->sql), text_join(pool, values, ",\n"));
+    return pool_printf(pool, "WITH starload_rows (%s) AS (SELECT * FROM (\n%s\n)%s)\nSELECT %s FROM starload_rows",
+                       text_join(pool, names, ", "), sql_bare(pool, odbc->sql),
+                       has_computed ? " LIMIT -1 OFFSET 0" : "", text_join(pool, values, ",\n"));
 }

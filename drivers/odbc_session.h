@@ -27,6 +27,7 @@ typedef enum {
 
 typedef struct {
     Heading heading;
+    gboolean is_computed; /* known only of SQLite's */
     Fetch fetch;
     GString *text;
     gboolean is_bound;
