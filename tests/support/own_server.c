@@ -10,6 +10,7 @@ typedef struct {
     OwnServer base;
     char *folder;
     GPid pid;
+    int stop_signal;
 } Running;
 
 static gboolean run_in(const char *folder, const char *command)
@@ -28,7 +29,7 @@ void own_command(const char *command)
 
 static void stop(Running *server)
 {
-    if (server->pid && kill(server->pid, SIGQUIT) == 0)
+    if (server->pid && kill(server->pid, server->stop_signal) == 0)
         waitpid(server->pid, NULL, 0);
     run_in(server->folder, "rm -r \"$PWD\"");
     g_free(server->folder);
@@ -36,11 +37,12 @@ static void stop(Running *server)
 }
 
 /* Neither program runs as root. `set_up` and `command` are for a shell in the server's folder. */
-static Running *serve(const char *set_up, const char *command, const char *user, const char *database)
+static Running *serve(const char *set_up, const char *command, int stop_signal, const char *user, const char *database)
 {
     char *folder = g_dir_make_tmp("starload-server-XXXXXX", NULL);
     expect_that(folder);
-    Running *server = case_own(g_memdup2(&(Running){.folder = folder}, sizeof(Running)), (GDestroyNotify)stop);
+    Running *server = case_own(g_memdup2(&(Running){.folder = folder, .stop_signal = stop_signal}, sizeof(Running)),
+                               (GDestroyNotify)stop);
     const char *script = text("%s && exec %s", set_up, command);
     const char *as_owner =
         geteuid() == 0 ? "chown nobody . && exec setpriv --reuid=nobody --regid=\"$(id -g nobody)\" --clear-groups"
@@ -63,10 +65,11 @@ const OwnServer *own_postgres(const OwnServer *primary)
 {
     return &serve(primary ? text("pg_basebackup -d '%s' -D data -R -N -c fast", primary->url)
                           : "initdb -D data -U owner -A trust -E UTF8 --locale=C -N",
-                  "postgres -D data -h '' -k \"$PWD\" -p 5432 -F", "owner", "postgres")
+                  "postgres -D data -h '' -k \"$PWD\" -p 5432 -F", SIGQUIT, "owner", "postgres")
                 ->base;
 }
 
+/* PgBouncer has no handler for SIGQUIT, which a job in the background ignores. */
 const OwnServer *own_pooler(const char *mode)
 {
     const PGconn *admin = postgres_admin();
@@ -74,7 +77,7 @@ const OwnServer *own_pooler(const char *mode)
                        "' '[pgbouncer]' "
                        "'listen_port = 5432' \"unix_socket_dir = $PWD\" 'auth_type = any' 'pool_mode = %s' >pool.ini",
                        PQhost(admin), PQport(admin), case_id(), mode),
-                  "pgbouncer pool.ini", case_id(), "shop")
+                  "pgbouncer pool.ini", SIGKILL, case_id(), "shop")
                 ->base;
 }
 
