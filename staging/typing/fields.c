@@ -121,7 +121,7 @@ static int read_told(const Typer *typer, const Field *field, Value *value)
     return told == 0 || told == field->parts ? READ_OK : FAULT_PARTLY_TOLD;
 }
 
-static int read_field(const Typer *typer, Binding *binding, guint index, Value *value)
+static inline int read_field(const Typer *typer, Binding *binding, guint index, Value *value)
 {
     const Field *field = binding->field;
     if (binding->otherwise && field->first == index)
