@@ -4,6 +4,7 @@
 #include <libpq-fe.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 static void cut(const PGconn *link)
 {
@@ -48,4 +49,10 @@ int PQputCopyEnd(PGconn *conn, const char *errormsg)
     if (sent == 1 && action == ACTION_LOSE)
         lose_answer(conn);
     return sent;
+}
+
+int PQserverVersion(const PGconn *conn)
+{
+    enum { OLD_VERSION = 110022 };
+    return access("old-postgres", F_OK) == 0 ? OLD_VERSION : REAL(PQserverVersion)(conn);
 }

@@ -1,5 +1,5 @@
-/* A PostgreSQL warehouse that crashes and comes back. That ends every session, so `make test-faults` runs this alone.
- */
+/* A PostgreSQL warehouse that crashes and comes back, or is too old. A crash ends every session, so `make test-faults`
+ * runs this alone. */
 #include "tests/faults/fault.h"
 #include "tests/support/interrupted.h"
 #include "tests/support/postgres.h"
@@ -89,6 +89,17 @@ CASE(a_stage_that_a_crash_has_emptied_is_loaded_again_for_its_reader)
     expect_message("trying again");
     expect_that(g_str_equal(reported_steps(), "Raw Raw Copy"));
     expect_rows("SELECT id, city FROM Copy", "ann | Hull\nbob | York");
+}
+
+CASE(a_server_that_is_too_old_is_refused)
+{
+    prepare("");
+    fault_preload();
+    write_file("old-postgres", "");
+    starload(1, SECOND_NIGHT);
+    expect_message("PostgreSQL | 12 or later");
+    remove_file("old-postgres");
+    expect_first_night();
 }
 
 int main(int argc, char **argv)
