@@ -105,11 +105,11 @@ static MomentResult take_date(Cursor *cursor, Moment *moment)
     return MOMENT_AMBIGUOUS;
 }
 
-static GTimeSpan take_fraction(Cursor *cursor)
+GTimeSpan moment_read_fraction(const char **at, const char *end)
 {
     GTimeSpan fraction = 0;
-    for (GTimeSpan unit = G_TIME_SPAN_SECOND / 10; g_ascii_isdigit(peek(cursor)); unit /= 10)
-        fraction += unit * (*cursor->at++ - '0');
+    for (GTimeSpan unit = G_TIME_SPAN_SECOND / 10; *at < end && g_ascii_isdigit(**at); unit /= 10)
+        fraction += unit * (*(*at)++ - '0');
     return fraction;
 }
 
@@ -121,7 +121,7 @@ static gboolean take_time(Cursor *cursor, Moment *moment)
     if (colons ? take_char(cursor, ':') : g_ascii_isdigit(peek(cursor))) {
         second = take_number(cursor, 2);
         if (take_char(cursor, '.') || take_char(cursor, ','))
-            moment->written += take_fraction(cursor);
+            moment->written += moment_read_fraction(&cursor->at, cursor->end);
     }
     skip_spaces(cursor);
     const gboolean afternoon = take_word(cursor, "PM");

@@ -16,6 +16,8 @@ typedef enum { MOMENT_OK, MOMENT_MALFORMED, MOMENT_AMBIGUOUS } MomentResult;
 MomentResult moment_read(Slice text, Moment *moment);
 /* Takes Z, UTC, +02:00 or the like off the start of `text`. */
 gboolean moment_read_offset(Slice *text, Moment *moment);
+/* Passes over the digits after a second's point. */
+GTimeSpan moment_read_fraction(const char **at, const char *end);
 /* The instant in UTC. `zone`, which may be NULL, is for a moment without an offset. */
 Instant moment_instant(const Moment *moment, GTimeZone *zone);
 /* Reads a time from the command line, a job file or the warehouse: UTC unless it carries an offset. */

@@ -163,6 +163,13 @@ char *text_fold(Slice text)
     return g_utf8_casefold(valid, -1);
 }
 
+const char *text_replace(Pool *pool, const char *text, const char *old, const char *new)
+{
+    GString *copy = g_string_new(text);
+    g_string_replace(copy, old, new, 0);
+    return pool_take(pool, g_string_free(copy, FALSE));
+}
+
 const char *text_quote(Pool *pool, const char *text, char mark)
 {
     GString *quoted = g_string_new(text);

@@ -39,6 +39,7 @@ const char *text_suggest(Pool *pool, const char *word, const GPtrArray *candidat
 /* A value in quotes, shortened and made valid UTF-8 for a message; or NULL spelled out. */
 const char *text_cite(Pool *pool, Slice value);
 const char *text_plural(gint64 count);
+const char *text_replace(Pool *pool, const char *text, const char *old, const char *new);
 /* `text` between two marks, with each mark inside it doubled. */
 const char *text_quote(Pool *pool, const char *text, char mark);
 /* The number that `text` starts with; 0 for NULL. */

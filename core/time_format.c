@@ -203,9 +203,7 @@ static gboolean take_other(Reading *reading, Part part)
         reading->at += value || g_ascii_strncasecmp(start, "AM", 2) == 0 ? 2 : 0;
         return reading->at > start && note(reading, part, value);
     case PART_FRACTION:
-        for (GTimeSpan unit = G_TIME_SPAN_SECOND / 10; g_ascii_isdigit(*reading->at); unit /= 10)
-            value += unit * (*reading->at++ - '0');
-        return note(reading, part, value);
+        return note(reading, part, moment_read_fraction(&reading->at, reading->end));
     case PART_EPOCH:
         value = g_ascii_strtoll(start, &end, 10);
         reading->at = end;

@@ -147,14 +147,13 @@ const char *odbc_sqlite_query(const Odbc *odbc)
         "#))"
         " WHEN 'blob' THEN lower(hex(#)) ELSE # END";
     Pool *pool = odbc->pool;
-    g_auto(GStrv) pieces = g_strsplit(exact, "#", -1);
     GPtrArray *names = pool_array(pool), *values = pool_array(pool);
     gboolean has_computed = FALSE;
     FOR_EACH (const OdbcColumn, column, odbc->columns) {
         const char *name = pool_printf(pool, "c%u", names->len);
         has_computed |= column->is_computed;
         array_add(names, name);
-        array_add(values, pool_take(pool, g_strjoinv(name, pieces)));
+        array_add(values, text_replace(pool, exact, "#", name));
     }
     return pool_printf(pool, "WITH starload_rows (%s) AS (SELECT * FROM (\n%s\n)%s)\nSELECT %s FROM starload_rows",
                        text_join(pool, names, ", "), sql_bare(pool, odbc->sql),

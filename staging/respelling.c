@@ -82,11 +82,10 @@ void respelling_check_source(const Extract *extract)
                 (is_float && !keeps_all_digits_in_a_key(pool, mapping, part)) ||
                 !runlog_last_was_format_1(load->sql, load->step->name))
                 continue;
-            g_auto(GStrv) pieces = g_strsplit(heading->former, "#", -1);
             sql_fail(load->sql,
                      "%s is %s, and is now spelled otherwise than when it was loaded, so its rows would be taken for "
                      "new ones; select %s AS %s to keep its spelling, or run with --force to take the new one",
-                     name, is_float ? "a float" : "binary", pool_take(pool, g_strjoinv(name, pieces)), name);
+                     name, is_float ? "a float" : "binary", text_replace(pool, heading->former, "#", name), name);
         }
     }
 }

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-static const char *replaced(Pool *pool, const char *text, const char *old, const char *new)
-{
-    GString *copy = g_string_new(text);
-    g_string_replace(copy, old, new, 0);
-    return pool_take(pool, g_string_free(copy, FALSE));
-}
-
 void draft_line(const Draft *draft, const char *format, ...)
 {
     va_list arguments;
@@ -16,11 +9,11 @@ void draft_line(const Draft *draft, const char *format, ...)
     g_autofree char *line = g_markup_vprintf_escaped(format, arguments);
     va_end(arguments);
     /* Attributes are in double quotes, and SQL is easier to edit with its quotes as they are. */
-    const char *plain = replaced(draft->pool, line, "&apos;", "'");
+    const char *plain = text_replace(draft->pool, line, "&apos;", "'");
     const char *query = strstr(plain, "<query") ? strchr(plain, '>') : NULL;
     if (query)
         g_string_append_len(draft->text, plain, query - plain);
-    g_string_append_printf(draft->text, "%s\n", query ? replaced(draft->pool, query, "&quot;", "\"") : plain);
+    g_string_append_printf(draft->text, "%s\n", query ? text_replace(draft->pool, query, "&quot;", "\"") : plain);
 }
 
 void draft_comment(const Draft *draft, const char *indent, const char *format, ...)
@@ -39,7 +32,7 @@ void draft_comment(const Draft *draft, const char *indent, const char *format, .
 
 const char *draft_literal(const Draft *draft, const char *text)
 {
-    return replaced(draft->pool, text, "${", "$${");
+    return text_replace(draft->pool, text, "${", "$${");
 }
 
 const char *draft_unique(const Draft *draft, GPtrArray *taken, const char *name)

@@ -45,9 +45,8 @@ static void draft_sample(const Draft *draft, GPtrArray *files)
                             {"sales_1.csv", (const char *)SALES}};
     Pool *pool = draft->pool;
     const char *beside = pool_take(pool, g_path_get_dirname(draft->call->options.output));
-    g_autoptr(GString) steps = g_string_new((const char *)SAMPLE_STEPS);
-    g_string_replace(steps, "\"data/", pool_printf(pool, "\"%s-data/", draft->stem), 0);
-    g_string_append(draft->text, steps->str);
+    const char *folder = pool_printf(pool, "\"%s-data/", draft->stem);
+    g_string_append(draft->text, text_replace(pool, (const char *)SAMPLE_STEPS, "\"data/", folder));
     for (size_t i = 0; i < G_N_ELEMENTS(data); i++)
         plan_file(pool, files,
                   pool_printf(pool, "%s%s%s-data/%s", strcmp(beside, ".") == 0 ? "" : beside,

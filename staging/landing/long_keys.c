@@ -7,6 +7,8 @@ enum { WORD_BYTES = 8, LENGTH_BYTES = 4 };
 void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts)
 {
     const Dialect *dialect = warehouse_dialect(landed->load->sql->warehouse);
+    if (!dialect->longest_key || landed->count == 0)
+        return;
     Sql *sql = sql_scope(landed->load->sql);
     /* An entry starts with a word, and has one more for a version's start. */
     int room = dialect->longest_key - WORD_BYTES * (1 + (table->kind == TABLE_TYPE2)), texts = 0;
@@ -20,7 +22,7 @@ void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts
         else
             room -= part->type.kind == TYPE_DECIMAL ? DECIMAL_TEXT_SIZE : WORD_BYTES;
     }
-    if (!dialect->longest_key || !has_text || landed->count == 0)
+    if (!has_text)
         return;
     room -= (texts - 1) * LENGTH_BYTES; /* for their alignment */
     sql_set_verbatim(sql, "rows", landed->rows);

@@ -32,6 +32,7 @@ struct Recording {
 const char *postgres_literal(const Capture *capture, const char *text);
 /* The number of the table with this name, as SQL. */
 const char *postgres_table(const Capture *capture, const char *name);
+void column_name_add(Pool *pool, GPtrArray *names, gint64 number, const char *name);
 void recording_find(Capture *capture, const char *table);
 void recording_save(const Capture *capture);
 const char *recording_home(const Capture *capture);

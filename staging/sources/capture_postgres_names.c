@@ -97,11 +97,8 @@ void names_learn(Capture *capture, const char *condition)
         "  EXISTS (SELECT FROM pg_attribute WHERE attrelid = %s AND attisdropped)::int\n"
         "FROM %s c, jsonb_object_keys(coalesce(c.new_row, c.old_row) - ARRAY[%s]) name WHERE %s GROUP BY 1 ORDER BY 2",
         postgres_table(capture, capture->table), capture->changes, text_join(pool, known, ", "), condition);
-    FOR_EACH (SqlRow, row, strangers) {
-        ColumnName *name = POOL_NEW(pool, ColumnName, 1);
-        *name = (ColumnName){identify(capture, row, text_integer(row[2]) != 0), row[0]};
-        g_ptr_array_add(recording->names, name);
-    }
+    FOR_EACH (SqlRow, row, strangers)
+        column_name_add(pool, recording->names, identify(capture, row, text_integer(row[2]) != 0), row[0]);
 }
 
 /* A restore numbers the columns anew. */
@@ -117,13 +114,12 @@ void names_renew(const Capture *capture, gboolean has_moved)
 {
     Recording *recording = capture->recording;
     GPtrArray *renewed = array_concat(capture->pool, recording->columns, pool_array(capture->pool));
-    FOR_EACH (const ColumnName, name, recording->names) {
-        ColumnName *kept = POOL_NEW(capture->pool, ColumnName, 1);
-        *kept = (ColumnName){
-            has_moved && recording->is_noted ? number_after_move(recording, name->number) : name->number, name->name};
+    FOR_EACH (const ColumnName, name, recording->names)
         if (!find_name(recording->columns, name->name))
-            g_ptr_array_add(renewed, kept);
-    }
+            column_name_add(capture->pool, renewed,
+                            has_moved && recording->is_noted ? number_after_move(recording, name->number)
+                                                             : name->number,
+                            name->name);
     recording->names = renewed;
     recording->last_column = text_integer(capture_value(capture, "SELECT relnatts FROM pg_class WHERE oid = %s",
                                                         postgres_table(capture, capture->table)));

@@ -11,9 +11,8 @@ static const char PREFIX[] = "starload_changes_";
 
 const char *postgres_literal(const Capture *capture, const char *text)
 {
-    g_autoptr(GString) escaped = g_string_new(text);
-    g_string_replace(escaped, "\\", "\\\\", 0);
-    return pool_printf(capture->pool, "E%s", text_quote(capture->pool, escaped->str, '\''));
+    const char *escaped = text_replace(capture->pool, text, "\\", "\\\\");
+    return pool_printf(capture->pool, "E%s", text_quote(capture->pool, escaped, '\''));
 }
 
 const char *postgres_table(const Capture *capture, const char *name)
@@ -21,9 +20,11 @@ const char *postgres_table(const Capture *capture, const char *name)
     return pool_printf(capture->pool, "to_regclass(%s)::oid", postgres_literal(capture, name));
 }
 
-static void add_name(Pool *pool, GPtrArray *names, gint64 number, const char *name)
+void column_name_add(Pool *pool, GPtrArray *names, gint64 number, const char *name)
 {
-    g_ptr_array_add(names, pool_own(pool, g_memdup2(&(ColumnName){number, name}, sizeof(ColumnName)), g_free));
+    ColumnName *added = POOL_NEW(pool, ColumnName, 1);
+    *added = (ColumnName){number, name};
+    g_ptr_array_add(names, added);
 }
 
 static void read_note(Capture *capture)
@@ -42,8 +43,8 @@ static void read_note(Capture *capture)
     recording->tables = json_integer(note, "tables");
     recording->last_column = json_integer(note, "last_column");
     for (size_t i = 0; YAJL_IS_OBJECT(names) && i < names->u.object.len; i++)
-        add_name(capture->pool, recording->names, json_integer(names, names->u.object.keys[i]),
-                 names->u.object.keys[i]);
+        column_name_add(capture->pool, recording->names, json_integer(names, names->u.object.keys[i]),
+                        names->u.object.keys[i]);
 }
 
 void recording_save(const Capture *capture)
@@ -107,7 +108,7 @@ void recording_find(Capture *capture, const char *table)
         postgres_table(capture, capture->table));
     capture->columns = sql_first_values(pool, rows);
     FOR_EACH (SqlRow, column, rows)
-        add_name(pool, recording->columns, text_integer(column[1]), column[0]);
+        column_name_add(pool, recording->columns, text_integer(column[1]), column[0]);
     capture->id = capture_value(capture, "SELECT %s", postgres_table(capture, capture->changes));
     if (capture->id)
         read_note(capture);

@@ -33,10 +33,9 @@ const char *capture_value(const Capture *capture, const char *format, ...)
 
 const char *capture_list(const Capture *capture, const GPtrArray *names, const char *pattern, const char *separator)
 {
-    g_auto(GStrv) pieces = g_strsplit(pattern, "@", -1);
     GPtrArray *items = pool_array(capture->pool);
     FOR_EACH (const char, name, names)
-        array_add(items, pool_take(capture->pool, g_strjoinv(text_quote(capture->pool, name, '"'), pieces)));
+        array_add(items, text_replace(capture->pool, pattern, "@", text_quote(capture->pool, name, '"')));
     return text_join(capture->pool, items, separator);
 }
 

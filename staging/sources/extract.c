@@ -43,8 +43,8 @@ static Reader *open_file(const Extract *extract, const SourceFile *file, GError 
 
 static gboolean has_any(const Reader *reader, const GPtrArray *mappings)
 {
+    g_autoptr(Pool) pool = pool_new();
     FOR_EACH (const Mapping, mapping, mappings) {
-        g_autoptr(Pool) pool = pool_new();
         const GPtrArray *sources = mapping_sources(pool, mapping);
         for (guint i = 0; i < sources->len; i += mapping->from->len) {
             const int index = heading_index(reader->headings, sources->pdata[i]);

@@ -24,7 +24,7 @@ enum {
     TYPMOD_SHIFT = 16,
 };
 
-static const char *remedy_for(const char *state, const char *said, const char *detail)
+static const char *remedy_for(const char *state, const char *said, const char *detail, const char *hint)
 {
     static const struct {
         const char *state, *words, *remedy;
@@ -42,7 +42,7 @@ static const char *remedy_for(const char *state, const char *said, const char *d
         if (g_str_equal(state, remedies[i].state) &&
             (strstr(said, remedies[i].words) || (detail && strstr(detail, remedies[i].words))))
             return remedies[i].remedy;
-    return NULL;
+    return hint;
 }
 
 static gboolean fail(const Postgres *postgres, const PGresult *result, GError **error)
@@ -64,7 +64,7 @@ static gboolean fail(const Postgres *postgres, const PGresult *result, GError **
         g_str_has_prefix(state, "08"))
         return FAIL_AS(error, ERROR_PASSING,
                        "the connection to the warehouse was lost: %s; run again when the server is up", said);
-    const char *remedy = remedy_for(state, said, detail) ? remedy_for(state, said, detail) : hint;
+    const char *remedy = remedy_for(state, said, detail, hint);
     return FAIL_AS(error, g_str_has_prefix(state, "40") ? ERROR_PASSING : ERROR_FAILED, "PostgreSQL says: %s.%s%s%s%s",
                    said, detail ? " " : "", detail ? detail : "", remedy ? " " : "", remedy ? remedy : "");
 }
