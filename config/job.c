@@ -76,6 +76,7 @@ static void read_warehouse(const Loader *loader, const Node *node)
                        .password = node_get(node, "password"),
                        .timeout = node_duration(node, "timeout"),
                        .retries = node_integer(node, "retries", 0, MAX_RETRIES, 0),
+                       .keep = node_keep(node),
                        .place = node->place};
     if (certificate)
         target->certificate = pool_take(pool, g_canonicalize_filename(certificate, node->folder));

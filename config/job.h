@@ -161,6 +161,7 @@ typedef struct {
     const char *url, *folder, *schema, *staging, *password, *certificate;
     GTimeSpan timeout;
     int retries;
+    Keep keep;
     Place place;
 } Target;
 
@@ -213,6 +214,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 /* These fail with a message that lists what the job has. */
 const Step *job_step(const Job *job, const char *name, GError **error);
 const Connection *job_connection(const Job *job, const char *name, GError **error);
+
+/* Whether a name in SQL is that of a table in the warehouse's own schema. */
+gboolean job_is_home_of(const Job *job, const TableName *table);
 
 /* Whether `step` waits for `other`, directly or through other steps. */
 gboolean step_waits_for(const Step *step, const Step *other);

@@ -75,6 +75,7 @@ void mapping_build(const Node *node, Step *step, Role role)
     column->description = node_get(node, "description");
     column->dimension = node_get(node, "dimension");
     column->at = node_get(node, "at");
+    column->is_personal = node_flag(node, "personal", FALSE);
     column->history =
         (History)node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
     if (column->history == HISTORY_VERSION && !versioned)

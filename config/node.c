@@ -125,6 +125,18 @@ GTimeSpan node_duration(const Node *node, const char *name)
     return span;
 }
 
+Keep node_keep(const Node *node)
+{
+    const char *text = node_get(node, "keep");
+    Keep keep;
+    if (text && keep_parse(text, &keep))
+        return keep;
+    if (text)
+        COMPLAIN(node, "keep=\"%s\" must be a time such as \"14 days\", or a count such as \"30 runs\" or \"0 runs\"",
+                 text);
+    return (Keep){KEEP_UNSTATED, 0};
+}
+
 Allowance node_allowance(const Node *node, const char *name, Allowance fallback)
 {
     const char *text = node_get(node, name);

@@ -50,6 +50,7 @@ GPtrArray *node_list_if_any(const Node *node, const char *name);
 int node_integer(const Node *node, const char *name, int least, int most, int fallback);
 Instant node_instant(const Node *node, const char *name);
 GTimeSpan node_duration(const Node *node, const char *name);
+Keep node_keep(const Node *node);
 Allowance node_allowance(const Node *node, const char *name, Allowance fallback);
 /* The attribute `format`, or with `is_of_names` `as-of`. */
 const char *node_time_format(const Node *node, gboolean is_of_names);

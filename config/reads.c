@@ -40,11 +40,15 @@ static gboolean lies_in(const Job *job, const TableName *table, const char *sche
     return name_equal(table->schema, schema) && is_in_catalog(job, table);
 }
 
+gboolean job_is_home_of(const Job *job, const TableName *table)
+{
+    return !table->schema || lies_in(job, table, job->home.schema);
+}
+
 /* NULL if the table is no step's. */
 static Step *step_of(const Job *job, const TableName *table)
 {
-    const gboolean is_own =
-        !table->schema || lies_in(job, table, job->home.schema) || lies_in(job, table, job->home.staging);
+    const gboolean is_own = job_is_home_of(job, table) || lies_in(job, table, job->home.staging);
     return is_own ? (Step *)job_step(job, table->name, NULL) : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Builds one step: its table, and where each column comes from. */
 #include "config/build.h"
 
-enum { MONTHS = 12, DEFAULT_MAX_MISSING_PERCENT = 50 };
+enum { MONTHS = 12, DEFAULT_MAX_MISSING_PERCENT = 50, WHOLE_COPIES_KEPT = 3 };
 
 static void build_children(const Node *node, Step *step)
 {
@@ -163,6 +163,20 @@ static void build_aggregate(const Node *node, Step *step)
     step_add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
+/* A table that the job only looks up is left to its own job. */
+static void choose_keep(const Job *job, const Node *node, const Step *step)
+{
+    const Keep own = node_keep(node), stated = own.unit != KEEP_UNSTATED ? own : job->warehouse.keep;
+    const gboolean is_copied_whole =
+        step->table->kind == TABLE_PLAIN && step->mode == MODE_REPLACE && !table_role(step->table, ROLE_KEY);
+    if (step->adopt && own.amount > 0)
+        node_refuse(node, "keep", "does not apply to an adopted table, which has no past");
+    if (step->load)
+        step->table->past.keep = stated.unit != KEEP_UNSTATED ? stated
+                                 : is_copied_whole            ? (Keep){KEEP_RUNS, WHOLE_COPIES_KEPT}
+                                                              : USUAL_KEEP;
+}
+
 static TableKind kind_of(const Node *node)
 {
     static const char *const elements[] = {"calendar", "", "dimension", "fact", "table", "stage", "aggregate", NULL};
@@ -199,6 +213,7 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
     check_name(node, name);
     if (step->table->kind == TABLE_CALENDAR || step->table->kind == TABLE_AGGREGATE) {
         (step->table->kind == TABLE_CALENDAR ? build_calendar : build_aggregate)(node, step);
+        choose_keep(job, node, step);
         return step;
     }
     source_build(job, node, step);
@@ -209,5 +224,6 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
         build_dimension(node, step);
     else
         build_plain_table(node, step);
+    choose_keep(job, node, step);
     return step;
 }

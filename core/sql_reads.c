@@ -60,14 +60,25 @@ static gboolean may_name_table(const Token *token)
     return token->kind != TOKEN_MARK;
 }
 
+static gboolean starts_alias(const Token *token)
+{
+    return token_is_name(token) &&
+           !token_is(token,
+                     ENDS_A_FROM " JOIN LEFT RIGHT FULL INNER CROSS NATURAL ON USING OFFSET FETCH FOR TABLESAMPLE");
+}
+
 static void add_table(const Walk *walk, const Token *token)
 {
+    const Token *first = token;
     TableName *table = POOL_NEW(walk->pool, TableName, 1);
     const gboolean is_written = token_is(token - 1, "INTO UPDATE") || token_is(token - 2, "DELETE OR");
     const gboolean may_list_columns = token_is(token - 1, "INTO TABLE");
     for (table->name = token->text; token_is(token + 1, ".") && may_name_table(token + 2); token += 2)
         *table = (TableName){.catalog = table->schema, .schema = table->name, .name = token[2].text};
     table->is_written = is_written;
+    table->start = first->start;
+    table->end = token->end;
+    table->lacks_alias = !token_is(first - 1, "IN") && !starts_alias(token + 1);
     if ((may_list_columns || !token_is(token + 1, "(")) && (table->schema || !is_own_query(walk->level, table->name)))
         g_ptr_array_add(walk->tables, table);
 }

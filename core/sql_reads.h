@@ -8,9 +8,11 @@
 typedef struct {
     const char *catalog, *schema, *name;
     gboolean is_written;
+    const char *start, *end; /* in the statement */
+    gboolean lacks_alias;    /* and could have one */
 } TableName;
 
-/* The TableNames that a statement reads or writes. Those of its own WITH are left out. */
+/* The TableNames that a statement reads or writes. They are in its order, and those of its own WITH are left out. */
 GPtrArray *sql_tables(Pool *pool, const char *statement);
 /* Every word and quoted name in it, among which are the columns that it names. */
 GPtrArray *sql_names(Pool *pool, const char *statement);

@@ -8,12 +8,31 @@ const char *const ROLE_NAMES[] = {"value",   "key",     "surrogate", "start", "e
                                   "current", "deleted", "run",       "file",  NULL};
 const char *const HISTORY_NAMES[] = {"version", "overwrite", "update", "fixed", NULL};
 
+gboolean keep_parse(const char *text, Keep *keep)
+{
+    const gboolean counts_runs =
+        g_regex_match_simple("^\\s*\\d{1,9}\\s*runs?\\s*$", text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    *keep = (Keep){counts_runs ? KEEP_RUNS : KEEP_TIME, text_integer(text)};
+    return counts_runs || duration_parse(text, &keep->amount);
+}
+
+const char *keep_text(Pool *pool, Keep keep)
+{
+    const gboolean is_days = keep.unit == KEEP_TIME && keep.amount % G_TIME_SPAN_DAY == 0;
+    const gint64 count = keep.amount / (keep.unit == KEEP_RUNS ? 1 : is_days ? G_TIME_SPAN_DAY : G_TIME_SPAN_SECOND);
+    return pool_printf(pool, "%" G_GINT64_FORMAT " %s%s", count,
+                       keep.unit == KEEP_RUNS ? "run"
+                       : is_days              ? "day"
+                                              : "second",
+                       text_plural(count));
+}
+
 Table *table_new(Pool *pool, const char *name, TableKind kind)
 {
     Table *table = POOL_NEW(pool, Table, 1);
     *table = (Table){.name = name, .kind = kind, .columns = pool_array(pool), .reads = pool_array(pool)};
     table->open_end = table->first_start = NO_INSTANT;
-    table->progress = (Progress){.snapshot_at = NO_INSTANT, .undoable_at = NO_INSTANT, .latest_fact = NO_INSTANT};
+    table->progress = NO_PROGRESS;
     return table;
 }
 
@@ -119,6 +138,31 @@ gboolean table_only_grows(const Table *stored, const Table *wanted)
             return FALSE;
     }
     return TRUE;
+}
+
+gboolean table_has_shape(const Table *stored, const Table *wanted)
+{
+    gboolean is_same = stored->columns->len == wanted->columns->len;
+    for (guint i = 0; is_same && i < wanted->columns->len; i++) {
+        const Column *was = stored->columns->pdata[i], *now = wanted->columns->pdata[i];
+        is_same = name_equal(was->name, now->name) && was->role == now->role && type_equal(was->type, now->type) &&
+                  was->history == now->history && name_equal(was->dimension, now->dimension) &&
+                  name_equal(was->at, now->at);
+    }
+    return is_same;
+}
+
+Table *table_whole(Pool *pool, const Table *table)
+{
+    Table *whole = table_copy(pool, table);
+    FOR_EACH (Column, column, whole->columns)
+        column->retired = FALSE;
+    return whole;
+}
+
+Keep table_keep(const Table *table)
+{
+    return table->past.keep.unit == KEEP_UNSTATED ? USUAL_KEEP : table->past.keep;
 }
 
 gboolean table_is_dimension(const Table *table)

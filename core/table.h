@@ -54,23 +54,47 @@ typedef struct {
     gboolean was_absent;  /* from the job or the source, at some time: a NULL in it may never have been told */
     gboolean is_absent;   /* from the whole source, when that was last read */
     gboolean is_orphaned; /* a retired lookup whose dimension has been dropped */
+    gboolean is_undone;   /* retired, as the run that added it was taken back: it may be new once more */
+    gboolean is_personal; /* marked for `erase` */
     Instant filled_at;    /* the snapshot that filled an added column, or NO_INSTANT */
 } Column;
 
+typedef enum { KEEP_UNSTATED, KEEP_RUNS, KEEP_TIME } KeepUnit;
+
+/* How long a run's changes to a table are kept. */
+typedef struct {
+    KeepUnit unit;
+    gint64 amount; /* of runs that changed the table, or a GTimeSpan */
+} Keep;
+
+#define USUAL_KEEP ((Keep){KEEP_TIME, 14 * G_TIME_SPAN_DAY})
+
 /* What changes with the loads rather than with the job. */
 typedef struct {
-    gint64 high_key;        /* the highest surrogate key ever given */
+    gint64 high_key;        /* the highest surrogate key ever given; in an `append` table, the highest file */
     Instant snapshot_at;    /* of the last snapshot, or NO_INSTANT */
     gint64 key_before;      /* high_key before the first snapshot at that time */
     Instant undoable_at;    /* the snapshot whose overwritten values are kept, or NO_INSTANT */
+    Instant rewritable_at;  /* too little is known to rewrite the history before this; or NO_INSTANT */
+    gboolean is_undone;     /* the run that made the table was taken back, and none has loaded it since */
     gboolean has_events;    /* the event log tells the table's whole history */
     gboolean has_seeds;     /* it starts with rows that were loaded from snapshots */
     gboolean awaits_replay; /* of every member, not only of those that get an event */
     gint64 revision;        /* counts the writes that changed rows */
+    gint64 emptied;         /* a revision at which it is known to have had no rows */
     gint64 untracked;       /* the last revision that kept no images of its rows */
     gint64 pruned;          /* images up to this revision are gone */
     Instant latest_fact;    /* no fact's `at` is later than this */
 } Progress;
+
+/* What is left of a table's past. No undo takes this back. */
+typedef struct {
+    Keep keep;
+    gint64 oldest;         /* the first run at whose end the table can still be told */
+    gint64 shape;          /* counts the times that it was emptied and given other columns */
+    gint64 erased_run;     /* of an aggregate: the last run that cleared its past for an erasure, or 0 */
+    gboolean holds_erased; /* and whether that waits for its next refresh */
+} Past;
 
 /* A table that an aggregate reads, and the revision that it last saw. */
 typedef struct {
@@ -78,7 +102,8 @@ typedef struct {
     gint64 revision;
 } Reading;
 
-typedef struct {
+typedef struct Table Table;
+struct Table {
     const char *name, *description;
     TableKind kind;
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
@@ -92,7 +117,18 @@ typedef struct {
     const char *formula;     /* everything that an aggregate's values depend on, as text */
     GPtrArray *reads;        /* of Reading */
     Progress progress;
-} Table;
+    Past past;
+    const Table *owner; /* of state that is part of that table's past */
+    gboolean is_shared; /* other owners have rows in it too, told apart by table_id */
+};
+
+/* Reads `30 runs`, `14 days` and so on. */
+gboolean keep_parse(const char *text, Keep *keep);
+const char *keep_text(Pool *pool, Keep keep);
+
+#define NO_PROGRESS                                                                                                    \
+    ((Progress){                                                                                                       \
+        .snapshot_at = NO_INSTANT, .undoable_at = NO_INSTANT, .rewritable_at = NO_INSTANT, .latest_fact = NO_INSTANT})
 
 Column *column_new(Pool *pool, const char *name, Type type, Role role);
 Table *table_new(Pool *pool, const char *name, TableKind kind);
@@ -115,6 +151,12 @@ GPtrArray *table_column_names(Pool *pool, const Table *table);
 GPtrArray *column_names(Pool *pool, const GPtrArray *columns);
 /* Whether `wanted` has each column of `stored`, with its type and role. */
 gboolean table_only_grows(const Table *stored, const Table *wanted);
+/* Whether both have the same columns in the same order. */
+gboolean table_has_shape(const Table *stored, const Table *wanted);
+/* A copy in which no column is retired. */
+Table *table_whole(Pool *pool, const Table *table);
+/* The usual one, until a job that loads the table has said. */
+Keep table_keep(const Table *table);
 gboolean table_is_dimension(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */
 gboolean column_looks_up(const Column *column, const Table *dimension);

@@ -61,3 +61,12 @@ const char *text_form_attribute(Pool *pool, TextForm form)
 {
     return pool_printf(pool, "%s=\"%s\"", form >= TEXT_UUID ? "type" : "case", TEXT_FORM_NAMES[form]);
 }
+
+gboolean text_is_uuid(Slice text)
+{
+    static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    for (size_t i = 0; i < MIN(text.length, UUID_LENGTH); i++)
+        if (shape[i] == '-' ? text.text[i] != '-' : !g_ascii_isxdigit(text.text[i]))
+            return FALSE;
+    return text.length == UUID_LENGTH;
+}

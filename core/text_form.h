@@ -14,6 +14,9 @@ extern const char *const TEXT_FORM_NAMES[];
 gboolean text_form_apply(TextForm form, Slice *text, GString *space);
 /* The same for a string. NULL if it is blank or no such text. */
 const char *text_form_of(Pool *pool, TextForm form, const char *text);
+enum { UUID_LENGTH = 36 };
+/* Whether it is shaped 8-4-4-4-12, in any letter case. */
+gboolean text_is_uuid(Slice text);
 /* Says why a text has no such form, and what to do. */
 const char *text_form_explain(Pool *pool, TextForm form, Slice text);
 /* The attribute that asks for it. */

@@ -12,16 +12,19 @@ static void check_time(const Landed *landed)
     Pool *pool = load->sql->pool;
     const Table *table = landed->table;
     const char *what = load->step->source.files.dated ? extract_part_name(landed->extract, 0) : "this snapshot";
-    if (landed->as_of < table->progress.snapshot_at)
-        sql_fail(load->sql,
-                 "%s is as of %s, older than the last one, of %s; history cannot be rewritten from snapshots, so %s",
-                 what, instant_text(pool, landed->as_of), instant_text(pool, table->progress.snapshot_at),
-                 load->step->source.files.dated ? "move the file away" : "give a later --as-of");
+    const gboolean is_dated = load->step->source.files.dated != NULL;
+    if (landed->as_of < table->progress.snapshot_at && !(load->backfills && table->kind == TABLE_TYPE2))
+        sql_fail(load->sql, "%s is as of %s, older than the last one, of %s; %s, or %s", what,
+                 instant_text(pool, landed->as_of), instant_text(pool, table->progress.snapshot_at),
+                 is_dated ? "move the file away" : "give a later --as-of",
+                 table->kind == TABLE_TYPE2
+                     ? "run with --backfill to put it into the history"
+                     : "leave this step out, as --backfill is only for a dimension with scd=\"2\"");
     if (landed->as_of > g_get_real_time() + G_TIME_SPAN_DAY && !load->force)
         sql_fail(load->sql,
                  "%s is as of %s, over a day ahead of the clock, and would keep out every snapshot until then; "
                  "correct %s, or run with --force",
-                 what, instant_text(pool, landed->as_of), load->step->source.files.dated ? "its name" : "--as-of");
+                 what, instant_text(pool, landed->as_of), is_dated ? "its name" : "--as-of");
     if (table->open_end != NO_INSTANT && landed->as_of >= table->open_end)
         sql_fail(load->sql, "%s is as of %s, which is not before the dimension's open-end; give an earlier time", what,
                  instant_text(pool, landed->as_of));
@@ -32,6 +35,12 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
     Table *table = landed->table;
     const gboolean is_correction = landed->as_of == table->progress.snapshot_at;
     check_time(landed);
+    if (!sql_ok(landed->load->sql))
+        return;
+    if (landed->as_of < table->progress.snapshot_at) {
+        type2_revise(landed, on_moved);
+        return;
+    }
     table->progress.snapshot_at = landed->as_of;
     if (!is_correction)
         table->progress.key_before = high_key;
@@ -39,7 +48,7 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
     if (table->kind == TABLE_TYPE1)
         type1_snapshot(landed);
     else
-        type2_snapshot(landed, is_correction, on_moved);
+        (is_correction ? type2_revise : type2_snapshot)(landed, on_moved);
     fill_end(landed, is_correction);
 }
 

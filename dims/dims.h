@@ -6,6 +6,6 @@
 #include "warehouse/sql/checks.h"
 
 void dimension_load(Load *load, OnMoved on_moved);
-void dimension_verify(const Sql *sql, const Table *dimension, GPtrArray *findings);
+void dimension_verify(const Sql *sql, const Catalog *catalog, const Table *dimension, GPtrArray *findings);
 
 #endif

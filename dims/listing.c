@@ -30,7 +30,7 @@ const char *history_query(const Sql *outer, const Table *dimension, const GPtrAr
         sql_add_verbatim(
             sql, "sought", column,
             sql_text_for(sql, column->type.kind == TYPE_TEXT ? "(@ = # OR {is_uuid} AND lower(@) = lower(#))" : "@ = #",
-                         column, key->pdata[i]));
+                         column, sql_literal(sql, column->type, key->pdata[i])));
     }
     return sql_text(sql, "SELECT {columns} FROM {table} WHERE {sought|#| AND }{start| ORDER BY @|}");
 }

@@ -10,7 +10,7 @@ typedef struct {
 } Census;
 
 Census dimension_census(const Sql *sql, const Table *dimension);
-/* These two have the columns in use. `key` has a literal for each of the dimension's keys. */
+/* These two have the columns in use. `key` has a text, as it is stored, for each of the dimension's keys. */
 const char *members_query(const Sql *sql, const Table *dimension, Instant as_of);
 const char *history_query(const Sql *sql, const Table *dimension, const GPtrArray *key);
 /* With the number of rows, in any table, that point at each. */

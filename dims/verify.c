@@ -1,5 +1,6 @@
 /* What `verify` checks in a dimension. */
 #include "dims/dims.h"
+#include "warehouse/writes/sides.h"
 
 static void list_by_history(Sql *sql, const Table *dimension)
 {
@@ -22,9 +23,15 @@ static void list_by_history(Sql *sql, const Table *dimension)
     }
 }
 
-static void check_versions(Sql *sql, const Table *dimension, GPtrArray *findings)
+static void check_versions(Sql *sql, const Catalog *catalog, const Table *dimension, GPtrArray *findings)
 {
     list_by_history(sql, dimension);
+    sql_set_table(sql, "pins", side_table(sql->pool, catalog, dimension, SIDE_PINS));
+    sql_set(
+        sql, "unless_pinned",
+        side_exists(catalog, dimension, SIDE_PINS)
+            ? "\n  AND NOT EXISTS (SELECT 1 FROM {pins} p WHERE {keys|p.@ = d.@| AND } AND p.starload_at = d.{start})"
+            : "");
     sql_set(sql, "is_open", "(d.{end} {same} {open_end})");
     sql_set(sql, "neighbours",
             "SELECT {surrogate}, {keys}, {start}, {end} FROM (\n"
@@ -43,7 +50,7 @@ static void check_versions(Sql *sql, const Table *dimension, GPtrArray *findings
         sql, findings, dimension, "a version overlaps the one before it",
         "{neighbours}\nWHERE starload_number > 1 AND (starload_end_before IS NULL OR starload_end_before > {start})");
     check_none(sql, findings, dimension, "a version touches the one before it and differs in no versioned column",
-               "{neighbours}\nWHERE starload_end_before = {start} AND starload_repeats");
+               "{neighbours}\nWHERE starload_end_before = {start} AND starload_repeats{unless_pinned}");
     check_none(sql, findings, dimension, "a version differs from the one before it in an overwritten or fixed column",
                "{neighbours}\nWHERE starload_number > 1 AND NOT starload_agrees");
     check_none(
@@ -55,7 +62,20 @@ static void check_versions(Sql *sql, const Table *dimension, GPtrArray *findings
                "  OR {current|@ {differs} {is_open}| OR })");
 }
 
-void dimension_verify(const Sql *outer, const Table *dimension, GPtrArray *findings)
+static void check_erased(Sql *sql, const Catalog *catalog, const Table *dimension, GPtrArray *findings)
+{
+    sql_set_table(sql, "erased", side_table(sql->pool, catalog, dimension, SIDE_ERASED));
+    sql_set_list(sql, "names", NULL);
+    FOR_EACH (const Column, column, dimension->columns)
+        if (column->role == ROLE_VALUE)
+            sql_add_verbatim(sql, "names", column, sql_literal(sql, TYPE(TYPE_TEXT), column->name));
+    check_none(sql, findings, dimension, "an erased column has a value; run `starload erase` again",
+               "SELECT d.{surrogate}, {keys|d.@}, e.starload_column AS erased\n"
+               "FROM {erased} e {join} {table} d ON {keys|d.@ = e.@| AND }\n"
+               "WHERE {names|e.starload_column = # AND d.@ IS NOT NULL| OR }");
+}
+
+void dimension_verify(const Sql *outer, const Catalog *catalog, const Table *dimension, GPtrArray *findings)
 {
     Sql *sql = sql_about(outer, dimension);
     sql_set_integer(sql, "high_key", dimension->kind == TABLE_CALENDAR ? G_MAXINT32 : dimension->progress.high_key);
@@ -68,8 +88,10 @@ void dimension_verify(const Sql *outer, const Table *dimension, GPtrArray *findi
     check_none(sql, findings, dimension, "the unknown member has values",
                "SELECT {surrogate}, {keys} FROM {table}\n"
                "WHERE {surrogate} = -1 AND ({keys|@ IS NOT NULL| OR } OR {values|@ IS NOT NULL| OR })");
+    if (side_exists(catalog, dimension, SIDE_ERASED))
+        check_erased(sql, catalog, dimension, findings);
     if (dimension->kind == TABLE_TYPE2)
-        check_versions(sql, dimension, findings);
+        check_versions(sql, catalog, dimension, findings);
     else
         check_none(sql, findings, dimension, "a member has more than one row",
                    "SELECT {keys} FROM {table} GROUP BY {keys} HAVING count(*) > 1");

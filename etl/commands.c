@@ -5,7 +5,7 @@
 #include "etl/report/report.h"
 #include "etl/run/run.h"
 
-#define RUN_OPTIONS "as-of, dry-run, full, force, show-sql, wait"
+#define RUN_OPTIONS "as-of, dry-run, full, force, backfill, show-sql, wait"
 
 /* clang-format off */
 const Command COMMANDS[] = {
@@ -27,15 +27,30 @@ const Command COMMANDS[] = {
     {"dim late", "JOB NAME", 1, 1, NEEDS_TABLES, FALSE, command_dim_late, "csv",
      "Show late members, and the facts that wait on each",
      "A member is late from when a fact names it until its own data comes."},
+    {"dim snapshots", "JOB NAME", 1, 1, NEEDS_TABLES, FALSE, command_dim_snapshots, "csv",
+     "List the snapshots that a history was built from",
+     "Each has its time, and the run that loaded it."},
+    {"dim retract", "JOB NAME TIME", 2, 2, NEEDS_TABLES, TRUE, command_dim_retract, "dry-run, show-sql, wait",
+     "Remove one snapshot from a history",
+     "Later snapshots stay loaded, and facts are re-pointed in the same commit."},
     {"check", "JOB", 0, 0, NEEDS_SOURCES, TRUE, command_check, "",
      "Report every error in a job file",
      "It connects to nothing. Each error is a line that starts with file:line."},
     {"verify", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_verify, "",
      "Check the loaded tables against the rules",
      "It names the rows that break a rule, and then exits with 1."},
-    {"query", "JOB SQL", 1, 1, NEEDS_TABLES, FALSE, command_query, "csv",
+    {"query", "JOB SQL", 1, 1, NEEDS_TABLES, FALSE, command_query, "csv, run",
      "Run a read-only query in the warehouse",
-     "Example: starload query job.xml 'SELECT count(*) FROM DimCustomer'"},
+     "With --run it reads the tables as they were when that run ended.\nExample: starload query job.xml 'SELECT count(*) FROM DimCustomer'"},
+    {"diff", "JOB STEP", 1, 1, NEEDS_TABLES, FALSE, command_diff, "csv, run, since",
+     "Show the rows that a run changed",
+     "Without --run, it is the last run that changed the table. With --since, it is\nthe net change from the end of that run on."},
+    {"undo", "JOB [RUN]", 0, 1, NEEDS_TABLES, TRUE, command_undo, "cascade, dry-run, show-sql, wait",
+     "Take a run back, with its watermarks and files",
+     "Without RUN, it is the job's latest that changed anything. An undo is a run too,\nand can be taken back by its number."},
+    {"erase", "JOB DIMENSION KEY...", 1, G_MAXUINT, NEEDS_TABLES, TRUE, command_erase, "keys, force, wait",
+     "Clear a member's personal columns, for good",
+     "Give a value for each of the dimension's keys, or many members with --keys.\nIt needs --force, and cannot be undone."},
     {"status", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_status, "csv",
      "Show the latest runs, with counts and watermarks",
      "The job's last ten runs are shown, newest first. Times are in UTC."},
@@ -67,9 +82,13 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
         {"dry-run", 0, 0, flag, &options->dry_run, "Read and compare everything, but publish nothing", NULL},
         {"full", 0, 0, flag, &options->full, "Ignore watermarks and the file ledger", NULL},
         {"force", 0, 0, flag, &options->force, "Go ahead although rows or tables will be removed", NULL},
+        {"backfill", 0, 0, flag, &options->backfill, "Take a snapshot that is older than the last one", NULL},
+        {"cascade", 0, 0, flag, &options->cascade, "Take back the later runs that stand on it too", NULL},
+        {"keys", 0, 0, text, &options->keys, "A CSV file of members, with the keys' names as header", "FILE"},
         {"show-sql", 0, 0, flag, &options->show_sql, "Print each statement on standard error", NULL},
         {"wait", 0, 0, G_OPTION_ARG_DOUBLE, &options->wait, "Wait this long for another run to end", "SECONDS"},
-        {"run", 0, 0, G_OPTION_ARG_INT64, &options->run, "Show the bad rows of this run", "N"},
+        {"run", 0, 0, G_OPTION_ARG_INT64, &options->run, "The number of the run to show", "N"},
+        {"since", 0, 0, G_OPTION_ARG_INT64, &options->since, "Compare with the end of this run", "M"},
         {"show", 0, 0, flag, &options->show, "List the recorded changes", NULL},
         {"drop", 0, 0, flag, &options->drop, "Stop recording, and remove what was recorded", NULL},
         {"cron", 0, 0, flag, &options->cron, "Print a crontab line", NULL},
@@ -95,8 +114,8 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
 
 void options_clear(Options *options)
 {
-    char *const texts[] = {options->warehouse, options->as_of, options->output,
-                           options->files,     options->odbc,  options->fact};
+    char *const texts[] = {options->warehouse, options->as_of, options->output, options->files,
+                           options->odbc,      options->fact,  options->keys};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->settings);

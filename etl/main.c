@@ -18,7 +18,7 @@ static void print_overview(FILE *stream)
           stream);
     for (const Command *command = COMMANDS; command->name; command++) {
         g_autofree char *usage = g_strdup_printf("%s %s", command->name, command->parameters);
-        fprintf(stream, "  %-29s %s\n", usage, command->summary);
+        fprintf(stream, "  %-31s %s\n", usage, command->summary);
     }
     fputs("\n`starload COMMAND --help` lists a command's options; `starload --version` gives the version.\n"
           "Exit status: 0 done, 1 a step failed or a fault was found, 2 a wrong call or job file,\n"
@@ -55,6 +55,11 @@ static void read_options(Call *call, const Command *command, int *count, char **
         error_set(&call->error, ERROR_USAGE, "%s; see `starload %s --help`", error->message, command->name);
 }
 
+static gboolean is_negative(gint64 run)
+{
+    return run < 0 && run != NO_RUN;
+}
+
 static void check_options(Call *call)
 {
     const Options *options = &call->options;
@@ -67,8 +72,8 @@ static void check_options(Call *call)
         return;
     if (options->json && options->csv)
         error_set(&call->error, ERROR_USAGE, "--json and --csv exclude each other; give one");
-    else if (!(options->wait >= 0) || options->run < 0)
-        error_set(&call->error, ERROR_USAGE, "--wait and --run take no negative number");
+    else if (!(options->wait >= 0) || is_negative(options->run) || is_negative(options->since))
+        error_set(&call->error, ERROR_USAGE, "--wait, --run and --since take no negative number");
     else if (options->as_of && !instant_parse(options->as_of, &call->as_of))
         error_set(&call->error, ERROR_USAGE,
                   "--as-of %s is not a time; write it as 2024-02-03 or \"2024-02-03 14:30:00\"", options->as_of);
@@ -163,7 +168,7 @@ int main(int count, char **words)
         restart_for_duckdb(words);
     odbc_prepare_process();
     g_autoptr(Pool) pool = pool_new();
-    Call call = {.pool = pool, .arguments = pool_array(pool)};
+    Call call = {.pool = pool, .options = {.run = NO_RUN, .since = NO_RUN}, .arguments = pool_array(pool)};
     const ExitStatus status = perform(&call, count, words);
     g_clear_pointer(&pool, pool_free);
     g_clear_error(&call.error);

@@ -3,7 +3,9 @@
 #include "staging/adoption.h"
 #include "staging/events/handover.h"
 #include "staging/respelling.h"
+#include "staging/typing/masks.h"
 #include "staging/typing/survey.h"
+#include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
 
 static void require_dimensions(Load *load, const Step *step)
@@ -59,6 +61,8 @@ Intake *intake_open(Load *load)
     const Table *known = load->step->table->kind == TABLE_STAGE ? NULL : catalog_find(load->catalog, load->step->name);
     const Table *adopted = adoption_find(load, known);
     intake->load = load;
+    if (table_is_unloaded(known))
+        known = NULL;
     if (sql_ok(load->sql))
         load->blame = load->step->source.place;
     LOAD_PHASE(load, "starting");
@@ -69,6 +73,7 @@ Intake *intake_open(Load *load)
         load->step = adoption_fit(load, adopted);
     if (sql_ok(load->sql))
         intake->table = declare(intake, known, adopted);
+    load->masks = masks_read(load, intake->table);
     if (intake->table && !load->step->changes)
         events_forget(load, intake->table);
     return intake;

@@ -24,7 +24,7 @@ static void withdraw_changed_files(const Intake *intake)
     }
     sql_set_verbatim(sql, "changed", text_join(sql->pool, changed, ", "));
     if (changed->len > 0)
-        load->counts.deleted += rows_delete(sql, intake->table, sql_text(sql, "{file} IN ({changed})"));
+        load->counts.deleted += rows_delete(sql, load->catalog, intake->table, sql_text(sql, "{file} IN ({changed})"));
 }
 
 /* What SQL makes of the warehouse's own tables may well shrink, as a list of today's exceptions does. */
@@ -50,37 +50,41 @@ static void guard_shrinking(const Load *load, const Sql *sql, const Table *table
                  now, text_plural(now), before, allowance_text(sql->pool, load->step->max_missing));
 }
 
-static Table *empty_table(const Intake *intake, Sql *sql)
+static gint64 insert(const Load *load, const Sql *sql, Table *table)
 {
-    Load *load = intake->load;
-    Table *table = intake->awaits_shape ? catalog_find(load->catalog, load->step->name) : intake->table;
-    guard_shrinking(load, sql, table);
-    if (table->kind == TABLE_STAGE) {
-        /* A <cleanse> had the rows under the stage's own name. */
-        if (load->step->cleanses->len > 0)
-            sql_make(sql, "rows", "SELECT {columns} FROM {rows} s");
-        scratch_create(sql, table);
-        return table;
-    }
-    load->counts.deleted += rows_delete(sql, table, NULL);
-    if (intake->awaits_shape) {
-        catalog_reshape(sql, load->catalog, table, intake->table);
-        catalog_declare(sql, load->catalog, intake->table);
-    }
-    return table;
+    return rows_insert(sql, load->catalog, table, written_columns(sql->pool, table),
+                       sql_text(sql, "SELECT {columns} FROM {rows} s"));
+}
+
+static void fill_stage(Load *load, Sql *sql, Table *stage)
+{
+    /* A <cleanse> had the rows under the stage's own name. */
+    if (load->step->cleanses->len > 0)
+        sql_make(sql, "rows", "SELECT {columns} FROM {rows} s");
+    scratch_create(sql, stage);
+    load->counts.inserted += insert(load, sql, stage);
+    sql_analyze(sql, stage);
 }
 
 static void fill(const Intake *intake, const Landed *landed)
 {
     Load *load = landed->load;
     Sql *sql = sql_about(load->sql, landed->table);
+    Table *table = intake->awaits_shape ? catalog_find(load->catalog, load->step->name) : intake->table;
     sql_set_verbatim(sql, "rows", adoption_convert(load, landed->table, landed->rows));
     LOAD_PHASE(load, "writing");
-    Table *table = load->step->mode == MODE_APPEND ? intake->table : empty_table(intake, sql);
-    load->counts.inserted += rows_insert(sql, load->catalog, table, written_columns(sql->pool, table),
-                                         sql_text(sql, "SELECT {columns} FROM {rows} s"));
+    if (load->step->mode != MODE_APPEND)
+        guard_shrinking(load, sql, table);
+    if (intake->awaits_shape) {
+        load->counts.deleted += catalog_reshape(sql, load->catalog, table, intake->table);
+        catalog_declare(sql, load->catalog, intake->table);
+    }
     if (table->kind == TABLE_STAGE)
-        sql_analyze(sql, table);
+        fill_stage(load, sql, table);
+    else if (load->step->mode == MODE_APPEND || intake->awaits_shape)
+        load->counts.inserted += insert(load, sql, table);
+    else
+        counts_add(&load->counts, rows_replace(sql, load->catalog, table, sql_text(sql, "{rows}")));
 }
 
 /* Rows that another mode has loaded are in no ledger, so their files would be appended again. */
@@ -99,7 +103,8 @@ static void check_switch_to_append(const Load *load)
 void plain_table_load(Load *load)
 {
     const Mode mode = load->step->mode;
-    const gboolean exists = catalog_exists(load->catalog, load->step->name);
+    const gboolean exists = catalog_exists(load->catalog, load->step->name) &&
+                            !table_is_unloaded(catalog_find(load->catalog, load->step->name));
     if (exists && mode == MODE_CREATE)
         sql_fail(load->sql,
                  "the table exists already; use mode=\"create-if-missing\" to leave it, or mode=\"replace\"");

@@ -33,12 +33,17 @@ static Table *blanks_table(const Landed *landed)
 }
 
 /* A blank that this snapshot's time has filled still counts, in case this is a correction. */
-static Sql *blanks_scope(const Landed *landed)
+static Sql *blanks_scope_at(const Load *load, const Table *dimension, Instant now)
 {
-    Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
-    sql_set_table(sql, "blanks", blanks_table(landed));
+    Sql *sql = dimension_scope(load->sql, dimension, now);
+    sql_set_table(sql, "blanks", side_table(sql->pool, load->catalog, dimension, SIDE_BLANKS));
     sql_set(sql, "blank_keys", "SELECT starload_key FROM {blanks} WHERE coalesce(starload_filled, {now}) = {now}");
     return sql;
+}
+
+static Sql *blanks_scope(const Landed *landed)
+{
+    return blanks_scope_at(landed->load, landed->table, landed->as_of);
 }
 
 const char *fill_flags(const Landed *landed)
@@ -48,19 +53,25 @@ const char *fill_flags(const Landed *landed)
     return sql_text(sql, "{flags|, s.@|}");
 }
 
+const char *fill_is_blank(const Load *load, const Table *dimension, const Column *column, Instant now, const char *key)
+{
+    Sql *sql = blanks_scope_at(load, dimension, now);
+    sql_set_verbatim(sql, "key", key);
+    sql_set_integer(sql, "position", table_position(dimension, column));
+    return sql_text(sql, column->was_absent && side_exists(load->catalog, dimension, SIDE_BLANKS)
+                             ? "coalesce({key} IN ({blank_keys} AND starload_column = {position}), {false})"
+                             : "1 = 0");
+}
+
 gboolean fill_describe(const Landed *landed, Sql *outer, const Column *column, const char *key)
 {
-    Sql *sql = blanks_scope(landed);
+    const Sql *sql = landed->load->sql;
     const gboolean may_be_blank = can_be_blank(landed, column) && has_blanks(landed);
-    sql_set_verbatim(sql, "key", key);
-    sql_set_integer(sql, "position", table_position(landed->table, column));
     sql_set_verbatim(outer, "is_told",
                      sql_text_for(sql, gaps_include(landed, column) ? "s.@" : "1 = 1",
                                   told_flag(sql->pool, landed->table, column), NULL));
     sql_set_verbatim(outer, "is_blank",
-                     sql_text(sql, may_be_blank
-                                       ? "coalesce({key} IN ({blank_keys} AND starload_column = {position}), {false})"
-                                       : "1 = 0"));
+                     may_be_blank ? fill_is_blank(landed->load, landed->table, column, landed->as_of, key) : "1 = 0");
     return may_be_blank || gaps_include(landed, column);
 }
 
@@ -91,7 +102,7 @@ void fill_begin(const Landed *landed)
     Sql *sql = blanks_scope(landed);
     sql_set_verbatim(sql, "is_late", dimension_is_late(sql, landed->table));
     if (has_blanks(landed))
-        rows_delete(sql, blanks_table(landed), sql_text(sql, "starload_filled <> {now}"));
+        rows_delete(sql, landed->load->catalog, blanks_table(landed), sql_text(sql, "starload_filled <> {now}"));
     FOR_EACH (Column, column, landed->table->columns)
         if (is_lacking(landed, column))
             blanks_list(sql, landed->load->catalog, landed->table, column, "{table} d WHERE {is_late}");

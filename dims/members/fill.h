@@ -13,6 +13,8 @@ const char *fill_flags(const Landed *landed);
 /* Sets {is_told}, whether the row `s` tells the column, and {is_blank}, whether the stored row with the surrogate key
  * `key` is blank in it. FALSE if that is so of every `s` and of no stored row. */
 gboolean fill_describe(const Landed *landed, Sql *sql, const Column *column, const char *key);
+/* That second condition alone, for a snapshot of the time `now`. */
+const char *fill_is_blank(const Load *load, const Table *dimension, const Column *column, Instant now, const char *key);
 /* The condition that the row `d` has no blank for this snapshot to fill. */
 const char *fill_is_complete(const Landed *landed);
 

@@ -14,7 +14,7 @@ static Sql *late_scope(const Load *load, const Table *dimension, const char *sur
 void late_list(const Load *load, const Table *dimension, const char *surrogates, Instant completed_at)
 {
     const Sql *sql = late_scope(load, dimension, surrogates, completed_at);
-    rows_merge(sql, load->catalog, state_table(sql->pool, STATE_LATE),
+    rows_merge(sql, load->catalog, state_of(sql->pool, dimension, STATE_LATE),
                sql_text(sql, "(WITH s (surrogate) AS ({surrogates})\n"
                              "  SELECT {id} AS table_id, surrogate, {now} AS completed_at FROM s)"),
                NULL);
@@ -23,14 +23,14 @@ void late_list(const Load *load, const Table *dimension, const char *surrogates,
 void late_complete(const Load *load, const Table *dimension, const char *surrogates, Instant now)
 {
     const Sql *sql = late_scope(load, dimension, surrogates, now);
-    rows_update(sql, load->catalog, state_table(sql->pool, STATE_LATE), sql_text(sql, "completed_at = {now}"),
+    rows_update(sql, load->catalog, state_of(sql->pool, dimension, STATE_LATE), sql_text(sql, "completed_at = {now}"),
                 sql_text(sql, "table_id = {id} AND surrogate IN ({surrogates})"));
 }
 
 void late_expire(const Load *load, const Table *dimension, Instant now)
 {
     const Sql *sql = late_scope(load, dimension, NULL, now);
-    rows_delete(sql, state_table(sql->pool, STATE_LATE),
+    rows_delete(sql, load->catalog, state_of(sql->pool, dimension, STATE_LATE),
                 sql_text(sql, "table_id = {id} AND completed_at IS NOT NULL AND completed_at {differs} {now}"));
 }
 

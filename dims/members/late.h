@@ -1,5 +1,5 @@
-/* The list of late members that their own rows do not flag: those of type 1, and those that the latest snapshot has
- * completed, in case it is corrected. `surrogates` is a query of one column. */
+/* The list of late members that their own rows do not flag: those of type 1, with the ones that the latest snapshot
+ * has completed, in case it is corrected. `surrogates` is a query of one column. */
 #ifndef DIMS_MEMBERS_LATE_H
 #define DIMS_MEMBERS_LATE_H
 

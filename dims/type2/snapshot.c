@@ -1,5 +1,5 @@
-/* Type 2 from a snapshot: works out the history that each differing member should have.
- * A correction first takes back the versions that began at its instant, and is then an ordinary snapshot. */
+/* Type 2 from a snapshot: works out the history that each differing member should have. One that is not later
+ * than the last only finds those members, and leaves them to revision.c. */
 #include "dims/members/fill.h"
 #include "dims/members/lookups.h"
 #include "dims/type2/type2.h"
@@ -76,8 +76,10 @@ static void share_values(const Landed *landed, Sql *sql)
                  "FROM {earlier} o WINDOW member AS (PARTITION BY {keys} ORDER BY starload_start)");
 }
 
-static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing)
+/* `is_compared` picks the row `d` that a member's row in the source is compared with. */
+static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing, const char *is_compared)
 {
+    sql_set(sql, "is_compared", is_compared);
     sql_set_verbatim(sql, "flags", fill_flags(landed));
     sql_set_list(sql, "gaps", landed->gaps);
     sql_set_verbatim(sql, "missing", missing);
@@ -85,11 +87,11 @@ static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing)
             missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}{gaps|, {false}|}, {false} FROM {missing}" : "");
     return sql_make(sql, "touched",
                     "SELECT {keys|s.@}{values|, s.@|}{flags}, {true} AS starload_present\n"
-                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND d.{end} {open}\n"
+                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND {is_compared}\n"
                     "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|#| OR }{gone}");
 }
 
-/* starload_old is the row that a version goes on in, unless a correction has to pair them anew. */
+/* starload_old is the row that a version goes on in. */
 static void work_out_histories(Sql *sql)
 {
     sql_make(sql, "last_starts",
@@ -110,18 +112,17 @@ static void work_out_histories(Sql *sql)
              "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
 }
 
-void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
+static void follow_on(Landed *landed, OnMoved on_moved)
 {
     Load *load = landed->load;
     Table *dimension = landed->table;
-    if (!is_correction)
-        sift_by_join(landed);
+    sift_by_join(landed);
     const char *missing = landed_missing(landed, dimension_is_standing(load->sql, dimension, landed->as_of));
     if (landed->sifting.successors)
         versions_follow(landed, g_steal_pointer(&missing), on_moved);
     const char *rows = lookups_resolve(load, dimension, landed->rows, fill_flags(landed));
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
-    Rewrite rewrite = {load, dimension, landed->as_of, on_moved, .since = is_correction ? NO_INSTANT : landed->as_of};
+    Rewrite rewrite = {load, dimension, landed->as_of, on_moved, .since = landed->as_of};
     sql_set_verbatim(sql, "rows", rows);
     if (table_is_new(dimension)) {
         rewrite.is_in_key_order = landed->is_ascending && rows == landed->presence.landed;
@@ -130,18 +131,57 @@ void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved)
             "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"
             "  FROM {rows} s)");
     } else {
-        list_columns(landed, sql, is_correction);
-        if (find_touched(landed, sql, missing) == 0)
+        list_columns(landed, sql, FALSE);
+        if (find_touched(landed, sql, missing, "d.{end} {open}") == 0)
             return;
         rewrite.old = versions_gather(load, dimension, sql_text(sql, "{touched}"));
         sql_set_verbatim(sql, "old", rewrite.old);
-        sql_set_verbatim(sql, "earlier",
-                         is_correction ? corrections_take_back(landed, rewrite.old)
-                                       : sql_text(sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
+        sql_set(sql, "earlier", "(SELECT * FROM {old} WHERE NOT starload_late)");
         share_values(landed, sql);
         work_out_histories(sql);
         rewrite.wanted = sql_text(sql, "{wanted}");
-        corrections_prepare(landed, &rewrite);
+        overwritten_keep(landed, &rewrite);
+        sightings_list(load, dimension,
+                       sql_text(sql, "SELECT {keys}, {now} AS starload_at FROM {old} WHERE starload_late"));
     }
     versions_write(&rewrite);
+}
+
+void type2_snapshot(Landed *landed, OnMoved on_moved)
+{
+    follow_on(landed, on_moved);
+    snapshots_add(landed->load, landed->table, landed->as_of, landed->table->progress.key_before);
+}
+
+/* Sets {is_valid}: that the row `d` is a version which the snapshot's time falls in. */
+static void find_valid(const Landed *landed, Sql *sql)
+{
+    sql_set_verbatim(sql, "dated", sightings_date(landed->load, landed->table, sql_text(sql, "{table}")));
+    sql_make(sql, "valid",
+             "SELECT {surrogate} FROM {dated} d\n"
+             "WHERE NOT {late} AND starload_start <= {now} AND ({end} {open} OR {end} > {now})");
+    sql_set(sql, "is_valid", "d.{surrogate} IN (SELECT v.{surrogate} FROM {valid} v)");
+}
+
+void type2_revise(Landed *landed, OnMoved on_moved)
+{
+    Load *load = landed->load;
+    Table *dimension = landed->table;
+    const gboolean is_latest = landed->as_of == dimension->progress.snapshot_at;
+    const gint64 revision = dimension->progress.revision;
+    Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
+    revision_check(load, dimension, landed->as_of);
+    if (is_latest)
+        sql_set_verbatim(sql, "is_valid", dimension_is_standing(sql, dimension, landed->as_of));
+    else
+        find_valid(landed, sql);
+    const char *missing = landed_missing(landed, sql_text(sql, "{is_valid}"));
+    sql_set_verbatim(sql, "rows", lookups_resolve(load, dimension, landed->rows, fill_flags(landed)));
+    list_columns(landed, sql, TRUE);
+    if (find_touched(landed, sql, missing, is_latest ? "d.{end} {open}" : "{is_valid}") > 0)
+        revision_apply(&(Revision){load, dimension, landed->as_of, on_moved, landed, sql_text(sql, "{touched}")});
+    if (!snapshots_include(load, dimension, landed->as_of))
+        snapshots_add(load, dimension, landed->as_of, dimension->progress.high_key);
+    else if (dimension->progress.revision > revision)
+        snapshots_note_correction(load, dimension, landed->as_of);
 }

@@ -6,7 +6,13 @@
 #include "staging/events/replay.h"
 #include "staging/landing/landed.h"
 
-void type2_snapshot(Landed *landed, gboolean is_correction, OnMoved on_moved);
+/* A snapshot that is later than the last. */
+void type2_snapshot(Landed *landed, OnMoved on_moved);
+/* One that is not: it corrects the one of its time, or goes in between. */
+void type2_revise(Landed *landed, OnMoved on_moved);
+/* The first fails if the second cannot be done, and writes nothing. */
+void type2_check_retraction(const Load *load, const Table *dimension, Instant time);
+void type2_retract(Load *load, Table *dimension, Instant time, OnMoved on_moved);
 void type2_feed(Load *load, Table *dimension, const Replay *replay, OnMoved on_moved);
 
 /* Whether a shortcut may list successors: in a snapshot that is no correction, a member that differs in versioned

@@ -3,6 +3,7 @@
 #define DIMS_TYPE2_VERSIONS_H
 
 #include "dims/members/members.h"
+#include "staging/events/replay.h"
 #include "staging/landing/landed.h"
 
 typedef struct {
@@ -34,11 +35,48 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
 /* Does for landed rows what the sieve does as they are read, where one full join is quicker than two outer ones. */
 void sift_by_join(Landed *landed);
 
-/* ---- corrections.c */
+/* ---- rebuild.c */
 
-/* A relation like `old`, of the versions as they were before any snapshot at this instant. */
-const char *corrections_take_back(const Landed *landed, const char *old);
-/* Keeps what a correction would need, and the table will no longer show once it is rewritten. */
-void corrections_prepare(const Landed *landed, const Rewrite *rewrite);
+/* Works out what is wanted. `told` is the dimension as the events have it. `on_moved` is left to the caller. */
+Rewrite members_rebuild(Load *load, Table *dimension, const Table *told, const Replay *replay);
+
+/* ---- revision.c */
+
+/* What a snapshot that is not later than the last one now says. */
+typedef struct {
+    Load *load;
+    Table *dimension;
+    Instant time;
+    OnMoved on_moved;
+    const Landed *landed; /* NULL if it is retracted */
+    /* A relation of the members that this may change: their keys and, of a landed snapshot, its values, fill_flags()
+     * and starload_present. */
+    const char *touched;
+} Revision;
+
+/* Fails if too little is known of that time. */
+void revision_check(const Load *load, const Table *dimension, Instant time);
+void revision_apply(const Revision *revision);
+
+/* ---- overwritten.c */
+
+/* To be called before the latest snapshot is written. */
+void overwritten_keep(const Landed *landed, const Rewrite *rewrite);
+/* The side table, if it has what the snapshot of this time has overwritten; else NULL. */
+const Table *overwritten_at(const Load *load, const Table *dimension, Instant time);
+
+/* ---- sightings.c */
+
+gboolean snapshots_include(const Load *load, const Table *dimension, Instant time);
+/* NO_INSTANT if there is none. */
+Instant snapshots_after(const Load *load, const Table *dimension, Instant time);
+/* The members that have got their first surrogate key since `key_before` were first held by this one. */
+void snapshots_add(const Load *load, const Table *dimension, Instant time, gint64 key_before);
+void snapshots_note_correction(const Load *load, const Table *dimension, Instant time);
+void snapshots_remove(const Load *load, Table *dimension, Instant time);
+/* A relation of the dimension's rows with starload_start too: the start as it would be without first-start. */
+const char *sightings_date(const Load *load, const Table *dimension, const char *versions);
+/* `members` is a query of keys and starload_at, the first snapshot to hold each, or NULL if none does. */
+void sightings_list(const Load *load, const Table *dimension, const char *members);
 
 #endif

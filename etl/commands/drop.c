@@ -69,20 +69,6 @@ static void check_names(Call *call, const Catalog *catalog)
             job_step(call->job, name, &call->error);
 }
 
-static void drop_tables(Run *run, const char **outcomes)
-{
-    Call *call = run->call;
-    Dropping dropping = {
-        {state_scope(call->pool, run->warehouse, &call->error),
-         run_add_outcome(run, pool_printf(call->pool, "drop %s", text_join(call->pool, call->arguments, ", "))), NULL,
-         FALSE, perform},
-        call,
-        outcomes};
-    run_commit(run, &dropping.work);
-    if (call->error)
-        run_log_failure(run, &dropping.work, call->error->message);
-}
-
 void command_drop(Call *call)
 {
     Run run;
@@ -93,8 +79,8 @@ void command_drop(Call *call)
                   text_join(call->pool, call->arguments, ", "));
     if (run_open(&run, call))
         check_names(call, run.catalog);
-    if (run_start(&run, RUN_DROP))
-        drop_tables(&run, outcomes);
+    run_alone(&run, RUN_DROP, pool_printf(call->pool, "drop %s", text_join(call->pool, call->arguments, ", ")),
+              &(Dropping){{.perform = perform}, call, outcomes}.work);
     run_close(&run, call->error ? STATUS_FAILED : STATUS_OK);
     if (call->error || (call->options.quiet && !call->options.json))
         return;

@@ -1,15 +1,9 @@
-/* `query`, `status` and `rejects`. */
+/* `status` and `rejects`. */
 #include "etl/commands/commands.h"
 #include "etl/run/run.h"
+#include "warehouse/past/travel.h"
 
 enum { RUNS_SHOWN = 10 };
-
-void command_query(Call *call)
-{
-    Visit visit;
-    if (call_visit(call, ACCESS_READ, &visit))
-        call_print_query(call, &visit, sql_bare(call->pool, call->arguments->pdata[0]));
-}
 
 /* Scripts may read the columns by position, so counts that later formats have added come last. */
 static gboolean comes_last(const Call *call, size_t kind)
@@ -35,10 +29,21 @@ static GPtrArray *status_columns(const Call *call)
     names = array_concat(
         call->pool, names,
         text_split(call->pool, call->form == FORM_TABLE ? "seconds, watermark" : "seconds, watermark, message"));
+    if (call->form != FORM_TABLE)
+        g_ptr_array_extend(last, text_split(call->pool, "kind, undone_by, kept_from"), NULL, NULL);
     return array_concat(call->pool, names, last);
 }
 
-static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *record, const Outcome *outcome)
+const char *kept_from(const Visit *visit, const char *name)
+{
+    const Table *table = catalog_find(visit->catalog, name);
+    return table && !table->adopted
+               ? pool_printf(visit->sql->pool, "%" G_GINT64_FORMAT, past_oldest(visit->sql, visit->catalog, table) + 1)
+               : NULL;
+}
+
+static void add_status_row(const Call *call, const Visit *visit, Sheet *sheet, const RunRecord *record,
+                           const Outcome *outcome)
 {
     const char *nothing = call->form == FORM_TABLE ? "" : NULL;
     const char *head[] = {pool_printf(call->pool, "%" G_GINT64_FORMAT, record->run),
@@ -55,10 +60,47 @@ static void add_status_row(const Call *call, Sheet *sheet, const RunRecord *reco
     array_add(row, outcome && outcome->watermark ? outcome->watermark : nothing);
     array_add(row, outcome ? outcome->message : NULL);
     add_counts(call, row, outcome, TRUE);
+    array_add(row, RUN_KIND_NAMES[record->kind]);
+    array_add(row, record->undone_by ? pool_printf(call->pool, "%" G_GINT64_FORMAT, record->undone_by) : NULL);
+    array_add(row, outcome ? kept_from(visit, outcome->step) : NULL);
     Colour *colours = POOL_NEW(call->pool, Colour, row->len);
     colours[G_N_ELEMENTS(head) - 1] = status_colour(record->status);
     colours[G_N_ELEMENTS(head) + 1] = outcome ? status_colour(outcome->status) : COLOUR_NONE;
     sheet_add_strings(sheet, (const char *const *)row->pdata, colours);
+}
+
+static void print_repairs(const GPtrArray *records)
+{
+    const char *gap = "\n";
+    FOR_EACH (const RunRecord, record, records) {
+        if (record->undone_by)
+            console_print("%sRun %" G_GINT64_FORMAT " was undone by run %" G_GINT64_FORMAT ".", gap, record->run,
+                          record->undone_by);
+        else if (record->kind != RUN_LOAD)
+            console_print("%sRun %" G_GINT64_FORMAT " was `starload %s%s`.", gap, record->run,
+                          record->kind == RUN_RETRACT ? "dim " : "", RUN_KIND_NAMES[record->kind]);
+        gap = record->undone_by || record->kind != RUN_LOAD ? "" : gap;
+    }
+}
+
+static void print_pasts(const Call *call, const Visit *visit)
+{
+    Sheet *sheet = NULL;
+    FOR_EACH (const Step, step, call->job->steps) {
+        const char *from = kept_from(visit, step->name);
+        if (from && !sheet) {
+            console_print("%s", "");
+            sheet = sheet_new(call->pool, FORM_TABLE, text_split(call->pool, "table, keep, changes kept from run"));
+        }
+        if (from)
+            sheet_add_strings(
+                sheet,
+                (const char *const[]){
+                    step->name, keep_text(call->pool, table_keep(catalog_find(visit->catalog, step->name))), from},
+                NULL);
+    }
+    if (sheet)
+        sheet_end(sheet);
 }
 
 void command_status(Call *call)
@@ -76,15 +118,18 @@ void command_status(Call *call)
     Sheet *sheet = sheet_new(call->pool, call->form, status_columns(call));
     FOR_EACH (const RunRecord, record, records) {
         if (record->outcomes->len == 0)
-            add_status_row(call, sheet, record, NULL);
+            add_status_row(call, &visit, sheet, record, NULL);
         FOR_EACH (const Outcome, outcome, record->outcomes)
-            add_status_row(call, sheet, record, outcome);
+            add_status_row(call, &visit, sheet, record, outcome);
     }
     sheet_end(sheet);
-    if (call->form == FORM_TABLE)
-        FOR_EACH (const Outcome, outcome, ((const RunRecord *)records->pdata[0])->outcomes)
-            if (outcome->status == STATUS_FAILED && outcome->message)
-                console_print("\n%s", outcome->message);
+    if (call->form != FORM_TABLE)
+        return;
+    print_repairs(records);
+    print_pasts(call, &visit);
+    FOR_EACH (const Outcome, outcome, ((const RunRecord *)records->pdata[0])->outcomes)
+        if (outcome->status == STATUS_FAILED && outcome->message)
+            console_print("\n%s", outcome->message);
 }
 
 const char *rejects_query(const Sql *outer, const GPtrArray *steps, gint64 run)
@@ -110,7 +155,7 @@ void command_rejects(Call *call)
     }
     Visit visit;
     if (!call->error && call_visit_log(call, &visit))
-        call_print_query(call, &visit, rejects_query(visit.sql, steps, call->options.run));
+        call_print_query(call, &visit, rejects_query(visit.sql, steps, MAX(call->options.run, 0)));
     else if (!call->error)
         sheet_end(sheet_new(call->pool, call->form, text_split(call->pool, "run, step, place, cause, content")));
 }

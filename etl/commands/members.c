@@ -1,19 +1,30 @@
 /* `dim show`, `dim history` and `dim late`. */
 #include "dims/listing.h"
 #include "etl/commands/commands.h"
+#include "etl/commands/keys.h"
 
-/* NULL on an error. */
-static const Table *visit_dimension(Call *call, Visit *visit)
+const Step *call_dimension_step(Call *call)
 {
     const Step *step = job_step(call->job, call->arguments->pdata[0], &call->error);
     if (step && !table_is_dimension(step->table))
         error_set(&call->error, ERROR_USAGE, "%s is not a dimension; see its rows with `starload query`", step->name);
-    if (!step || call->error || !call_visit(call, ACCESS_READ, visit))
-        return NULL;
-    const Table *table = catalog_find(visit->catalog, step->name);
-    if (!table || !table_is_dimension(table))
+    return call->error ? NULL : step;
+}
+
+Table *call_dimension(Call *call, const Catalog *catalog)
+{
+    const Step *step = call_dimension_step(call);
+    Table *table = step ? catalog_find(catalog, step->name) : NULL;
+    if (step && (!table || !table_is_dimension(table)))
         error_set(&call->error, ERROR_FAILED, "%s has not been loaded yet; run `starload dim load` first", step->name);
     return call->error ? NULL : table;
+}
+
+/* NULL on an error. */
+static const Table *visit_dimension(Call *call, Visit *visit)
+{
+    return call_dimension_step(call) && call_visit(call, ACCESS_READ, visit) ? call_dimension(call, visit->catalog)
+                                                                             : NULL;
 }
 
 void command_dim_show(Call *call)
@@ -33,33 +44,6 @@ void command_dim_late(Call *call)
     const Table *dimension = visit_dimension(call, &visit);
     if (dimension)
         call_print_query(call, &visit, late_members_query(visit.sql, visit.catalog, dimension));
-}
-
-/* The literals of the business key on the command line. */
-static GPtrArray *read_key(Call *call, const Sql *sql, const Table *dimension)
-{
-    const GPtrArray *keys = table_columns(call->pool, dimension, ROLE_KEY);
-    GPtrArray *literals = pool_array(call->pool);
-    if (call->arguments->len != keys->len + 1)
-        error_set(&call->error, ERROR_USAGE, "give one value for each key of %s: %s", dimension->name,
-                  text_join(call->pool, column_names(call->pool, keys), ", "));
-    for (guint i = 0; i < keys->len && !call->error; i++) {
-        const Column *key = keys->pdata[i];
-        const Spelling spelling = {.type = key->type};
-        const char *typed = call->arguments->pdata[i + 1], *in_form = text_form_of(call->pool, key->form, typed);
-        const Slice given = slice_of(in_form ? in_form : typed);
-        ValueSpace space, spelled;
-        Value value;
-        const ReadResult result = value_read(&spelling, given, &space, &value);
-        if (result >= READ_MALFORMED) {
-            error_set(&call->error, ERROR_USAGE, "%s: %s", key->name,
-                      value_explain(call->pool, &spelling, given, result));
-            break;
-        }
-        const Slice text = value_text(&value, &spelled);
-        array_add(literals, sql_literal(sql, key->type, pool_take(call->pool, g_strndup(text.text, text.length))));
-    }
-    return literals;
 }
 
 static void add_version(Pool *pool, Sheet *sheet, const GPtrArray *columns, SqlRow *before, SqlRow *version)
@@ -82,7 +66,7 @@ void command_dim_history(Call *call)
 {
     Visit visit;
     const Table *dimension = visit_dimension(call, &visit);
-    const GPtrArray *key = dimension ? read_key(call, visit.sql, dimension) : NULL;
+    const GPtrArray *key = dimension ? keys_of_arguments(call, dimension)->pdata[0] : NULL;
     if (!key || call->error)
         return;
     sql_set_verbatim(visit.sql, "history", history_query(visit.sql, dimension, key));

@@ -34,7 +34,7 @@ GPtrArray *verify_job(const Job *job, const Visit *visit)
         if (!table)
             continue;
         if (table_is_dimension(table))
-            dimension_verify(visit->sql, table, findings);
+            dimension_verify(visit->sql, visit->catalog, table, findings);
         if (table->kind != TABLE_AGGREGATE)
             fact_verify(visit->sql, visit->catalog, table, findings);
         else if (step->summaries)

@@ -43,11 +43,9 @@ static void add_outcome(const Page *page, const Outcome *outcome)
 
 static void add_last_run(const Page *page, int faults)
 {
-    static const char *const verdicts[] = {[STATUS_OK] = "succeeded",
-                                           [STATUS_FAILED] = "failed",
-                                           [STATUS_SKIPPED] = "was skipped",
-                                           [STATUS_RUNNING] = "is still running",
-                                           [STATUS_KILLED] = "was killed"};
+    static const char *const verdicts[] = {[STATUS_OK] = "succeeded",        [STATUS_FAILED] = "failed",
+                                           [STATUS_SKIPPED] = "was skipped", [STATUS_RUNNING] = "is still running",
+                                           [STATUS_KILLED] = "was killed",   [STATUS_UNDONE] = "was undone"};
     if (page->runs->len == 0) {
         page_add(page, "<section class=\"verdict\"><h2>This job has not run yet</h2></section>\n");
         return;
@@ -100,6 +98,28 @@ static void add_dimensions(const Page *page)
     }
     if (has_any)
         page_close_table(page);
+}
+
+static void add_past(const Page *page)
+{
+    page_add(page, "<h2>The past</h2>\n");
+    FOR_EACH (const RunRecord, run, page->runs)
+        if (run->undone_by)
+            page_add(page,
+                     "<p class=\"status undone\">Run %" G_GINT64_FORMAT " was undone by run %" G_GINT64_FORMAT
+                     ".</p>\n",
+                     run->run, run->undone_by);
+    page_open_table(page, "Table, Keep, #Changes kept from run");
+    FOR_EACH (const Step, step, page->job->steps) {
+        const char *from = kept_from(page->visit, step->name);
+        if (!from)
+            continue;
+        page_add(page, "<tr><td>");
+        page_add_link(page, step->name);
+        page_add(page, "</td><td>%s</td><td class=\"number\">%s</td></tr>\n",
+                 keep_text(page->pool, table_keep(page_loaded_table(page, step))), from);
+    }
+    page_close_table(page);
 }
 
 static const char *beginning(const Page *page, const char *content)
@@ -174,6 +194,7 @@ static void write_page(const Page *page)
         add_dimensions(page);
         add_rejects(page);
         add_findings(page, findings, faults);
+        add_past(page);
     }
     page_add_columns(page);
     page_add(page, "<footer class=\"quiet\">Written by starload %s at %.19s UTC.</footer>\n</body>\n</html>\n",

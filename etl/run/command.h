@@ -9,12 +9,14 @@
 
 typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE, EXIT_LOCKED } ExitStatus;
 
+enum { NO_RUN = G_MININT32 };
+
 typedef struct {
     char **settings;
-    char *warehouse, *as_of, *output, *files, *odbc, *fact;
-    gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd;
+    char *warehouse, *as_of, *output, *files, *odbc, *fact, *keys;
+    gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd, backfill, cascade;
     double wait;
-    gint64 run;
+    gint64 run, since; /* or NO_RUN */
 } Options;
 
 typedef struct {

@@ -2,6 +2,8 @@
 #include "etl/run/run.h"
 #include "warehouse/writes/schema.h"
 
+#include <math.h>
+
 static void run_disconnect(Run *run)
 {
     g_clear_pointer(&run->warehouse, warehouse_close);
@@ -22,9 +24,11 @@ static gboolean run_connect(Run *run, GError **error)
     return !*error;
 }
 
-static int place_of(const Run *run)
+static int place_of(const Run *run, const Work *work)
 {
-    return (int)run->outcomes->len;
+    guint index = 0;
+    g_ptr_array_find(run->outcomes, work->outcome, &index);
+    return (int)index + 1;
 }
 
 static void roll_back(Run *run)
@@ -35,11 +39,12 @@ static void roll_back(Run *run)
 }
 
 /* A commit whose answer was lost may have been made all the same. */
-static gboolean was_committed(Run *run, Pool *pool, GError **error)
+static gboolean was_committed(Run *run, const Work *work, GError **error)
 {
     if (!run->is_in_doubt || !run_connect(run, error))
         return FALSE;
-    const gboolean is_logged = runlog_has_step(state_scope(pool, run->warehouse, error), run->number, place_of(run));
+    const gboolean is_logged =
+        runlog_has_step(state_scope(work->sql->pool, run->warehouse, error), run->number, place_of(run, work));
     run->is_in_doubt = *error != NULL;
     if (*error)
         roll_back(run);
@@ -91,7 +96,8 @@ static gboolean commit_with_log(const Run *run, const Sql *sql, const Work *work
     if (!run->call->options.dry_run && (!work->is_put_off || work->outcome->status == STATUS_FAILED)) {
         if (work->rejects)
             rejects_save(sql, work->rejects);
-        runlog_step(sql, run->number, place_of(run), work->outcome);
+        for (int place = place_of(run, work); place <= (int)run->outcomes->len; place++)
+            runlog_step(sql, run->number, place, run->outcomes->pdata[place - 1]);
     }
     if (!sql_ok(sql))
         return FALSE;
@@ -102,10 +108,11 @@ static gboolean commit_with_log(const Run *run, const Sql *sql, const Work *work
 static void attempt(Run *run, Work *work)
 {
     Sql *sql = work->sql;
-    if (was_committed(run, sql->pool, sql->error) || *sql->error || !run_connect(run, sql->error))
+    if (was_committed(run, work, sql->error) || *sql->error || !run_connect(run, sql->error))
         return;
     sql->warehouse = run->warehouse;
     run->has_failed_commit = FALSE;
+    run->catalog->place = place_of(run, work);
     if (warehouse_begin(run->warehouse, sql->error))
         work->perform(work, run->catalog);
     catalog_save(sql, run->catalog);
@@ -115,7 +122,7 @@ static void attempt(Run *run, Work *work)
     roll_back(run);
     g_autoptr(GError) unanswered = NULL;
     run->has_failed_commit = run->is_in_doubt = reached_commit && !run->call->options.dry_run;
-    if (was_committed(run, sql->pool, &unanswered))
+    if (was_committed(run, work, &unanswered))
         g_clear_error(sql->error);
 }
 
@@ -123,6 +130,11 @@ void run_commit(Run *run, Work *work)
 {
     attempt(run, work);
     keep_catalog(run);
+}
+
+double work_seconds(const Work *work)
+{
+    return round((double)(g_get_monotonic_time() - work->began) / G_TIME_SPAN_MILLISECOND) / 1000;
 }
 
 void run_log_failure(Run *run, const Work *work, const char *message)

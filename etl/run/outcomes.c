@@ -31,6 +31,12 @@ static void print_as_json(const Run *run, Status status)
         json_write_text(writer, "dry_run");
         yajl_gen_bool(writer, TRUE);
     }
+    if (run->undone && status == STATUS_OK) {
+        json_put_array(writer, "undone");
+        FOR_EACH (const RunRecord, record, run->undone)
+            yajl_gen_integer(writer, record->run);
+        yajl_gen_array_close(writer);
+    }
     put_message(call->pool, writer, call->error ? call->error->message : NULL);
     json_put_array(writer, "steps");
     FOR_EACH (const Outcome, outcome, run->outcomes) {
@@ -67,7 +73,11 @@ static void print_as_table(const Run *run, Status status)
         sheet_add_strings(sheet, row, (const Colour[WIDTH]){COLOUR_NONE, status_colour(outcome->status)});
     }
     sheet_end(sheet);
-    if (run->call->options.dry_run)
+    if (run->undone && run->call->options.dry_run)
+        console_print("Dry run: this would take back %s. Nothing was published.", runlog_name_runs(pool, run->undone));
+    else if (run->undone)
+        console_print("Run %" G_GINT64_FORMAT " has taken back %s.", run->number, runlog_name_runs(pool, run->undone));
+    else if (run->call->options.dry_run)
         console_print("Dry run as of %s UTC: %s. Nothing was published.", instant_text(pool, run->call->as_of),
                       STATUS_NAMES[status]);
     else

@@ -12,9 +12,10 @@ typedef struct {
     GPtrArray *outcomes;  /* the last is that of the present part */
     gboolean is_in_doubt; /* whether the present part's commit was made */
     gboolean has_failed_commit, has_started, is_interrupted;
-    Warehouse *warehouse; /* NULL once the connection is lost */
-    Pool *memory;         /* of the catalog */
-    Catalog *catalog;     /* NULL after a rollback */
+    Warehouse *warehouse;    /* NULL once the connection is lost */
+    Pool *memory;            /* of the catalog */
+    Catalog *catalog;        /* NULL after a rollback */
+    const GPtrArray *undone; /* the RunRecords that an undo takes back; else NULL */
 } Run;
 
 /* What one commit does. Each kind of work is a struct that starts with this one. */
@@ -24,8 +25,10 @@ struct Work {
     Outcome *outcome;
     Rejects *rejects;    /* may be NULL */
     gboolean is_put_off; /* set by `perform` if it has done nothing, so that nothing is logged */
-    /* Writes, and fills in the outcome. */
+    /* Writes, and fills in the outcome. Any that it adds to the run are committed with it. */
     void (*perform)(Work *work, Catalog *catalog);
+    gint64 began; /* by the monotonic clock */
+    int reported; /* tables, by run_report_table() */
 };
 
 /* ---- commit.c */
@@ -39,12 +42,30 @@ gboolean run_start(Run *run, RunKind kind);
 Outcome *run_add_outcome(Run *run, const char *name);
 /* Performs the work, and commits it with its entry in the log; or else rolls it back. It may be tried again. */
 void run_commit(Run *run, Work *work);
+double work_seconds(const Work *work);
 /* Logs that the work has failed for good, with its rejects. */
 void run_log_failure(Run *run, const Work *work, const char *message);
 void run_close(Run *run, Status status);
 
+/* ---- repair.c: a run that is one commit, and reports each table that it writes. */
+
+/* run_open(), for a warehouse that must have been loaded. */
+gboolean run_open_loaded(Run *run, Call *call);
+/* Starts the run, and commits the work, of which only `perform` need be set. An error is the call's, and is logged
+ * under `name`. It does nothing if the call has an error already. */
+void run_alone(Run *run, RunKind kind, const char *name, Work *work);
+/* For `perform`. */
+void run_report_table(Run *run, Work *work, const Table *table, Counts counts);
+/* Refreshes an aggregate within the work. FALSE if it is no step of the job. */
+gboolean run_refresh(const Run *run, const Work *work, const Table *aggregate, Counts *counts);
+/* Closes the run, and prints it. */
+void run_end(Run *run);
+
 /* ---- stored_sql.c */
 
+typedef enum { VIEWS_PLAIN, VIEWS_MATERIALIZED_TOO } ViewChoice;
+
+const StoredSql *stored_sql_new(const Sql *sql, ViewChoice views);
 /* Makes the job's steps wait for what they read through views and functions. FALSE on an error, which is the call's. */
 gboolean run_follow_stored_sql(Run *run);
 
@@ -58,6 +79,8 @@ struct Turn {
     int retries, refills; /* so far */
 };
 
+/* What the step's rules need, within a commit of this run. */
+Load run_load(const Run *run, const Step *step, Sql *sql);
 /* Loads one step, with retries. If it reads a stage that has to be loaded first, it does nothing but give that. */
 const Step *run_step(Run *run, Turn *turn, Outcome *outcome);
 

@@ -6,6 +6,7 @@
 #include "facts/facts.h"
 #include "staging/plain_table.h"
 #include "staging/stages.h"
+#include "warehouse/writes/retention.h"
 
 #include <math.h>
 
@@ -15,7 +16,6 @@ typedef struct {
     Work work;
     Load load;
     Pool *lasting; /* outlives the step */
-    gint64 began;
     const Turn *turn;
     int most_retries;
     const Step *stale;
@@ -54,11 +54,6 @@ static void show_reject(Slice place, Slice cause)
     console_error("%.*s: %.*s", (int)place.length, place.text, (int)cause.length, cause.text);
 }
 
-static double seconds_since(gint64 began)
-{
-    return round((double)(g_get_monotonic_time() - began) / G_TIME_SPAN_MILLISECOND) / 1000;
-}
-
 static Shortcuts read_shortcuts(void)
 {
     const char *setting = g_getenv("STARLOAD_SHORTCUTS");
@@ -93,11 +88,12 @@ static void perform(Work *work, Catalog *catalog)
         check_refill(step);
     if (step->stale || !sql_ok(load->sql))
         return;
+    past_note_load(catalog, load->step->table);
     stages_note_filling(load, apply_rules);
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
     outcome->watermark = pool_copy(step->lasting, load->reached);
-    outcome->seconds = seconds_since(step->began);
+    outcome->seconds = work_seconds(work);
 }
 
 static void report_failure(Run *run, const StepWork *step, const GError *error)
@@ -122,6 +118,23 @@ static gint64 rejected_so_far(const Run *run, const Outcome *outcome)
     return count;
 }
 
+Load run_load(const Run *run, const Step *step, Sql *sql)
+{
+    const Options *options = &run->call->options;
+    return (Load){.job = run->call->job,
+                  .step = step,
+                  .sql = sql,
+                  .catalog = run->catalog,
+                  .as_of = run->call->as_of,
+                  .extent = options->full ? EXTENT_FULL : EXTENT_NEW,
+                  .force = options->force,
+                  .backfills = options->backfill,
+                  .shortcuts = read_shortcuts(),
+                  .blame = step->place,
+                  .warn = warn,
+                  .progress = show_progress};
+}
+
 const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
 {
     const Step *step = turn->step;
@@ -130,21 +143,11 @@ const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
     for (;; turn->retries++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Pool) pool = pool_new();
-        const Load load = {.job = run->call->job,
-                           .step = step,
-                           .sql = state_scope(pool, run->warehouse, &error),
-                           .as_of = run->call->as_of,
-                           .extent = options->full ? EXTENT_FULL : EXTENT_NEW,
-                           .force = options->force,
-                           .shortcuts = read_shortcuts(),
-                           .rejects = rejects_new(pool, run->number, step->name, rejected_so_far(run, outcome)),
-                           .blame = step->place,
-                           .warn = warn,
-                           .progress = show_progress};
-        StepWork work = {{load.sql, outcome, load.rejects, FALSE, perform},
+        Load load = run_load(run, step, state_scope(pool, run->warehouse, &error));
+        load.rejects = rejects_new(pool, run->number, step->name, rejected_so_far(run, outcome));
+        StepWork work = {{load.sql, outcome, load.rejects, FALSE, perform, began, 0},
                          load,
                          run->call->pool,
-                         began,
                          turn,
                          retries_for(run, step),
                          NULL};
@@ -161,7 +164,7 @@ const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
             return work.stale;
         if (options->dry_run)
             rejects_visit(load.rejects, show_reject);
-        outcome->seconds = seconds_since(began);
+        outcome->seconds = work_seconds(&work.work);
         if (error)
             report_failure(run, &work, error);
         else if (outcome->counts.rejected > 0)

@@ -4,6 +4,7 @@
 typedef struct {
     StoredSql base;
     const Sql *sql;
+    ViewChoice views;
 } Shown;
 
 static GPtrArray *of_view(const StoredSql *stored, const TableName *name)
@@ -12,6 +13,8 @@ static GPtrArray *of_view(const StoredSql *stored, const TableName *name)
     sql_set_string(sql, "name", name->name);
     sql_set_string(sql, "schema_name", name->schema ? name->schema : warehouse_schema(sql->warehouse));
     sql_set(sql, "is_bare", name->schema ? "{false}" : "{true}");
+    sql_set(sql, "is_materialized_too",
+            ((const Shown *)stored)->views == VIEWS_MATERIALIZED_TOO ? "{true}" : "{false}");
     return sql_values(sql, "{view_statement}");
 }
 
@@ -26,11 +29,17 @@ static GPtrArray *of_functions(const StoredSql *stored, const GPtrArray *names)
                                                              : pool_array(sql->pool);
 }
 
+const StoredSql *stored_sql_new(const Sql *sql, ViewChoice views)
+{
+    Shown *shown = POOL_NEW(sql->pool, Shown, 1);
+    *shown = (Shown){{of_view, of_functions}, sql, views};
+    return &shown->base;
+}
+
 gboolean run_follow_stored_sql(Run *run)
 {
     Call *call = run->call;
     g_autoptr(Pool) pool = pool_new();
-    const Shown shown = {{of_view, of_functions}, sql_new(pool, run->warehouse, &call->error)};
-    job_follow_stored_sql(call->job, &shown.base);
+    job_follow_stored_sql(call->job, stored_sql_new(sql_new(pool, run->warehouse, &call->error), VIEWS_PLAIN));
     return !call->error;
 }

@@ -5,18 +5,9 @@
 #include "facts/aggregates/summary.h"
 #include "staging/intake.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
-
-static gboolean has_shape(const Table *stored, const Table *wanted)
-{
-    gboolean is_same = stored->columns->len == wanted->columns->len;
-    for (guint i = 0; is_same && i < wanted->columns->len; i++) {
-        const Column *was = stored->columns->pdata[i], *now = wanted->columns->pdata[i];
-        is_same = name_equal(was->name, now->name) && was->role == now->role && type_equal(was->type, now->type);
-    }
-    return is_same;
-}
 
 static gboolean attributes_changed(const Load *load, const Hop *hop, gint64 seen)
 {
@@ -156,7 +147,7 @@ void aggregate_load(Load *load)
     if (!plan)
         return;
     /* It holds nothing that cannot be computed again, so any edit is allowed. */
-    if (stored && stored->kind == TABLE_AGGREGATE && !has_shape(stored, plan->table)) {
+    if (stored && stored->kind == TABLE_AGGREGATE && !table_has_shape(stored, plan->table)) {
         catalog_reshape(load->sql, load->catalog, stored, plan->table);
         stored->formula = NULL;
     }
@@ -172,6 +163,8 @@ void aggregate_load(Load *load)
         refresh_changed(load, sql, plan, stored);
     stored->formula = plan->table->formula;
     stored->reads = plan->table->reads;
+    if (stored->past.holds_erased)
+        past_clear_erased(sql, load->catalog, stored, FALSE);
 }
 
 static gboolean is_stale(const Plan *plan, const Table *stored)
@@ -179,7 +172,7 @@ static gboolean is_stale(const Plan *plan, const Table *stored)
     FOR_EACH (const Reading, reading, plan->table->reads)
         if (revision_seen(stored, &(Table){.name = reading->table}) != reading->revision)
             return TRUE;
-    return g_strcmp0(stored->formula, plan->table->formula) != 0 || !has_shape(stored, plan->table);
+    return g_strcmp0(stored->formula, plan->table->formula) != 0 || !table_has_shape(stored, plan->table);
 }
 
 void aggregate_verify(const Sql *outer, const Catalog *catalog, const Step *step, GPtrArray *findings)

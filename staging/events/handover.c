@@ -67,6 +67,12 @@ static void seed(const Load *load, const Table *table, Table *log, const char *i
                   "FROM {table} d WHERE {is_loaded} AND d.{deleted}");
 }
 
+static void clear_side(const Load *load, const Table *table, Side side)
+{
+    if (side_exists(load->catalog, table, side))
+        rows_delete(load->sql, load->catalog, side_table(load->sql->pool, load->catalog, table, side), NULL);
+}
+
 Table *events_begin(const Load *load, Table *table, const char *is_loaded)
 {
     Table *log = side_provide(load->sql, load->catalog, table, SIDE_EVENTS);
@@ -74,8 +80,9 @@ Table *events_begin(const Load *load, Table *table, const char *is_loaded)
     table->progress.has_seeds = !table_is_new(table);
     if (table->progress.has_seeds)
         seed(load, table, log, is_loaded);
-    side_drop(load->sql, load->catalog, table, SIDE_BLANKS);
-    side_drop(load->sql, load->catalog, table, SIDE_OVERWRITTEN);
+    clear_side(load, table, SIDE_BLANKS);
+    clear_side(load, table, SIDE_OVERWRITTEN);
+    clear_side(load, table, SIDE_SIGHTINGS);
     table->progress.undoable_at = NO_INSTANT;
     return log;
 }
@@ -105,9 +112,11 @@ void events_forget(const Load *load, Table *table)
     /* A snapshot may not come before the events. One at the instant of the last overrules only that instant's. */
     if (table->kind == TABLE_TYPE2 && latest && instant_parse(latest, &instant))
         progress->snapshot_at = MAX(progress->snapshot_at, instant);
+    progress->rewritable_at = progress->snapshot_at;
     progress->key_before = progress->high_key;
     progress->undoable_at = NO_INSTANT;
-    rows_delete(sql, state_table(sql->pool, STATE_LATE), sql_text(sql, "table_id = {id} AND completed_at IS NOT NULL"));
+    rows_delete(sql, load->catalog, state_of(sql->pool, table, STATE_LATE),
+                sql_text(sql, "table_id = {id} AND completed_at IS NOT NULL"));
     FOR_EACH (Column, column, table->columns) {
         if (column->added_run && column->added_run < load->catalog->run)
             column->filled_at = FIRST_INSTANT;
@@ -115,5 +124,5 @@ void events_forget(const Load *load, Table *table)
             list_blanks(load, sql, table, column);
     }
     progress->has_events = progress->has_seeds = progress->awaits_replay = FALSE;
-    side_drop(sql, load->catalog, table, SIDE_EVENTS);
+    clear_side(load, table, SIDE_EVENTS);
 }

@@ -28,9 +28,10 @@ static void list_logged(const Landed *landed, Sql *sql, const Column *column)
     }
     if (log_has_told_flag(column))
         sql_add(sql, "logged", flag,
-                is_gap || column->retired ? "CASE WHEN s.starload_deleted THEN {false} WHEN {is_told} THEN {true}\n"
-                                            "    WHEN e.starload_at IS NULL THEN {false} ELSE e.@ END"
-                                          : "(NOT s.starload_deleted)");
+                column->is_undone           ? "{null}"
+                : is_gap || column->retired ? "CASE WHEN s.starload_deleted THEN {false} WHEN {is_told} THEN {true}\n"
+                                              "    WHEN e.starload_at IS NULL THEN {false} ELSE e.@ END"
+                                            : "(NOT s.starload_deleted)");
 }
 
 static void log_rows(const Landed *landed, Table *log)

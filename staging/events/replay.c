@@ -24,8 +24,9 @@ static void describe_telling(const Load *load, Sql *sql, const Table *table, con
     sql_set(sql, "knows", "(e.{input} IS NOT NULL OR {has_column})");
     sql_set(sql, "is_whole_row", table->progress.has_seeds ? "e.starload_order = '" SEEDED_ORDER "'" : "1 = 0");
     sql_set(sql, "tells",
-            load->step->changes->nulls == NULLS_KEEP ? "(e.{input} IS NOT NULL OR {is_whole_row} AND {has_column})"
-                                                     : "{knows}");
+            load->step->changes && load->step->changes->nulls == NULLS_KEEP
+                ? "(e.{input} IS NOT NULL OR {is_whole_row} AND {has_column})"
+                : "{knows}");
     if (column->added_run && !column->is_implied)
         sql_set(sql, "knows", "{tells}");
 }
@@ -81,6 +82,23 @@ static const char *carry_values(const Load *load, Sql *sql, const Table *table)
                          "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e)");
 }
 
+const Replay *replay_events(Load *load, const Table *table, const char *touched, const char *events)
+{
+    Sql *sql = sql_about(load->sql, table);
+    sql_set_verbatim(sql, "events", events);
+    sql_set(sql, "member", "{keys|@{bytewise}}");
+    sql_set(sql, "sequence",
+            table->progress.has_seeds ? "starload_at, nullif(starload_order, '" SEEDED_ORDER "'){collation} NULLS FIRST"
+                                      : "starload_at, starload_order{collation}");
+    sql_set_verbatim(sql, "replayed", carry_values(load, sql, table));
+    LOAD_PHASE(load, "replaying events");
+    Replay *replay = POOL_NEW(sql->pool, Replay, 1);
+    *replay = (Replay){
+        touched, sql_text(sql, "{replayed}"),
+        sql_text(sql, "(SELECT * FROM {replayed} e\nWHERE starload_next IS NULL OR starload_next > starload_at)")};
+    return replay;
+}
+
 const Replay *events_replay(Load *load, Table *table, const char *touched)
 {
     const gboolean is_whole = table->progress.awaits_replay;
@@ -91,21 +109,11 @@ const Replay *events_replay(Load *load, Table *table, const char *touched)
     sql_set_verbatim(sql, "touched", is_whole ? sql_text(sql, "(SELECT DISTINCT {keys} FROM {log})") : touched);
     sql_set(sql, "events",
             is_whole ? "{log}" : "(SELECT e.* FROM {touched} t {join} {log} e ON {keys|e.@ = t.@| AND })");
-    sql_set(sql, "member", "{keys|@{bytewise}}");
     /* Format 1 has logged events that are now bad rows. */
     if (table->open_end != NO_INSTANT)
         sql_set(sql, "events", "(SELECT * FROM {events} e WHERE starload_at < {open_end})");
-    sql_set(sql, "sequence",
-            table->progress.has_seeds ? "starload_at, nullif(starload_order, '" SEEDED_ORDER "'){collation} NULLS FIRST"
-                                      : "starload_at, starload_order{collation}");
-    sql_set_verbatim(sql, "replayed", carry_values(load, sql, table));
     table->progress.awaits_replay = FALSE;
-    LOAD_PHASE(load, "replaying events");
-    Replay *replay = POOL_NEW(sql->pool, Replay, 1);
-    *replay = (Replay){
-        sql_text(sql, "{touched}"), sql_text(sql, "{replayed}"),
-        sql_text(sql, "(SELECT * FROM {replayed} e\nWHERE starload_next IS NULL OR starload_next > starload_at)")};
-    return replay;
+    return replay_events(load, table, sql_text(sql, "{touched}"), sql_text(sql, "{events}"));
 }
 
 void replay_list_outcomes(Sql *sql, const char *name, const Load *load, const Table *table)

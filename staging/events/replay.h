@@ -15,6 +15,8 @@ typedef struct {
 
 /* `touched` is a relation of keys, or NULL. A table that awaits it is replayed whole. NULL if none is replayed. */
 const Replay *events_replay(Load *load, Table *table, const char *touched);
+/* The same from a relation like the log, with all the events of those members. */
+const Replay *replay_events(Load *load, const Table *table, const char *touched, const char *events);
 
 /* The names of two further columns of the events, for a column that not all of them tell. */
 typedef struct {

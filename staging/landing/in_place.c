@@ -83,7 +83,7 @@ static gboolean is_possible(const Load *load)
 {
     const Changes *changes = load->step->changes;
     return warehouse_dialect(load->sql->warehouse)->enforces_types && load->shortcuts != SHORTCUTS_OFF &&
-           !(changes && (changes->unchanged || changes->nulls == NULLS_ABSENT));
+           !load->masks && !(changes && (changes->unchanged || changes->nulls == NULLS_ABSENT));
 }
 
 static gboolean has_textual_operation(const Load *load, const Layout *raw)

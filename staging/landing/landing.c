@@ -13,6 +13,15 @@ static void carry_rows(Typer *typer)
     }
 }
 
+/* Only a <cleanse> has made their keys those of erased members. */
+static void forget_unmasked(const Landed *landed, const Typer *typer)
+{
+    const Sql *sql = landed->load->sql;
+    if (typer->unmasked->len > 0)
+        scratch_delete(sql, landed->first_landing,
+                       pool_printf(sql->pool, "starload_place IN (%s)", text_join(sql->pool, typer->unmasked, ", ")));
+}
+
 static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
 {
     Load *load = landed->load;
@@ -31,6 +40,7 @@ static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout
     load->counts.filtered += typer->ignored;
     landed->presence.has_unreadable_key |= typer->has_unreadable_key;
     typer_finish(typer);
+    forget_unmasked(landed, typer);
     sql_analyze(load->sql, layout->landing);
 }
 
@@ -156,6 +166,8 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
         land_final(landed, extract);
     } else {
         landed->first_landing = raw->landing;
+        if (load->masks)
+            scratch_leave_no_trace(sql);
         if (query)
             land_in_place(landed, raw, query);
         else

@@ -128,7 +128,9 @@ void revisits_compare_stored(const Landed *landed)
     const char *runs = ledger_lost_runs(landed->extract->ledger);
     sql_set_verbatim(sql, "runs", *runs ? runs : "-1");
     sql_set(sql, "may_be_theirs",
-            load->step->changes || table_role(landed->table, ROLE_RUN) ? "d.starload_run IN ({runs})" : "1 = 1");
+            load->step->changes || table_role(landed->table, ROLE_RUN)
+                ? "(d.starload_run IN ({runs}) OR d.starload_run IN (SELECT undo FROM {starload_undone}))"
+                : "1 = 1");
     const char *place =
         sql_value(sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
                        "WHERE s.starload_place / {places} IN ({doubtful}) \n"

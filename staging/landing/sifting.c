@@ -22,7 +22,8 @@ gboolean sifting_applies(const Landed *landed)
     const Load *load = landed->load;
     return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
            !load->step->changes && !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed);
+           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed) &&
+           landed->as_of >= landed->table->progress.snapshot_at;
 }
 
 static int position_of(const Layout *layout, const char *input)
@@ -180,7 +181,7 @@ void sift_rows(Landed *landed, Typer *typer)
     landed->is_ascending = !stream.has_twins;
     if (!stream.sieve)
         return;
-    const Sifted sifted = rows_sifted(stream.sieve);
+    const Sifted sifted = rows_sifted(load->catalog, stream.sieve);
     landed->sifting.inserted = sifted.inserted;
     landed->sifting.unchanged = sifted.unchanged;
     load->counts.inserted += sifted.inserted;

@@ -2,21 +2,13 @@
 
 #include "warehouse/writes/sides.h"
 
-#include <string.h>
-
-static const char SHAPE[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-
 static unsigned cases_of(const Value *value)
 {
     unsigned cases = 0;
-    if (value->kind != VALUE_TEXT || value->length != strlen(SHAPE))
+    if (value->kind != VALUE_TEXT || value->length != UUID_LENGTH || !text_is_uuid((Slice){value->text, value->length}))
         return 0;
-    for (size_t i = 0; i < value->length; i++) {
-        const char character = value->text[i];
-        if (SHAPE[i] == '-' ? character != '-' : !g_ascii_isxdigit(character))
-            return 0;
-        cases |= g_ascii_islower(character) ? UUIDS_LOWER : g_ascii_isupper(character) ? UUIDS_UPPER : 0;
-    }
+    for (size_t i = 0; i < value->length; i++)
+        cases |= g_ascii_islower(value->text[i]) ? UUIDS_LOWER : g_ascii_isupper(value->text[i]) ? UUIDS_UPPER : 0;
     return cases;
 }
 

@@ -17,6 +17,8 @@ typedef enum {
     EXTENT_FULL,   /* all of it, by --full, which also settles the files' disagreements */
 } Extent;
 
+typedef struct Masks Masks;
+
 typedef struct Load Load;
 struct Load {
     const Job *job;
@@ -25,8 +27,9 @@ struct Load {
     Catalog *catalog;
     Instant as_of;
     Extent extent;
-    gboolean force;
+    gboolean force, backfills;
     Shortcuts shortcuts;
+    const Masks *masks; /* of the table's erased members; or NULL */
 
     Counts counts;
     gint64 *unknown_counts; /* for each mapping, over all landings; or NULL */

@@ -62,7 +62,7 @@ Bookmark bookmark_read(const Load *load, const Table *table, const char *measure
 void bookmark_save(Load *load, const Table *table, const Bookmark *before, const char *measure, const char *reached)
 {
     Sql *sql = sql_scope(load->sql);
-    Table *state = state_table(sql->pool, STATE_SOURCES);
+    Table *state = state_of(sql->pool, table, STATE_SOURCES);
     const gboolean is_own = g_strcmp0(before->source, stored_source(load)) == 0;
     const char *taken = taken_describe(sql->pool, load->step);
     load->reached = reached;
@@ -82,8 +82,8 @@ void bookmark_save(Load *load, const Table *table, const Bookmark *before, const
         return;
     }
     if (before->source)
-        rows_delete(sql, state, row);
-    rows_insert(sql, load->catalog, state, state->columns,
+        rows_delete(sql, load->catalog, state, row);
+    rows_insert(sql, load->catalog, state, written_columns(sql->pool, state),
                 sql_text(sql,
                          "SELECT {id} AS table_id, {source} AS source, {measure} AS measure, {reached} AS reached,\n"
                          "  {taken} AS taken"));

@@ -55,13 +55,19 @@ static gboolean has_any(const Reader *reader, const GPtrArray *mappings)
     return FALSE;
 }
 
+static gboolean was_ever_loaded(const Table *table, const Mapping *mapping)
+{
+    const Column *stored = table_find(table, mapping->column->name);
+    return stored && !stored->is_undone;
+}
+
 /* A column that comes back was read from the files before it left. */
 static GPtrArray *unread_in(const Extract *extract, const SourceFile *file, const GPtrArray *added, const Table *table)
 {
     GPtrArray *unread = pool_array(extract->load->sql->pool);
     FOR_EACH (const Mapping, mapping, added) {
-        const Column *stored = table_find(table, mapping->column->name);
-        if (!stored || !file->loaded_by || file->loaded_by >= stored->retired_run)
+        if (!was_ever_loaded(table, mapping) || !file->loaded_by ||
+            file->loaded_by >= table_find(table, mapping->column->name)->retired_run)
             array_add(unread, mapping);
     }
     return unread;
@@ -83,7 +89,7 @@ static gint64 first_for_edit(const Extract *extract, const Table *table)
         first = reader && has_any(reader, unread) ? file->id : first;
     }
     FOR_EACH (const Mapping, mapping, additions.columns)
-        if (first == G_MAXINT64 && !table_find(table, mapping->column->name))
+        if (first == G_MAXINT64 && !was_ever_loaded(table, mapping))
             return 0;
     return first;
 }

@@ -93,7 +93,11 @@ void ledger_save(const Ledger *ledger, const Table *table)
 {
     const Load *load = ledger->load;
     const Sql *sql = load->sql;
-    const Table *state = state_table(sql->pool, STATE_FILES);
+    gboolean has_news = FALSE;
+    FOR_EACH (const SourceFile, file, ledger->noted)
+        has_news |= !file->was_loaded || file->has_changed;
+    /* A new stamp or name of a known file is no change that anyone would want to take back. */
+    const Table *state = state_of(sql->pool, has_news ? table : NULL, STATE_FILES);
     Spool *entries = spool_new(sql->pool, state->columns->len);
     gint64 entry = ledger->last_entry;
     FOR_EACH (const SourceFile, file, ledger->noted) {
@@ -104,9 +108,10 @@ void ledger_save(const Ledger *ledger, const Table *table)
                              value_of_text(file->hash),
                              value_of_text(stored_stamp(sql->pool, file)),
                              value_of_integer(load->catalog->run),
-                             value_of_text(as_of_text(ledger, file))};
+                             value_of_text(as_of_text(ledger, file)),
+                             value_of_integer(load->catalog->run)};
         if (sql_ok(sql))
             spool_add(entries, row, sql->error);
     }
-    rows_append(sql, state, entries);
+    rows_append(sql, load->catalog, state, entries);
 }

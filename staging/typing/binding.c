@@ -172,6 +172,9 @@ gboolean typer_check_members(Typer *typer, GError **error)
 
 static gboolean is_read(const Typer *typer, guint position)
 {
+    if (typer->mask &&
+        name_index(typer->mask->sources, ((const Heading *)typer->reader->headings->pdata[position])->name) >= 0)
+        return FALSE;
     FOR_EACH (const Binding, binding, typer->all_bindings)
         if (binding->position == (int)position)
             return TRUE;
@@ -183,6 +186,8 @@ const char *typer_row_content(const Typer *typer, Pool *pool)
     const Reader *reader = typer->reader;
     GPtrArray *parts = pool_array(pool);
     guint unread = reader->has_unnamed ? 1 : 0;
+    if (typer->is_nameless)
+        return "(not kept, as it cannot be told whether its member is erased)";
     for (guint i = 0; i < reader->headings->len; i++)
         unread += !is_read(typer, i);
     if (reader->record.text && unread == 0)

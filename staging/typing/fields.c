@@ -143,6 +143,8 @@ Fault fields_read(Typer *typer, gboolean is_delete)
         int result = READ_OK;
         if (field->use == USE_OPERATION)
             *value = value_of_integer(is_delete);
+        else if (typer->mask && mask_covers(typer->mask, field))
+            *value = NULL_VALUE;
         else
             result = field->use == USE_TOLD ? read_told(typer, field, value) : read_field(typer, binding, i, value);
         if (is_delete && !field->identifies && (result >= READ_MALFORMED || (typer->layout->is_final && field->input)))

@@ -40,8 +40,23 @@ static gboolean check_size(const Typer *typer, GError **error)
     return !excess || FAIL(error, "%s: %s", extract_place(typer->extract, pool, typer_place(typer)), excess);
 }
 
+static void find_mask(Typer *typer)
+{
+    typer->is_nameless = typer->reader->fault || !fields_read_keys(typer);
+    typer->mask = typer->is_nameless ? NULL : masks_find(typer->masks, typer->row);
+    for (guint i = 0; typer->mask && typer->extract->origin && i < typer->layout->fields->len; i++) {
+        const Binding *binding = &typer->bindings[i];
+        if (name_index(typer->mask->unread, binding->field->source) >= 0 && field_text(typer, binding).text) {
+            g_ptr_array_add(typer->unmasked, g_strdup_printf("%" G_GINT64_FORMAT, typer_place(typer)));
+            return;
+        }
+    }
+}
+
 static Verdict type_row(Typer *typer, GError **error)
 {
+    if (typer->masks)
+        find_mask(typer);
     if (typer->reader->fault)
         return typer->reader->is_tombstone && typer->changes ? ROW_IGNORED : reject(typer, (Fault){0}, error);
     if (typer->checks_size && !check_size(typer, error))
@@ -141,25 +156,28 @@ static void free_typer(Typer *typer)
 Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Spool *spared)
 {
     Pool *pool = extract->load->sql->pool;
-    const size_t width = layout->fields->len + 1, key_count = spared ? final->key_count : 0;
+    const size_t width = layout->fields->len + 1, key_count = spared || extract->load->masks ? final->key_count : 0;
     Typer *typer = g_new(Typer, 1);
-    *typer = (Typer){.producer = {width, fill},
-                     .extract = extract,
-                     .layout = layout,
-                     .changes = extract->load->step->changes,
-                     .operations = operations_new(extract),
-                     .bindings = POOL_NEW(pool, Binding, width + key_count),
-                     .key_count = key_count,
-                     .row = POOL_NEW(pool, Value, width + key_count),
-                     .identity = POOL_NEW(pool, size_t, width),
-                     .last_row = batch_new(width),
-                     .broken_files = pool_string(pool),
-                     .all_bindings = pool_array(pool),
-                     .unchanged = extract->load->step->changes ? extract->load->step->changes->unchanged : NULL,
-                     .checks_size = extract_is_in_warehouse(extract),
-                     .is_ascending = layout->key_count > 0,
-                     .spared = spared,
-                     .blame = extract->load->blame};
+    *typer =
+        (Typer){.producer = {width, fill},
+                .extract = extract,
+                .layout = layout,
+                .changes = extract->load->step->changes,
+                .operations = operations_new(extract),
+                .bindings = POOL_NEW(pool, Binding, width + key_count),
+                .key_count = key_count,
+                .row = POOL_NEW(pool, Value, width + key_count),
+                .identity = POOL_NEW(pool, size_t, width),
+                .last_row = batch_new(width),
+                .broken_files = pool_string(pool),
+                .all_bindings = pool_array(pool),
+                .unchanged = extract->load->step->changes ? extract->load->step->changes->unchanged : NULL,
+                .checks_size = extract_is_in_warehouse(extract),
+                .is_ascending = layout->key_count > 0,
+                .spared = spared,
+                .masks = extract->load->masks,
+                .unmasked = pool_own(pool, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref),
+                .blame = extract->load->blame};
     for (guint i = 0; i < layout->fields->len; i++) {
         const Field *field = layout->fields->pdata[i];
         binding_prepare(typer, &typer->bindings[i], field);

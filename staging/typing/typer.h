@@ -3,7 +3,7 @@
 #define STAGING_TYPING_TYPER_H
 
 #include "staging/sources/extract.h"
-#include "staging/typing/layout.h"
+#include "staging/typing/masks.h"
 #include "staging/typing/pipeline.h"
 
 #include <stdatomic.h>
@@ -38,7 +38,7 @@ typedef struct {
     Reader *reader;
     guint part;
     Binding *bindings; /* one for each field, then `keys` */
-    Binding *keys;     /* for reading the key of a bad row */
+    Binding *keys;     /* for reading the key of a bad row, or of one that may be erased */
     size_t key_count;
     GPtrArray *all_bindings; /* those, and what `else` reads */
     const char *unchanged;
@@ -47,6 +47,9 @@ typedef struct {
     int place_position, mark_position;
     gboolean has_upserts; /* in this delivery */
     Value *row;
+    const Masks *masks;
+    const Mask *mask;                 /* of this row's member; or NULL */
+    gboolean is_nameless;             /* there are masks, and this row's member cannot be told */
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
     gint64 bytes_before, bytes_in_all;
@@ -57,6 +60,7 @@ typedef struct {
     gboolean is_ascending; /* each row's identity came after that of the one before */
     Spool *spared;         /* the keys of bad rows, if the step removes what is missing */
     gboolean has_unreadable_key;
+    GPtrArray *unmasked; /* among rows that are read back, the places of erased members' that have their values */
     Place blame;
     atomic_llong rows_done, bytes_done;
 } Typer;

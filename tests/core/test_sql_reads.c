@@ -76,7 +76,7 @@ CASE(a_table_is_moved_only_where_the_code_names_it)
     const char *moved = sql_move_table(own_pool(),
                                        "SELECT STAGING.raw.a, 'staging.Raw' FROM \"staging\" . \"Raw\", staging.Raw2, "
                                        "lake.staging.Raw, shop.staging.Raw",
-                                       (TableName){"lake", "staging", "Raw", FALSE}, "dev");
+                                       (TableName){.catalog = "lake", .schema = "staging", .name = "Raw"}, "dev");
     expect_that(g_str_equal(
         moved, "SELECT dev.raw.a, 'staging.Raw' FROM dev . \"Raw\", staging.Raw2, lake.dev.Raw, shop.staging.Raw"));
 }

@@ -247,7 +247,7 @@ static const char *const WORDS[] = {
         "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",
     "view_statement",
         "SELECT pg_get_viewdef(c.oid) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
-        "WHERE c.relkind = 'v' AND lower(c.relname) = lower({name})\n"
+        "WHERE (c.relkind = 'v' OR c.relkind = 'm' AND {is_materialized_too}) AND lower(c.relname) = lower({name})\n"
         "  AND CASE WHEN {is_bare} THEN pg_table_is_visible(c.oid) ELSE lower(n.nspname) = lower({schema_name}) END",
     "function_bodies",
         "SELECT CASE WHEN p.prosrc = '' THEN pg_get_functiondef(p.oid) ELSE p.prosrc END\n"

@@ -19,8 +19,8 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 
 typedef struct SieveCalls SieveCalls;
 
-/* The warehouse_ function of each name says what the call must do. `admit`, `flush`, `redirect` and `sieve` may be
- * NULL. */
+/* The warehouse_ function of each name says what the call must do. `admit`, `flush`, `redirect`, `purge` and `sieve`
+ * may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     size_t size;                 /* of its struct, which starts with a Warehouse */
@@ -39,6 +39,7 @@ typedef struct {
     gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
     const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
+    gboolean (*purge)(Warehouse *warehouse, GError **error);
     const SieveCalls *sieve;
 } Backend;
 

@@ -83,6 +83,13 @@ gint64 scratch_delete(const Sql *outer, const Table *table, const char *conditio
     return accepts(sql, table) ? sql_write(sql, table, "DELETE FROM {table} WHERE {condition}") : 0;
 }
 
+void scratch_leave_no_trace(const Sql *outer)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_verbatim(sql, "schema", sql->warehouse->staging_schema);
+    sql_run(sql, "{wipe_deleted}");
+}
+
 void scratch_cleanse(const Sql *outer, const char *statement)
 {
     Sql *sql = sql_scope(outer);

@@ -106,6 +106,8 @@ void scratch_land(const Sql *sql, const Table *table, const Batch *batch);
 /* These two take complete SQL, and count the rows. The query gives the columns that are listed. */
 gint64 scratch_insert(const Sql *sql, const Table *table, const GPtrArray *columns, const char *query);
 gint64 scratch_delete(const Sql *sql, const Table *table, const char *condition);
+/* From now on, what is deleted from staging is written over, where the warehouse can. */
+void scratch_leave_no_trace(const Sql *sql);
 /* Runs a user's <cleanse> as it is written. */
 void scratch_cleanse(const Sql *sql, const char *statement);
 

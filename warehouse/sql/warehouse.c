@@ -72,6 +72,11 @@ gboolean warehouse_rollback(Warehouse *warehouse)
     return warehouse->backend->rollback(warehouse);
 }
 
+gboolean warehouse_purge(Warehouse *warehouse, GError **error)
+{
+    return !warehouse->backend->purge || warehouse->backend->purge(warehouse, error);
+}
+
 gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     if (table->kind == TABLE_WORK) {

@@ -56,6 +56,8 @@ gboolean warehouse_begin(Warehouse *warehouse, GError **error);
 gboolean warehouse_commit(Warehouse *warehouse, GError **error);
 /* FALSE if the connection is of no further use. What was begun is then undone when the warehouse is next opened. */
 gboolean warehouse_rollback(Warehouse *warehouse);
+/* Between commits: leaves no byte of deleted values in files that starload writes itself. */
+gboolean warehouse_purge(Warehouse *warehouse, GError **error);
 
 /* A user's statement, made to read what a trial has written to copies. It is left as it is on an error. */
 const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);

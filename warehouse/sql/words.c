@@ -40,6 +40,7 @@ const char *const STANDARD_WORDS[] = {
     "create_scratch", "CREATE TABLE",
     "drop_scratch", "DROP TABLE IF EXISTS {table}",
     "analyze", "",
+    "wipe_deleted", "", /* makes {schema} write over what is deleted */
     "add_column", "ALTER TABLE {table} ADD COLUMN IF NOT EXISTS @ {type}",
     "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
     "retype", "", /* for a column of an empty table; without it, the table is made anew */

@@ -222,6 +222,23 @@ static gboolean rollback(Warehouse *warehouse)
     return warehouse_rollback_in_sql(warehouse);
 }
 
+/* The log has the old pages until every reader of them has gone. */
+static gboolean purge(Warehouse *warehouse, GError **error)
+{
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    /* VACUUM attaches a file of its own. */
+    sqlite3_limit(sqlite->db, SQLITE_LIMIT_ATTACHED, 2);
+    const gboolean is_vacuumed = warehouse_run(warehouse, error, "VACUUM main") &&
+                                 warehouse_run(warehouse, error, "VACUUM %s", warehouse->staging_schema);
+    sqlite3_limit(sqlite->db, SQLITE_LIMIT_ATTACHED, 0);
+    if (!is_vacuumed)
+        return FALSE;
+    const int result = sqlite3_wal_checkpoint_v2(sqlite->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    if (result == SQLITE_BUSY)
+        return FAIL(error, "another program is reading %s, and has to finish first", sqlite->path);
+    return result == SQLITE_OK || sqlite_fail(sqlite, error);
+}
+
 static gboolean execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
 {
     const Sqlite *sqlite = (Sqlite *)warehouse;
@@ -275,6 +292,7 @@ static const char *const WORDS[] = {
     "describe", "{query}",
     "add_column", "ALTER TABLE {table} ADD COLUMN @ {type}",
     "widen", "",
+    "wipe_deleted", "PRAGMA {schema}.secure_delete = ON",
     "attachments",
         "SELECT sql FROM main.sqlite_master m WHERE tbl_name = {table_name} COLLATE NOCASE AND type <> 'table'\n"
         "  AND sql IS NOT NULL AND NOT EXISTS (SELECT 1 FROM pragma_index_info(m.name, 'main') i\n"
@@ -318,5 +336,6 @@ const Backend SQLITE_BACKEND = {
     .query = sqlite_query,
     .land = land,
     .flush = flush,
+    .purge = purge,
     .sieve = &SQLITE_SIEVE,
 };

@@ -1,5 +1,6 @@
 #include "warehouse/state/catalog.h"
 
+#include "warehouse/sql/writing.h"
 #include "warehouse/state/definition.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@
 static Catalog *catalog_new(Pool *pool)
 {
     Catalog *catalog = POOL_NEW(pool, Catalog, 1);
+    catalog->pool = pool;
+    catalog->touches = pool_array(pool);
     catalog->tables = pool_array(pool);
     catalog->existing = pool_array(pool);
     catalog->saved = pool_hash_table(pool, NULL, NULL);
@@ -108,4 +111,22 @@ void catalog_forget_existence(const Catalog *catalog, const char *name)
     const int index = name_index(catalog->existing, name);
     if (index >= 0)
         g_ptr_array_remove_index(catalog->existing, (guint)index);
+}
+
+Table *catalog_provide(const Sql *sql, const Catalog *catalog, Table *state)
+{
+    if (name_index(catalog->existing, state->name) >= 0)
+        return state;
+    sql_create(sql, state);
+    array_add(catalog->existing, state->name);
+    state->is_just_made = TRUE;
+    return state;
+}
+
+void catalog_discard(const Sql *sql, const Catalog *catalog, const Table *state)
+{
+    if (name_index(catalog->existing, state->name) < 0)
+        return;
+    sql_drop(sql, state);
+    catalog_forget_existence(catalog, state->name);
 }

@@ -6,11 +6,14 @@
 
 /* It lives in the pool of the scope that read it. After a rollback, read it again. */
 typedef struct {
+    Pool *pool;
     GPtrArray *tables;   /* of Table; changes to them are written by catalog_save() */
     GPtrArray *existing; /* names of all tables in the schema */
     GHashTable *saved;   /* from a Table to its definition as stored */
     int format;          /* 0 if nothing was ever loaded here */
     gint64 run;          /* the run that is writing */
+    int place;           /* of the present commit in that run */
+    GPtrArray *touches;  /* what that commit has done so far; see touches.h */
 } Catalog;
 
 /* `sql` must descend from state_scope(), here and wherever a catalog is passed. It migrates nothing. */
@@ -31,5 +34,9 @@ GPtrArray *catalog_key_holders(Pool *pool, const Catalog *catalog, const Table *
 /* The aggregates that read this table. */
 GPtrArray *catalog_watchers(Pool *pool, const Catalog *catalog, const Table *table);
 void catalog_forget_existence(const Catalog *catalog, const char *name);
+
+/* For a table of state that not every warehouse has: creates it if need be, and drops it if it is there. */
+Table *catalog_provide(const Sql *sql, const Catalog *catalog, Table *state);
+void catalog_discard(const Sql *sql, const Catalog *catalog, const Table *state);
 
 #endif

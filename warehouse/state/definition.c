@@ -44,6 +44,8 @@ static void write_column(Pool *pool, yajl_gen writer, const Column *column)
     put_integer(writer, "was_absent", column->was_absent);
     put_integer(writer, "is_absent", column->is_absent);
     put_integer(writer, "is_orphaned", column->is_orphaned);
+    put_integer(writer, "is_undone", column->is_undone);
+    put_integer(writer, "is_personal", column->is_personal);
     put_instant(pool, writer, "filled_at", column->filled_at);
     yajl_gen_map_close(writer);
 }
@@ -66,7 +68,9 @@ static gboolean read_column(Pool *pool, yajl_val object, Table *table)
     column->retired_run = json_integer(object, "retired_run");
     column->retired = column->retired_run != 0;
     column->is_implied = json_integer(object, "is_implied") != 0;
-    column->was_absent = column->retired || json_integer(object, "was_absent") != 0;
+    column->is_undone = json_integer(object, "is_undone") != 0;
+    column->is_personal = json_integer(object, "is_personal") != 0;
+    column->was_absent = (column->retired && !column->is_undone) || json_integer(object, "was_absent") != 0;
     column->is_absent = json_integer(object, "is_absent") != 0;
     column->is_orphaned = json_integer(object, "is_orphaned") != 0;
     column->filled_at = get_instant(object, "filled_at");
@@ -79,10 +83,13 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
+    put_instant(pool, writer, "rewritable_at", progress->rewritable_at);
+    put_integer(writer, "is_undone", progress->is_undone);
     put_integer(writer, "has_events", progress->has_events);
     put_integer(writer, "has_seeds", progress->has_seeds);
     put_integer(writer, "awaits_replay", progress->awaits_replay);
     put_integer(writer, "revision", progress->revision);
+    put_integer(writer, "emptied", progress->emptied);
     put_integer(writer, "untracked", progress->untracked);
     put_integer(writer, "pruned", progress->pruned);
     put_instant(pool, writer, "latest_fact", progress->latest_fact);
@@ -94,13 +101,36 @@ static Progress read_progress(yajl_val object)
                       .snapshot_at = get_instant(object, "snapshot_at"),
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),
+                      .rewritable_at = get_instant(object, "rewritable_at"),
+                      .is_undone = json_integer(object, "is_undone") != 0,
                       .has_events = json_integer(object, "has_events") != 0,
                       .has_seeds = json_integer(object, "has_seeds") != 0,
                       .awaits_replay = json_integer(object, "awaits_replay") != 0,
                       .revision = json_integer(object, "revision"),
+                      .emptied = json_integer(object, "emptied"),
                       .untracked = json_integer(object, "untracked"),
                       .pruned = json_integer(object, "pruned"),
                       .latest_fact = get_instant(object, "latest_fact")};
+}
+
+static void write_past(Pool *pool, yajl_gen writer, const Past *past)
+{
+    put_text(writer, "keep", past->keep.unit == KEEP_UNSTATED ? NULL : keep_text(pool, past->keep));
+    put_integer(writer, "oldest", past->oldest);
+    put_integer(writer, "shape", past->shape);
+    put_integer(writer, "erased_run", past->erased_run);
+    put_integer(writer, "holds_erased", past->holds_erased);
+}
+
+static Past read_past(yajl_val object)
+{
+    Past past = {.oldest = json_integer(object, "oldest"),
+                 .shape = json_integer(object, "shape"),
+                 .erased_run = json_integer(object, "erased_run"),
+                 .holds_erased = json_integer(object, "holds_erased") != 0};
+    if (json_text(object, "keep"))
+        keep_parse(json_text(object, "keep"), &past.keep);
+    return past;
 }
 
 const char *definition_write(Pool *pool, const Table *table)
@@ -116,6 +146,7 @@ const char *definition_write(Pool *pool, const Table *table)
     put_integer(writer, "fiscal_start", table->fiscal_start);
     put_text(writer, "formula", table->formula);
     write_progress(pool, writer, &table->progress);
+    write_past(pool, writer, &table->past);
     json_put_array(writer, "columns");
     FOR_EACH (const Column, column, table->columns)
         write_column(pool, writer, column);
@@ -148,6 +179,7 @@ Table *definition_read(Pool *pool, gint64 id, const char *name, const char *text
     table->fiscal_start = (int)json_integer(object, "fiscal_start");
     table->formula = json_text(object, "formula");
     table->progress = read_progress(object);
+    table->past = read_past(object);
     yajl_val columns = json_member(object, "columns"), reads = json_member(object, "reads");
     for (size_t i = 0; i < json_length(columns); i++)
         if (!read_column(pool, columns->u.array.values[i], table))

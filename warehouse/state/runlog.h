@@ -5,10 +5,11 @@
 #include "core/counts.h"
 #include "warehouse/state/catalog.h"
 
-typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED } Status;
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED, STATUS_UNDONE } Status;
 extern const char *const STATUS_NAMES[];
 
-typedef enum { RUN_LOAD, RUN_DROP } RunKind;
+typedef enum { RUN_LOAD, RUN_DROP, RUN_UNDO, RUN_RETRACT, RUN_ERASE } RunKind;
+extern const char *const RUN_KIND_NAMES[];
 
 typedef struct {
     const char *step;
@@ -24,6 +25,7 @@ typedef struct {
     Status status;
     RunKind kind;
     GPtrArray *outcomes;
+    gint64 undone_by; /* 0 unless it is undone */
 } RunRecord;
 
 /* Gives the new run's number. Runs that never ended are marked as killed. */
@@ -33,12 +35,25 @@ void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
 void runlog_rejects(const Sql *sql, Spool *rejects);
 /* Whether the step at this place has a row, and so was committed or has failed. */
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
-/* What a step of this name inserted when it last succeeded, in any job; or -1. */
+/* What a step of this name inserted when it last succeeded, in any job, and was not undone; or -1. */
 gint64 runlog_last_inserted(const Sql *sql, const char *step);
 gboolean runlog_last_was_format_1(const Sql *sql, const char *step);
+gboolean runlog_is_format_1(const Sql *sql, gint64 run);
+/* Notes that `undo` has taken back these RunRecords. */
+void runlog_undo(const Sql *sql, gint64 undo, const GPtrArray *runs);
+/* Clears what the step's messages and rejects may quote. */
+void runlog_clear_quotes(const Sql *sql, const char *step);
 void runlog_end(const Sql *sql, gint64 run, Status status);
 
 /* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */
 GPtrArray *runlog_read(const Sql *sql, const Catalog *catalog, const char *job, int limit);
+/* All RunRecords of a warehouse of the present format, newest first, without their outcomes. */
+GPtrArray *runlog_list(const Sql *sql);
+/* Sets `undone_by` in these RunRecords as it would be if the undos among the set `taken_back` were undone too. */
+void runlog_mark_undone(const Sql *sql, const GPtrArray *runs, GHashTable *taken_back);
+/* The number of the latest run, or 0. */
+gint64 runlog_latest(const Sql *sql);
+/* "run 3", or "runs 3, 4 and 7". */
+const char *runlog_name_runs(Pool *pool, const GPtrArray *runs);
 
 #endif

@@ -34,8 +34,20 @@ static const Layout LAYOUTS[STATE_COUNT] = {
     [STATE_SOURCES] = {"starload_sources", 2, {
         {"table_id", TYPE_INTEGER}, {"source", TYPE_TEXT}, {"measure", TYPE_TEXT}, {"reached", TYPE_TEXT},
         {"taken", TYPE_TEXT}}},
+    [STATE_SNAPSHOTS] = {"starload_snapshots", 2, {
+        {"table_id", TYPE_INTEGER}, {"as_of", TYPE_TIMESTAMP}, {"run", TYPE_INTEGER}, {"key_before", TYPE_INTEGER},
+        {"key_after", TYPE_INTEGER}}},
+    [STATE_TOUCHED] = {"starload_touched", 3, {
+        {"name", TYPE_TEXT}, {"run", TYPE_INTEGER}, {"place", TYPE_INTEGER}, {"is_loaded", TYPE_BOOLEAN},
+        {"effect", TYPE_TEXT}, {"restored_to", TYPE_INTEGER}, {"definition", TYPE_TEXT}}},
+    [STATE_UNDONE] = {"starload_undone", 2, {{"undo", TYPE_INTEGER}, {"run", TYPE_INTEGER}}},
 };
 /* clang-format on */
+
+gboolean state_is_owned(State state)
+{
+    return g_str_equal(LAYOUTS[state].columns[0].name, "table_id");
+}
 
 Table *state_table(Pool *pool, State state)
 {
@@ -46,6 +58,16 @@ Table *state_table(Pool *pool, State state)
                   i < layout->keys ? ROLE_KEY : ROLE_VALUE);
     for (size_t kind = 0; state == STATE_STEPS && kind < COUNT_KINDS; kind++)
         table_add(pool, table, COUNTS[kind].column, TYPE(TYPE_INTEGER), ROLE_VALUE);
+    table->is_shared = state_is_owned(state);
+    if (table->is_shared)
+        table_add(pool, table, "starload_run", TYPE(TYPE_INTEGER), ROLE_RUN);
+    return table;
+}
+
+Table *state_of(Pool *pool, const Table *owner, State state)
+{
+    Table *table = state_table(pool, state);
+    table->owner = owner;
     return table;
 }
 

@@ -14,7 +14,10 @@ typedef enum {
     STATE_FILES, /* the ledger */
     STATE_LATE,  /* late members that their own rows do not flag */
     STATE_REJECTS,
-    STATE_SOURCES, /* how far each source of a table has been read */
+    STATE_SOURCES,   /* how far each source of a table has been read */
+    STATE_SNAPSHOTS, /* of each type 2 dimension */
+    STATE_TOUCHED,   /* the tables that each commit has loaded or changed */
+    STATE_UNDONE,    /* the runs that each undo has taken back */
     STATE_COUNT,
 } State;
 
@@ -23,6 +26,10 @@ typedef enum {
 #define SOURCE_OF_ANY_JOB "any job"
 
 Table *state_table(Pool *pool, State state);
+/* Whether each of its rows belongs to a table, by table_id. */
+gboolean state_is_owned(State state);
+/* Such a one, for writing that table's rows. */
+Table *state_of(Pool *pool, const Table *owner, State state);
 /* A scope in which each state table is a fragment of its own name, such as {starload_runs}. */
 Sql *state_scope(Pool *pool, Warehouse *warehouse, GError **error);
 

@@ -93,7 +93,7 @@ static gboolean note_snapshots(Trino *trino, const Table *table, gboolean is_fir
     GPtrArray *fresh = pool_array(trino->base.pool);
     for (State state = STATE_TABLES; is_first && state < STATE_COUNT; state++) {
         const char *name = state_table(trino->base.pool, state)->name;
-        if (state != STATE_RUNS && !find_note(trino, name))
+        if (state != STATE_RUNS && state != STATE_UNDONE && !find_note(trino, name))
             add_note(trino, name);
     }
     FOR_EACH (Note, note, trino->journal)

@@ -7,7 +7,7 @@ struct ChangeSet {
     Table *table;
     Counts counts;
     gint64 restarts, relapses; /* versions whose start changes, and those among them that become late rows */
-    gboolean has_images, is_merged;
+    gboolean has_images, is_merged, is_restoring;
 };
 
 static void count_actions(ChangeSet *changes)
@@ -65,6 +65,16 @@ static void end_leaving_versions(const ChangeSet *changes)
               "FROM {changes} b WHERE b.starload_action = 'D' AND {match} AND a.{end} {open}");
 }
 
+/* A NULL keeps a row out of the way in the index of the business key, until it has moved or gone. */
+static void make_room(const ChangeSet *changes)
+{
+    Sql *sql = sql_scope(changes->sql);
+    sql_set(sql, "parked", changes->table->kind == TABLE_TYPE2 ? "{start} = NULL" : "{keys|@ = NULL}");
+    sql_write(sql, changes->table,
+              "UPDATE {table} AS a SET {parked}\n"
+              "FROM {changes} b WHERE (b.starload_action = 'D' OR {restarts}) AND {match}");
+}
+
 static void write_in_order(const ChangeSet *changes)
 {
     const Sql *sql = changes->sql;
@@ -72,8 +82,11 @@ static void write_in_order(const ChangeSet *changes)
     const Counts counts = changes->counts;
     if (counts.deleted > 0 && table->kind == TABLE_TYPE2)
         end_leaving_versions(changes);
-    else if (counts.deleted > 0)
+    else if (counts.deleted > 0 && !table_is_dimension(table))
         sql_write(sql, table, table->kind == TABLE_AGGREGATE ? "{delete_group}" : "{delete}");
+    if (changes->is_restoring && table_is_dimension(table) &&
+        (changes->restarts > 0 || (counts.inserted > 0 && counts.deleted > 0)))
+        make_room(changes);
     if (counts.expired > 0)
         update_rows(changes, "E");
     if (counts.updated > 0)
@@ -93,11 +106,23 @@ static void keep_images(const ChangeSet *changes, ImageSign sign)
                     sql_text(changes->sql, "{changes} b {join} {table} a ON {match}"));
 }
 
-ChangeSet *changes_begin(const Sql *outer, const Catalog *catalog, Table *table, const char *rows)
+static void keep_past(const ChangeSet *changes)
+{
+    const Sql *sql = changes->sql;
+    const Counts counts = changes->counts;
+    if (counts.updated + counts.expired + counts.deleted > 0)
+        past_keep(sql, changes->catalog, changes->table,
+                  sql_text(sql, "{changes} b {join} {table} a ON {match} AND b.starload_action <> 'I'"));
+    if (counts.inserted > 0)
+        past_before_insert(sql, changes->catalog, changes->table, written_columns(sql->pool, changes->table),
+                           sql_text(sql, "SELECT {written} FROM {changes} WHERE starload_action = 'I'"));
+}
+
+static ChangeSet *begin(const Sql *outer, const Catalog *catalog, Table *table, const char *rows, gboolean is_restoring)
 {
     Sql *sql = write_scope(outer, catalog, table, written_columns(outer->pool, table));
     ChangeSet *changes = POOL_NEW(sql->pool, ChangeSet, 1);
-    *changes = (ChangeSet){.sql = sql, .catalog = catalog, .table = table};
+    *changes = (ChangeSet){.sql = sql, .catalog = catalog, .table = table, .is_restoring = is_restoring};
     sql_set_verbatim(sql, "changes", rows);
     sql_set(sql, "restarts", table->kind == TABLE_TYPE2 ? "starload_restarts AND starload_action <> 'D'" : "1 = 0");
     count_actions(changes);
@@ -105,6 +130,7 @@ ChangeSet *changes_begin(const Sql *outer, const Catalog *catalog, Table *table,
     const gint64 updates = counts.updated + counts.expired;
     if (counts.inserted + updates + counts.deleted == 0)
         return changes;
+    keep_past(changes);
     changes->has_images = write_revise(sql, catalog, table);
     if (updates + counts.deleted > 0)
         keep_images(changes, IMAGE_BEFORE);
@@ -119,9 +145,19 @@ ChangeSet *changes_begin(const Sql *outer, const Catalog *catalog, Table *table,
     return changes;
 }
 
+ChangeSet *changes_begin(const Sql *sql, const Catalog *catalog, Table *table, const char *rows)
+{
+    return begin(sql, catalog, table, rows, FALSE);
+}
+
+ChangeSet *changes_begin_restoring(const Sql *sql, const Catalog *catalog, Table *table, const char *rows)
+{
+    return begin(sql, catalog, table, rows, TRUE);
+}
+
 const char *changes_leaving(const ChangeSet *changes)
 {
-    return changes->table->kind == TABLE_TYPE2 && changes->counts.deleted > 0 && !changes->is_merged
+    return table_is_dimension(changes->table) && changes->counts.deleted > 0 && !changes->is_merged
                ? sql_text(changes->sql, "SELECT c.{surrogate} FROM {changes} c WHERE c.starload_action = 'D'")
                : NULL;
 }
@@ -160,4 +196,42 @@ Counts rows_merge(const Sql *outer, const Catalog *catalog, Table *table, const 
                                   "FROM {rows} b LEFT JOIN {table} a ON {match}\n"
                                   "WHERE {absent} OR {values|a.@ {differs} b.@| OR }{deletions}");
     return count > 0 ? changes_apply(sql, catalog, table, sql_text(sql, "{changes}")) : (Counts){0};
+}
+
+/* A removed column is NULL in the new rows. */
+static const char *with_retired(Sql *sql, const Table *table)
+{
+    sql_set_list(sql, "whole", NULL);
+    FOR_EACH (const Column, column, table->columns)
+        sql_add(sql, "whole", column, column->retired ? "{null}" : "s.@");
+    return sql_text(sql, "(SELECT {whole|# AS @} FROM {rows} s)");
+}
+
+Counts rows_replace(const Sql *outer, const Catalog *catalog, Table *table, const char *rows)
+{
+    Sql *sql = sql_about(outer, table);
+    Counts counts = {0};
+    sql_set_verbatim(sql, "rows", rows);
+    if (!table_is_new(table) && past_is_kept(sql, catalog, table)) {
+        Table *whole = table_whole(sql->pool, table);
+        sql_set_verbatim(sql, "new", with_retired(sql, table));
+        counts.deleted = sql_integer(sql, "SELECT count(*) FROM {table}");
+        counts.inserted = sql_integer(sql, "SELECT count(*) FROM {rows} s");
+        if (table_role(table, ROLE_KEY)) {
+            rows_merge(sql, catalog, whole, sql_text(sql, "{new}"),
+                       sql_text(sql, "(SELECT {keys|d.@} FROM {table} d LEFT JOIN {rows} s ON {keys|s.@ = d.@| AND }\n"
+                                     "  WHERE {keys|s.@ IS NULL| AND })"));
+            table->progress = whole->progress;
+            return counts;
+        }
+        if (counts.deleted == counts.inserted &&
+            !sql_value(sql, "SELECT 1 FROM (SELECT {whole}, 1 AS starload_sign FROM {table}\n"
+                            "  UNION ALL SELECT {whole}, -1 FROM {new} s) u\n"
+                            "GROUP BY {whole} HAVING sum(starload_sign) <> 0 LIMIT 1"))
+            return counts;
+    }
+    counts.deleted = rows_delete(sql, catalog, table, NULL);
+    counts.inserted = rows_insert(sql, catalog, table, written_columns(sql->pool, table),
+                                  sql_text(sql, "SELECT {columns} FROM {rows} s"));
+    return counts;
 }

@@ -2,6 +2,7 @@
 #include "warehouse/sql/writing.h"
 #include "warehouse/writes/images.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
 
@@ -81,7 +82,7 @@ static void check_column(const Sql *sql, const Table *stored, const Column *was,
                      HISTORY_NAMES[was->history], HISTORY_NAMES[now->history]);
     check_type(sql, stored, was, now);
     /* Such a lookup was not re-pointed while it was out of the job. */
-    if (was->retired && was->at)
+    if (was->retired && was->at && !was->is_undone)
         refuse(sql, stored, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
     if (was->is_orphaned)
         sql_fail(sql, "%s of %s still holds keys of a %s that has been dropped since; give the lookup a new name",
@@ -92,10 +93,17 @@ static void mark_added(const Catalog *catalog, const Table *stored, Column *colu
 {
     const Progress *progress = &stored->progress;
     const gboolean was_loaded = table_is_dimension(stored) ? progress->snapshot_at != NO_INSTANT || progress->has_events
-                                                           : progress->revision > 0;
+                                                           : !table_is_new(stored);
     column->added_run = was_loaded && column->role == ROLE_VALUE ? catalog->run : 0;
     column->filled_at = NO_INSTANT;
     column->was_absent = column->added_run && column->is_implied;
+}
+
+static void fill_added(const Sql *sql, const Catalog *catalog, Table *stored, const Column *column)
+{
+    const Sql *about = sql_about(sql, stored);
+    if (column->role == ROLE_DELETED)
+        rows_update(sql, catalog, stored, sql_text(about, "{deleted} = {false}"), sql_text(about, "{surrogate} > 0"));
 }
 
 static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, const Column *wanted)
@@ -109,10 +117,16 @@ static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, co
     sql_add_column(sql, stored, column);
     if (column->description)
         sql_comment(sql, stored, column);
-    if (column->role != ROLE_DELETED)
-        return;
-    const Sql *about = sql_about(sql, stored);
-    rows_update(sql, catalog, stored, sql_text(about, "{deleted} = {false}"), sql_text(about, "{surrogate} > 0"));
+    fill_added(sql, catalog, stored, column);
+}
+
+static void add_again(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
+{
+    column->is_undone = FALSE;
+    column->is_implied = wanted->is_implied;
+    mark_added(catalog, stored, column);
+    sides_follow(sql, catalog, stored);
+    fill_added(sql, catalog, stored, column);
 }
 
 static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
@@ -122,6 +136,9 @@ static void update_column(const Sql *sql, const Catalog *catalog, Table *stored,
     column->retired_run = 0;
     column->is_absent = wanted->is_absent;
     column->form = wanted->form;
+    column->is_personal = wanted->is_personal;
+    if (column->is_undone)
+        add_again(sql, catalog, stored, column, wanted);
     if (!type_equal(column->type, wanted->type) && sql_ok(sql)) {
         column->type = wanted->type;
         sides_follow(sql, catalog, stored);
@@ -142,6 +159,30 @@ void catalog_note_absence(const Sql *sql, const Catalog *catalog, const Table *t
     sides_follow(sql, catalog, table);
 }
 
+/* Gives an empty table just the columns of `wanted`. */
+static void take_columns(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
+{
+    const Table *before = table_copy(sql->pool, stored);
+    side_drop(sql, catalog, stored, SIDE_IMAGES);
+    images_skip(stored);
+    stored->progress.emptied = stored->progress.revision;
+    stored->columns = table_copy(sql->pool, wanted)->columns;
+    stored->past.shape++;
+    sql_reshape(sql, before, stored);
+}
+
+/* The state that the undone runs had kept is of no use beside other columns. */
+static void begin_again(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
+{
+    if (table_has_shape(stored, wanted)) {
+        stored->columns = table_copy(sql->pool, wanted)->columns;
+        return;
+    }
+    past_begin_again(sql, catalog, stored);
+    sides_drop_kept(sql, catalog, stored);
+    take_columns(sql, catalog, stored, wanted);
+}
+
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
 {
     Table *stored = catalog_find(catalog, wanted->name);
@@ -149,6 +190,9 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
         return catalog_create(sql, catalog, wanted);
     check_identity(sql, stored, wanted);
     check_metadata(sql, stored, wanted);
+    if (table_is_unloaded(stored) && sql_ok(sql))
+        begin_again(sql, catalog, stored, wanted);
+    stored->progress.is_undone = FALSE;
     /* Its shape is the user's business. */
     if (stored->adopted && !stored->progress.has_events) {
         stored->columns = table_copy(sql->pool, wanted)->columns;
@@ -177,16 +221,13 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
     return sql_ok(sql) ? stored : NULL;
 }
 
-void catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
+gint64 catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
 {
-    const Table *before = table_copy(sql->pool, stored);
     if (stored->kind != TABLE_AGGREGATE)
         check_identity(sql, stored, wanted);
-    rows_delete(sql, stored, NULL);
-    side_drop(sql, catalog, stored, SIDE_IMAGES);
-    images_skip(stored);
-    stored->columns = table_copy(sql->pool, wanted)->columns;
-    sql_reshape(sql, before, stored);
+    const gint64 deleted = rows_delete(sql, catalog, stored, NULL);
+    take_columns(sql, catalog, stored, wanted);
+    return deleted;
 }
 
 Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted)

@@ -21,10 +21,10 @@ void images_skip(Table *table)
     table->progress.untracked = ++table->progress.revision;
 }
 
-void images_prune(const Sql *outer, const Catalog *catalog, Table *table)
+gboolean images_prune(const Sql *outer, const Catalog *catalog, Table *table)
 {
     if (!side_exists(catalog, table, SIDE_IMAGES))
-        return;
+        return FALSE;
     gint64 read_by_all = table->progress.revision;
     const GPtrArray *watchers = catalog_watchers(outer->pool, catalog, table);
     FOR_EACH (const Table, aggregate, watchers)
@@ -41,4 +41,5 @@ void images_prune(const Sql *outer, const Catalog *catalog, Table *table)
         sql_write(sql, images, "DELETE FROM {table} WHERE starload_revision <= {revision}");
     }
     table->progress.pruned = read_by_all;
+    return TRUE;
 }

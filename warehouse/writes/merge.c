@@ -6,7 +6,13 @@ enum { MANY_ROWS = 10000 };
 
 gboolean table_is_new(const Table *table)
 {
-    return table->progress.revision == 0 && !table->adopted && (table->kind != TABLE_STATE || table->is_just_made);
+    return table->progress.revision == table->progress.emptied && !table->adopted &&
+           (table->kind != TABLE_STATE || table->is_just_made);
+}
+
+gboolean table_is_unloaded(const Table *table)
+{
+    return table && table->progress.is_undone && table_is_new(table);
 }
 
 GPtrArray *written_columns(Pool *pool, const Table *table)
@@ -38,9 +44,16 @@ Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, c
     return sql;
 }
 
+static void revise_unwatched(const Catalog *catalog, Table *table)
+{
+    touches_note_write(catalog, table);
+    images_skip(table);
+}
+
 gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table)
 {
     const gboolean is_watched = keeps_images(sql, catalog, table);
+    touches_note_write(catalog, table);
     if (is_watched)
         table->progress.revision++;
     else
@@ -80,6 +93,7 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
             return 0;
         sql_set(sql, "query", "SELECT {written} FROM {added}");
     }
+    past_before_insert(sql, catalog, table, columns, sql_text(sql, "{query}"));
     const gboolean fills_it = table->is_just_made && table_is_new(table) && table->kind != TABLE_STATE;
     if (fills_it)
         sql_suspend_keys(sql, table);
@@ -100,8 +114,10 @@ gint64 rows_insert(const Sql *outer, const Catalog *catalog, Table *table, const
     return count;
 }
 
-void rows_append(const Sql *sql, const Table *table, Spool *rows)
+void rows_append(const Sql *sql, const Catalog *catalog, const Table *table, Spool *rows)
 {
+    if (spool_count(rows) > 0)
+        touches_note_write(catalog, table);
     sql_land_spool(sql, table, rows);
 }
 
@@ -112,10 +128,11 @@ gint64 rows_update(const Sql *outer, const Catalog *catalog, Table *table, const
     const char *const update = "UPDATE {table} SET {assignments}{run_id|, @ = {run}|}\nWHERE {condition}";
     sql_set_verbatim(sql, "assignments", assignments);
     sql_set_verbatim(sql, "condition", condition);
+    past_keep(sql, catalog, table, sql_text(sql, "(SELECT * FROM {table} WHERE {condition}) a"));
     if (!keeps_images(sql, catalog, table)) {
         const gint64 count = sql_write(sql, table, update);
         if (count > 0)
-            images_skip(table);
+            revise_unwatched(catalog, table);
         return count;
     }
     const gint64 count = sql_make(sql, "updated", "SELECT {identity} FROM {table} WHERE {condition}");
@@ -128,15 +145,16 @@ gint64 rows_update(const Sql *outer, const Catalog *catalog, Table *table, const
     return count;
 }
 
-gint64 rows_delete(const Sql *outer, Table *table, const char *condition)
+gint64 rows_delete(const Sql *outer, const Catalog *catalog, Table *table, const char *condition)
 {
     Sql *sql = sql_about(outer, table);
     sql_set_verbatim(sql, "where", condition ? pool_printf(sql->pool, " WHERE %s", condition) : "");
     const gint64 count = table_is_new(table) ? 0 : sql_integer(sql, "SELECT count(*) FROM {table}{where}");
     if (count == 0)
         return 0;
+    past_keep(sql, catalog, table, sql_text(sql, "(SELECT * FROM {table}{where}) a"));
     sql_write(sql, table, "DELETE FROM {table}{where}");
-    images_skip(table);
+    revise_unwatched(catalog, table);
     return count;
 }
 
@@ -155,13 +173,13 @@ Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan)
     return sql->warehouse->backend->sieve->open(sql, &plan);
 }
 
-Sifted rows_sifted(Sieve *sieve)
+Sifted rows_sifted(const Catalog *catalog, Sieve *sieve)
 {
     const Sifted sifted = sieve->calls->finish(sieve);
     Table *table = sieve->plan.table;
     table->progress.latest_fact = MAX(table->progress.latest_fact, sifted.latest);
     write_raise_key(table, sifted.inserted);
     if (sifted.inserted > 0)
-        images_skip(table);
+        revise_unwatched(catalog, table);
     return sifted;
 }

@@ -1,6 +1,6 @@
 /* The one path by which the rows of a lasting table are written, be it a user's table or state; only the run log and
- * the rejects go another way. Each call fills in RunId, raises the highest surrogate key, and keeps the images that
- * aggregates need. Queries, relations and conditions are complete SQL. */
+ * the rejects go another way. Each call fills in RunId, raises the highest surrogate key, and keeps the past and the
+ * images that aggregates need. Queries, relations and conditions are complete SQL. */
 #ifndef WAREHOUSE_WRITES_MERGE_H
 #define WAREHOUSE_WRITES_MERGE_H
 
@@ -9,6 +9,8 @@
 
 /* Whether the table is known to have no rows. */
 gboolean table_is_new(const Table *table);
+/* Whether it is left, without rows, from a run that was undone. `table` may be NULL. */
+gboolean table_is_unloaded(const Table *table);
 /* The columns in use, but RunId. */
 GPtrArray *written_columns(Pool *pool, const Table *table);
 
@@ -17,17 +19,18 @@ GPtrArray *written_columns(Pool *pool, const Table *table);
 /* The query gives these columns, in this order. A dimension's rows are numbered from the key after its highest. */
 gint64 rows_insert(const Sql *sql, const Catalog *catalog, Table *table, const GPtrArray *columns, const char *query);
 /* For a table of state: the spool has a value for each of its columns. */
-void rows_append(const Sql *sql, const Table *table, Spool *rows);
+void rows_append(const Sql *sql, const Catalog *catalog, const Table *table, Spool *rows);
 /* `assignments` is what follows SET, and leaves the keys alone. */
 gint64 rows_update(const Sql *sql, const Catalog *catalog, Table *table, const char *assignments,
                    const char *condition);
-/* A NULL condition means all rows. Aggregates then compute all their groups. */
-gint64 rows_delete(const Sql *sql, Table *table, const char *condition);
+/* A NULL condition means all rows. In a table without a key it picks whole files. Aggregates then compute all their
+ * groups. */
+gint64 rows_delete(const Sql *sql, const Catalog *catalog, Table *table, const char *condition);
 
 gboolean sieve_is_available(const Sql *sql);
 /* Opens the warehouse's sieve, which may insert new rows as it meets them. */
 Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan);
-Sifted rows_sifted(Sieve *sieve);
+Sifted rows_sifted(const Catalog *catalog, Sieve *sieve);
 
 /* ---- Change sets (changes.c) */
 
@@ -36,7 +39,7 @@ Sifted rows_sifted(Sieve *sieve);
  * `starload_restarts` marks the updates that change a start. Only the counts of those four are set. */
 Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);
 
-/* The same in two halves, for a type 2 dimension. Between them the versions that will go are still there, ended, and
+/* The same in two halves, for a dimension. Between them the rows that will go are still there, ended, and
  * facts can move off them. So a user's foreign key, and a unique index on current versions, hold at every statement. */
 typedef struct ChangeSet ChangeSet;
 ChangeSet *changes_begin(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);
@@ -47,5 +50,8 @@ Counts changes_finish(const ChangeSet *changes);
 /* Makes the table agree with `rows`, a relation with the written columns and unique keys, and deletes the rows
  * whose keys are in the relation `gone`, if that is not NULL. */
 Counts rows_merge(const Sql *sql, const Catalog *catalog, Table *table, const char *rows, const char *gone);
+/* Leaves a plain table with just `rows`, a relation with the written columns, and writes no more than its past needs.
+ * It counts all the old rows as deleted, and all the new ones as inserted. */
+Counts rows_replace(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);
 
 #endif

@@ -1,9 +1,12 @@
 /* Brings a warehouse to the present format. It is one commit, which writes the version last: one that was cut short is
  * rolled back, on Trino by the next run, and is then done again. */
 #include "core/json.h"
+#include "core/moment.h"
 #include "core/order.h"
 #include "warehouse/sql/writing.h"
 #include "warehouse/state/inputs.h"
+#include "warehouse/state/runlog.h"
+#include "warehouse/state/snapshots.h"
 #include "warehouse/writes/blanks.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
@@ -151,10 +154,64 @@ static void list_blanks(const Sql *outer, const Catalog *catalog, const Table *d
     }
 }
 
+/* Format 1 listed the late members that the latest snapshot had completed, and knew no earlier first sighting. */
+static void move_sightings(Sql *sql, const Catalog *catalog, Table *dimension)
+{
+    dimension->progress.rewritable_at = dimension->progress.snapshot_at;
+    if (sql_make(sql, "sighted",
+                 "SELECT {keys|d.@}, l.completed_at AS starload_at\n"
+                 "FROM {starload_late} l JOIN {table} d ON d.{surrogate} = l.surrogate\n"
+                 "WHERE l.table_id = {id} AND l.completed_at = {last}") > 0)
+        rows_merge(sql, catalog, side_provide(sql, catalog, dimension, SIDE_SIGHTINGS), sql_text(sql, "{sighted}"),
+                   NULL);
+    rows_delete(sql, catalog, state_table(sql->pool, STATE_LATE), sql_text(sql, "table_id = {id}"));
+}
+
+/* A version that begins or ends at no known snapshot is from events, or from a run whose log was deleted. */
+static void list_snapshots(const Sql *outer, const Catalog *catalog, Table *dimension)
+{
+    Sql *sql = sql_about(outer, dimension);
+    Table *list = state_table(sql->pool, STATE_SNAPSHOTS);
+    sql_set_integer(sql, "id", dimension->id);
+    sql_set_instant(sql, "last", dimension->progress.snapshot_at);
+    sql_set_integer(sql, "key_before", dimension->progress.key_before);
+    sql_set_integer(sql, "high_key", dimension->progress.high_key);
+    sql_set_verbatim(sql, "snapshots", snapshots_query(sql, catalog, dimension));
+    rows_insert(sql, catalog, list, written_columns(sql->pool, list),
+                sql_text(sql,
+                         "SELECT {id} AS table_id, as_of, run, {key_before} AS key_before,\n"
+                         "  CASE WHEN as_of = {last} THEN {high_key} ELSE 0 END AS key_after FROM ({snapshots}) s"));
+    if (dimension->first_start != NO_INSTANT) {
+        move_sightings(sql, catalog, dimension);
+        return;
+    }
+    const char *unknown =
+        sql_value(sql, "SELECT max(starload_at) FROM (SELECT {start} AS starload_at FROM {table} WHERE NOT {late}\n"
+                       "  UNION SELECT {end} FROM {table}) v\n"
+                       "WHERE starload_at <= {last}\n"
+                       "  AND starload_at NOT IN (SELECT as_of FROM {starload_snapshots} WHERE table_id = {id})");
+    if (unknown)
+        instant_parse(unknown, &dimension->progress.rewritable_at);
+}
+
+/* Format 1 has written rows without their run, so the past starts here. */
+static void start_past(const Sql *outer, const Catalog *catalog, Table *table, gint64 latest_run)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_integer(sql, "id", table->id);
+    table->past.oldest = latest_run;
+    if (table_find(table, "starload_file"))
+        table->progress.high_key = sql_integer(sql, "SELECT max(file) FROM {starload_files} WHERE table_id = {id}");
+    if (table->kind == TABLE_TYPE2 && !table->progress.has_events)
+        list_snapshots(sql, catalog, table);
+}
+
 static void migrate_from_1(const Sql *sql, const Catalog *catalog)
 {
-    sql_conform(sql, state_table(sql->pool, STATE_RUNS));
-    sql_conform(sql, state_table(sql->pool, STATE_STEPS));
+    static const State widened[] = {STATE_RUNS, STATE_STEPS, STATE_FILES, STATE_LATE};
+    for (size_t i = 0; i < G_N_ELEMENTS(widened); i++)
+        sql_conform(sql, state_table(sql->pool, widened[i]));
+    const gint64 latest_run = runlog_latest(sql);
     FOR_EACH (const Table, table, catalog->tables)
         find_orphans(catalog, table);
     FOR_EACH (Table, table, catalog->tables) {
@@ -162,6 +219,7 @@ static void migrate_from_1(const Sql *sql, const Catalog *catalog)
             continue;
         move_watermark(sql, catalog, table);
         sides_follow(sql, catalog, table);
+        start_past(sql, catalog, table, latest_run);
         if (side_exists(catalog, table, SIDE_EVENTS))
             renew_events(sql, catalog, table);
         else if (table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2)

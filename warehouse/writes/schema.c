@@ -1,9 +1,8 @@
 #include "warehouse/writes/schema.h"
 
-#include "warehouse/sql/writing.h"
 #include "warehouse/state/definition.h"
-#include "warehouse/writes/images.h"
-#include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
+#include "warehouse/writes/write.h"
 
 static void save_definition(const Sql *outer, Catalog *catalog, Table *table)
 {
@@ -25,28 +24,40 @@ static void save_definition(const Sql *outer, Catalog *catalog, Table *table)
 
 void catalog_save(const Sql *sql, Catalog *catalog)
 {
+    FOR_EACH (const Table, table, catalog->tables)
+        if (g_strcmp0(g_hash_table_lookup(catalog->saved, table), definition_write(sql->pool, table)) != 0)
+            touches_note(catalog, table, EFFECT_STATE);
+    touches_log(sql, catalog);
     FOR_EACH (Table, table, catalog->tables) {
-        images_prune(sql, catalog, table);
-        save_definition(sql, catalog, table);
+        const Touch *touch = touches_find(catalog, table->name);
+        if (touch && touch->effect != EFFECT_NONE)
+            past_trim(sql, catalog, table);
+        if (images_prune(sql, catalog, table) || touch)
+            save_definition(sql, catalog, table);
     }
+    g_ptr_array_set_size(catalog->touches, 0);
 }
 
 static void forget_state(const Sql *outer, const Catalog *catalog, const Table *table)
 {
     Sql *sql = sql_scope(outer);
     sql_set_integer(sql, "id", table->id);
+    past_drop(sql, catalog, table);
     for (State state = 0; state < STATE_COUNT; state++)
-        if (table_find(state_table(sql->pool, state), "table_id"))
-            rows_delete(sql, state_table(sql->pool, state), sql_text(sql, "table_id = {id}"));
-    rows_delete(sql, state_table(sql->pool, STATE_TABLES), sql_text(sql, "id = {id}"));
+        if (state_is_owned(state))
+            rows_delete(sql, catalog, state_table(sql->pool, state), sql_text(sql, "table_id = {id}"));
+    rows_delete(sql, catalog, state_table(sql->pool, STATE_TABLES), sql_text(sql, "id = {id}"));
     for (Side side = 0; side < SIDE_COUNT; side++)
         side_drop(sql, catalog, table, side);
 }
 
 static void orphan_lookups(const Sql *sql, const Catalog *catalog, const Table *dimension)
 {
-    FOR_EACH (const Table, table, catalog->tables) {
+    FOR_EACH (Table, table, catalog->tables) {
         const GPtrArray *holders = catalog_key_holders(sql->pool, catalog, table, dimension);
+        /* An undo would bring back keys that mean nothing now. */
+        if (holders->len > 0)
+            past_end(sql, catalog, table, catalog->run);
         FOR_EACH (Column, column, holders)
             column->is_orphaned = column->retired;
     }
@@ -89,6 +100,10 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
     table->id++;
     if (catalog_entry(catalog, wanted->name))
         forget_dropped(sql, catalog, catalog_entry(catalog, wanted->name));
+    /* One of this name may have been there before. */
+    table->past.oldest = touches_find(catalog, table->name) && touches_find(catalog, table->name)->has_dropped
+                             ? catalog->run - 1
+                             : touches_last_drop(sql, table->name);
     if (!table->adopted && catalog_exists(catalog, table->name))
         sql_fail(sql, "a table named %s exists, and starload did not create it; rename it or the step%s", table->name,
                  table->kind == TABLE_PLAIN ? ", or add adopt=\"true\" to load it as it is" : "");

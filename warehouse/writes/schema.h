@@ -6,7 +6,8 @@
 
 /* ---- schema.c */
 
-/* Writes the definitions that have changed. Every commit ends with it. */
+/* Logs what the commit has touched, trims the past of those tables, and writes the definitions that have changed.
+ * Every commit ends with it. */
 void catalog_save(const Sql *sql, Catalog *catalog);
 /* Creates the table, or takes the user's own if `wanted` is adopted. NULL on an error. */
 Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted);
@@ -17,8 +18,9 @@ void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
 
 /* Creates the table, or brings it into line with `wanted`, or says why it cannot. */
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted);
-/* For a table that is about to be filled anew: empties it, and gives it just the columns of `wanted`. */
-void catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted);
+/* For a table that is about to be filled anew: empties it, and gives it just the columns of `wanted`. It counts
+ * the rows that were there. */
+gint64 catalog_reshape(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted);
 /* For a table that is only looked up: creates it if need be, and otherwise checks no more than its keys. */
 Table *catalog_require(const Sql *sql, Catalog *catalog, const Table *wanted);
 

@@ -2,16 +2,21 @@
 
 #include "warehouse/sql/writing.h"
 #include "warehouse/state/inputs.h"
+#include "warehouse/writes/past.h"
+
+static void add_keys(Pool *pool, const Table *owner, Table *side)
+{
+    const GPtrArray *keys = table_columns(pool, owner, ROLE_KEY);
+    FOR_EACH (const Column, key, keys)
+        table_add(pool, side, key->name, key->type, ROLE_KEY);
+}
 
 static void describe_events(Pool *pool, const Catalog *catalog, const Table *owner, Table *log)
 {
-    const GPtrArray *keys = table_columns(pool, owner, ROLE_KEY),
-                    *inputs = table_inputs(pool, catalog, owner, INPUTS_ALL);
-    FOR_EACH (const Column, key, keys)
-        table_add(pool, log, key->name, key->type, ROLE_KEY);
+    const GPtrArray *inputs = table_inputs(pool, catalog, owner, INPUTS_ALL);
+    add_keys(pool, owner, log);
     for (size_t i = 0; i < EVENT_WIDTH; i++)
         table_add(pool, log, EVENT_COLUMNS[i].name, EVENT_COLUMNS[i].type, i <= EVENT_ORDER ? ROLE_KEY : ROLE_VALUE);
-    table_add(pool, log, "starload_run", TYPE(TYPE_INTEGER), ROLE_RUN);
     FOR_EACH (const Column, input, inputs)
         table_add(pool, log, input->name, input->type, ROLE_VALUE);
     FOR_EACH (const Column, column, owner->columns)
@@ -43,14 +48,36 @@ static void describe_blanks(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, G_
     table_add(pool, blanks, "starload_filled", TYPE(TYPE_TIMESTAMP), ROLE_VALUE);
 }
 
+static void describe_sightings(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *sightings)
+{
+    add_keys(pool, owner, sightings);
+    table_add(pool, sightings, "starload_at", TYPE(TYPE_TIMESTAMP), ROLE_VALUE);
+}
+
+static void describe_pins(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *pins)
+{
+    add_keys(pool, owner, pins);
+    table_add(pool, pins, "starload_at", TYPE(TYPE_TIMESTAMP), ROLE_KEY);
+}
+
+static void describe_erased(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *erased)
+{
+    add_keys(pool, owner, erased);
+    table_add(pool, erased, "starload_column", TYPE(TYPE_TEXT), ROLE_KEY);
+}
+
 static const struct {
     const char *purpose;
+    gboolean is_kept; /* in the owner's past */
     void (*describe)(Pool *pool, const Catalog *catalog, const Table *owner, Table *side);
 } SIDES[SIDE_COUNT] = {
-    [SIDE_EVENTS] = {"events", describe_events},
-    [SIDE_IMAGES] = {"images", describe_images},
-    [SIDE_OVERWRITTEN] = {"overwritten", describe_overwritten},
-    [SIDE_BLANKS] = {"blanks", describe_blanks},
+    [SIDE_EVENTS] = {"events", TRUE, describe_events},
+    [SIDE_IMAGES] = {"images", FALSE, describe_images},
+    [SIDE_OVERWRITTEN] = {"overwritten", TRUE, describe_overwritten},
+    [SIDE_BLANKS] = {"blanks", TRUE, describe_blanks},
+    [SIDE_SIGHTINGS] = {"sightings", TRUE, describe_sightings},
+    [SIDE_PINS] = {"pins", FALSE, describe_pins},
+    [SIDE_ERASED] = {"erased", FALSE, describe_erased},
 };
 
 static char *name_of(const Table *owner, Side side)
@@ -62,6 +89,10 @@ Table *side_table(Pool *pool, const Catalog *catalog, const Table *owner, Side s
 {
     Table *table = table_new(pool, pool_take(pool, name_of(owner, side)), TABLE_STATE);
     SIDES[side].describe(pool, catalog, owner, table);
+    if (SIDES[side].is_kept) {
+        table->owner = owner;
+        table_add(pool, table, "starload_run", TYPE(TYPE_INTEGER), ROLE_RUN);
+    }
     return table;
 }
 
@@ -73,31 +104,58 @@ gboolean side_exists(const Catalog *catalog, const Table *owner, Side side)
 
 Table *side_provide(const Sql *sql, const Catalog *catalog, const Table *owner, Side side)
 {
-    Table *table = side_table(sql->pool, catalog, owner, side);
-    if (side_exists(catalog, owner, side))
-        return table;
-    sql_create(sql, table);
-    array_add(catalog->existing, table->name);
-    table->is_just_made = TRUE;
-    return table;
+    return catalog_provide(sql, catalog, side_table(sql->pool, catalog, owner, side));
 }
 
 void side_drop(const Sql *sql, const Catalog *catalog, const Table *owner, Side side)
 {
+    const Table *table = side_table(sql->pool, catalog, owner, side);
+    catalog_discard(sql, catalog, table);
+    catalog_discard(sql, catalog, past_table(sql->pool, table));
+}
+
+void sides_drop_kept(const Sql *sql, const Catalog *catalog, const Table *owner)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (SIDES[side].is_kept)
+            side_drop(sql, catalog, owner, side);
+}
+
+GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner)
+{
+    GPtrArray *parts = pool_array(pool);
+    array_add(parts, owner);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (SIDES[side].is_kept && side_exists(catalog, owner, side))
+            array_add(parts, side_table(pool, catalog, owner, side));
+    for (State state = 0; state < STATE_COUNT; state++)
+        if (state_is_owned(state))
+            array_add(parts, state_of(pool, owner, state));
+    return parts;
+}
+
+static void conform_past(const Sql *sql, const Catalog *catalog, const Table *table)
+{
+    if (past_exists(sql->pool, catalog, table))
+        sql_conform(sql, past_table(sql->pool, table));
+}
+
+static void conform_side(const Sql *sql, const Catalog *catalog, const Table *owner, Side side)
+{
     if (!side_exists(catalog, owner, side))
         return;
     const Table *table = side_table(sql->pool, catalog, owner, side);
-    sql_drop(sql, table);
-    catalog_forget_existence(catalog, table->name);
+    sql_conform(sql, table);
+    conform_past(sql, catalog, table);
 }
 
 void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner)
 {
+    conform_past(sql, catalog, owner);
     for (Side side = 0; side < SIDE_COUNT; side++)
-        if (side_exists(catalog, owner, side))
-            sql_conform(sql, side_table(sql->pool, catalog, owner, side));
+        conform_side(sql, catalog, owner, side);
     /* Their event logs hold the owner's business keys. */
     FOR_EACH (const Table, table, catalog->tables)
-        if (side_exists(catalog, table, SIDE_EVENTS) && catalog_key_holders(sql->pool, catalog, table, owner)->len > 0)
-            sql_conform(sql, side_table(sql->pool, catalog, table, SIDE_EVENTS));
+        if (catalog_key_holders(sql->pool, catalog, table, owner)->len > 0)
+            conform_side(sql, catalog, table, SIDE_EVENTS);
 }

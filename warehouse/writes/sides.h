@@ -12,6 +12,10 @@ typedef enum {
     SIDE_OVERWRITTEN, /* by starload_key, the values that the latest snapshot replaced in place */
     SIDE_BLANKS,      /* in a dimension of snapshots, the NULLs that no source has told: starload_column, a position,
                               starload_key, and starload_filled, the time of the snapshot that has since told it */
+    SIDE_SIGHTINGS,   /* under first-start, by business key: starload_at, the first snapshot that held a member whose
+                         surrogate key does not tell that */
+    SIDE_PINS,        /* by business key, the times starload_at at which a version starts even if nothing differs */
+    SIDE_ERASED,      /* by business key, the name of each erased column: starload_column */
     SIDE_COUNT,
 } Side;
 
@@ -20,6 +24,10 @@ gboolean side_exists(const Catalog *catalog, const Table *owner, Side side);
 /* Creates it if need be. */
 Table *side_provide(const Sql *sql, const Catalog *catalog, const Table *owner, Side side);
 void side_drop(const Sql *sql, const Catalog *catalog, const Table *owner, Side side);
+/* Drops those that are part of the owner's past. */
+void sides_drop_kept(const Sql *sql, const Catalog *catalog, const Table *owner);
+/* The Tables that make up its past: itself, and then those side tables that exist, and its state. */
+GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner);
 /* To be called when the owner has gained a column, or one has been widened. */
 void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner);
 

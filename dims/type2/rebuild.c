@@ -1,8 +1,9 @@
-/* Type 2 from a change feed: rebuilds the history of each member that got an event, from all its events. */
+/* Rebuilds members' histories from all their events: those of a change feed, or ones made from their versions. */
 #include "dims/members/lookups.h"
 #include "dims/type2/type2.h"
 #include "dims/type2/versions.h"
 #include "warehouse/writes/merge.h"
+#include "warehouse/writes/sides.h"
 
 /* Lists as {steady} and {unchanged} that each versioned input goes on from the event before: for certain, and as far
  * as is known. Removed columns count too: no edit merges versions. A version that begins while a column is absent is
@@ -33,6 +34,20 @@ static void list_versioned(const Load *load, Sql *sql, const Table *dimension, c
     }
 }
 
+/* A pinned event starts a version even if nothing differs. */
+static void mark_pinned(const Load *load, Sql *sql, const Table *dimension)
+{
+    static const Column pinned = {.name = "starload_pinned", .type = {.kind = TYPE_BOOLEAN}};
+    if (!side_exists(load->catalog, dimension, SIDE_PINS))
+        return;
+    sql_set_table(sql, "pins", side_table(sql->pool, load->catalog, dimension, SIDE_PINS));
+    sql_set(sql, "shown",
+            "(SELECT e.*, (p.starload_at IS NOT NULL) AS starload_pinned\n"
+            "FROM {shown} e LEFT JOIN {pins} p ON {keys|p.@ = e.@| AND } AND p.starload_at = e.starload_at)");
+    sql_add(sql, "steady", &pinned, "NOT @");
+    sql_add(sql, "unchanged", &pinned, "NOT @");
+}
+
 /* Sets {spans}: each upsert, valid until the next event or its own end. */
 static void find_spans(const Load *load, Sql *sql, const Table *dimension)
 {
@@ -42,6 +57,7 @@ static void find_spans(const Load *load, Sql *sql, const Table *dimension)
     FOR_EACH (const Column, column, dimension->columns)
         if (column->role == ROLE_VALUE)
             list_versioned(load, sql, dimension, column);
+    mark_pinned(load, sql, dimension);
     sql_set(sql, "spans",
             "(SELECT e.*, CASE WHEN starload_until >= {open_end} THEN starload_next\n"
             "    WHEN starload_until < starload_next OR starload_next IS NULL THEN starload_until\n"
@@ -79,15 +95,21 @@ static void work_out_histories(const Load *load, Sql *sql, const Table *dimensio
              "WHERE starload_later IS NULL OR starload_later_opens IS NOT NULL");
 }
 
-void type2_feed(Load *load, Table *dimension, const Replay *replay, OnMoved on_moved)
+Rewrite members_rebuild(Load *load, Table *dimension, const Table *told, const Replay *replay)
 {
-    Sql *sql = sql_about(load->sql, dimension);
+    Sql *sql = sql_about(load->sql, told);
     sql_set_verbatim(sql, "shown", replay->shown);
-    work_out_histories(load, sql, dimension);
-    Rewrite rewrite = {load, dimension, load->as_of, on_moved, .since = NO_INSTANT};
-    rewrite.wanted =
-        lookups_resolve(load, dimension, sql_text(sql, "{histories}"), ", s.starload_start, s.starload_end");
+    work_out_histories(load, sql, told);
+    Rewrite rewrite = {load, dimension, load->as_of, .since = NO_INSTANT};
+    rewrite.wanted = lookups_resolve(load, told, sql_text(sql, "{histories}"), ", s.starload_start, s.starload_end");
     if (!table_is_new(dimension))
         rewrite.old = versions_gather(load, dimension, replay->touched);
+    return rewrite;
+}
+
+void type2_feed(Load *load, Table *dimension, const Replay *replay, OnMoved on_moved)
+{
+    Rewrite rewrite = members_rebuild(load, dimension, dimension, replay);
+    rewrite.on_moved = on_moved;
     versions_write(&rewrite);
 }
