@@ -27,16 +27,17 @@ static bool is_one_of(const char *name, const char *const *names)
 
 static int add_row(void *context, int count, char **values, char **names)
 {
-    static const char *const run_numbers[] = {"runid", "run", "starload_run", NULL};
+    static const char *const run_numbers[] = {"runid",       "run", "starload_run", "starload_ended", "undo",
+                                              "restored_to", NULL};
     const Listing *listing = context;
-    GString *line = g_string_new(listing->table ? listing->table : values[0]);
+    static GRegex *in_definitions;
+    if (!in_definitions)
+        in_definitions = g_regex_new("(\"(?:\\w+_run|oldest)\":)\\d+", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) line = g_string_new(listing->table ? listing->table : values[0]);
     for (int i = 0; listing->table && i < count; i++)
         if (!is_one_of(names[i], run_numbers))
             g_string_append_printf(line, " %s=%s", names[i], values[i] ? values[i] : "NULL");
-    for (char *added = line->str; (added = strstr(added, "\"added_run\":"));)
-        for (added += strlen("\"added_run\":"); g_ascii_isdigit(*added); added++)
-            *added = '#';
-    g_ptr_array_add(listing->lines, g_string_free(line, FALSE));
+    g_ptr_array_add(listing->lines, g_regex_replace(in_definitions, line->str, -1, 0, "\\1#", 0, NULL));
     return SQLITE_OK;
 }
 
@@ -104,7 +105,11 @@ char *store_dump(const Store *store, Dump extent)
         listing.table = tables->pdata[i];
         if (is_one_of(listing.table, logs) || (extent == DUMP_LOADED && g_str_has_prefix(listing.table, "starload_")))
             continue;
-        g_autofree char *sql = g_strdup_printf("SELECT * FROM \"%s\"", listing.table);
+        /* A run that is repeated loads its tables twice, and its steps have other places. */
+        g_autofree char *sql =
+            g_str_equal(listing.table, "starload_touched")
+                ? g_strdup("SELECT name, effect, definition FROM starload_touched WHERE effect NOT IN ('none', 'drop')")
+                : g_strdup_printf("SELECT * FROM \"%s\"", listing.table);
         g_ptr_array_add(listing.lines, g_strdup(listing.table));
         list(store, &listing, sql);
     }

@@ -9,6 +9,8 @@ typedef struct {
     bool has_idle_cleanse;
     bool splits_files;
     bool runs_steps_alone;
+    bool leaves_captures;   /* write_sources() does not change their tables */
+    const char *keep;       /* of each step, or NULL */
     bool fails;             /* in the night's failing_step */
     bool leaves_dimensions; /* to the included job */
 } Form;

@@ -191,9 +191,10 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
             children = text("%s%s", children, column(draw, id, number, field));
     const char *day = text("<lookup name='DayKey' dimension='Days' from='sold'%s/>",
                            when(step->has_lookup_format, time_format(step, &night->phase)));
-    return text("<%s name='%s' %s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n", element, name, attributes(step, night),
-                description(step), step->has_after ? text(" after='%s'", STEP_NAME[id - 1]) : "",
-                source(draw, id, number, form), changes(step, &night->phase),
+    return text("<%s name='%s' %s%s%s%s>\n  %s%s%s%s%s\n  %s%s\n</%s>\n", element, name, attributes(step, night),
+                form.keep && !step->is_adopted ? text(" keep='%s'", form.keep) : "", description(step),
+                step->has_after ? text(" after='%s'", STEP_NAME[id - 1]) : "", source(draw, id, number, form),
+                changes(step, &night->phase),
                 when(night->phase.filters, text("<cleanse>DELETE FROM staging.%s WHERE tier = '%s'</cleanse>", name,
                                                 spell_value(TIER, FILTERED_TIER))),
                 when(form.has_idle_cleanse, text("<cleanse>UPDATE staging.%s SET tier = tier</cleanse>", name)),

@@ -381,7 +381,7 @@ void write_sources(const Draw *draw, int night, Form form, Share share)
             edit_first_file(&source, form);
         if (source.phase->source <= DATED)
             write_files(&source, form, share);
-        else if (share & FIRST_HALF)
+        else if ((share & FIRST_HALF) && !(source.phase->source == CAPTURE && form.leaves_captures))
             (source.phase->source == CAPTURE ? change_captured_table : write_table)(&source);
     }
 }

@@ -1,8 +1,8 @@
 /* Features together. Each drawn job is loaded in several forms, and each must give the model's tables and the same
  * counts, and pass `verify`. With STARLOAD_WAREHOUSE, PostgreSQL is one more form.
- *
- * STARLOAD_SEEDS is one seed or a range, such as 1-1000. A failure names its seed, and leaves its files behind. */
-#include "tests/jobs/files.h"
+ * A failure names its seed, and leaves its files behind. */
+#include "tests/jobs/past.h"
+#include "tests/jobs/seeds.h"
 #include "tests/support/by_hand.h"
 #include "tests/support/harness.h"
 #include "tests/support/parquet.h"
@@ -10,22 +10,26 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { USUAL_SEEDS = 4 };
+typedef enum { PLAINLY, AND_BACK_AGAIN, AFTER_BAD_NIGHTS } Journey;
 
 typedef struct {
     const char *name, *shortcuts;
     Form form;
     bool is_on_server;
+    Journey journey;
 } Variant;
 
-/* The first is checked after every night, and gives the counts for the others. */
+/* The first is checked after every night, and gives the counts for the others. Going back is slow, and is left
+ * to every other seed. */
 static const Variant VARIANTS[] = {
-    {"SQLite, shortcuts on", "on", {0}, false},
-    {"SQLite, shortcuts off", "off", {0}, false},
-    {"a <cleanse> that does nothing", "on", {.has_idle_cleanse = true}, false},
-    {"more files and runs", "on", {.splits_files = true}, false},
-    {"each step run alone", "on", {.runs_steps_alone = true}, false},
-    {"the server", NULL, {0}, true},
+    {"SQLite, shortcuts on", "on", {0}, false, PLAINLY},
+    {"SQLite, shortcuts off", "off", {.keep = "1 run"}, false, PLAINLY},
+    {"a <cleanse> that does nothing", "on", {.has_idle_cleanse = true, .keep = "0 runs"}, false, PLAINLY},
+    {"more files and runs", "on", {.splits_files = true}, false, PLAINLY},
+    {"each step run alone", "on", {.runs_steps_alone = true}, false, PLAINLY},
+    {"every run undone and brought back", NULL, {.keep = "1 day"}, false, AND_BACK_AGAIN},
+    {"a bad night undone before each", NULL, {0}, false, AFTER_BAD_NIGHTS},
+    {"the server", NULL, {0}, true, PLAINLY},
 };
 
 typedef struct {
@@ -130,14 +134,17 @@ static void run_steps_alone(const Draw *draw, const Model *model)
         run(0, night, "job.xml ByCity ByArea");
 }
 
-static void play_night(Trial *trial, const Variant *variant, Form form, const Model *model)
+static void play_night(Trial *trial, const Variant *variant, const Model *model)
 {
-    const Draw *draw = trial->draw;
+    const Draw *draw = model->draw;
+    const Form form = variant->form;
     const Night *night = &draw->nights[model->night];
     /* Which rows are late depends on the order of runs. */
     const bool has_two_runs = form.splits_files && !draw->steps[SALES].rejects_late;
     write_drawn_job(draw, model->night, form);
     write_sources(draw, model->night, form, has_two_runs ? FIRST_HALF : WHOLE_NIGHT);
+    if (variant->journey == AFTER_BAD_NIGHTS)
+        undo_a_bad_night(draw, model->night, form);
     if (form.runs_steps_alone) {
         run_steps_alone(draw, model);
         return;
@@ -163,17 +170,29 @@ static void play_night(Trial *trial, const Variant *variant, Form form, const Mo
         expect_rejected(model, id);
     if (variant == VARIANTS)
         trial->counts[model->night] = g_strdup(counts);
-    else if (!form.splits_files)
+    else if (!form.splits_files && draw == trial->draw)
         expect_counts(counts, trial->counts[model->night], VARIANTS->name);
+}
+
+/* The server takes the settings in turns. */
+static const Variant *for_the_server(const Variant *variant, guint32 seed)
+{
+    static Variant drawn;
+    drawn = *variant;
+    drawn.journey = (Journey)(seed / 2 % 3);
+    drawn.form = (Form){.has_idle_cleanse = seed % 3 == 0,
+                        .runs_steps_alone = seed % 5 == 0 && drawn.journey == PLAINLY,
+                        .keep = drawn.journey == AND_BACK_AGAIN ? "1 day" : NULL};
+    return &drawn;
 }
 
 static void play(Trial *trial, const Variant *variant, const char *server)
 {
-    const Draw *draw = trial->draw;
-    /* The server takes the settings in turns. */
-    const Form form = variant->is_on_server
-                          ? (Form){.has_idle_cleanse = trial->seed % 3 == 0, .runs_steps_alone = trial->seed % 5 == 0}
-                          : variant->form;
+    /* An adopted table has no past. */
+    g_autofree Draw *unadopted = g_memdup2(trial->draw, sizeof(Draw));
+    unadopted->steps[STOCK].is_adopted = false;
+    const Draw *draw = variant->journey != PLAINLY && trial->draw->steps[STOCK].is_adopted ? unadopted : trial->draw;
+    const Copy *copies[MOST_NIGHTS];
     case_begin_again();
     g_setenv("STARLOAD_SHORTCUTS", variant->shortcuts ? variant->shortcuts : trial->seed % 4 ? "on" : "off", TRUE);
     if (variant->is_on_server)
@@ -187,35 +206,36 @@ static void play(Trial *trial, const Variant *variant, const char *server)
     Model *model = case_own(model_new(draw), g_free);
     for (int night = 0; night < draw->night_count; night++) {
         model_run_night(model);
-        play_night(trial, variant, form, model);
+        play_night(trial, variant, model);
         if (night == 0 && draw->has_constraints)
             add_constraints(draw, variant->is_on_server);
+        if (variant->journey == AND_BACK_AGAIN)
+            copies[night] = copy_take();
         if (variant == VARIANTS || night + 1 == draw->night_count) {
             expect_model(model);
             verify();
         }
     }
-    if (variant->is_on_server)
-        by_hand(text("SET client_min_messages = error; DROP SCHEMA %s, %s_staging CASCADE", case_id(), case_id()));
+    if (variant->journey == AND_BACK_AGAIN)
+        expect_past(copies, draw->night_count);
+    drop_case_schemas();
 }
 
 CASE(every_form_of_a_drawn_job_gives_the_tables_of_the_model)
 {
     skip_on_trino();
     g_autofree char *server = g_strdup(g_getenv("STARLOAD_WAREHOUSE"));
-    g_auto(GStrv) range = g_strsplit(g_getenv("STARLOAD_SEEDS") ? g_getenv("STARLOAD_SEEDS") : "", "-", 2);
-    const guint32 first = range[0] ? (guint32)g_ascii_strtoull(range[0], NULL, 10) : 1;
-    const guint32 last = !range[0] ? USUAL_SEEDS : range[1] ? (guint32)g_ascii_strtoull(range[1], NULL, 10) : first;
-    for (guint32 seed = first; seed <= last; seed++) {
+    const Seeds seeds = seeds_to_play();
+    for (guint32 seed = seeds.first; seed <= seeds.last; seed++) {
         g_autofree Draw *draw = draw_job(seed);
         Trial trial = {.seed = seed, .draw = draw};
         for (const Variant *variant = VARIANTS; variant < VARIANTS + G_N_ELEMENTS(VARIANTS); variant++)
-            if (server || !variant->is_on_server)
-                play(&trial, variant, server);
+            if (variant->is_on_server ? server != NULL : variant->journey != AND_BACK_AGAIN || seed % 2 == 1)
+                play(&trial, variant->is_on_server ? for_the_server(variant, seed) : variant, server);
         for (int night = 0; night < MOST_NIGHTS; night++)
             g_free(trial.counts[night]);
     }
-    printf("played %u jobs\n", last - first + 1);
+    printf("played %u jobs\n", seeds.last - seeds.first + 1);
 }
 
 int main(int argc, char **argv)

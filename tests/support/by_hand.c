@@ -34,3 +34,9 @@ void by_hand(const char *script)
     else
         in_sqlite(script);
 }
+
+void drop_case_schemas(void)
+{
+    if (g_getenv("STARLOAD_WAREHOUSE"))
+        by_hand(text("SET client_min_messages = error; DROP SCHEMA %s, %s_staging CASCADE", case_id(), case_id()));
+}

@@ -4,5 +4,7 @@
 
 /* Runs statements in the warehouse of write_job(). On Trino it skips the case. */
 void by_hand(const char *script);
+/* For a case that plays many rounds on PostgreSQL. */
+void drop_case_schemas(void);
 
 #endif

@@ -82,11 +82,19 @@ const char *reported_run(void);
 /* The query, run through job.xml, gives exactly these rows. */
 void expect_rows(const char *sql, const char *table);
 
+/* The same with --run. */
+void expect_rows_at(int run, const char *sql, const char *table);
+void expect_same_rows(const char *found, const char *expected);
+
 /* The latest command printed JSON with exactly these rows, in the comma-separated columns. */
 void expect_printed_rows(const char *columns, const char *table);
 
 /* The query's result in the form that expect_rows takes. */
 const char *rows_of(const char *sql);
+/* The same of what the latest command printed as JSON. */
+const char *printed_table(void);
+/* A table's columns, quoted and with commas between, but for those in the list `left_out`. */
+const char *columns_of(const char *table, const char *left_out);
 
 /* The only value of the query, as starload printed it. */
 const char *value_of(const char *sql);

@@ -128,6 +128,35 @@ void expect_rows(const char *sql, const char *table)
     compare_rows(printed_rows(query(sql), NULL), written_rows(table));
 }
 
+void expect_same_rows(const char *found, const char *expected)
+{
+    compare_rows(written_rows(found), written_rows(expected));
+}
+
+const char *printed_table(void)
+{
+    yajl_val rows = printed_member(printed_json(latest_command()->out), "rows", yajl_t_array);
+    return case_own(joined(printed_rows(rows, NULL), "\n"), g_free);
+}
+
+void expect_rows_at(int run, const char *sql, const char *table)
+{
+    finish(0, process_start((const char *[]){"query", "job.xml", sql, "--json", "--run", text("%d", run), NULL}));
+    expect_same_rows(printed_table(), table);
+}
+
+const char *columns_of(const char *table, const char *left_out)
+{
+    Process *process = start_query(text("SELECT * FROM %s WHERE 1 = 0", table));
+    process_expect(process, 0);
+    yajl_val names = printed_member(printed_json(process->out), "columns", yajl_t_array);
+    GPtrArray *quoted = new_strings();
+    for (size_t i = 0; i < names->u.array.len; i++)
+        if (!strcasestr(text(", %s,", left_out), text(", %s,", names->u.array.values[i]->u.string)))
+            g_ptr_array_add(quoted, g_strdup_printf("\"%s\"", names->u.array.values[i]->u.string));
+    return case_own(joined(quoted, ", "), g_free);
+}
+
 void expect_printed_rows(const char *columns, const char *table)
 {
     yajl_val printed = printed_json(latest_command()->out), names = printed_member(printed, "columns", yajl_t_array);
