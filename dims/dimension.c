@@ -56,14 +56,11 @@ static void describe_easy_rows(const Landed *landed, EasyRows *easy)
 {
     const Sql *sql = dimension_scope(landed->load->sql, landed->table, landed->as_of);
     *easy = (EasyRows){
-        dimension_is_standing(sql, landed->table, landed->as_of),
-        pool_printf(sql->pool, "%s AND %s", dimension_is_current(sql, landed->table), fill_is_complete(landed)),
-        {[ROLE_START] = sql_text(sql, "{first_start}"),
-         [ROLE_END] = sql_text(sql, "{open_end}"),
-         [ROLE_LATE] = sql_text(sql, "{false}"),
-         [ROLE_CURRENT] = sql_text(sql, "{true}"),
-         [ROLE_DELETED] = sql_text(sql, "{false}")},
-        landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)};
+        .is_current = dimension_is_standing(sql, landed->table, landed->as_of),
+        .stays =
+            pool_printf(sql->pool, "%s AND %s", dimension_is_current(sql, landed->table), fill_is_complete(landed)),
+        .lists_successors = landed->as_of > landed->table->progress.snapshot_at && versions_follow_plainly(landed)};
+    dimension_describe_new_row(sql, landed->table, sql_text(sql, "{first_start}"), easy->literals);
 }
 
 static void load_snapshots(Intake *intake, OnMoved on_moved)

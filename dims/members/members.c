@@ -61,6 +61,14 @@ const char *dimension_is_referenced(const Load *load, const Table *dimension)
     return sql_text(sql, "({references|d.{surrogate} IN (#)| OR })");
 }
 
+void dimension_describe_new_row(const Sql *sql, const Table *dimension, const char *start, const char **literals)
+{
+    literals[ROLE_START] = start;
+    literals[ROLE_END] = sql_text(sql_about(sql, dimension), "{open_end}");
+    literals[ROLE_LATE] = literals[ROLE_DELETED] = sql_text(sql, "{false}");
+    literals[ROLE_CURRENT] = sql_text(sql, "{true}");
+}
+
 static GPtrArray *columns_but(Pool *pool, const Table *table, unsigned left_out_roles)
 {
     GPtrArray *columns = pool_array(pool);

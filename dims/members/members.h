@@ -29,6 +29,9 @@ const char *dimension_is_standing(const Sql *sql, const Table *dimension, Instan
 /* A fact or an outrigger points at it. */
 const char *dimension_is_referenced(const Load *load, const Table *dimension);
 
+/* Fills in, by role, the SQL for the own columns of a new member's row. */
+void dimension_describe_new_row(const Sql *sql, const Table *dimension, const char *start, const char **literals);
+
 /* Adds a late member, or a day, for each key in the relation `absent`, and the unknown member for a row of NULLs. */
 void members_add(Load *load, Table *dimension, const char *absent);
 

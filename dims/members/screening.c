@@ -1,6 +1,7 @@
 #include "dims/members/screening.h"
 
 #include "dims/members/lookups.h"
+#include "staging/events/handover.h"
 #include "staging/events/log.h"
 #include "staging/landing/uuids.h"
 
@@ -160,10 +161,21 @@ void screen_rows(Landed *landed)
         limit_unknown(landed, screened);
 }
 
+static void describe_easy_events(const Landed *landed, EasyRows *easy)
+{
+    Sql *sql = sql_about(landed->load->sql, landed->table);
+    sql_set_instant(sql, "earliest", landed->table->first_start);
+    *easy = (EasyRows){
+        .is_current = "1 = 1", .stays = "1 = 0", .log = events_provide_log(landed->load, landed->table, "1 = 0")};
+    dimension_describe_new_row(sql, landed->table,
+                               sql_text(sql, landed->table->first_start == NO_INSTANT ? "?" : "min(?, {earliest})"),
+                               easy->literals);
+}
+
 const Replay *screen_events(Intake *intake, const char *is_loaded)
 {
     Load *load = intake->load;
-    Landed *landed = intake_next(intake, NULL);
+    Landed *landed = intake_next(intake, describe_easy_events);
     if (landed)
         screen_rows(landed);
     const Replay *replay = events_replay(load, intake->table, landed ? events_log(landed, is_loaded) : NULL);

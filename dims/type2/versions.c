@@ -62,8 +62,9 @@ static void find_relapses(const Load *load, Sql *sql, const Table *dimension)
 {
     sql_set(sql, "relapses", "1 = 0");
     if (sql_make(sql, "orphans",
-                 "SELECT o.{surrogate}, {keys|o.@} FROM {old} o LEFT JOIN {wanted} w ON {keys|w.@ = o.@| AND }\n"
-                 "WHERE w.starload_start IS NULL AND NOT o.starload_late") == 0)
+                 "SELECT o.{surrogate}, {keys|o.@} FROM {old} o\n"
+                 "LEFT JOIN (SELECT DISTINCT {keys} FROM {wanted} w) w ON {keys|w.@ = o.@| AND }\n"
+                 "WHERE {keys|w.@ IS NULL| AND } AND NOT o.starload_late") == 0)
         return;
     sql_set_verbatim(sql, "is_referenced", dimension_is_referenced(load, dimension));
     sql_make(sql, "relapsed",

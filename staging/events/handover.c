@@ -73,9 +73,11 @@ static void clear_side(const Load *load, const Table *table, Side side)
         rows_delete(load->sql, load->catalog, side_table(load->sql->pool, load->catalog, table, side), NULL);
 }
 
-Table *events_begin(const Load *load, Table *table, const char *is_loaded)
+Table *events_provide_log(const Load *load, Table *table, const char *is_loaded)
 {
     Table *log = side_provide(load->sql, load->catalog, table, SIDE_EVENTS);
+    if (table->progress.has_events)
+        return log;
     table->progress.has_events = TRUE;
     table->progress.has_seeds = !table_is_new(table);
     if (table->progress.has_seeds)

@@ -4,8 +4,8 @@
 
 #include "staging/load/load.h"
 
-/* Makes the event log, with events for the table's rows `d` that meet `is_loaded`. */
-Table *events_begin(const Load *load, Table *table, const char *is_loaded);
+/* The event log. A table that has none gets one, with events for its rows `d` that meet `is_loaded`. */
+Table *events_provide_log(const Load *load, Table *table, const char *is_loaded);
 /* Drops the log, if the table has one. */
 void events_forget(const Load *load, Table *table);
 

@@ -62,8 +62,7 @@ const char *events_log(const Landed *landed, const char *is_loaded)
         return NULL;
     Sql *sql = sql_about(load->sql, table);
     LOAD_PHASE(load, "logging events");
-    Table *log = table->progress.has_events ? side_table(sql->pool, load->catalog, table, SIDE_EVENTS)
-                                            : events_begin(load, table, is_loaded);
+    Table *log = landed->sifting.log ? landed->sifting.log : events_provide_log(load, table, is_loaded);
     table->progress.awaits_replay |= table_is_new(log) && table_is_new(table);
     const gint64 living = is_recaptured ? recapture_count_living(landed, log) : 0;
     log_rows(landed, log);

@@ -10,6 +10,7 @@ typedef struct {
     const char *stays;                   /* such a one is current, and stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the row of a key that the table has never had */
     gboolean lists_successors; /* a row that differs in versioned columns alone just starts the next version */
+    Table *log;                /* of a step with <changes>, in which only a new member's one event is easy */
 } EasyRows;
 
 /* What the source has been seen to hold, for `missing`. */
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *passed_over; /* if not NULL, the only rows that can be missing: their keys and surrogate keys */
     const char *successors;  /* if not NULL, new versions that are yet to be written, as in warehouse/writes/sieve.h */
+    Table *log;              /* if not NULL, the event log, as it has left it */
     gint64 inserted, unchanged;
 } Sifting;
 

@@ -1,5 +1,6 @@
 /* Landing through the warehouse's sieve, so that only the rows that need the rules land. */
 #include "staging/landing/landed.h"
+#include "staging/landing/lone_events.h"
 #include "staging/landing/sorter.h"
 #include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
@@ -11,7 +12,8 @@ typedef struct {
     const Typer *typer;
     Sieve *sieve; /* NULL until the source has proved large */
     Batch *held_back;
-    GArray *counted; /* the positions at which a NULL gives an unknown member that max-unknown must see */
+    GArray *counted;    /* the positions at which a NULL gives an unknown member that max-unknown must see */
+    LoneEvents *events; /* NULL unless the rows are events */
     gboolean has_twins;
     unsigned cases;     /* of the uuids among a dimension's keys */
     gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
@@ -20,20 +22,11 @@ typedef struct {
 gboolean sifting_applies(const Landed *landed)
 {
     const Load *load = landed->load;
-    return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
-           !load->step->changes && !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed) &&
-           landed->as_of >= landed->table->progress.snapshot_at;
-}
-
-static int position_of(const Layout *layout, const char *input)
-{
-    for (guint i = 0; input && i < layout->fields->len; i++) {
-        const Field *field = layout->fields->pdata[i];
-        if (field->input && name_equal(field->input->name, input))
-            return (int)i;
-    }
-    return -1;
+    const gboolean is_plain =
+        load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
+    return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) && is_plain &&
+           !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
+           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed);
 }
 
 static void list_counted(const Stream *stream)
@@ -49,7 +42,7 @@ static void list_counted(const Stream *stream)
         if (lookup->at)
             array_add(inputs, lookup->at);
         FOR_EACH (const char, input, inputs)
-            g_array_append_vals(stream->counted, &(int){position_of(landed->layout, input)}, 1);
+            g_array_append_vals(stream->counted, &(int){layout_position(landed->layout, input)}, 1);
     }
 }
 
@@ -83,13 +76,15 @@ static Sieve *open_sieve(Landed *landed)
                       .key_count = keys->len,
                       .is_current = easy->is_current,
                       .stays = easy->stays};
+    if (easy->log)
+        plan.events = lone_events_plan(landed, landed->sifting.log = easy->log);
     memcpy(plan.literals, easy->literals, sizeof plan.literals);
     FOR_EACH (const Column, column, columns) {
         const Column *first = input_columns(sql->pool, load->catalog, table, column)->pdata[0];
         SieveColumn *sifted = POOL_NEW(sql->pool, SieveColumn, 1);
-        *sifted = (SieveColumn){column, (size_t)position_of(landed->layout, first->name),
+        *sifted = (SieveColumn){column, (size_t)layout_position(landed->layout, first->name),
                                 column->dimension ? catalog_find(load->catalog, column->dimension) : NULL,
-                                position_of(landed->layout, column->at)};
+                                layout_position(landed->layout, column->at)};
         g_ptr_array_add(plan.columns, sifted);
     }
     const GPtrArray *surrogate = table_columns(sql->pool, table, ROLE_SURROGATE);
@@ -113,30 +108,46 @@ static void land_held_back(const Stream *stream)
     batch_clear(stream->held_back);
 }
 
+/* `row` is NULL after the last. */
+static inline void sift_row(Stream *stream, const Value *row)
+{
+    Batch *held_back = stream->held_back;
+    gboolean is_easy = TRUE;
+    row = stream->events ? lone_events_shift(stream->events, row, &is_easy) : row;
+    if (!row)
+        return;
+    const gboolean has_twin = row_has_twin(row, held_back->width);
+    if (is_easy && !has_twin && !stream->holds_all && stream->sieve && !is_counted(stream, row) &&
+        !stream->sieve->calls->holds_back(stream->sieve, row)) {
+        if (stream->typer->mark)
+            marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
+        return;
+    }
+    batch_add(held_back, row);
+    if (has_twin)
+        batch_row(held_back, held_back->rows - 1)[held_back->width - 1].integer *= -1;
+    stream->has_twins |= has_twin;
+    if (batch_is_full(held_back))
+        land_held_back(stream);
+}
+
+static void flush(const Stream *stream)
+{
+    if (stream->sieve)
+        stream->sieve->calls->flush(stream->sieve);
+    if (stream->events)
+        lone_events_keep(stream->events);
+}
+
 static void sift(Stream *stream, const Batch *batch)
 {
     const Sql *sql = stream->landed->load->sql;
-    Batch *held_back = stream->held_back;
     for (size_t i = 0, expected = 0; i < batch->rows && sql_ok(sql); i++) {
         if (i == expected && stream->sieve)
             expected += stream->sieve->calls->expect(stream->sieve, batch, i);
-        const Value *row = batch_row(batch, i);
-        const gboolean has_twin = row_has_twin(row, batch->width);
-        if (!has_twin && !stream->holds_all && stream->sieve && !is_counted(stream, row) &&
-            !stream->sieve->calls->holds_back(stream->sieve, row)) {
-            if (stream->typer->mark)
-                marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
-            continue;
-        }
-        batch_add(held_back, row);
-        if (has_twin)
-            batch_row(held_back, held_back->rows - 1)[batch->width - 1].integer *= -1;
-        stream->has_twins |= has_twin;
-        if (batch_is_full(held_back))
-            land_held_back(stream);
+        sift_row(stream, batch_row(batch, i));
     }
-    if (stream->sieve)
-        stream->sieve->calls->flush(stream->sieve);
+    flush(stream);
 }
 
 /* A source that fits one batch lands whole, where an analyst can look at it. */
@@ -154,6 +165,8 @@ static void sift_stream(Stream *stream, Sorter *sorter)
             stream->sieve = open_sieve(stream->landed);
         sift(stream, batch);
     }
+    sift_row(stream, NULL);
+    flush(stream);
 }
 
 void sift_rows(Landed *landed, Typer *typer)
@@ -161,7 +174,11 @@ void sift_rows(Landed *landed, Typer *typer)
     Load *load = landed->load;
     g_autoptr(Batch) held_back = batch_new(typer->producer.width);
     g_autoptr(GArray) counted = g_array_new(FALSE, FALSE, sizeof(int));
-    Stream stream = {.landed = landed, .typer = typer, .held_back = held_back, .counted = counted};
+    Stream stream = {.landed = landed,
+                     .typer = typer,
+                     .held_back = held_back,
+                     .counted = counted,
+                     .events = load->step->changes ? lone_events_new(landed, typer) : NULL};
     list_counted(&stream);
     Sorter *sorter = sorter_new(typer);
     sift_stream(&stream, sorter);

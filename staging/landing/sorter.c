@@ -60,7 +60,7 @@ static int compare_entries(const void *left, const void *right, void *context)
     for (size_t i = 0; i < PREFIX_WORDS; i++)
         if (a->prefix[i] != b->prefix[i])
             return a->prefix[i] < b->prefix[i] ? -1 : 1;
-    const size_t keys = sorter->typer->identity_count;
+    const size_t keys = sorter->typer->identity[sorter->typer->identity_count - 1] + 1;
     row_decode(sorter->chunk->str + a->offset, keys, sorter->first);
     row_decode(sorter->chunk->str + b->offset, keys, sorter->second);
     return compare_rows(sorter, sorter->first, sorter->second);

@@ -305,6 +305,16 @@ GPtrArray *layout_headings(Pool *pool, const Layout *raw)
     return headings;
 }
 
+int layout_position(const Layout *layout, const char *input)
+{
+    for (guint i = 0; input && i < layout->fields->len; i++) {
+        const Field *field = layout->fields->pdata[i];
+        if (field->input && name_equal(field->input->name, input))
+            return (int)i;
+    }
+    return -1;
+}
+
 GPtrArray *layout_inputs(const Load *load, const Layout *layout)
 {
     GPtrArray *inputs = pool_array(load->sql->pool);

@@ -55,6 +55,8 @@ char *layout_told_name(const char *source);
 /* The Headings of what a raw layout has landed. */
 GPtrArray *layout_headings(Pool *pool, const Layout *raw);
 
+/* The position of the first field that gives this input, or -1. `input` may be NULL. */
+int layout_position(const Layout *layout, const char *input);
 /* The inputs but the place, and those among them that identify a row. */
 GPtrArray *layout_inputs(const Load *load, const Layout *layout);
 GPtrArray *layout_identity(const Load *load, const Layout *layout);

@@ -2,6 +2,7 @@
 #include "warehouse/writes/sieve.h"
 #include "core/moment.h"
 #include "warehouse/sql/writing.h"
+#include "warehouse/sqlite/logger.h"
 #include "warehouse/sqlite/members.h"
 #include "warehouse/sqlite/sqlite.h"
 
@@ -26,8 +27,10 @@ typedef struct {
     CursorState state;
     sqlite3_stmt *note_passed;
 
+    Logger *logger;
     Inserter *inserter;
-    Value *held; /* rows to insert or list: the columns, any surrogate key, and in a list their number */
+    Value *held; /* rows to insert or list: the columns, any surrogate key, and in a list their number, or else
+ any start */
     size_t held_count, held_width;
     Sifted sifted;
     char latest[INSTANT_TEXT_SIZE];
@@ -179,6 +182,8 @@ static void flush(Sieve *base)
     if (sieve->held_count > 0 && sql_ok(sieve->sql))
         inserter_write(sieve->inserter, sieve->held, sieve->held_count, sieve->sql->error);
     sieve->held_count = 0;
+    if (sieve->logger)
+        logger_flush(sieve->logger);
 }
 
 static void hold(SqliteSieve *sieve, const Value *row, Value *values, Verdict verdict)
@@ -190,6 +195,10 @@ static void hold(SqliteSieve *sieve, const Value *row, Value *values, Verdict ve
             plan->successors ? NULL_VALUE : value_of_integer(plan->table->progress.high_key + sieve->sifted.inserted);
     if (plan->successors)
         values[sieve->width + 1] = value_of_integer(sieve->sifted.listed);
+    else if (sieve->held_width > sieve->width + 1)
+        values[sieve->width + 1] = row[plan->events.at];
+    if (sieve->logger)
+        logger_add(sieve->logger, row);
     note_times(sieve, row);
     if (++sieve->held_count == ROWS_HELD)
         flush(&sieve->base);
@@ -201,6 +210,8 @@ static gboolean holds_back(Sieve *base, const Value *row)
     Value *values = sieve->held + sieve->held_count * sieve->held_width;
     gboolean has_unknown = FALSE;
     const Verdict verdict = judge(sieve, values, resolve(sieve, row, values, &has_unknown));
+    if (verdict == VERDICT_NEW_KEY && sieve->logger && (has_unknown || logger_knows(sieve->logger, values)))
+        return TRUE;
     sieve->sifted.unknown += has_unknown && verdict != VERDICT_LANDS;
     if (verdict == VERDICT_STAYS)
         sieve->sifted.unchanged++;
@@ -214,6 +225,7 @@ static void close_sieve(SqliteSieve *sieve)
     g_clear_pointer(&sieve->stored, sqlite3_finalize);
     g_clear_pointer(&sieve->note_passed, sqlite3_finalize);
     g_clear_pointer(&sieve->inserter, inserter_free);
+    g_clear_pointer(&sieve->logger, logger_free);
     for (size_t i = 0; i < sieve->width; i++)
         if (sieve->members[i])
             members_close(sieve->members[i]);
@@ -264,7 +276,8 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     Sql *sql = sql_about(outer, plan->table);
     SqliteSieve *sieve = POOL_NEW(sql->pool, SqliteSieve, 1);
     const size_t width = plan->columns->len,
-                 held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL) + (plan->successors != NULL);
+                 held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL) +
+                              (plan->successors || (plan->events.log && plan->table->kind == TABLE_TYPE2));
     *sieve = (SqliteSieve){.base = {sql->warehouse->backend->sieve, *plan},
                            .sql = sql,
                            .sqlite = (Sqlite *)sql->warehouse,
@@ -283,6 +296,8 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     prepare_lookups(sieve);
     if (plan->inserts || plan->successors)
         prepare_inserts(sieve);
+    if (plan->inserts && plan->events.log)
+        sieve->logger = logger_new(sql, plan, ROWS_HELD);
     if (sql_ok(sql))
         sieve->stored = sqlite_prepare(
             sieve->sqlite,

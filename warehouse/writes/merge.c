@@ -181,5 +181,7 @@ Sifted rows_sifted(const Catalog *catalog, Sieve *sieve)
     write_raise_key(table, sifted.inserted);
     if (sifted.inserted > 0)
         revise_unwatched(catalog, table);
+    if (sifted.inserted > 0 && sieve->plan.events.log)
+        revise_unwatched(catalog, sieve->plan.events.log);
     return sifted;
 }

@@ -13,13 +13,22 @@ typedef struct {
     int at;                 /* the position of its time, or -1 */
 } SieveColumn;
 
+/* Where the rows are events, each of them its member's only one in this load. Only that of a member without a row or
+ * an earlier event is taken: it is logged, and gives the row. */
+typedef struct {
+    Table *log;
+    GPtrArray *columns; /* of SieveColumn, in the order of the log; several in a row are the parts of one text */
+    size_t at;          /* the position of the event's time */
+} SieveEvents;
+
 typedef struct {
     Table *table;
+    SieveEvents events; /* its log is NULL where rows are no events */
     GPtrArray *columns; /* of SieveColumn: the keys, then the values */
     size_t key_count;
     const char *is_current;              /* whether the stored row `d` can be missing */
     const char *stays;                   /* whether it is current, and stays as it is when its values are sent again */
-    const char *literals[ROLE_FILE + 1]; /* by role, for the other columns of a new key's row */
+    const char *literals[ROLE_FILE + 1]; /* by role, for the other columns of a new key's row; ? is an event's time */
     const Table *passed_over; /* if not NULL, gets the keys and surrogate keys of current rows that were not sent */
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
      * alone: their keys and values, the surrogate key of that current row, and their number from 1. */
