@@ -36,20 +36,23 @@ static const ChangeSet *begin_rows(const Sql *outer, const Catalog *catalog, Tab
     const gboolean has_versions = part->kind == TABLE_TYPE2;
     sql_set_verbatim(sql, "wanted", wanted);
     sql_set_verbatim(sql, "present", present);
-    if (sql_make(sql, "wanted", "SELECT q.*, 1 AS starload_there FROM ({wanted}) q") +
-            sql_make(sql, "present", "SELECT q.*, 1 AS starload_there FROM ({present}) q") ==
-        0)
+    sql_set(sql, "ends", has_versions ? "a.{end} {open} AND b.{end} {differs} {open_end}" : "1 = 0");
+    sql_set(sql, "restarts", has_versions ? "NOT ({absent}) AND a.{start} {differs} b.{start}" : "1 = 0");
+    const GPtrArray *columns = written_columns(sql->pool, part);
+    sql_set_list(sql, "going", NULL);
+    FOR_EACH (const Column, column, columns)
+        sql_add(sql, "going", column,
+                column->role == (table_is_dimension(part) ? ROLE_SURROGATE : ROLE_KEY) ? "a.@" : "{null}");
+    if (sql_make(sql, "changes",
+                 "SELECT CASE WHEN {absent} THEN 'I' WHEN {ends} THEN 'E' ELSE 'U' END AS starload_action,\n"
+                 "  {written|b.@}, ({restarts}) AS starload_restarts,\n"
+                 "  (NOT ({absent}) AND ({values|a.@ {differs} b.@| OR })) AS starload_revalues\n"
+                 "FROM ({wanted}) b LEFT JOIN {table} a ON {match}\n"
+                 "WHERE {absent} OR {written|a.@ {differs} b.@| OR }\n"
+                 "UNION ALL SELECT 'D', {going|#}, {false}, {false} FROM ({present}) a\n"
+                 "LEFT JOIN (SELECT {identity|@, |}1 AS starload_stays FROM ({wanted}) w{fence}) b ON {match}\n"
+                 "WHERE b.starload_stays IS NULL") == 0)
         return NULL;
-    sql_set(sql, "ends", has_versions ? "b.{end} {open} AND a.{end} {differs} {open_end}" : "1 = 0");
-    sql_set(sql, "restarts", has_versions ? "b.starload_there IS NOT NULL AND a.{start} {differs} b.{start}" : "1 = 0");
-    sql_make(
-        sql, "changes",
-        "SELECT CASE WHEN b.starload_there IS NULL THEN 'I' WHEN {ends} THEN 'E' ELSE 'U' END AS starload_action,\n"
-        "  {written|a.@}, ({restarts}) AS starload_restarts\n"
-        "FROM {wanted} a LEFT JOIN {present} b ON {match}\n"
-        "WHERE b.starload_there IS NULL OR {written|a.@ {differs} b.@| OR }\n"
-        "UNION ALL SELECT 'D', {written|a.@}, {false}\n"
-        "FROM {present} a LEFT JOIN {wanted} b ON {match} WHERE b.starload_there IS NULL");
     return changes_begin_restoring(sql, catalog, part, sql_text(sql, "{changes}"));
 }
 

@@ -8,6 +8,7 @@ struct ChangeSet {
     Counts counts;
     gint64 restarts, relapses; /* versions whose start changes, and those among them that become late rows */
     gboolean has_images, is_merged, is_restoring;
+    gboolean keeps_values; /* the updates change only the table's own columns, which is quicker */
 };
 
 static void count_actions(ChangeSet *changes)
@@ -27,18 +28,19 @@ static void count_actions(ChangeSet *changes)
     }
 }
 
-static void list_assigned(Sql *sql, const Table *table, const Column *left_out)
+static void list_assigned(Sql *sql, const ChangeSet *changes, const Column *left_out)
 {
     sql_set_list(sql, "assigned", NULL);
-    FOR_EACH (const Column, column, table->columns)
-        if (!column->retired && column->role != ROLE_KEY && column->role != ROLE_SURROGATE && column != left_out)
+    FOR_EACH (const Column, column, changes->table->columns)
+        if (!column->retired && column->role != ROLE_KEY && column->role != ROLE_SURROGATE && column != left_out &&
+            !(column->role == ROLE_VALUE && changes->keeps_values))
             sql_add(sql, "assigned", column, column->role == ROLE_RUN ? "{run}" : "b.@");
 }
 
 static void update_rows(const ChangeSet *changes, const char *action)
 {
     Sql *sql = sql_scope(changes->sql);
-    list_assigned(sql, changes->table, table_role(changes->table, ROLE_START));
+    list_assigned(sql, changes, table_role(changes->table, ROLE_START));
     sql_set_string(sql, "action", action);
     sql_write(
         sql, changes->table,
@@ -130,13 +132,15 @@ static ChangeSet *begin(const Sql *outer, const Catalog *catalog, Table *table, 
     const gint64 updates = counts.updated + counts.expired;
     if (counts.inserted + updates + counts.deleted == 0)
         return changes;
+    changes->keeps_values = is_restoring && table->kind == TABLE_TYPE2 &&
+                            !sql_value(sql, "SELECT 1 FROM {changes} WHERE starload_revalues LIMIT 1");
     keep_past(changes);
     changes->has_images = write_revise(sql, catalog, table);
     if (updates + counts.deleted > 0)
         keep_images(changes, IMAGE_BEFORE);
     /* A warehouse that is given one MERGE has no constraints to keep. */
     changes->is_merged = sql_has(sql, "merge") && updates + counts.deleted > 0;
-    list_assigned(sql, table, NULL);
+    list_assigned(sql, changes, NULL);
     if (changes->is_merged)
         sql_write(sql, table, updates > 0 ? "{merge}{merge_updates}" : "{merge}");
     else
@@ -186,8 +190,6 @@ Counts rows_merge(const Sql *outer, const Catalog *catalog, Table *table, const 
     if (table_is_new(table))
         return (Counts){.inserted =
                             rows_insert(sql, catalog, table, written, sql_text(sql, "SELECT {written} FROM {rows} b"))};
-    /* A group may be NULL, so there it takes RunId to tell whether a row is stored. */
-    sql_set(sql, "absent", table->kind == TABLE_AGGREGATE ? "a.{run_id} IS NULL" : "{identity|a.@ IS NULL| AND }");
     sql_set_verbatim(sql, "gone", gone);
     sql_set(sql, "deletions",
             gone ? "\nUNION ALL SELECT 'D', {written|a.@} FROM {gone} b {join} {table} a ON {match}" : "");

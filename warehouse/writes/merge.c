@@ -41,6 +41,8 @@ Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, c
     sql_set_list(sql, "identity",
                  table_columns(sql->pool, table, table_role(table, ROLE_SURROGATE) ? ROLE_SURROGATE : ROLE_KEY));
     sql_set(sql, "match", table->kind == TABLE_AGGREGATE ? "{keys|{alike}| AND }" : "{identity|a.@ = b.@| AND }");
+    /* A group may be NULL, so there it takes RunId to tell whether a row is stored. */
+    sql_set(sql, "absent", table->kind == TABLE_AGGREGATE ? "a.{run_id} IS NULL" : "{identity|a.@ IS NULL| AND }");
     return sql;
 }
 
