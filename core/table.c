@@ -160,6 +160,14 @@ Table *table_whole(Pool *pool, const Table *table)
     return whole;
 }
 
+gint64 revision_seen(const Table *aggregate, const Table *table)
+{
+    FOR_EACH (const Reading, reading, aggregate->reads)
+        if (name_equal(reading->table, table->name))
+            return reading->revision;
+    return NOT_READ;
+}
+
 Keep table_keep(const Table *table)
 {
     return table->past.keep.unit == KEEP_UNSTATED ? USUAL_KEEP : table->past.keep;

@@ -96,6 +96,8 @@ typedef struct {
     gboolean holds_erased; /* and whether that waits for its next refresh */
 } Past;
 
+enum { NOT_SEEN = -1, NOT_READ = -2 };
+
 /* A table that an aggregate reads, and the revision that it last saw. */
 typedef struct {
     const char *table;
@@ -155,6 +157,8 @@ gboolean table_only_grows(const Table *stored, const Table *wanted);
 gboolean table_has_shape(const Table *stored, const Table *wanted);
 /* A copy in which no column is retired. */
 Table *table_whole(Pool *pool, const Table *table);
+/* The revision of `table` that an aggregate has seen: NOT_READ, or NOT_SEEN if it has to compute all its groups. */
+gint64 revision_seen(const Table *aggregate, const Table *table);
 /* The usual one, until a job that loads the table has said. */
 Keep table_keep(const Table *table);
 gboolean table_is_dimension(const Table *table);

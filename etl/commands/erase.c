@@ -3,6 +3,7 @@
 #include "etl/commands/keys.h"
 #include "etl/run/run.h"
 #include "warehouse/past/erasure.h"
+#include "warehouse/state/touches.h"
 #include "warehouse/writes/retention.h"
 
 enum { KEYS_CITED = 5 };
@@ -85,13 +86,17 @@ static void clear_staging(const Erasing *erasing, const Sql *sql)
     }
 }
 
-static void refresh_readers(Erasing *erasing, const Catalog *catalog, const Table *table)
+/* One that has been edited since may have the values in its past alone. */
+static void refresh_aggregates(Erasing *erasing, const Catalog *catalog)
 {
     const Sql *sql = erasing->work.sql;
-    const GPtrArray *aggregates = catalog_watchers(sql->pool, catalog, table);
-    FOR_EACH (Table, aggregate, aggregates) {
+    FOR_EACH (Table, aggregate, catalog->tables) {
         Counts counts = {0};
-        past_clear_erased(sql, catalog, aggregate, TRUE);
+        const gboolean reads_it = revision_seen(aggregate, erasing->dimension) != NOT_READ;
+        if (aggregate->kind == TABLE_AGGREGATE && (reads_it || touches_has_read(sql, aggregate, erasing->dimension)))
+            past_clear_erased(sql, catalog, aggregate, reads_it);
+        if (!reads_it || !catalog_exists(catalog, aggregate->name))
+            continue;
         if (run_refresh(erasing->run, &erasing->work, aggregate, &counts))
             run_report_table(erasing->run, &erasing->work, aggregate, counts);
         else
@@ -108,7 +113,7 @@ static void perform(Work *work, Catalog *catalog)
         erasure_apply(sql, catalog, &(Erasure){erasing->dimension, erasing->columns, sql_text(sql, "{members}")});
     run_report_table(erasing->run, work, erasing->dimension,
                      (Counts){.read = erasing->members->len, .updated = updated});
-    refresh_readers(erasing, catalog, erasing->dimension);
+    refresh_aggregates(erasing, catalog);
     clear_staging(erasing, sql);
 }
 

@@ -12,20 +12,12 @@ static Hop *add_hop(Pool *pool, const Plan *plan, const Table *table, const Hop 
     Hop *hop = POOL_NEW(pool, Hop, 1);
     *hop = (Hop){table, from, lookup, from ? pool_printf(pool, "h%u", plan->hops->len) : "d", pool_array(pool)};
     g_ptr_array_add(plan->hops, hop);
-    if (revision_seen(plan->table, table) < 0) {
+    if (revision_seen(plan->table, table) == NOT_READ) {
         Reading *reading = POOL_NEW(pool, Reading, 1);
         *reading = (Reading){table->name, table->progress.revision};
         g_ptr_array_add(plan->table->reads, reading);
     }
     return hop;
-}
-
-gint64 revision_seen(const Table *aggregate, const Table *table)
-{
-    FOR_EACH (const Reading, reading, aggregate->reads)
-        if (name_equal(reading->table, table->name))
-            return reading->revision;
-    return -1;
 }
 
 static void follow(const Sql *sql, const Catalog *catalog, const Plan *plan, Term *term, const char *path)

@@ -31,8 +31,6 @@ typedef struct {
 
 /* NULL on an error. */
 Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step);
-/* The revision of `table` that the stored aggregate has seen, or -1. */
-gint64 revision_seen(const Table *aggregate, const Table *table);
 
 /* A relation with a row for each summarized row, which has each term's input under the name of its output.
  * With `seen`, the stored aggregate, it is over the images since, and has starload_sign too. */

@@ -13,6 +13,10 @@
     "<key name='sale' type='integer'/><column name='sold' type='timestamp'/>"                                          \
     "<lookup name='CustomerKey' dimension='Customer' from='id'/>" children "</fact>\n"
 
+#define SALES_BY_CITY                                                                                                  \
+    "<aggregate name='ByCity' from='Sales'><group name='city' from='CustomerKey.city'/>"                               \
+    "<measure name='sales' function='count'/></aggregate>\n"
+
 #define VERSIONS "SELECT id, city, StartDate, EndDate FROM Customer"
 #define SOLD_TO "SELECT s.sale, c.id, c.city FROM Sales s LEFT JOIN Customer c ON c.CustomerKey = s.CustomerKey"
 

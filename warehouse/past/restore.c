@@ -179,7 +179,7 @@ static void renew_readings(const Catalog *catalog, const Undo *undo, const Table
         if (table && as_it_is && reading->revision == as_it_is->progress.revision)
             reading->revision = table->progress.revision;
         else if (recall_of(undo, aggregate->name))
-            reading->revision = -1;
+            reading->revision = NOT_SEEN;
     }
 }
 

@@ -182,10 +182,9 @@ static Restoration *plan_table(const Planning *planning, Table *table)
 static gboolean has_read_undone_rows(const Table *aggregate, const GPtrArray *restorations)
 {
     FOR_EACH (const Restoration, restoration, restorations)
-        FOR_EACH (const Reading, reading, aggregate->reads)
-            if (restoration->way == RESTORE_FROM_PAST && name_equal(reading->table, restoration->table->name) &&
-                was_erased_since(aggregate, restoration->recall.run))
-                return TRUE;
+        if (restoration->way == RESTORE_FROM_PAST && revision_seen(aggregate, restoration->table) != NOT_READ &&
+            was_erased_since(aggregate, restoration->recall.run))
+            return TRUE;
     return FALSE;
 }
 

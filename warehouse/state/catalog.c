@@ -100,9 +100,8 @@ GPtrArray *catalog_watchers(Pool *pool, const Catalog *catalog, const Table *tab
 {
     GPtrArray *watchers = pool_array(pool);
     FOR_EACH (Table, aggregate, catalog->tables)
-        FOR_EACH (const Reading, reading, aggregate->reads)
-            if (name_equal(reading->table, table->name) && catalog_exists(catalog, aggregate->name))
-                g_ptr_array_add(watchers, aggregate);
+        if (revision_seen(aggregate, table) != NOT_READ && catalog_exists(catalog, aggregate->name))
+            g_ptr_array_add(watchers, aggregate);
     return watchers;
 }
 

@@ -151,6 +151,18 @@ const Table *touches_definition(const Sql *outer, const Catalog *catalog, const 
     return then;
 }
 
+gboolean touches_has_read(const Sql *sql, const Table *aggregate, const Table *table)
+{
+    const GPtrArray *definitions =
+        sql_values(name_scope(sql, aggregate->name), "SELECT definition FROM {starload_touched} WHERE name = {name}");
+    FOR_EACH (const char, definition, definitions) {
+        const Table *then = definition_read(sql->pool, aggregate->id, aggregate->name, definition);
+        if (then && revision_seen(then, table) != NOT_READ)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void touches_trim(const Sql *outer, const Table *table, gint64 run)
 {
     Sql *sql = name_scope(outer, table->name);

@@ -42,6 +42,8 @@ gint64 touches_last_drop(const Sql *sql, const char *name);
 gint64 touches_last_expired(const Sql *sql, const Catalog *catalog, const Table *table);
 /* The table as it was defined at the end of that run; NULL if it was made later. */
 const Table *touches_definition(const Sql *sql, const Catalog *catalog, const Table *table, gint64 run);
+/* Whether a definition that is kept of an aggregate reads the other table. */
+gboolean touches_has_read(const Sql *sql, const Table *aggregate, const Table *table);
 /* Drops the definitions from before that run's end. */
 void touches_trim(const Sql *sql, const Table *table, gint64 run);
 

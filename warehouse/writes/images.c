@@ -28,9 +28,8 @@ gboolean images_prune(const Sql *outer, const Catalog *catalog, Table *table)
     gint64 read_by_all = table->progress.revision;
     const GPtrArray *watchers = catalog_watchers(outer->pool, catalog, table);
     FOR_EACH (const Table, aggregate, watchers)
-        FOR_EACH (const Reading, reading, aggregate->reads)
-            if (name_equal(reading->table, table->name) && reading->revision >= table->progress.untracked)
-                read_by_all = MIN(read_by_all, reading->revision);
+        if (revision_seen(aggregate, table) >= table->progress.untracked)
+            read_by_all = MIN(read_by_all, revision_seen(aggregate, table));
     if (watchers->len == 0) {
         side_drop(outer, catalog, table, SIDE_IMAGES);
         table->progress.untracked = table->progress.revision;

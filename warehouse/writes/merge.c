@@ -27,9 +27,8 @@ static gboolean keeps_images(const Sql *sql, const Catalog *catalog, const Table
 {
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
     FOR_EACH (const Table, aggregate, watchers)
-        FOR_EACH (const Reading, reading, aggregate->reads)
-            if (name_equal(reading->table, table->name) && reading->revision >= table->progress.untracked)
-                return !table_is_new(table) && !table->adopted && table->id > 0;
+        if (revision_seen(aggregate, table) >= table->progress.untracked)
+            return !table_is_new(table) && !table->adopted && table->id > 0;
     return FALSE;
 }
 

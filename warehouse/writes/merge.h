@@ -50,6 +50,9 @@ Counts changes_finish(const ChangeSet *changes);
 /* Makes the table agree with `rows`, a relation with the written columns and unique keys, and deletes the rows
  * whose keys are in the relation `gone`, if that is not NULL. */
 Counts rows_merge(const Sql *sql, const Catalog *catalog, Table *table, const char *rows, const char *gone);
+
+/* ---- replace.c */
+
 /* Leaves a plain table with just `rows`, a relation with the written columns, and writes no more than its past needs.
  * It counts all the old rows as deleted, and all the new ones as inserted. */
 Counts rows_replace(const Sql *sql, const Catalog *catalog, Table *table, const char *rows);

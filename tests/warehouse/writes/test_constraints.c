@@ -39,6 +39,34 @@ CASE(through_a_member_that_is_late_again_at_the_start_of_a_version_that_goes)
     starload(0, "drop job.xml Customer Sales --force");
 }
 
+CASE(through_an_undo_that_brings_a_start_back_under_another_key)
+{
+    write_job(CUSTOMER("scd='2' current='IsCurrent'", "") SALES("", ""));
+    sales(1, "1,2024-01-09,ann\n");
+    snapshot(1, "ann,Leeds\n");
+    constrain("IsCurrent");
+    snapshot(2, "ann,York\n");
+    snapshot(2, "ann,Leeds\n");
+    snapshot(2, "ann,Hull\n");
+    starload(0, "undo job.xml 3 --cascade");
+    expect_rows(KEYED_VERSIONS, "1 | ann | Leeds | 2024-01-01 | 2024-01-02\n2 | ann | York | 2024-01-02 | NULL");
+    expect_rows(SOLD_TO, "1 | ann | York");
+    verify();
+}
+
+CASE(while_the_rows_of_a_replaced_table_trade_unique_values)
+{
+    write_job("<table name='Ranks'><files path='ranks.csv'/><key name='id'/><column name='place'/></table>");
+    write_file("ranks.csv", "id,place\nann,1\nbob,2\ncat,3\n");
+    load(1);
+    by_hand("CREATE UNIQUE INDEX one_each ON Ranks (place)");
+    write_file("ranks.csv", "id,place\nann,2\nbob,1\ncat,3\n");
+    load(2);
+    expect_step("Ranks", "inserted=3 deleted=3");
+    expect_rows("SELECT * FROM Ranks", "ann | 2\nbob | 1\ncat | 3");
+    expect_rows("SELECT id FROM starload_past_1", "ann\nbob");
+}
+
 #define BY_CITY(name) "<aggregate name='" name "' from='Customer'><group name='city'/></aggregate>"
 
 CASE(images_go_with_the_last_aggregate_that_needs_them)

@@ -191,6 +191,72 @@ CASE(a_float_that_is_read_as_an_integer_key_is_no_reason_to_stop)
     expect_rows("SELECT id, EndDate FROM D", "7 | NULL");
 }
 
+CASE(the_past_starts_at_the_migration)
+{
+    use_format_1();
+    write_job(
+        CUSTOMER("scd='2'", "") "<table name='Visits' mode='append' changed='add'><files path='visits.csv'/></table>");
+    write_file("visits.csv", "page\nhome\n");
+    snapshot(1, "ann,Leeds\n");
+    snapshot(2, "ann,York\n");
+    use_todays_format();
+    expect_rows_at(2, "SELECT city FROM Customer", "Leeds\nYork");
+    starload(1, "query job.xml 'SELECT * FROM Customer' --run 1");
+    expect_message("as of run 2 at the earliest");
+    write_file("visits.csv", "page\ncart\n");
+    snapshot(3, "ann,Hull\n");
+    expect_rows_at(2, "SELECT page FROM Visits", "home");
+    starload(1, "undo job.xml 2 --cascade");
+    expect_message("did not keep a past | from run 3");
+    starload(0, "undo job.xml");
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-02\nann | York | 2024-01-02 | NULL");
+    expect_rows("SELECT page FROM Visits", "home");
+}
+
+CASE(snapshots_are_known_from_the_run_log)
+{
+    use_format_1();
+    write_job(CUSTOMER("scd='2'", ""));
+    snapshot(1, "ann,Leeds\n");
+    snapshot(3, "ann,Leeds\n");
+    snapshot(5, "ann,York\n");
+    use_todays_format();
+    starload(0, "dim snapshots job.xml Customer --json");
+    expect_printed_rows("as_of, run", "2024-01-01 | 1\n2024-01-03 | 2\n2024-01-05 | 3");
+    customers("ann,Hull\n");
+    load_with(2, "--backfill");
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-02\nann | Hull | 2024-01-02 | 2024-01-03\n"
+                          "ann | Leeds | 2024-01-03 | 2024-01-05\nann | York | 2024-01-05 | NULL");
+}
+
+CASE(under_first_start_only_the_latest_snapshot_can_be_rewritten)
+{
+    use_format_1();
+    write_job(CUSTOMER("scd='2' first-start='1900-01-01'", "") SALES("", ""));
+    sales(1, "1,2024-01-09,bob\n");
+    snapshot(1, "ann,Leeds\n");
+    snapshot(3, "ann,York\nbob,Bath\ncat,Ely\n");
+    use_todays_format();
+    customers("ann,Hull\nbob,Rye\ncat,Diss\n");
+    starload(1, "run job.xml --as-of 2024-01-02 --backfill");
+    expect_message("cannot be rewritten before 2024-01-03");
+    starload(1, "dim retract job.xml Customer 2024-01-01");
+    load(3);
+    expect_rows(VERSIONS, "ann | Leeds | 1900-01-01 | 2024-01-03\nann | Hull | 2024-01-03 | NULL\n"
+                          "bob | Rye | 1900-01-01 | NULL\ncat | Diss | 1900-01-01 | NULL");
+}
+
+CASE(the_snapshots_of_dated_files_are_known_from_the_ledger)
+{
+    restore_format_1();
+    starload(0, "dim snapshots job.xml Customer --json");
+    const char *before = printed_table();
+    expect_printed_rows("as_of", "2024-01-01\n2024-01-02");
+    load(3);
+    starload(0, "dim snapshots job.xml Customer --json");
+    expect_same_rows(printed_table(), before);
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
