@@ -126,7 +126,7 @@ static void restore_column(Column *column, const Table *then, gint64 run)
 }
 
 /* Keys are never used again, and the other counters only have to be high enough. */
-static void restore_definition(const Catalog *catalog, Table *table, const Recall *recall, gboolean has_changed)
+static void restore_definition(const Catalog *catalog, Table *table, const Recall *recall)
 {
     const Table *then = recall->then;
     const Progress now = table->progress;
@@ -138,8 +138,6 @@ static void restore_definition(const Catalog *catalog, Table *table, const Recal
     progress->revision = now.revision;
     progress->untracked = now.untracked;
     progress->pruned = now.pruned;
-    if (has_changed)
-        images_skip(table);
     progress->emptied = recall_is_empty(recall) ? progress->revision : now.emptied;
     FOR_EACH (Column, column, table->columns)
         restore_column(column, then, catalog->run);
@@ -157,8 +155,11 @@ static void finish_table(const Catalog *catalog, const Pending *pending)
     Counts *counts = &restoration->counts;
     if (pending->changes)
         counts_add(counts, changes_finish(pending->changes));
-    restore_definition(catalog, restoration->table, &restoration->recall,
-                       counts->inserted + counts->updated + counts->expired + counts->deleted > 0);
+    if (counts->inserted + counts->updated + counts->expired + counts->deleted > 0) {
+        restoration->table->progress.revision = pending->whole->progress.revision;
+        images_skip(restoration->table);
+    }
+    restore_definition(catalog, restoration->table, &restoration->recall);
 }
 
 static const Recall *recall_of(const Undo *undo, const char *name)

@@ -60,15 +60,15 @@ static void select_by_run_id(Sql *sql, const Selection *selection)
     sql_set(sql, "from_past", "{past} a WHERE {is_own} AND {began} <= {run} AND a.starload_ended > {run}{has_changed}");
 }
 
-/* What the first later run has kept of an identity is what it was. */
+/* What the first later write has kept of an identity is what it was. */
 static void select_by_identity(Sql *sql, const Selection *selection, gboolean has_past)
 {
     sql_set(
         sql, "later",
         selection->stretch
-            ? "(SELECT {identity}, min(CASE WHEN starload_ended > {run} THEN starload_ended END) AS starload_next\n"
+            ? "(SELECT {identity}, min(CASE WHEN starload_ended > {run} THEN starload_revision END) AS starload_next\n"
               "  FROM {past} WHERE starload_ended > {since} GROUP BY {identity} HAVING min(starload_ended) <= {until})"
-            : "(SELECT {identity}, min(starload_ended) AS starload_next\n"
+            : "(SELECT {identity}, min(starload_revision) AS starload_next\n"
               "  FROM {past} WHERE starload_ended > {run} GROUP BY {identity})");
     sql_set(sql, "from_live",
             !has_past            ? (selection->stretch ? "{table} a WHERE 1 = 0" : "{table} a")
@@ -76,7 +76,7 @@ static void select_by_identity(Sql *sql, const Selection *selection, gboolean ha
                                  : "{live} a LEFT JOIN {later} b ON {match} WHERE b.starload_next IS NULL");
     sql_set(
         sql, "from_past",
-        "{past} a JOIN {later} b ON {match} AND a.starload_ended = b.starload_next WHERE a.starload_absent IS NULL");
+        "{past} a JOIN {later} b ON {match} AND a.starload_revision = b.starload_next WHERE a.starload_absent IS NULL");
 }
 
 static const char *no_rows(const Sql *outer, const GPtrArray *columns)
@@ -99,7 +99,8 @@ static const char *select_rows(const Sql *outer, const Catalog *catalog, const S
         select_by_run_id(sql, selection);
     else
         select_by_identity(sql, selection, has_past);
-    if (!selection->is_former)
+    /* What a row was at the start of a stretch in which it changed is in the past. */
+    if (!selection->is_former && !(selection->stretch && selection->run == selection->stretch->since))
         array_add(queries, sql_text(sql, "SELECT {selected|a.@} FROM {from_live}"));
     if (has_past && selection->run < THE_PRESENT)
         array_add(queries, sql_text(sql, "SELECT {selected|a.@} FROM {from_past}"));

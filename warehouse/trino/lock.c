@@ -205,7 +205,8 @@ gboolean trino_lock_check(TrinoLock *lock, GError **error)
 /* Each small write adds files to these tables, and they would slow every run down. */
 static void tidy(const TrinoLock *lock)
 {
-    static const char *const tables[] = {"lock", "tables", "runs", "steps", "files", "late", "sources"};
+    static const char *const tables[] = {"lock", "tables",  "runs",      "steps",  "files",
+                                         "late", "sources", "snapshots", "touched"};
     Trino *trino = lock->trino;
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         const char *start =

@@ -11,6 +11,11 @@ static gboolean goes_by_file(const Table *table)
     return !table_role(table, ROLE_RUN) && !table_role(table, ROLE_KEY);
 }
 
+static gboolean lacks_file(const Table *table)
+{
+    return goes_by_file(table) && !table_find(table, FILE_COLUMN.name);
+}
+
 static const char *name_of(Pool *pool, const Table *table)
 {
     if (table->kind == TABLE_STATE)
@@ -24,9 +29,11 @@ Table *past_table(Pool *pool, const Table *table)
 {
     Table *past = table_new(pool, name_of(pool, table), TABLE_STATE);
     table_add(pool, past, "starload_ended", TYPE(TYPE_INTEGER), ROLE_VALUE);
-    if (!table_role(table, ROLE_RUN))
+    if (!table_role(table, ROLE_RUN)) {
+        table_add(pool, past, "starload_revision", TYPE(TYPE_INTEGER), ROLE_VALUE);
         table_add(pool, past, "starload_absent", TYPE(TYPE_BOOLEAN), ROLE_VALUE);
-    if (goes_by_file(table) && !table_find(table, FILE_COLUMN.name))
+    }
+    if (lacks_file(table))
         table_add(pool, past, FILE_COLUMN.name, FILE_COLUMN.type, ROLE_VALUE);
     FOR_EACH (const Column, column, table->columns)
         table_add(pool, past, column->name, column->type, ROLE_VALUE);
@@ -48,7 +55,6 @@ gboolean past_is_kept(const Sql *sql, const Catalog *catalog, const Table *table
 Sql *past_scope(const Sql *outer, const Table *table)
 {
     Sql *sql = sql_about(outer, table);
-    const gboolean lacks_file = goes_by_file(table) && !table_find(table, FILE_COLUMN.name);
     sql_set_table(sql, "past", past_table(sql->pool, table));
     sql_set_integer(sql, "id", table->owner ? table->owner->id : table->id);
     sql_set(sql, "is_own", table->is_shared ? "a.table_id = {id}" : "1 = 1");
@@ -59,25 +65,19 @@ Sql *past_scope(const Sql *outer, const Table *table)
     sql_set(sql, "match",
             goes_by_file(table) || table->kind == TABLE_AGGREGATE ? "{identity|{alike}| AND }"
                                                                   : "{identity|a.@ = b.@| AND }");
-    if (lacks_file)
+    if (lacks_file(table))
         sql_set(sql, "live", "(SELECT t.*, CAST(NULL AS {integer}) AS starload_file FROM {table} t)");
     else
         sql_set_table(sql, "live", table);
     return sql;
 }
 
-/* Writes to the past, with {run} and {untouched}: a join and a condition that this run has not kept the identity of the
- * row `a` yet. */
+/* The template has {run} and {revision}. */
 static void write_past(Sql *sql, const Catalog *catalog, const Table *table, const char *template)
 {
-    const Table *past = catalog_provide(sql, catalog, past_table(sql->pool, table));
     sql_set_integer(sql, "run", catalog->run);
-    sql_set(sql, "untouched",
-            table_role(table, ROLE_RUN)
-                ? "WHERE coalesce(a.{run_id}, 0) <> {run}"
-                : "LEFT JOIN (SELECT DISTINCT {identity}, starload_ended FROM {past} WHERE starload_ended = {run}) b\n"
-                  "  ON {match}\nWHERE b.starload_ended IS NULL");
-    sql_write(sql, past, template);
+    sql_set_integer(sql, "revision", table->progress.revision);
+    sql_write(sql, catalog_provide(sql, catalog, past_table(sql->pool, table)), template);
 }
 
 void past_keep(const Sql *outer, const Catalog *catalog, const Table *table, const char *from)
@@ -86,14 +86,13 @@ void past_keep(const Sql *outer, const Catalog *catalog, const Table *table, con
         return;
     Sql *sql = past_scope(outer, table);
     sql_set_verbatim(sql, "from", from);
-    sql_set_list(sql, "all", NULL);
-    FOR_EACH (const Column, column, table->columns)
-        sql_add(sql, "all", column, "a.@");
-    if (goes_by_file(table) && !table_find(table, FILE_COLUMN.name))
-        sql_add(sql, "all", &FILE_COLUMN, "{null}");
+    sql_set_list(sql, "all", table->columns);
     write_past(sql, catalog, table,
-               "INSERT INTO {past} (starload_ended, {all})\n"
-               "SELECT {run}, {all|a.@} FROM (SELECT {all|# AS @} FROM {from}) a\n{untouched}");
+               table_role(table, ROLE_RUN)
+                   ? "INSERT INTO {past} (starload_ended, {all})\n"
+                     "SELECT {run}, {all|a.@} FROM {from}\nWHERE coalesce(a.{run_id}, 0) <> {run}"
+                   : "INSERT INTO {past} (starload_ended, starload_revision, {all})\n"
+                     "SELECT {run}, {revision}, {all|a.@} FROM {from}");
 }
 
 /* Only a file that has been loaded before can have rows, so a night of new files need not look for any. Rows without a
@@ -130,6 +129,6 @@ void past_before_insert(const Sql *outer, const Catalog *catalog, Table *table, 
         keep_files(sql, catalog, table, is_kept);
     if (is_kept)
         write_past(sql, catalog, table,
-                   "INSERT INTO {past} (starload_ended, starload_absent, {identity})\n"
-                   "SELECT {run}, {true}, {identity|a.@} FROM {added} a\n{untouched}");
+                   "INSERT INTO {past} (starload_ended, starload_revision, starload_absent, {identity})\n"
+                   "SELECT {run}, {revision}, {true}, {identity} FROM {added} a");
 }

@@ -1,8 +1,9 @@
-/* The past of a table: its rows as they were before each run first wrote them, with that run in starload_ended.
- * Private to warehouse/.
+/* The past of a table: its rows as they were before a run wrote them, with that run in starload_ended. Private to
+ * warehouse/.
  *
- * RunId tells when a row began. A table without it also lists, as starload_absent, the keys that a run inserted. If it
- * has no key, all the rows of one file count as one; and if it has no files either, all of its rows do. */
+ * RunId tells when a row began. A table without it also lists, as starload_absent, the keys that were inserted, and has
+ * the order of its writes in starload_revision. If it has no key, all the rows of one file count as one; and if it has
+ * no files either, all of its rows do. */
 #ifndef WAREHOUSE_WRITES_PAST_H
 #define WAREHOUSE_WRITES_PAST_H
 
