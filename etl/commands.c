@@ -48,7 +48,7 @@ const Command COMMANDS[] = {
     {"undo", "JOB [RUN]", 0, 1, NEEDS_TABLES, TRUE, command_undo, "cascade, dry-run, show-sql, wait",
      "Take a run back, with its watermarks and files",
      "Without RUN, it is the job's latest that changed anything. An undo is a run too,\nand can be taken back by its number."},
-    {"erase", "JOB DIMENSION KEY...", 1, G_MAXUINT, NEEDS_TABLES, TRUE, command_erase, "keys, force, wait",
+    {"erase", "JOB DIMENSION KEY...", 1, G_MAXUINT, NEEDS_TABLES, TRUE, command_erase, "keys, force, show-sql, wait",
      "Clear a member's personal columns, for good",
      "Give a value for each of the dimension's keys, or many members with --keys.\nIt needs --force, and cannot be undone."},
     {"status", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_status, "csv",

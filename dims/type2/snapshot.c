@@ -76,9 +76,11 @@ static void share_values(const Landed *landed, Sql *sql)
                  "FROM {earlier} o WINDOW member AS (PARTITION BY {keys} ORDER BY starload_start)");
 }
 
-/* `is_compared` picks the row `d` that a member's row in the source is compared with. */
-static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing, const char *is_compared)
+/* The source's rows are compared with the rows `d` of the relation `stored` that meet `is_compared`. */
+static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing, const char *stored,
+                           const char *is_compared)
 {
+    sql_set(sql, "stored", stored);
     sql_set(sql, "is_compared", is_compared);
     sql_set_verbatim(sql, "flags", fill_flags(landed));
     sql_set_list(sql, "gaps", landed->gaps);
@@ -87,7 +89,7 @@ static gint64 find_touched(const Landed *landed, Sql *sql, const char *missing, 
             missing ? "\nUNION ALL SELECT {keys}{values|, {null}|}{gaps|, {false}|}, {false} FROM {missing}" : "");
     return sql_make(sql, "touched",
                     "SELECT {keys|s.@}{values|, s.@|}{flags}, {true} AS starload_present\n"
-                    "FROM {rows} s LEFT JOIN {table} d ON {keys|d.@ = s.@| AND } AND {is_compared}\n"
+                    "FROM {rows} s LEFT JOIN {stored} d ON {keys|d.@ = s.@| AND } AND {is_compared}\n"
                     "WHERE d.{surrogate} IS NULL OR d.{late} OR {compared|#| OR }{gone}");
 }
 
@@ -132,7 +134,7 @@ static void follow_on(Landed *landed, OnMoved on_moved)
             "  FROM {rows} s)");
     } else {
         list_columns(landed, sql, FALSE);
-        if (find_touched(landed, sql, missing, "d.{end} {open}") == 0)
+        if (find_touched(landed, sql, missing, "{table}", "d.{end} {open}") == 0)
             return;
         rewrite.old = versions_gather(load, dimension, sql_text(sql, "{touched}"));
         sql_set_verbatim(sql, "old", rewrite.old);
@@ -153,14 +155,15 @@ void type2_snapshot(Landed *landed, OnMoved on_moved)
     snapshots_add(landed->load, landed->table, landed->as_of, landed->table->progress.key_before);
 }
 
-/* Sets {is_valid}: that the row `d` is a version which the snapshot's time falls in. */
-static void find_valid(const Landed *landed, Sql *sql)
+/* Makes {valid}, the versions that the snapshot's time falls in, and sets {is_valid}: that the row `d` is one. */
+static void find_valid(Landed *landed, Sql *sql)
 {
     sql_set_verbatim(sql, "dated", sightings_date(landed->load, landed->table, sql_text(sql, "{table}")));
     sql_make(sql, "valid",
-             "SELECT {surrogate} FROM {dated} d\n"
+             "SELECT {columns} FROM {dated} d\n"
              "WHERE NOT {late} AND starload_start <= {now} AND ({end} {open} OR {end} > {now})");
     sql_set(sql, "is_valid", "d.{surrogate} IN (SELECT v.{surrogate} FROM {valid} v)");
+    landed->sifting.passed_over = sql_text(sql, "{valid}");
 }
 
 void type2_revise(Landed *landed, OnMoved on_moved)
@@ -178,7 +181,8 @@ void type2_revise(Landed *landed, OnMoved on_moved)
     const char *missing = landed_missing(landed, sql_text(sql, "{is_valid}"));
     sql_set_verbatim(sql, "rows", lookups_resolve(load, dimension, landed->rows, fill_flags(landed)));
     list_columns(landed, sql, TRUE);
-    if (find_touched(landed, sql, missing, is_latest ? "d.{end} {open}" : "{is_valid}") > 0)
+    if (find_touched(landed, sql, missing, is_latest ? "{table}" : "{valid}", is_latest ? "d.{end} {open}" : "1 = 1") >
+        0)
         revision_apply(&(Revision){load, dimension, landed->as_of, on_moved, landed, sql_text(sql, "{touched}")});
     if (!snapshots_include(load, dimension, landed->as_of))
         snapshots_add(load, dimension, landed->as_of, dimension->progress.high_key);

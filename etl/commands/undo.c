@@ -15,6 +15,7 @@ static void perform(Work *work, Catalog *catalog)
     const Undoing *undoing = (Undoing *)work;
     undo_apply(work->sql, catalog, &undoing->undo);
     FOR_EACH (Restoration, restoration, undoing->undo.restorations) {
+        work->began = g_get_monotonic_time() - restoration->took;
         if (restoration->way == RESTORE_BY_REFRESH &&
             !run_refresh(undoing->run, work, restoration->table, &restoration->counts))
             console_warn("%s is not a step of this job, so it is stale until its own job runs",

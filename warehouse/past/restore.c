@@ -43,15 +43,19 @@ static const ChangeSet *begin_rows(const Sql *outer, const Catalog *catalog, Tab
     FOR_EACH (const Column, column, columns)
         sql_add(sql, "going", column,
                 column->role == (table_is_dimension(part) ? ROLE_SURROGATE : ROLE_KEY) ? "a.@" : "{null}");
+    sql_make(sql, "wanted", "{wanted}");
+    sql_set(sql, "grouping", table_role(part, ROLE_KEY) ? " GROUP BY {identity}" : "");
     if (sql_make(sql, "changes",
                  "SELECT CASE WHEN {absent} THEN 'I' WHEN {ends} THEN 'E' ELSE 'U' END AS starload_action,\n"
                  "  {written|b.@}, ({restarts}) AS starload_restarts,\n"
                  "  (NOT ({absent}) AND ({values|a.@ {differs} b.@| OR })) AS starload_revalues\n"
-                 "FROM ({wanted}) b LEFT JOIN {table} a ON {match}\n"
+                 "FROM {wanted} b LEFT JOIN {table} a ON {match}\n"
                  "WHERE {absent} OR {written|a.@ {differs} b.@| OR }\n"
-                 "UNION ALL SELECT 'D', {going|#}, {false}, {false} FROM ({present}) a\n"
-                 "LEFT JOIN (SELECT {identity|@, |}1 AS starload_stays FROM ({wanted}) w{fence}) b ON {match}\n"
-                 "WHERE b.starload_stays IS NULL") == 0)
+                 "UNION ALL SELECT 'D', {going|#}, {false}, {false}\n"
+                 "FROM (SELECT {identity|@, |}max(starload_stays) AS starload_stays FROM (\n"
+                 "  SELECT {identity|@, |}0 AS starload_stays FROM ({present}) p\n"
+                 "  UNION ALL SELECT {identity|@, |}1 FROM {wanted}) u"
+                 "{grouping}) a WHERE starload_stays = 0") == 0)
         return NULL;
     return changes_begin_restoring(sql, catalog, part, sql_text(sql, "{changes}"));
 }
@@ -92,6 +96,7 @@ static Pending begin_table(const Sql *sql, const Catalog *catalog, Restoration *
 {
     Table *table = restoration->table;
     const Recall *recall = &restoration->recall;
+    const gint64 began = g_get_monotonic_time();
     const Recall present = {table, THE_PRESENT, table};
     const char *wanted = past_changed_at(sql, catalog, recall, &present);
     if (recall_is_reshaped(recall))
@@ -103,6 +108,7 @@ static Pending begin_table(const Sql *sql, const Catalog *catalog, Restoration *
         pending.changes = begin_rows(sql, catalog, pending.whole, wanted, now);
     else
         counts_add(&restoration->counts, restore_files(sql, catalog, pending.whole, wanted, now));
+    restoration->took = g_get_monotonic_time() - began;
     return pending;
 }
 
@@ -153,8 +159,10 @@ static void finish_table(const Catalog *catalog, const Pending *pending)
 {
     Restoration *restoration = pending->restoration;
     Counts *counts = &restoration->counts;
+    const gint64 began = g_get_monotonic_time();
     if (pending->changes)
         counts_add(counts, changes_finish(pending->changes));
+    restoration->took += g_get_monotonic_time() - began;
     if (counts->inserted + counts->updated + counts->expired + counts->deleted > 0) {
         restoration->table->progress.revision = pending->whole->progress.revision;
         images_skip(restoration->table);

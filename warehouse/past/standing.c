@@ -166,7 +166,7 @@ static Restoration *plan_table(const Planning *planning, Table *table)
             continue;
         if (!restoration) {
             restoration = POOL_NEW(planning->sql->pool, Restoration, 1);
-            *restoration = (Restoration){table, RESTORE_NOTHING, {table, touch->run - 1, NULL}, {0}};
+            *restoration = (Restoration){table, RESTORE_NOTHING, {table, touch->run - 1, NULL}, {0}, 0};
         }
         if (touch->effect == EFFECT_NONE)
             continue;
@@ -199,7 +199,7 @@ static GPtrArray *plan_tables(const Planning *planning)
         Restoration *restoration = plan_table(planning, table);
         if (has_read_undone_rows(table, restorations) && (!restoration || restoration->way == RESTORE_NOTHING)) {
             restoration = POOL_NEW(pool, Restoration, 1);
-            *restoration = (Restoration){table, RESTORE_BY_REFRESH, {table, NOT_RESTORED, NULL}, {0}};
+            *restoration = (Restoration){table, RESTORE_BY_REFRESH, {table, NOT_RESTORED, NULL}, {0}, 0};
         }
         if (restoration)
             g_ptr_array_add(restorations, restoration);

@@ -17,6 +17,7 @@ typedef struct {
     Restoring way;
     Recall recall;
     Counts counts;
+    GTimeSpan took;
 } Restoration;
 
 typedef struct {
@@ -37,7 +38,7 @@ Undo undo_plan(const Sql *sql, const Catalog *catalog, UndoRequest request);
 
 /* ---- restore.c */
 
-/* Fills in the counts. Refreshing is left to the caller. */
+/* Fills in the counts and times. Refreshing is left to the caller. */
 void undo_apply(const Sql *sql, const Catalog *catalog, const Undo *undo);
 
 #endif

@@ -302,8 +302,8 @@ static const char *const WORDS[] = {
         "DELETE FROM {table}\n"
         "WHERE ({identity}) IN (SELECT {identity} FROM {changes} WHERE starload_action = 'D')",
     "delete_group",
-        "DELETE FROM {table} AS a\n"
-        "WHERE EXISTS (SELECT 1 FROM {changes} b WHERE b.starload_action = 'D' AND {match})",
+        "DELETE FROM {table} WHERE _rowid_ IN (\n"
+        "  SELECT a._rowid_ FROM {changes} b CROSS JOIN {table} a ON {match} WHERE b.starload_action = 'D')",
     "version",
         "coalesce(\n"
         "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
