@@ -111,7 +111,7 @@ CASE(the_answer_to_a_write_is_lost)
 
 CASE(the_recovery_is_killed_again_and_again)
 {
-    /* The step has written the dimension, the fact, the catalog and the log, so there are four tables to undo. */
+    /* The step has written the dimension, the fact, their pasts, the catalog and the log: many tables to undo. */
     const Fault faults[] = {{"trino", "kill", 1, UNDO},
                             {"trino", "kill", 2, UNDO},
                             {"trino", "kill", 2, UNDO},

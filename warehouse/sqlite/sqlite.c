@@ -301,9 +301,10 @@ static const char *const WORDS[] = {
     "delete",
         "DELETE FROM {table}\n"
         "WHERE ({identity}) IN (SELECT {identity} FROM {changes} WHERE starload_action = 'D')",
+    /* IN does not match NULLs, and EXISTS would read the changes once for each row. */
     "delete_group",
-        "DELETE FROM {table} WHERE _rowid_ IN (\n"
-        "  SELECT a._rowid_ FROM {changes} b CROSS JOIN {table} a ON {match} WHERE b.starload_action = 'D')",
+        "DELETE FROM {table} WHERE (1{identity|, @ IS NULL, ifnull(@, 0)|}) IN (\n"
+        "  SELECT 1{identity|, @ IS NULL, ifnull(@, 0)|} FROM {changes} WHERE starload_action = 'D')",
     "version",
         "coalesce(\n"
         "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"

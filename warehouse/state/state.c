@@ -46,7 +46,7 @@ static const Layout LAYOUTS[STATE_COUNT] = {
 
 gboolean state_is_owned(State state)
 {
-    return g_str_equal(LAYOUTS[state].columns[0].name, "table_id");
+    return g_strcmp0(LAYOUTS[state].columns[0].name, "table_id") == 0;
 }
 
 Table *state_table(Pool *pool, State state)

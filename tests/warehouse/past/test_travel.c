@@ -102,7 +102,7 @@ CASE(it_keeps_three_copies_and_none_of_a_night_that_changes_nothing)
     expect_step("Rates", "inserted=1 deleted=1");
     expect_rows_at(2, "SELECT * FROM Rates", "C2");
     expect_refused("SELECT * FROM Rates", 1, "as of run 2 | from run 3 | keep=\"3 runs\"");
-    expect_rows("SELECT code FROM starload_past_1_1", "C2\nC3\nC4");
+    expect_rows("SELECT code FROM starload_past_1_1 WHERE starload_absent IS NULL", "C2\nC3\nC4");
     expect_no_table("starload_past_1");
     expect_diff("Rates", "delete | C4\ninsert | C5");
 }

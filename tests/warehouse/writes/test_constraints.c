@@ -64,7 +64,7 @@ CASE(while_the_rows_of_a_replaced_table_trade_unique_values)
     load(2);
     expect_step("Ranks", "inserted=3 deleted=3");
     expect_rows("SELECT * FROM Ranks", "ann | 2\nbob | 1\ncat | 3");
-    expect_rows("SELECT id FROM starload_past_1", "ann\nbob");
+    expect_rows("SELECT id FROM starload_past_1 WHERE starload_absent IS NULL", "ann\nbob");
 }
 
 #define BY_CITY(name) "<aggregate name='" name "' from='Customer'><group name='city'/></aggregate>"
