@@ -13,7 +13,8 @@
 
 /* A killed run's lock takes a moment to go on a server. */
 #define NIGHT "run job.xml --as-of 2024-01-02 --json --wait 60"
-#define DONE_STEPS "SELECT step FROM starload_steps WHERE run = 2 AND status = 'ok' ORDER BY place"
+/* A stage whose rows were lost after it was logged is filled again, and so logged twice. */
+#define DONE_STEPS "SELECT step FROM starload_steps WHERE run = 2 AND status = 'ok' GROUP BY step ORDER BY min(place)"
 
 /* What some of the steps leave, and what a whole night then makes of that. */
 typedef struct {
