@@ -51,6 +51,15 @@ static const char *dump(const Store *store)
     return case_own(store_dump(store, DUMP_ALL), g_free);
 }
 
+/* The migration is committed before its run's step. A refused undo has no step. */
+static const char *dump_migrated(const Store *store)
+{
+    starload(1, "undo job.xml 1");
+    const char *migrated = dump(store);
+    store_restore(store);
+    return migrated;
+}
+
 /* After the fault the warehouse is as before or as after, and then the same command ends as an undisturbed one does. */
 static void sweep(Upkeep upkeep, const char *action)
 {
@@ -61,7 +70,7 @@ static void sweep(Upkeep upkeep, const char *action)
     if (!file_exists("warehouse.db.staging"))
         write_file("warehouse.db.staging", "");
     const Store *store = store_save();
-    const char *before = dump(store);
+    const char *before = dump(store), *before_step = upkeep.prepare == restore_format_1 ? dump_migrated(store) : before;
     finish(0, fault_start((Fault){.calls = calls}, command));
     const char *after = dump(store);
     expect_that(!g_str_equal(before, after));
@@ -73,7 +82,7 @@ static void sweep(Upkeep upkeep, const char *action)
         starload(0, "status job.xml");
         verify();
         const bool is_done = g_str_equal(dump(store), after);
-        expect_that(is_done || g_str_equal(dump(store), before));
+        expect_that(is_done || g_str_equal(dump(store), before) || g_str_equal(dump(store), before_step));
         /* The migration comes before its run's step, and an erasure's vacuum after its commit. */
         if (!kills && upkeep.prepare != restore_format_1 && !strstr(run->err, "the values are erased"))
             expect_that(is_done == (run->status == 0));
