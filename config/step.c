@@ -167,14 +167,15 @@ static void build_aggregate(const Node *node, Step *step)
 static void choose_keep(const Job *job, const Node *node, const Step *step)
 {
     const Keep own = node_keep(node), stated = own.unit != KEEP_UNSTATED ? own : job->warehouse.keep;
-    const gboolean is_copied_whole =
-        step->table->kind == TABLE_PLAIN && step->mode == MODE_REPLACE && !table_role(step->table, ROLE_KEY);
+    Past *past = &step->table->past;
+    past->is_replaced = step->table->kind == TABLE_PLAIN && step->mode == MODE_REPLACE;
+    const gboolean is_copied_whole = past->is_replaced && !table_role(step->table, ROLE_KEY);
     if (step->adopt && own.amount > 0)
         node_refuse(node, "keep", "does not apply to an adopted table, which has no past");
     if (step->load)
-        step->table->past.keep = stated.unit != KEEP_UNSTATED ? stated
-                                 : is_copied_whole            ? (Keep){KEEP_RUNS, WHOLE_COPIES_KEPT}
-                                                              : USUAL_KEEP;
+        past->keep = stated.unit != KEEP_UNSTATED ? stated
+                     : is_copied_whole            ? (Keep){KEEP_RUNS, WHOLE_COPIES_KEPT}
+                                                  : USUAL_KEEP;
 }
 
 static TableKind kind_of(const Node *node)

@@ -108,6 +108,11 @@ GPtrArray *table_columns(Pool *pool, const Table *table, Role role)
     return columns;
 }
 
+GPtrArray *table_identity(Pool *pool, const Table *table)
+{
+    return table_columns(pool, table, table_role(table, ROLE_SURROGATE) ? ROLE_SURROGATE : ROLE_KEY);
+}
+
 GPtrArray *table_columns_in_use(Pool *pool, const Table *table)
 {
     GPtrArray *columns = pool_array(pool);

@@ -90,6 +90,7 @@ typedef struct {
 /* What is left of a table's past. No undo takes this back. */
 typedef struct {
     Keep keep;
+    gboolean is_replaced;  /* its loads delete and insert, and never update */
     gint64 oldest;         /* the first run at whose end the table can still be told */
     gint64 shape;          /* counts the times that it was emptied and given other columns */
     gint64 erased_run;     /* of an aggregate: the last run that cleared its past for an erasure, or 0 */
@@ -148,6 +149,8 @@ Column *table_follow(const Table *table, const char *path, const char **rest);
 Column *table_role(const Table *table, Role role);
 /* The columns in use with this role. */
 GPtrArray *table_columns(Pool *pool, const Table *table, Role role);
+/* The columns that tell one stored row from another: a dimension's surrogate key, else the key. */
+GPtrArray *table_identity(Pool *pool, const Table *table);
 GPtrArray *table_columns_in_use(Pool *pool, const Table *table);
 GPtrArray *table_column_names(Pool *pool, const Table *table);
 GPtrArray *column_names(Pool *pool, const GPtrArray *columns);

@@ -35,7 +35,7 @@ const char *past_diff(const Sql *outer, const Catalog *catalog, const Recall *be
     const Table *table = after->then ? after->then : after->table;
     Sql *sql = sql_about(outer, table);
     const GPtrArray *shown = shown_columns(sql->pool, before, after);
-    const GPtrArray *identity = table_columns(sql->pool, table, table_is_dimension(table) ? ROLE_SURROGATE : ROLE_KEY);
+    const GPtrArray *identity = table_identity(sql->pool, table);
     /* An aggregate without groups is one row. */
     const gboolean has_identity = identity->len > 0 || table->kind == TABLE_AGGREGATE;
     sql_set_list(sql, "shown", shown);

@@ -87,8 +87,7 @@ gint64 erasure_apply(const Sql *outer, const Catalog *catalog, const Erasure *er
     list_members(sql, catalog, erasure);
     if (dimension->kind == TABLE_TYPE2)
         pin_starts(sql, catalog, erasure);
-    side_drop(sql, catalog, dimension, SIDE_IMAGES);
-    images_skip(dimension);
+    images_drop(sql, catalog, dimension);
     if (side_exists(catalog, dimension, SIDE_EVENTS))
         clear(sql, catalog, side_table(sql->pool, catalog, dimension, SIDE_EVENTS), erasure,
               sql_text(sql, "({keys}) IN (SELECT {keys|m.@} FROM {members} m)"));

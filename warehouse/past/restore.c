@@ -39,10 +39,10 @@ static const ChangeSet *begin_rows(const Sql *outer, const Catalog *catalog, Tab
     sql_set(sql, "ends", has_versions ? "a.{end} {open} AND b.{end} {differs} {open_end}" : "1 = 0");
     sql_set(sql, "restarts", has_versions ? "NOT ({absent}) AND a.{start} {differs} b.{start}" : "1 = 0");
     const GPtrArray *columns = written_columns(sql->pool, part);
+    GPtrArray *identity = table_identity(sql->pool, part);
     sql_set_list(sql, "going", NULL);
     FOR_EACH (const Column, column, columns)
-        sql_add(sql, "going", column,
-                column->role == (table_is_dimension(part) ? ROLE_SURROGATE : ROLE_KEY) ? "a.@" : "{null}");
+        sql_add(sql, "going", column, g_ptr_array_find(identity, column, NULL) ? "a.@" : "{null}");
     sql_make(sql, "wanted", "{wanted}");
     sql_set(sql, "grouping", table_role(part, ROLE_KEY) ? " GROUP BY {identity}" : "");
     if (sql_make(sql, "changes",

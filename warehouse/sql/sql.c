@@ -59,6 +59,12 @@ Sql *sql_about(const Sql *outer, const Table *table)
     return sql;
 }
 
+void sql_set_identity(Sql *sql, const GPtrArray *columns, gboolean may_be_null)
+{
+    sql_set_list(sql, "identity", columns);
+    sql_set(sql, "match", may_be_null ? "{identity|{alike}| AND }" : "{identity|a.@ = b.@| AND }");
+}
+
 void sql_fail(const Sql *sql, const char *format, ...)
 {
     va_list arguments;

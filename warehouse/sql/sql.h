@@ -36,6 +36,8 @@ Sql *sql_scope(const Sql *outer);
  * {values}, {surrogate}, {start}, {end}, {late}, {current}, {deleted}, {run_id} and {file}. Retired columns are in none
  * of them. */
 Sql *sql_about(const Sql *outer, const Table *table);
+/* Sets the list {identity}, and {match}: that the rows `a` and `b` agree in it. */
+void sql_set_identity(Sql *sql, const GPtrArray *columns, gboolean may_be_null);
 
 static inline gboolean sql_ok(const Sql *sql)
 {

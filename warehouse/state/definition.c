@@ -116,6 +116,7 @@ static Progress read_progress(yajl_val object)
 static void write_past(Pool *pool, yajl_gen writer, const Past *past)
 {
     put_text(writer, "keep", past->keep.unit == KEEP_UNSTATED ? NULL : keep_text(pool, past->keep));
+    put_integer(writer, "is_replaced", past->is_replaced);
     put_integer(writer, "oldest", past->oldest);
     put_integer(writer, "shape", past->shape);
     put_integer(writer, "erased_run", past->erased_run);
@@ -124,7 +125,8 @@ static void write_past(Pool *pool, yajl_gen writer, const Past *past)
 
 static Past read_past(yajl_val object)
 {
-    Past past = {.oldest = json_integer(object, "oldest"),
+    Past past = {.is_replaced = json_integer(object, "is_replaced") != 0,
+                 .oldest = json_integer(object, "oldest"),
                  .shape = json_integer(object, "shape"),
                  .erased_run = json_integer(object, "erased_run"),
                  .holds_erased = json_integer(object, "holds_erased") != 0};

@@ -77,6 +77,23 @@ static void make_room(const ChangeSet *changes)
               "FROM {changes} b WHERE (b.starload_action = 'D' OR {restarts}) AND {match}");
 }
 
+static void insert_rows(const ChangeSet *changes, const char *actions)
+{
+    Sql *sql = sql_scope(changes->sql);
+    sql_set(sql, "actions", actions);
+    sql_write(sql, changes->table,
+              "INSERT INTO {table} ({written}{run_id|, @|})\n"
+              "SELECT {written}{run_id|, {run}|} FROM {changes} WHERE starload_action IN ({actions})");
+}
+
+/* Rows go back the way they came, so that they may trade the values of a user's unique index. */
+static void write_anew(const ChangeSet *changes)
+{
+    sql_write(changes->sql, changes->table,
+              "DELETE FROM {table} WHERE ({keys}) IN (SELECT {keys|c.@} FROM {changes} c)");
+    insert_rows(changes, "'I', 'U'");
+}
+
 static void write_in_order(const ChangeSet *changes)
 {
     const Sql *sql = changes->sql;
@@ -96,9 +113,7 @@ static void write_in_order(const ChangeSet *changes)
     if (changes->restarts > changes->relapses)
         move_starts(changes, "NOT b.{late}");
     if (counts.inserted > 0)
-        sql_write(sql, table,
-                  "INSERT INTO {table} ({written}{run_id|, @|})\n"
-                  "SELECT {written}{run_id|, {run}|} FROM {changes} WHERE starload_action = 'I'");
+        insert_rows(changes, "'I'");
 }
 
 static void keep_images(const ChangeSet *changes, ImageSign sign)
@@ -143,6 +158,8 @@ static ChangeSet *begin(const Sql *outer, const Catalog *catalog, Table *table, 
     list_assigned(sql, changes, NULL);
     if (changes->is_merged)
         sql_write(sql, table, updates > 0 ? "{merge}{merge_updates}" : "{merge}");
+    else if (is_restoring && table->past.is_replaced && updates > 0)
+        write_anew(changes);
     else
         write_in_order(changes);
     write_raise_key(table, counts.inserted);

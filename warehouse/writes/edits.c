@@ -163,8 +163,7 @@ void catalog_note_absence(const Sql *sql, const Catalog *catalog, const Table *t
 static void take_columns(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
 {
     const Table *before = table_copy(sql->pool, stored);
-    side_drop(sql, catalog, stored, SIDE_IMAGES);
-    images_skip(stored);
+    images_drop(sql, catalog, stored);
     stored->progress.emptied = stored->progress.revision;
     stored->columns = table_copy(sql->pool, wanted)->columns;
     stored->past.shape++;

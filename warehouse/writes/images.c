@@ -21,6 +21,12 @@ void images_skip(Table *table)
     table->progress.untracked = ++table->progress.revision;
 }
 
+void images_drop(const Sql *sql, const Catalog *catalog, Table *table)
+{
+    side_drop(sql, catalog, table, SIDE_IMAGES);
+    images_skip(table);
+}
+
 gboolean images_prune(const Sql *outer, const Catalog *catalog, Table *table)
 {
     if (!side_exists(catalog, table, SIDE_IMAGES))

@@ -11,6 +11,8 @@ typedef enum { IMAGE_BEFORE = -1, IMAGE_AFTER = 1 } ImageSign;
 void images_keep(const Sql *sql, const Catalog *catalog, const Table *table, ImageSign sign, const char *from);
 /* Starts a revision that has no images, after which aggregates compute all their groups. */
 void images_skip(Table *table);
+/* The same, and all the images so far go. */
+void images_drop(const Sql *sql, const Catalog *catalog, Table *table);
 /* Removes the images that no aggregate will read. FALSE if the table has none, so that its progress is as it was. */
 gboolean images_prune(const Sql *sql, const Catalog *catalog, Table *table);
 

@@ -37,9 +37,7 @@ Sql *write_scope(const Sql *outer, const Catalog *catalog, const Table *table, c
     Sql *sql = sql_about(outer, table);
     sql_set_integer(sql, "run", catalog->run);
     sql_set_list(sql, "written", written);
-    sql_set_list(sql, "identity",
-                 table_columns(sql->pool, table, table_role(table, ROLE_SURROGATE) ? ROLE_SURROGATE : ROLE_KEY));
-    sql_set(sql, "match", table->kind == TABLE_AGGREGATE ? "{keys|{alike}| AND }" : "{identity|a.@ = b.@| AND }");
+    sql_set_identity(sql, table_identity(sql->pool, table), table->kind == TABLE_AGGREGATE);
     /* A group may be NULL, so there it takes RunId to tell whether a row is stored. */
     sql_set(sql, "absent", table->kind == TABLE_AGGREGATE ? "a.{run_id} IS NULL" : "{identity|a.@ IS NULL| AND }");
     return sql;
@@ -53,13 +51,13 @@ static void revise_unwatched(const Catalog *catalog, Table *table)
 
 gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table)
 {
-    const gboolean is_watched = keeps_images(sql, catalog, table);
+    if (!keeps_images(sql, catalog, table)) {
+        revise_unwatched(catalog, table);
+        return FALSE;
+    }
     touches_note_write(catalog, table);
-    if (is_watched)
-        table->progress.revision++;
-    else
-        images_skip(table);
-    return is_watched;
+    table->progress.revision++;
+    return TRUE;
 }
 
 void write_raise_key(Table *table, gint64 inserted)

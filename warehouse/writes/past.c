@@ -58,13 +58,10 @@ Sql *past_scope(const Sql *outer, const Table *table)
     sql_set_table(sql, "past", past_table(sql->pool, table));
     sql_set_integer(sql, "id", table->owner ? table->owner->id : table->id);
     sql_set(sql, "is_own", table->is_shared ? "a.table_id = {id}" : "1 = 1");
-    sql_set_list(sql, "identity",
-                 table_columns(sql->pool, table, table_role(table, ROLE_SURROGATE) ? ROLE_SURROGATE : ROLE_KEY));
+    GPtrArray *identity = table_identity(sql->pool, table);
     if (goes_by_file(table))
-        sql_add(sql, "identity", &FILE_COLUMN, "@");
-    sql_set(sql, "match",
-            goes_by_file(table) || table->kind == TABLE_AGGREGATE ? "{identity|{alike}| AND }"
-                                                                  : "{identity|a.@ = b.@| AND }");
+        array_add(identity, &FILE_COLUMN);
+    sql_set_identity(sql, identity, goes_by_file(table) || table->kind == TABLE_AGGREGATE);
     if (lacks_file(table))
         sql_set(sql, "live", "(SELECT t.*, CAST(NULL AS {integer}) AS starload_file FROM {table} t)");
     else

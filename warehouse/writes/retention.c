@@ -11,8 +11,10 @@ void past_note_load(const Catalog *catalog, const Table *wanted)
     if (wanted->kind == TABLE_STAGE)
         return;
     touches_note(catalog, wanted, EFFECT_NONE)->is_loaded = TRUE;
-    if (stored && wanted->past.keep.unit != KEEP_UNSTATED)
+    if (stored && wanted->past.keep.unit != KEEP_UNSTATED) {
         stored->past.keep = wanted->past.keep;
+        stored->past.is_replaced = wanted->past.is_replaced;
+    }
 }
 
 /* The table under each shape before the present one that still has a past. */

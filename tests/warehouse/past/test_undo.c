@@ -125,6 +125,20 @@ CASE(nothing_goes_back_unless_all_can)
     expect_rows(SOLD_TO, "1 | ann | York");
 }
 
+CASE(replaced_rows_may_trade_the_values_of_a_users_unique_index)
+{
+    write_job("<table name='T'><files path='a.csv'/><key name='id'/><column name='seat'/></table>");
+    write_file("a.csv", "id,seat\nann,1\nbob,2\ncat,3\neve,5\n");
+    load(1);
+    by_hand("CREATE UNIQUE INDEX one_seat ON T (seat)");
+    write_file("a.csv", "id,seat\nann,2\nbob,1\ndan,3\neve,5\n");
+    load(2);
+    undo("2");
+    expect_rows("SELECT id, seat FROM T", "ann | 1\nbob | 2\ncat | 3\neve | 5");
+    undo("3");
+    expect_rows("SELECT id, seat FROM T", "ann | 2\nbob | 1\ndan | 3\neve | 5");
+}
+
 CASE(an_adopted_table_has_no_past)
 {
     write_job(CUSTOMER("scd='1'", ""));
