@@ -20,6 +20,7 @@ off) export STARLOAD_CASES="${STARLOAD_CASES_OFF:-${STARLOAD_CASES:-}}" ;;
 esac
 
 status=0
+began=$(date +%s)
 "$program" >"$log" 2>&1 || status=$?
 # A line for each case, for tallied.sh. A program that crashes fails the case that it is in.
 awk '/^skipped: / { print; began-- } /^\[ RUN / { began++ } /^\[  *OK \]/ { print "passed"; began-- }
@@ -27,7 +28,7 @@ awk '/^skipped: / { print; began-- } /^\[ RUN / { began++ } /^\[  *OK \]/ { prin
 
 if [ "$status" -eq 0 ]; then
     grep -q '^\[ RUN ' "$log" || exit 0
-    printf '  ok    %-56s %3d passed\n' "$name" "$(grep -c '^\[  *OK \]' "$log")"
+    printf '  ok    %-56s %3d passed %4d s\n' "$name" "$(grep -c '^\[  *OK \]' "$log")" $(($(date +%s) - began))
 else
     printf '  FAIL  %s\n' "$name"
     grep -Ev '^\[ (RUN| *OK) *\]' "$log"

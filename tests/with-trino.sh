@@ -22,7 +22,8 @@ prefix=$("$here/../scripts/find-trino.sh")
 folder=$(mktemp -d -t starload-trino.XXXXXX)
 password=pw$(random_hex)
 cluster_secret=$(random_hex)
-read -ra java_options <<<"${STARLOAD_TRINO_JAVA--XX:TieredStopAtLevel=1}"
+quick_java='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn1G -XX:MetaspaceSize=512M'
+read -ra java_options <<<"${STARLOAD_TRINO_JAVA-$quick_java}"
 pids=()
 
 stop_nodes() {

@@ -87,15 +87,25 @@ static gboolean store(Trino *trino, GError **error)
     return trino_lock_store(trino->lock, json_written(writer), error);
 }
 
-/* The state tables are noted with the first table, as every step writes some and each note costs a statement. */
-static gboolean note_snapshots(Trino *trino, const Table *table, gboolean is_first, GError **error)
+/* The state tables are noted with the first table, as every step writes some and each note costs a statement. Those
+ * that are missing are about to be made. */
+static void note_state(Trino *trino, GError **error)
+{
+    const GPtrArray *existing = trino->has_state ? NULL : existing_tables(trino, error);
+    gboolean is_whole = TRUE;
+    for (State state = 0; state < STATE_COUNT && !*error; state++) {
+        const char *name = state_table(trino->base.pool, state)->name;
+        const gboolean is_new = existing && name_index(existing, name) < 0;
+        if (is_new || (state != STATE_FORMAT && state != STATE_RUNS && state != STATE_UNDONE))
+            add_note(trino, name)->is_new = is_new;
+        is_whole &= !is_new;
+    }
+    trino->has_state = is_whole && !*error;
+}
+
+static gboolean note_snapshots(Trino *trino, const Table *table, GError **error)
 {
     GPtrArray *fresh = pool_array(trino->base.pool);
-    for (State state = STATE_TABLES; is_first && state < STATE_COUNT; state++) {
-        const char *name = state_table(trino->base.pool, state)->name;
-        if (state != STATE_RUNS && state != STATE_UNDONE && !find_note(trino, name))
-            add_note(trino, name);
-    }
     FOR_EACH (Note, note, trino->journal)
         if (!note->is_new && !note->snapshot && !note->set_aside)
             g_ptr_array_add(fresh, note);
@@ -141,14 +151,15 @@ static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GEr
     Note *note = find_note(trino, name);
     if (note && (note->is_new || note->set_aside || write != WRITE_COLUMNS || note->columns))
         return TRUE;
-    const gboolean is_first = trino->journal->len == 0 && !(write == WRITE_CREATE && table->kind == TABLE_STATE);
-    if (!note) {
+    if (trino->journal->len == 0)
+        note_state(trino, error);
+    if (!(note = find_note(trino, name))) {
         note = add_note(trino, name);
         note->is_new = write == WRITE_CREATE;
     }
-    const GPtrArray *columns = write == WRITE_COLUMNS ? read_columns(trino, name, error) : NULL;
+    const GPtrArray *columns = write == WRITE_COLUMNS && !*error ? read_columns(trino, name, error) : NULL;
     note->columns = columns ? columns->len : 0;
-    return !*error && note_snapshots(trino, table, is_first, error) && store(trino, error);
+    return !*error && note_snapshots(trino, table, error) && store(trino, error);
 }
 
 /* A trial writes to copies in staging. It does without one where nothing later in the step reads the result. */

@@ -39,7 +39,8 @@ typedef struct {
     TrinoLock *lock;
     GPtrArray *journal; /* NULL outside a step */
     gboolean has_journal_stored;
-    GString *pending; /* rows that have yet to be sent, as JSON */
+    gboolean has_state; /* every state table has been seen to exist */
+    GString *pending;   /* rows that have yet to be sent, as JSON */
     char *pending_head;
 } Trino;
 
