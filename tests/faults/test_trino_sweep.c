@@ -125,6 +125,20 @@ CASE(the_recovery_is_killed_again_and_again)
     end_with_a_good_night(1);
 }
 
+CASE(a_repair_is_killed_before_its_commit)
+{
+    const char *const repairs[] = {"undo job.xml 2", "dim retract job.xml Customer 2024-01-02",
+                                   "erase job.xml Customer ann --force"};
+    load_the_first_night();
+    starload(0, prepare_night(2));
+    for (Points points = points_among(G_N_ELEMENTS(repairs), "the repairs", "kill"); points_next(&points);) {
+        fault_await_kill(fault_start((Fault){"trino", "kill", 1, COMMIT}, repairs[points.fault.at - 1]));
+        starload(0, RECOVER);
+        expect_that(expect_whole_nights() == 2);
+    }
+    end_with_a_good_night(2);
+}
+
 CASE(the_migration_is_killed_again_and_again)
 {
     const char *const writes[] = {"CREATE TABLE", "ADD COLUMN IF NOT EXISTS \"kind\"",

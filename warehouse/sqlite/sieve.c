@@ -29,8 +29,8 @@ typedef struct {
 
     Logger *logger;
     Inserter *inserter;
-    Value *held; /* rows to insert or list: the columns, any surrogate key, and in a list their number, or else
- any start */
+    /* Rows to insert or list: the columns, any surrogate key, and in a list their number, or else any start. */
+    Value *held;
     size_t held_count, held_width;
     Sifted sifted;
     char latest[INSTANT_TEXT_SIZE];
