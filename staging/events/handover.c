@@ -84,7 +84,6 @@ Table *events_provide_log(const Load *load, Table *table, const char *is_loaded)
         seed(load, table, log, is_loaded);
     clear_side(load, table, SIDE_BLANKS);
     clear_side(load, table, SIDE_OVERWRITTEN);
-    clear_side(load, table, SIDE_SIGHTINGS);
     table->progress.undoable_at = NO_INSTANT;
     return log;
 }
@@ -98,6 +97,14 @@ static void list_blanks(const Load *load, Sql *sql, const Table *dimension, Colu
                 "{table} d LEFT JOIN {log} e ON {keys|e.@ = d.@| AND }{since}\n"
                 "  AND NOT e.starload_deleted AND {tells}\n"
                 "WHERE d.{surrogate} > 0 AND d.@ IS NULL AND e.starload_at IS NULL");
+}
+
+/* Events may have come before the snapshot that first held a member, so no earlier snapshot dates it any more. */
+static void forget_sightings(const Load *load, Sql *sql, const Table *dimension)
+{
+    clear_side(load, dimension, SIDE_SIGHTINGS);
+    rows_update(sql, load->catalog, state_of(sql->pool, dimension, STATE_SNAPSHOTS), "key_after = key_before",
+                sql_text(sql, "table_id = {id} AND key_after > key_before"));
 }
 
 void events_forget(const Load *load, Table *table)
@@ -117,6 +124,8 @@ void events_forget(const Load *load, Table *table)
     progress->rewritable_at = progress->snapshot_at;
     progress->key_before = progress->high_key;
     progress->undoable_at = NO_INSTANT;
+    if (table->kind == TABLE_TYPE2 && table->first_start != NO_INSTANT)
+        forget_sightings(load, sql, table);
     rows_delete(sql, load->catalog, state_of(sql->pool, table, STATE_LATE),
                 sql_text(sql, "table_id = {id} AND completed_at IS NOT NULL"));
     FOR_EACH (Column, column, table->columns) {

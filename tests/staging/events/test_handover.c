@@ -60,6 +60,21 @@ CASE(a_snapshot_on_the_last_events_instant_keeps_the_versions_before_it)
     verify();
 }
 
+CASE(and_those_that_events_have_put_before_a_members_first_snapshot)
+{
+    const char *snapshots = CUSTOMER("scd='2' first-start='1900-01-01'", "");
+    write_job(snapshots);
+    snapshot(3, "ann,Leeds\n");
+    write_job(CUSTOMER_FEED("scd='2' first-start='1900-01-01'", "", ""));
+    deliver(1, "ann,Rye,2024-01-02,U\nann,Hull,2024-01-05,U\n");
+    write_job(snapshots);
+    snapshot(5, "ann,York\n");
+    expect_rows(
+        VERSIONS,
+        "ann | Leeds | 1900-01-01 | 2024-01-02\nann | Rye | 2024-01-02 | 2024-01-05\nann | York | 2024-01-05 | NULL");
+    verify();
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
