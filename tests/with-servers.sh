@@ -88,7 +88,8 @@ start_postgres() {
 }
 
 start_mariadb() {
-    local options=(--no-defaults --datadir="$folder/mariadb" --innodb-log-file-size=8M)
+    # A starting server deletes the temporary tables in its tmpdir, those of another server too.
+    local options=(--no-defaults --datadir="$folder/mariadb" --tmpdir="$folder" --innodb-log-file-size=8M)
     "${as_owner[@]}" mariadb-install-db "${options[@]}" --auth-root-authentication-method=normal --skip-test-db \
         --skip-name-resolve >"$folder/mariadb.log" 2>&1 || give_up mariadb
     for _ in 1 2 3; do
