@@ -166,6 +166,17 @@ static void find_valid(Landed *landed, Sql *sql)
     landed->sifting.passed_over = sql_text(sql, "{valid}");
 }
 
+/* The members that a correction has inserted as it landed have keys past those that its snapshot noted. */
+static void list_sifted_members(const Landed *landed, Sql *sql)
+{
+    sql_set_integer(sql, "sifted", landed->sifting.inserted);
+    if (landed->sifting.inserted > 0)
+        sightings_list(
+            landed->load, landed->table,
+            sql_text(sql,
+                     "SELECT {keys}, {now} AS starload_at FROM {table} WHERE {surrogate} > {high_key} - {sifted}"));
+}
+
 void type2_revise(Landed *landed, OnMoved on_moved)
 {
     Load *load = landed->load;
@@ -174,6 +185,7 @@ void type2_revise(Landed *landed, OnMoved on_moved)
     const gint64 revision = dimension->progress.revision;
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     revision_check(load, dimension, landed->as_of);
+    list_sifted_members(landed, sql);
     if (is_latest)
         sql_set_verbatim(sql, "is_valid", dimension_is_standing(sql, dimension, landed->as_of));
     else
@@ -186,6 +198,6 @@ void type2_revise(Landed *landed, OnMoved on_moved)
         revision_apply(&(Revision){load, dimension, landed->as_of, on_moved, landed, sql_text(sql, "{touched}")});
     if (!snapshots_include(load, dimension, landed->as_of))
         snapshots_add(load, dimension, landed->as_of, dimension->progress.high_key);
-    else if (dimension->progress.revision > revision)
+    else if (dimension->progress.revision > revision || landed->sifting.inserted > 0)
         snapshots_note_correction(load, dimension, landed->as_of);
 }

@@ -37,6 +37,22 @@ CASE(a_missed_night_splits_a_version_and_moves_its_facts)
     expect_rows(KEYED_VERSIONS, "1 | ann | Leeds | 1900-01-01 | NULL\n2 | bob | Bath | 1900-01-01 | NULL");
 }
 
+CASE(a_member_that_a_correction_brought_dates_from_that_snapshot)
+{
+    write_job(CUSTOMER("scd='2' first-start='1900-01-01' missing='close'", ""));
+    snapshot(5, "ann,Leeds\n");
+    customers("ann,Leeds\nbob,Bath\n");
+    load(5);
+    starload(0, "dim snapshots job.xml Customer --json");
+    expect_printed_rows("run", "2");
+    backfill(3, "", "ann,Leeds\nbob,Ely\n");
+    expect_rows(VERSIONS, "ann | Leeds | 1900-01-01 | NULL\nbob | Ely | 1900-01-01 | 2024-01-05\n"
+                          "bob | Bath | 2024-01-05 | NULL");
+    retract(3);
+    retract(5);
+    expect_rows(VERSIONS, "");
+}
+
 CASE(where_missing_members_stay_the_next_snapshot_ends_nobody)
 {
     write_job(CUSTOMER("scd='2'", ""));
