@@ -57,13 +57,14 @@ XML
 for night in $(seq 202); do
     seq $members | awk -v night="$night" 'BEGIN { print "id,name,city,seen" }
         { print $1 ",name " $1 ",city " $1 % 97 ",night " int((night + $1) / 10) }' >rows.csv
-    name=other
-    ((night >= 18 && night <= 22)) && name=early
-    ((night >= 198)) && name=late
-    timed $name "$starload" run nights.xml --quiet
+    window=warming
+    ((night >= 198)) && window=judged
+    timed "old-$window" "$starload" run nights.xml --quiet
+    # A warehouse 180 runs younger takes turns with it, so that a drift in the machine's speed meets both.
+    ((night > 180)) && timed "young-$window" "$starload" run nights.xml --quiet --warehouse "sqlite:$scratch/young.db"
     ((night == 100)) && halfway=$(($(past_rows 1) + $(past_rows 2)))
 done
-judge "$changes changes in two tables: run 20 $(seconds early) s, run 200 $(seconds late) s" \
-    "$(ratio "$(seconds late)" "$(seconds early)")" '<=' 1.25
+judge "$changes changes in two tables: run 20 $(seconds young-judged) s, run 200 $(seconds old-judged) s" \
+    "$(ratio "$(seconds old-judged)" "$(seconds young-judged)")" '<=' 1.25
 judge "rows in the past after run 202, beside $halfway after run 100" $(($(past_rows 1) + $(past_rows 2))) '<=' "$halfway"
 conclude
