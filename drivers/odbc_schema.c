@@ -9,12 +9,18 @@ enum { NAME_SIZE = 256 };
 
 typedef const char *const Row;
 
+/* Left empty for other engines. */
+static void read_mariadb_database(const Odbc *odbc, SQLCHAR database[NAME_SIZE])
+{
+    if (odbc->engine == ENGINE_MARIADB)
+        SQLGetInfo(odbc->link, SQL_DATABASE_NAME, database, NAME_SIZE, NULL);
+}
+
 static gboolean ask_tables(Odbc *odbc, GError **error)
 {
     /* Without a name, MariaDB lists the tables of every database. */
     SQLCHAR database[NAME_SIZE] = "";
-    if (odbc->engine == ENGINE_MARIADB)
-        SQLGetInfo(odbc->link, SQL_DATABASE_NAME, database, sizeof database, NULL);
+    read_mariadb_database(odbc, database);
     return odbc_check(odbc,
                       SQLTables(odbc->statement, *database ? database : NULL, SQL_NTS, NULL, 0, (SQLCHAR *)"%", SQL_NTS,
                                 (SQLCHAR *)"TABLE,VIEW", SQL_NTS),
@@ -90,20 +96,21 @@ static GPtrArray *read_primary_key(Odbc *odbc, Pool *pool, const SourceTable *ta
     return names;
 }
 
-/* The SQLite driver drops the digits of a decimal's declaration. */
+/* The SQLite driver drops the digits of a decimal's declaration, and what stands before a dot in a name. */
 static void read_declared_types(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error)
 {
-    const GPtrArray *rows = odbc_rows(
-        odbc, pool,
-        pool_printf(pool, "SELECT name, type FROM pragma_table_xinfo(%s)", text_quote(pool, table->name, '\'')), error);
-    for (guint i = 0; rows && i < rows->len; i++) {
+    const GPtrArray *rows =
+        odbc_rows(odbc, pool,
+                  pool_printf(pool, "SELECT name, type FROM pragma_table_xinfo(%s) WHERE hidden <> 1",
+                              text_quote(pool, table->name, '\'')),
+                  error);
+    for (guint i = 0; rows && i < MIN(rows->len, table->headings->len); i++) {
         const char *const *row = rows->pdata[i];
-        const int index = heading_index(table->headings, row[0]);
-        Heading *heading = index < 0 ? NULL : table->headings->pdata[index];
-        if (heading && row[1] && type_from_declaration(row[1], &heading->type))
+        Heading *heading = table->headings->pdata[i];
+        heading->name = pool_take(pool, g_utf8_make_valid(row[0], -1));
+        if (row[1] && type_from_declaration(row[1], &heading->type))
             heading->typing = TYPING_LOOSE;
-        else if (heading && row[1] &&
-                 g_regex_match_simple("^(decimal|numeric|money)", row[1], G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        else if (row[1] && g_regex_match_simple("^(decimal|numeric|money)", row[1], G_REGEX_CASELESS | G_REGEX_RAW, 0))
             *heading = (Heading){.name = heading->name, .type = TYPE(TYPE_FLOAT), .typing = TYPING_LOOSE};
     }
 }
@@ -115,8 +122,12 @@ static const SourceTable *describe(Odbc *odbc, Pool *pool, Row *row, GError **er
         .schema = unless_empty(row[AT_SCHEMA]), .name = row[AT_TABLE], .in_sql = odbc_quote(odbc, pool, row[AT_TABLE])};
     if (odbc->engine != ENGINE_SQLITE)
         table->catalog = unless_empty(row[AT_CATALOG]);
-    if (table->schema)
-        table->in_sql = pool_printf(pool, "%s.%s", odbc_quote(odbc, pool, table->schema), table->in_sql);
+    /* In MariaDB, a foreign key can lead to another database. */
+    SQLCHAR database[NAME_SIZE] = "";
+    read_mariadb_database(odbc, database);
+    const char *holder = *database && !name_equal(table->catalog, (char *)database) ? table->catalog : table->schema;
+    if (holder)
+        table->in_sql = pool_printf(pool, "%s.%s", odbc_quote(odbc, pool, holder), table->in_sql);
     table->primary_key = read_primary_key(odbc, pool, table, error);
     g_autoptr(Reader) reader =
         *error ? NULL : odbc_query(odbc, pool_printf(pool, "SELECT * FROM %s WHERE 1 = 0", table->in_sql), error);
@@ -152,46 +163,78 @@ const SourceTable *source_table_find(Odbc *odbc, Pool *pool, const char *name, G
     return found && !*error ? describe(odbc, pool, found, error) : NULL;
 }
 
-static gboolean points_at(const ForeignKey *key, Row *row)
+gboolean source_table_equal(const SourceTable *one, const SourceTable *other)
 {
-    return name_equal(key->target->name, row[AT_TABLE]) &&
-           name_equal(key->target->schema, unless_empty(row[AT_SCHEMA]));
+    return name_equal(one->in_sql, other->in_sql);
+}
+
+/* A foreign key as the catalog lists it: a row for each column. */
+static gboolean continues(const GPtrArray *key, Row *row)
+{
+    Row *first = key->pdata[0];
+    return name_equal(first[AT_CATALOG], row[AT_CATALOG]) && name_equal(first[AT_SCHEMA], row[AT_SCHEMA]) &&
+           name_equal(first[AT_TABLE], row[AT_TABLE]) && name_equal(first[AT_FOREIGN_NAME], row[AT_FOREIGN_NAME]) &&
+           key->len + 1 == text_integer(row[AT_FOREIGN_SEQUENCE]);
 }
 
 /* The rows of two keys to one table may come mixed, and need not have names. */
-static ForeignKey *key_of(Odbc *odbc, Pool *pool, GPtrArray *keys, Row *row, GError **error)
+static GPtrArray *group_by_key(Pool *pool, const GPtrArray *rows)
 {
-    const SourceTable *target = NULL;
-    FOR_EACH (ForeignKey, key, keys) {
-        if (!points_at(key, row))
-            continue;
-        if (name_equal(key->name, row[AT_FOREIGN_NAME]) &&
-            key->columns->len + 1 == text_integer(row[AT_FOREIGN_SEQUENCE]))
-            return key;
-        target = key->target;
+    GPtrArray *keys = pool_array(pool);
+    FOR_EACH (Row, row, rows) {
+        guint at = 0;
+        while (at < keys->len && !continues(keys->pdata[at], row))
+            at++;
+        if (at == keys->len)
+            g_ptr_array_add(keys, pool_array(pool));
+        array_add(keys->pdata[at], row);
     }
-    if (!target && !(target = describe(odbc, pool, row, error)))
+    return keys;
+}
+
+static ForeignKey *read_key(Odbc *odbc, Pool *pool, const SourceTable *table, const GPtrArray *rows, GError **error)
+{
+    const SourceTable *target = describe(odbc, pool, rows->pdata[0], error);
+    if (!target)
         return NULL;
     ForeignKey *key = POOL_NEW(pool, ForeignKey, 1);
-    *key = (ForeignKey){row[AT_FOREIGN_NAME], target, pool_array(pool), pool_array(pool)};
-    g_ptr_array_add(keys, key);
+    *key = (ForeignKey){target, pool_array(pool), pool_array(pool)};
+    FOR_EACH (Row, row, rows) {
+        /* In SQLite, a reference that names no columns means the primary key. */
+        const gboolean is_implied =
+            heading_index(target->headings, row[AT_COLUMN]) < 0 && key->columns->len < target->primary_key->len;
+        const char *column = is_implied ? target->primary_key->pdata[key->columns->len] : row[AT_COLUMN];
+        if (heading_index(target->headings, column) < 0 || heading_index(table->headings, row[AT_OWN_COLUMN]) < 0) {
+            error_set(error, ERROR_FAILED, "%s has no key that %s could refer to", target->name, row[AT_OWN_COLUMN]);
+            return NULL;
+        }
+        array_add(key->target_columns, column);
+        array_add(key->columns, row[AT_OWN_COLUMN]);
+    }
     return key;
 }
 
-GPtrArray *source_foreign_keys(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error)
+static gint compare_places(gconstpointer one, gconstpointer other, gpointer headings)
 {
-    const GPtrArray *rows = ask(odbc, pool, ask_foreign_keys, table, error);
+    const ForeignKey *const *first = one, *const *second = other;
+    return heading_index(headings, (*first)->columns->pdata[(*first)->columns->len - 1]) -
+           heading_index(headings, (*second)->columns->pdata[(*second)->columns->len - 1]);
+}
+
+GPtrArray *source_foreign_keys(Odbc *odbc, Pool *pool, const SourceTable *table, GPtrArray *faults, GError **error)
+{
+    const GPtrArray *listed = group_by_key(pool, ask(odbc, pool, ask_foreign_keys, table, error));
     GPtrArray *keys = pool_array(pool);
-    FOR_EACH (Row, row, rows) {
-        ForeignKey *key = key_of(odbc, pool, keys, row, error);
-        if (!key)
-            return NULL;
-        /* In SQLite, a reference that names no columns means the primary key. */
-        const GPtrArray *primary = key->target->primary_key;
-        const gboolean is_implied =
-            heading_index(key->target->headings, row[AT_COLUMN]) < 0 && key->columns->len < primary->len;
-        array_add(key->target_columns, is_implied ? primary->pdata[key->columns->len] : row[AT_COLUMN]);
-        array_add(key->columns, row[AT_OWN_COLUMN]);
+    FOR_EACH (const GPtrArray, rows, listed) {
+        g_autoptr(GError) fault = NULL;
+        Row *first = rows->pdata[0];
+        ForeignKey *key = read_key(odbc, pool, table, rows, &fault);
+        if (key)
+            g_ptr_array_add(keys, key);
+        else
+            array_add(faults, pool_printf(pool, "the foreign key from %s to %s is not followed: %s", table->name,
+                                          first[AT_TABLE], fault->message));
     }
-    return *error ? NULL : keys;
+    g_ptr_array_sort_with_data(keys, compare_places, table->headings);
+    return keys;
 }

@@ -12,14 +12,15 @@ typedef struct {
 } SourceTable;
 
 typedef struct {
-    const char *name; /* may be NULL */
     const SourceTable *target;
     GPtrArray *columns, *target_columns; /* of names, in pairs */
 } ForeignKey;
 
-/* `name` may be `schema.table`, in any letter case. Both give NULL on an error. */
+/* `name` may be `schema.table`, in any letter case. NULL on an error. */
 const SourceTable *source_table_find(Odbc *odbc, Pool *pool, const char *name, GError **error);
-/* ForeignKeys to one table share its SourceTable. */
-GPtrArray *source_foreign_keys(Odbc *odbc, Pool *pool, const SourceTable *table, GError **error);
+gboolean source_table_equal(const SourceTable *one, const SourceTable *other);
+/* In the order of the table's columns; none on an error. A key whose target cannot be read is left out, with a message
+ * in `faults`. */
+GPtrArray *source_foreign_keys(Odbc *odbc, Pool *pool, const SourceTable *table, GPtrArray *faults, GError **error);
 
 #endif

@@ -9,9 +9,9 @@
 
 /* clang-format off */
 const Command COMMANDS[] = {
-    {"init", "-o JOB", 0, 0, NEEDS_NO_JOB, FALSE, command_init, "output, files, odbc, fact",
+    {"init", "-o JOB", 0, 0, NEEDS_NO_JOB, FALSE, command_init, "output, files, odbc, fact, dimension",
      "Write a first job: a sample, or a draft from your data",
-     "Alone, it writes a sample with its data. With --files it drafts a table for each\nfile, and with --odbc and --fact a star. It overwrites nothing."},
+     "Alone, it writes a sample with its data. With --files it drafts a table for each\nfile, with --odbc and --fact a star, and with --odbc and --dimension a\ndimension that takes over the table's history. It overwrites nothing."},
     {"run", "JOB [STEP...]", 0, G_MAXUINT, NEEDS_SOURCES, TRUE, command_run, RUN_OPTIONS,
      "Run the job, or only the named steps",
      "Each step is one commit. When one fails, those that depend on it are skipped\nand the rest go on."},
@@ -97,6 +97,7 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
         {"files", 0, 0, text, &options->files, "Draft from this file, folder or glob", "PATH"},
         {"odbc", 0, 0, text, &options->odbc, "Draft from the source with this connection string", "STRING"},
         {"fact", 0, 0, text, &options->fact, "The source's table to build the star around", "TABLE"},
+        {"dimension", 0, 0, text, &options->dimension, "The source's table to draft one dimension from", "TABLE"},
         {"csv", 0, 0, flag, &options->csv, "Print CSV", NULL},
         {"json", 0, 0, flag, &options->json, "Print JSON", NULL},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings, "Give ${NAME} a value; may be repeated",
@@ -114,8 +115,8 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
 
 void options_clear(Options *options)
 {
-    char *const texts[] = {options->warehouse, options->as_of, options->output, options->files,
-                           options->odbc,      options->fact,  options->keys};
+    char *const texts[] = {options->warehouse, options->as_of, options->output,    options->files,
+                           options->odbc,      options->fact,  options->dimension, options->keys};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->settings);

@@ -29,7 +29,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BEHAVIOUR_FOLDERS := warehouse staging dims facts etl
 SERVER_TESTS := $(filter $(BUILD)/tests/servers/%,$(TEST_PROGRAMS))
 BEHAVIOUR_TESTS := $(filter $(foreach folder,$(BEHAVIOUR_FOLDERS),$(BUILD)/tests/$(folder)/%),\
-    $(filter-out %/test_init %/test_schedule %/test_one_path,$(TEST_PROGRAMS)))
+    $(filter-out $(BUILD)/tests/etl/init/% %/test_schedule %/test_one_path,$(TEST_PROGRAMS)))
 CLUSTER_TESTS := $(filter $(BUILD)/tests/trino/test_cluster%,$(TEST_PROGRAMS))
 BROWSER_TESTS := $(filter $(BUILD)/tests/browser/%,$(TEST_PROGRAMS))
 PLAIN_TESTS := $(filter-out $(BROWSER_TESTS) $(SERVER_TESTS) $(CLUSTER_TESTS) $(BEHAVIOUR_TESTS),$(TEST_PROGRAMS))

@@ -1,5 +1,7 @@
-/* `init --files`: a table for each file, or for each series of files, with the types that its values have. */
-#include "etl/init/draft.h"
+/* `init --files`: a table for each file, or for each series of files, with the types that its values have. An
+ * export of a type 2 dimension is taken over. */
+#include "etl/init/draft_initial.h"
+#include "etl/init/study.h"
 #include "staging/typing/survey.h"
 
 #include <string.h>
@@ -74,43 +76,125 @@ static gboolean some_file_lacks(const Extract *extract, const char *column)
     return FALSE;
 }
 
-static void draft_source(const Draft *draft, const Extract *extract, const char *path)
+static void draft_source(const Draft *draft, const char *indent, const Extract *extract)
 {
+    const char *path = from_job(draft, extract->load->step->source.files.path);
     if (!((const SourceFile *)extract->files->pdata[0])->is_headless) {
-        draft_line(draft, "    <files path=\"%s\"/>", from_job(draft, path));
+        draft_line(draft, "%s<files path=\"%s\"/>", indent, path);
         return;
     }
-    draft_comment(draft, "    ", "The first row looks like data. If it is a header, remove header and columns.");
-    draft_line(draft, "    <files path=\"%s\" header=\"false\" columns=\"%s\"/>", from_job(draft, path),
+    draft_comment(draft, indent, "The first row looks like data. If it is a header, remove header and columns.");
+    draft_line(draft, "%s<files path=\"%s\" header=\"false\" columns=\"%s\"/>", indent, path,
                text_join(draft->pool, extract->surveyed, ", "));
 }
 
-static void draft_table(Draft *draft, const Series *series)
+static void draft_table(Draft *draft, const char *name, const Extract *extract, const GPtrArray *headings)
 {
-    const gboolean is_one = series->files->len == 1;
-    const char *path = is_one ? ((const SourceFile *)series->files->pdata[0])->path : series->pattern;
+    const gboolean is_one = extract->files->len == 1;
+    draft_begin_step(draft, "RunId");
+    if (!is_one)
+        draft_comment(draft, "  ",
+                      "Each run adds the new files of this series. If each file is a whole list as of its date, "
+                      "make this a <dimension> and give <files> the pattern of their names in as-of=\"...\".");
+    draft_line(draft, "  <table name=\"%s\" mode=\"%s\">", draft_literal(draft, name), is_one ? "replace" : "append");
+    draft_source(draft, "    ", extract);
+    FOR_EACH (const Heading, heading, headings)
+        draft_column(draft, "column", heading,
+                     draft_attribute(draft, "optional", some_file_lacks(extract, heading->name) ? "true" : NULL));
+}
+
+/* A warehouse on a server has its names in lower case. */
+static const char *in_cleanse(Pool *pool, const char *name)
+{
+    if (g_regex_match_simple("^[a-z_]\\w*$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return name;
+    return text_quote(pool, pool_take(pool, g_ascii_strdown(name, -1)), '"');
+}
+
+/* Leaves the rows that say what is true now. Columns that the step does not map land as text. */
+static void draft_cleanses(const Draft *draft, const char *name, const OldTable *old)
+{
+    Pool *pool = draft->pool;
+    const char *end = in_cleanse(pool, old->end);
+    GPtrArray *tests = pool_array(pool);
+    array_add(tests, old->open_text ? pool_printf(pool, "NOT %s", old_table_is_far(pool, old, end))
+                                    : pool_printf(pool, "%s IS NOT NULL", end));
+    if (old->unknown->len > 0)
+        array_add(tests, pool_printf(pool, "%s IN ('%s')", in_cleanse(pool, old->surrogate),
+                                     text_join(pool, old->unknown, "', '")));
+    if (old->late)
+        array_add(tests, old_table_is_set(pool, in_cleanse(pool, old->late)));
+    if (old->deleted)
+        array_add(tests, old_table_is_set(pool, in_cleanse(pool, old->deleted)));
+    FOR_EACH (const char, test, tests)
+        g_string_append_printf(
+            draft->text, "    <cleanse>%s</cleanse>\n",
+            draft_sql(draft, pool_printf(pool, "DELETE FROM staging.%s WHERE %s", in_cleanse(pool, name), test)));
+}
+
+static void draft_old_dimension(Draft *draft, const char *name, const Extract *extract, const OldTable *old)
+{
+    draft_initial_begin(draft, name, old);
+    if (old->deleted)
+        draft_comment(draft, "      ", "Take out the rows whose %s is true, or they count as versions.", old->deleted);
+    draft_source(draft, "      ", extract);
+    draft_initial_end(draft, old);
+    draft_source(draft, "    ", extract);
+    draft_cleanses(draft, name, old);
+    draft_dimension_columns(draft, old->keys, old_table_content(draft->pool, old, old->headings), TRUE);
+}
+
+static const OldTable *find_old_table(const Draft *draft, const char *name, Extract *extract, const GPtrArray *headings)
+{
+    GError **error = &draft->call->error;
+    const SourceTable table = {.name = name, .headings = (GPtrArray *)headings, .primary_key = pool_array(draft->pool)};
+    Study *study = study_begin(draft->pool, &table, extract->files->len == 1 ? SEEK_EVIDENT : SEEK_EVIDENT_PARTS,
+                               draft->call->as_of);
+    for (guint part = 0; study && part < extract_parts(extract) && !*error; part++) {
+        g_autoptr(Reader) reader = extract_open(extract, part, error);
+        if (reader)
+            study_read(study, reader, error);
+    }
+    return study && !*error ? study_finish(study) : NULL;
+}
+
+static const GPtrArray *wanted_headings(const Draft *draft, const Extract *extract, const Table *table,
+                                        GPtrArray *omitted)
+{
+    GPtrArray *headings = pool_array(draft->pool);
+    FOR_EACH (const Column, column, table->columns) {
+        Heading *heading = POOL_NEW(draft->pool, Heading, 1);
+        *heading = *(const Heading *)extract->headings->pdata[heading_index(extract->headings, column->name)];
+        heading->type = column->type;
+        heading->typing = TYPING_LOOSE;
+        if (!draft_omits(draft, heading, NULL, omitted))
+            g_ptr_array_add(headings, heading);
+    }
+    return headings;
+}
+
+static void draft_series(Draft *draft, const Series *series)
+{
+    const char *path = series->files->len == 1 ? ((const SourceFile *)series->files->pdata[0])->path : series->pattern;
     Extract *extract = extract_start(reading(draft, path), NULL);
     extract->files = series->files;
     const Table *table = survey_source(extract, NULL)->table;
     if (draft->call->error)
         return;
-    if (table->columns->len == 0) {
-        console_warn("%s has no columns, and is left out", path);
+    GPtrArray *omitted = pool_array(draft->pool);
+    const GPtrArray *headings = wanted_headings(draft, extract, table, omitted);
+    if (headings->len == 0) {
+        console_warn("%s has no columns%s, and is left out", path, omitted->len ? " but passwords or binary data" : "");
         return;
     }
-    draft_begin_step(draft, "RunId");
-    if (!is_one)
-        draft_comment(draft, "  ",
-                      "Each run adds the new files of this series. If each file is a whole list as of its date,\n"
-                      "make this a <dimension> and give <files> the pattern of their names in as-of=\"...\".");
-    draft_line(draft, "  <table name=\"%s\" mode=\"%s\">",
-               draft_unique(draft, draft->steps, *series->name ? series->name : "files"),
-               is_one ? "replace" : "append");
-    draft_source(draft, extract, path);
-    FOR_EACH (const Column, column, table->columns)
-        draft_column(draft, "column", &(Heading){.name = column->name, .type = column->type},
-                     some_file_lacks(extract, column->name) ? "optional=\"true\"" : NULL);
-    draft_line(draft, "  </table>");
+    const char *name = draft_unique(draft, draft->steps, *series->name ? series->name : "files");
+    const OldTable *old = find_old_table(draft, name, extract, headings);
+    if (old)
+        draft_old_dimension(draft, name, extract, old);
+    else
+        draft_table(draft, name, extract, headings);
+    draft_list(draft, "Left out", omitted);
+    draft_line(draft, "  </%s>", old ? "dimension" : "table");
 }
 
 void draft_files(Draft *draft)
@@ -118,12 +202,12 @@ void draft_files(Draft *draft)
     const GPtrArray *series = find_series(draft->pool, files_list(reading(draft, draft->call->options.files)));
     draft_line(draft, "%s", "");
     draft_comment(draft, "  ",
-                  "The types were inferred from all rows; give money an exact one, such as decimal(12,2).\n"
-                  "To keep a table's history, make it a <dimension scd=\"2\">, drop its mode, and turn the <column>\n"
+                  "The types were inferred from all rows; give money an exact one, such as decimal(12,2). "
+                  "To keep a table's history, make it a <dimension scd=\"2\">, drop its mode, and turn the <column> "
                   "that identifies a row into a <key>. A <fact> likewise, with a <lookup> for each dimension.");
     FOR_EACH (const Series, one, series)
         if (!draft->call->error)
-            draft_table(draft, one);
+            draft_series(draft, one);
     if (draft->steps->len == 0 && !draft->call->error)
         error_set(&draft->call->error, ERROR_FAILED, "no file in %s has columns; name files with a header row",
                   draft->call->options.files);

@@ -94,16 +94,19 @@ static gboolean check_call(Call *call)
     if (!options->output)
         return FAIL_AS(&call->error, ERROR_USAGE,
                        "init needs the name of the job to write, as in `starload init -o job.xml`");
-    if (!options->odbc != !options->fact)
-        return FAIL_AS(&call->error, ERROR_USAGE,
-                       "--odbc and --fact go together: a connection string, and the table to build the star around");
+    if (options->fact && options->dimension)
+        return FAIL_AS(&call->error, ERROR_USAGE, "--fact and --dimension exclude each other; give one");
+    if (!options->odbc != !(options->fact || options->dimension))
+        return FAIL_AS(
+            &call->error, ERROR_USAGE,
+            "--odbc goes together with --fact or --dimension: a connection string, and the table to draft from");
     if (options->odbc && options->files)
         return FAIL_AS(&call->error, ERROR_USAGE, "--files and --odbc exclude each other; give one");
     return check_free(options->output, &call->error) &&
            (!options->warehouse || warehouse_check(&(WarehouseOptions){.url = options->warehouse}, &call->error));
 }
 
-/* A source can have names that no draft foresees, such as one with a comma in a foreign key. */
+/* A source can have names that no draft foresees, such as one with a control character. */
 static void check_draft(const Call *call)
 {
     g_autoptr(GError) error = NULL;
@@ -166,8 +169,10 @@ void command_init(Call *call)
     GPtrArray *files = pool_array(pool);
     draft_line(&draft, "<job name=\"%s\">", draft.stem);
     draft_warehouse(&draft);
-    if (call->options.odbc)
+    if (call->options.fact)
         draft_star(&draft);
+    else if (call->options.dimension)
+        draft_lone_dimension(&draft);
     else if (call->options.files)
         draft_files(&draft);
     else

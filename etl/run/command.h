@@ -13,7 +13,7 @@ enum { NO_RUN = G_MININT32 };
 
 typedef struct {
     char **settings;
-    char *warehouse, *as_of, *output, *files, *odbc, *fact, *keys;
+    char *warehouse, *as_of, *output, *files, *odbc, *fact, *dimension, *keys;
     gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd, backfill, cascade;
     double wait;
     gint64 run, since; /* or NO_RUN */

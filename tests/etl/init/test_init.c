@@ -1,17 +1,7 @@
 /* `init`: each draft must run as it is written. */
-#include "tests/support/harness.h"
+#include "tests/support/drafts.h"
 
 #include <string.h>
-
-#define FROM_SOURCE "init -o job.xml --odbc 'Driver=SQLite3;Database=source.db' --fact "
-
-static void run_draft(const char *arguments)
-{
-    starload(0, arguments);
-    expect_unsaid("needs an edit");
-    load(20);
-    verify();
-}
 
 CASE(the_sample_runs_at_once)
 {
@@ -42,6 +32,12 @@ CASE(wrong_calls_say_what_is_lacking)
     expect_message("-o");
     starload(2, "init -o job.xml --fact sale");
     expect_message("--odbc");
+    starload(2, "init -o job.xml --dimension sale");
+    expect_message("--odbc");
+    starload(2, FROM_SOURCE "sale --dimension sale");
+    expect_message("exclude each other");
+    starload(1, DIMENSION_FROM_SOURCE "sales");
+    expect_message("no table");
     starload(1, FROM_SOURCE "sales");
     expect_message("no table | Did you mean \"sale\"");
     starload(1, "init -o job.xml --files nowhere");
