@@ -14,6 +14,12 @@ typedef struct {
 Step *step_build(const Job *job, const Node *node, gboolean load);
 /* Reads the step's source and its <changes>. */
 void source_build(const Job *job, const Node *step_node, Step *step);
+/* The one source among the element's children, as written; or NULL. */
+const Node *source_find(const Node *parent, Source *source);
+/* Reads the rest of it, for a step that is loaded. */
+void source_read(const Node *node, const Connection *connection, Source *source);
+/* Reads the step's <initial>, if it has one, after its source. */
+void initial_build(const Job *job, const Node *step_node, Step *step);
 /* `node` is the element of the source. */
 void source_identify(const Node *node, Source *source);
 /* For a <sql> source that reads this stage. */
@@ -28,6 +34,8 @@ void steps_link(Job *job, const GPtrArray *drafts);
 Column *step_add_column(const Node *node, Table *table, const char *name, Type type, Role role);
 /* Adds the column of a <key>, <column> or <lookup>. */
 void mapping_build(const Node *node, Step *step, Role role);
+/* Complains of a `was` that could mean two things. */
+void check_former_columns(const Node *node, const Step *step);
 /* Complains of a name that starload keeps for itself. */
 void check_name(const Node *node, const char *name);
 

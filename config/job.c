@@ -59,7 +59,7 @@ static void expand_tree(const Loader *loader, Node *node, gboolean needed)
     const char *text = expand(loader, node, node->text, needed);
     node->text = text ? text : node->text;
     FOR_EACH (Node, child, node->children)
-        expand_tree(loader, child, needed);
+        expand_tree(loader, child, needed && !node_is(child, "initial"));
 }
 
 static void read_warehouse(const Loader *loader, const Node *node)
@@ -167,9 +167,11 @@ static void expand_file(const Loader *loader, Node *root, gboolean load, gboolea
         const char *value = expand(loader, root, attribute->value, is_main);
         attribute->value = value ? value : attribute->value;
     }
+    /* A connection's variables are missed by the sources that use it. */
+    const gboolean is_read = load && loader->options->reads_sources;
     FOR_EACH (Node, child, root->children)
         if (!node_is(child, "warehouse"))
-            expand_tree(loader, child, node_is(child, "include") || (load && loader->options->reads_sources));
+            expand_tree(loader, child, node_is(child, "include") || (is_read && !node_is(child, "connection")));
 }
 
 static void read_elements(Loader *loader, const Node *root, gboolean load, int depth)

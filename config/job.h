@@ -73,6 +73,18 @@ typedef struct {
     Files files;
 } Source;
 
+/* The table that another tool has built. */
+typedef struct {
+    Source source;
+    const char *obstacle; /* why that cannot be read, which matters only until it has been; or NULL */
+    const char *surrogate, *start, *end, *late; /* its columns; each may be NULL */
+    GTimeSpan end_lag;                          /* from an inclusive end to the next start */
+    GPtrArray *unknown;                         /* old keys, as text */
+    gboolean repairs;
+    const char *watermark;
+    Place place;
+} Initial;
+
 /* What means "as before" in an event. */
 typedef enum { NULLS_OVERWRITE, NULLS_KEEP, NULLS_ABSENT } Nulls;
 
@@ -92,6 +104,7 @@ typedef struct {
     GPtrArray *otherwise; /* as many again, any number of times, for where those give NULL; may be NULL */
     const char *format, *fallback, *currency;
     const GPtrArray *null_values; /* may be NULL */
+    GTimeSpan lag;                /* of an inclusive end */
     gboolean required, trim, optional;
     gboolean states_type;
     Exactness exactness;
@@ -136,6 +149,7 @@ struct Step {
     gboolean load;        /* false for a step that is only looked up */
     GPtrArray *waits_for; /* of Step */
     Source source;
+    Initial *initial; /* may be NULL */
     Changes *changes; /* NULL for snapshots */
     GPtrArray *mappings, *cleanses;
     GPtrArray *excepted;                             /* set when the step takes the source's other columns, but these */

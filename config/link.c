@@ -122,6 +122,17 @@ static void link_aggregate(const Job *job, const Draft *draft)
             check_summary(job, draft, summary);
 }
 
+static void check_former_name(const Job *job, const Draft *draft)
+{
+    const char *was = draft->step->table->was;
+    FOR_EACH (const Step, other, job->steps)
+        if (other != draft->step && (name_equal(other->name, was) || name_equal(other->table->was, was)))
+            COMPLAIN(draft->node,
+                     "was=\"%s\" is also the %s of the step %s; rename one step at a time, and remove its \"was\" "
+                     "once that has run",
+                     was, name_equal(other->name, was) ? "name" : "\"was\"", other->name);
+}
+
 static void link_step(const Job *job, const Draft *draft)
 {
     Step *step = draft->step;
@@ -129,6 +140,8 @@ static void link_step(const Job *job, const Draft *draft)
     if (twin != step)
         COMPLAIN(draft->node, "there is already a step \"%s\", at %s:%d; rename one of them", step->name,
                  twin->place.file, twin->place.line);
+    if (step->table->was)
+        check_former_name(job, draft);
     if (step->at)
         step->at = check_time_column(draft, step->place, step->at);
     const GPtrArray *after = node_list(draft->node, "after");

@@ -73,11 +73,13 @@ void mapping_build(const Node *node, Step *step, Role role)
     column->form =
         (TextForm)node_choice(node, "type", TEXT_FORM_NAMES, node_choice(node, "case", TEXT_FORM_NAMES, TEXT_AS_IS));
     column->description = node_get(node, "description");
+    column->was = node_get(node, "was");
+    if (step->adopt)
+        node_refuse(node, "was", "does not apply to an adopted table, whose columns are yours to rename");
     column->dimension = node_get(node, "dimension");
     column->at = node_get(node, "at");
     column->is_personal = node_flag(node, "personal", FALSE);
-    column->history =
-        (History)node_choice(node, "history", HISTORY_NAMES, versioned ? HISTORY_VERSION : HISTORY_OVERWRITE);
+    column->history = (History)node_choice(node, "history", HISTORY_NAMES, (int)table_usual_history(step->table));
     if (column->history == HISTORY_VERSION && !versioned)
         COMPLAIN(node, "history=\"version\" needs a dimension with scd=\"2\"");
 
@@ -101,4 +103,19 @@ void mapping_build(const Node *node, Step *step, Role role)
     }
     read_fallback(node, mapping);
     g_ptr_array_add(step->mappings, mapping);
+}
+
+void check_former_columns(const Node *node, const Step *step)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const Column *column = mapping->column;
+        if (!column->was)
+            continue;
+        FOR_EACH (const Column, other, step->table->columns)
+            if (other != column && (name_equal(other->name, column->was) || name_equal(other->was, column->was)))
+                findings_add(node->findings, mapping->place,
+                             "was=\"%s\" is also the %s of the column %s; rename one column at a time, and remove its "
+                             "\"was\" once that has run",
+                             column->was, name_equal(other->name, column->was) ? "name" : "\"was\"", other->name);
+    }
 }

@@ -34,7 +34,9 @@ gboolean findings_report(const Findings *findings, GError **error)
     g_ptr_array_sort(findings->problems, by_place);
     FOR_EACH (const Problem, problem, findings->problems) {
         const char *line = problem->place.line ? pool_printf(pool, ":%d", problem->place.line) : "";
-        array_add(lines, pool_printf(pool, "%s%s: %s", problem->place.file, line, problem->message));
+        const char *whole = pool_printf(pool, "%s%s: %s", problem->place.file, line, problem->message);
+        if (lines->len == 0 || !g_str_equal(lines->pdata[lines->len - 1], whole))
+            array_add(lines, whole);
     }
     return lines->len == 0 || FAIL_AS(error, ERROR_USAGE, "%s", text_join(pool, lines, "\n"));
 }
@@ -162,10 +164,14 @@ void node_refuse(const Node *node, const char *names, const char *reason)
             COMPLAIN(node, "attribute \"%s\" %s; remove it", name, reason);
 }
 
+const char *explain_unset(Pool *pool, const char *variable)
+{
+    return pool_printf(pool,
+                       "${%s} is not set; give it with --set %s=VALUE or in the environment, or write ${%s:-default}",
+                       variable, variable, variable);
+}
+
 void complain_of_unset(Findings *findings, Place place, const char *variable)
 {
-    findings_add(findings, place,
-                 "${%s} is not set; give it with --set %s=VALUE or in the environment, or write "
-                 "${%s:-default}",
-                 variable, variable, variable);
+    findings_add(findings, place, "%s", explain_unset(findings->pool, variable));
 }

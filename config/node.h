@@ -10,6 +10,7 @@ typedef struct {
 } Findings;
 
 void findings_add(Findings *findings, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+const char *explain_unset(Pool *pool, const char *variable);
 void complain_of_unset(Findings *findings, Place place, const char *variable);
 /* Fails with every problem, by file and line, if there is any. */
 gboolean findings_report(const Findings *findings, GError **error);

@@ -23,6 +23,8 @@ static GPtrArray *passages_of(const Job *job)
     FOR_EACH (Step, step, job->steps) {
         if (step->source.kind == SOURCE_SQL)
             add_passage(job->pool, passages, (Passage){step, &step->source.sql, FALSE, FALSE});
+        if (step->initial && step->initial->source.kind == SOURCE_SQL)
+            add_passage(job->pool, passages, (Passage){step, &step->initial->source.sql, FALSE, FALSE});
         add_passage(job->pool, passages, (Passage){step, &step->where, FALSE, FALSE});
         FOR_EACH (Cleanse, cleanse, step->cleanses)
             add_passage(job->pool, passages, (Passage){step, &cleanse->sql, TRUE, FALSE});

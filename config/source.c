@@ -115,19 +115,14 @@ static const Connection *find_connection(const Job *job, const Node *node)
     return connection;
 }
 
-static void read_source(const Job *job, const Node *node, Step *step)
+void source_read(const Node *node, const Connection *connection, Source *source)
 {
-    Source *source = &step->source;
-
     source->zone = read_zone(node);
     read_watermark(node, source);
-    if (node_get(node, "connection"))
-        source->connection = find_connection(job, node);
+    source->connection = connection;
     source_identify(node, source);
     if (source->kind == SOURCE_FILES)
         read_files(node, &source->files);
-    if (source->watermark && step->removes_missing)
-        COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
 }
 
 /* The type breaks the tie between the delete and the insert that a change of key becomes. */
@@ -217,24 +212,35 @@ static void changes_build(const Node *step_node, Step *step)
         read_changes(found, step);
 }
 
-void source_build(const Job *job, const Node *step_node, Step *step)
+const Node *source_find(const Node *parent, Source *source)
 {
     static const char *const elements[] = {"", "query", "sql", "files", "feed", NULL};
-    FOR_EACH (const Node, child, step_node->children) {
+    const Node *found = NULL;
+    FOR_EACH (const Node, child, parent->children) {
         const int kind = word_index(elements, child->name);
         if (kind < 0)
             continue;
-        if (step->source.kind != SOURCE_NONE)
-            COMPLAIN(child, "a step has one source, and line %d has it already", step->source.place.line);
-        step->source = (Source){.kind = (SourceKind)kind,
-                                .place = child->place,
-                                .origin = node_get_or(child, "connection", node_get(child, "path")),
-                                .sql = child->text,
-                                .captured = node_get(child, "table")};
-        if (step->load)
-            read_source(job, child, step);
+        if (found)
+            COMPLAIN(child, "%s has one source, and line %d has it already",
+                     node_is(parent, "initial") ? "<initial>" : "a step", found->place.line);
+        found = child;
+        *source = (Source){.kind = (SourceKind)kind,
+                           .place = child->place,
+                           .origin = node_get_or(child, "connection", node_get(child, "path")),
+                           .sql = child->text,
+                           .captured = node_get(child, "table")};
     }
-    if (step->source.kind == SOURCE_NONE && step->table->kind != TABLE_TYPE1)
+    return found;
+}
+
+void source_build(const Job *job, const Node *step_node, Step *step)
+{
+    const Node *node = source_find(step_node, &step->source);
+    if (node && step->load)
+        source_read(node, node_get(node, "connection") ? find_connection(job, node) : NULL, &step->source);
+    if (node && step->source.watermark && step->removes_missing)
+        COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
+    if (!node && step->table->kind != TABLE_TYPE1)
         COMPLAIN(step_node, "%s has no source; add one, such as <query> or <files>", step->name);
     changes_build(step_node, step);
 }

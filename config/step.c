@@ -45,8 +45,11 @@ static void add_version_columns(const Node *node, Table *table)
 static void build_dimension(const Node *node, Step *step)
 {
     Table *table = step->table;
-    const char *surrogate = node_get_or(node, "surrogate", pool_printf(node->findings->pool, "%sKey", step->name));
-    step_add_column(node, table, surrogate, TYPE(TYPE_INTEGER), ROLE_SURROGATE);
+    const char *usual = pool_printf(node->findings->pool, "%sKey", step->name);
+    const char *surrogate = node_get_or(node, "surrogate", usual);
+    Column *column = step_add_column(node, table, surrogate, TYPE(TYPE_INTEGER), ROLE_SURROGATE);
+    if (table->was && name_equal(surrogate, usual))
+        column->was = pool_printf(node->findings->pool, "%sKey", table->was);
     build_children(node, step);
     require_key(node, step, "the business key, which identifies a member in the source");
     table->junk = table->kind == TABLE_TYPE1 && step->source.kind == SOURCE_NONE;
@@ -211,13 +214,17 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
                    .max_missing = node_allowance(node, "max-missing", (Allowance){DEFAULT_MAX_MISSING_PERCENT, TRUE}),
                    .removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep")};
     step->table->description = node_get(node, "description");
+    step->table->was = node_get(node, "was");
     check_name(node, name);
+    if (step->adopt)
+        node_refuse(node, "was", "does not apply to an adopted table, whose name is yours to change");
     if (step->table->kind == TABLE_CALENDAR || step->table->kind == TABLE_AGGREGATE) {
         (step->table->kind == TABLE_CALENDAR ? build_calendar : build_aggregate)(node, step);
         choose_keep(job, node, step);
         return step;
     }
     source_build(job, node, step);
+    initial_build(job, node, step);
     read_on_changed(node, step);
     if (step->table->kind == TABLE_FACT)
         build_fact(node, step);
@@ -225,6 +232,7 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
         build_dimension(node, step);
     else
         build_plain_table(node, step);
+    check_former_columns(node, step);
     choose_keep(job, node, step);
     return step;
 }

@@ -183,6 +183,11 @@ gboolean table_is_dimension(const Table *table)
     return table->kind == TABLE_CALENDAR || table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2;
 }
 
+History table_usual_history(const Table *table)
+{
+    return table->kind == TABLE_TYPE2 ? HISTORY_VERSION : HISTORY_OVERWRITE;
+}
+
 gboolean column_looks_up(const Column *column, const Table *dimension)
 {
     return !column->retired && name_equal(column->dimension, dimension->name);
@@ -191,4 +196,18 @@ gboolean column_looks_up(const Column *column, const Table *dimension)
 gboolean column_is_shared(const Column *column)
 {
     return column->history == HISTORY_OVERWRITE || column->history == HISTORY_FIXED;
+}
+
+gboolean column_converts(const Column *was, const Column *now)
+{
+    const TypeKind from = was->type.kind, to = now->type.kind;
+    if (from == to)
+        return now->form >= TEXT_UUID && now->form != was->form;
+    return !was->dimension && (to == TYPE_TEXT || (from == TYPE_INTEGER && to == TYPE_DECIMAL) ||
+                               (from == TYPE_DATE && to == TYPE_TIMESTAMP));
+}
+
+const char *column_type_name(Pool *pool, const Column *column)
+{
+    return column->form >= TEXT_UUID ? TEXT_FORM_NAMES[column->form] : type_name(pool, column->type);
 }

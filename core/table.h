@@ -41,6 +41,7 @@ extern const char *const TABLE_KIND_NAMES[], *const ROLE_NAMES[], *const HISTORY
 
 typedef struct {
     const char *name, *description;
+    const char *was; /* its former name, if the job gives one; never stored */
     Type type;
     TextForm form;
     Role role;
@@ -69,10 +70,19 @@ typedef struct {
 
 #define USUAL_KEEP ((Keep){KEEP_TIME, 14 * G_TIME_SPAN_DAY})
 
+/* What a table's <initial> has brought. */
+typedef struct {
+    gboolean is_done;
+    gboolean has_old_keys; /* they are those up to high_key */
+    gint64 high_key;
+    const char *unknown; /* the old keys of the unknown member, with commas */
+} Takeover;
+
 /* What changes with the loads rather than with the job. */
 typedef struct {
     gint64 high_key;        /* the highest surrogate key ever given; in an `append` table, the highest file */
     Instant snapshot_at;    /* of the last snapshot, or NO_INSTANT */
+    Instant first_snapshot; /* of a type 1 dimension, or NO_INSTANT */
     gint64 key_before;      /* high_key before the first snapshot at that time */
     Instant undoable_at;    /* the snapshot whose overwritten values are kept, or NO_INSTANT */
     Instant rewritable_at;  /* too little is known to rewrite the history before this; or NO_INSTANT */
@@ -85,13 +95,17 @@ typedef struct {
     gint64 untracked;       /* the last revision that kept no images of its rows */
     gint64 pruned;          /* images up to this revision are gone */
     Instant latest_fact;    /* no fact's `at` is later than this */
+    Takeover takeover;
 } Progress;
+
+typedef enum { PAST_EXPIRED, PAST_MIGRATED, PAST_COPIED } PastStart;
 
 /* What is left of a table's past. No undo takes this back. */
 typedef struct {
     Keep keep;
     gboolean is_replaced;  /* its loads delete and insert, and never update */
     gint64 oldest;         /* the first run at whose end the table can still be told */
+    PastStart start;       /* why there is none before that */
     gint64 shape;          /* counts the times that it was emptied and given other columns */
     gint64 erased_run;     /* of an aggregate: the last run that cleared its past for an erasure, or 0 */
     gboolean holds_erased; /* and whether that waits for its next refresh */
@@ -108,6 +122,7 @@ typedef struct {
 typedef struct Table Table;
 struct Table {
     const char *name, *description;
+    const char *was; /* as in a Column */
     TableKind kind;
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */
@@ -130,8 +145,11 @@ gboolean keep_parse(const char *text, Keep *keep);
 const char *keep_text(Pool *pool, Keep keep);
 
 #define NO_PROGRESS                                                                                                    \
-    ((Progress){                                                                                                       \
-        .snapshot_at = NO_INSTANT, .undoable_at = NO_INSTANT, .rewritable_at = NO_INSTANT, .latest_fact = NO_INSTANT})
+    ((Progress){.snapshot_at = NO_INSTANT,                                                                             \
+                .first_snapshot = NO_INSTANT,                                                                          \
+                .undoable_at = NO_INSTANT,                                                                             \
+                .rewritable_at = NO_INSTANT,                                                                           \
+                .latest_fact = NO_INSTANT})
 
 Column *column_new(Pool *pool, const char *name, Type type, Role role);
 Table *table_new(Pool *pool, const char *name, TableKind kind);
@@ -165,9 +183,15 @@ gint64 revision_seen(const Table *aggregate, const Table *table);
 /* The usual one, until a job that loads the table has said. */
 Keep table_keep(const Table *table);
 gboolean table_is_dimension(const Table *table);
+/* Of a column that states none. */
+History table_usual_history(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */
 gboolean column_looks_up(const Column *column, const Table *dimension);
 
+/* As a job file spells it. */
+const char *column_type_name(Pool *pool, const Column *column);
+/* Whether the values of `was` need --migrate to become those of `now`, and can. */
+gboolean column_converts(const Column *was, const Column *now);
 /* Whether all of a member's versions show one value in it. */
 gboolean column_is_shared(const Column *column);
 

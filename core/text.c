@@ -163,6 +163,11 @@ char *text_fold(Slice text)
     return g_utf8_casefold(valid, -1);
 }
 
+const char *text_count(Pool *pool, gint64 count, const char *noun)
+{
+    return pool_printf(pool, "%" G_GINT64_FORMAT " %s%s", count, noun, text_plural(count));
+}
+
 const char *text_replace(Pool *pool, const char *text, const char *old, const char *new)
 {
     GString *copy = g_string_new(text);

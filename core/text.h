@@ -39,6 +39,8 @@ const char *text_suggest(Pool *pool, const char *word, const GPtrArray *candidat
 /* A value in quotes, shortened and made valid UTF-8 for a message; or NULL spelled out. */
 const char *text_cite(Pool *pool, Slice value);
 const char *text_plural(gint64 count);
+/* "1 row", "2 rows". */
+const char *text_count(Pool *pool, gint64 count, const char *noun);
 const char *text_replace(Pool *pool, const char *text, const char *old, const char *new);
 /* `text` between two marks, with each mark inside it doubled. */
 const char *text_quote(Pool *pool, const char *text, char mark);

@@ -99,6 +99,7 @@ static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *sp
     if (result != MOMENT_OK)
         return result == MOMENT_AMBIGUOUS ? READ_AMBIGUOUS : READ_MALFORMED;
     moment.has_offset |= spelling->is_utc;
+    moment.written += moment.written <= LAST_INSTANT - spelling->lag ? spelling->lag : 0;
     const gboolean is_date = spelling->type.kind == TYPE_DATE;
     Instant instant = is_date ? moment.written : moment_instant(&moment, spelling->zone);
     if (spelling->any_time && moment.has_offset)

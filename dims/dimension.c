@@ -2,6 +2,7 @@
 #include "dims/dims.h"
 #include "dims/members/fill.h"
 #include "dims/members/screening.h"
+#include "dims/takeover/takeover.h"
 #include "dims/type1.h"
 #include "dims/type2/type2.h"
 #include "warehouse/writes/schema.h"
@@ -42,6 +43,8 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
         return;
     }
     table->progress.snapshot_at = landed->as_of;
+    if (table->kind == TABLE_TYPE1 && table->progress.first_snapshot == NO_INSTANT)
+        table->progress.first_snapshot = landed->as_of;
     if (!is_correction)
         table->progress.key_before = high_key;
     fill_begin(landed);
@@ -79,9 +82,7 @@ static void load_events(Intake *intake, OnMoved on_moved)
 {
     Load *load = intake->load;
     Table *table = intake->table;
-    const Replay *replay =
-        screen_events(intake, pool_printf(load->sql->pool, "%s AND NOT (%s)", dimension_is_member(load->sql, table),
-                                          dimension_is_late(load->sql, table)));
+    const Replay *replay = screen_events(intake, dimension_is_delivered(load->sql, table));
     if (replay && table->kind == TABLE_TYPE1)
         type1_feed(load, table, replay);
     else if (replay)
@@ -91,10 +92,11 @@ static void load_events(Intake *intake, OnMoved on_moved)
 void dimension_load(Load *load, OnMoved on_moved)
 {
     if (load->step->table->junk) {
-        catalog_declare(load->sql, load->catalog, load->step->table);
+        dimension_take_over(initial_open(load, catalog_declare(load->sql, load->catalog, load->step->table), NULL));
         return;
     }
     Intake *intake = intake_open(load);
+    dimension_take_over(initial_open(load, intake->table, intake->extract));
     if (intake->table)
         (load->step->changes ? load_events : load_snapshots)(intake, on_moved);
     intake_close(intake);

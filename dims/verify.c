@@ -26,12 +26,9 @@ static void list_by_history(Sql *sql, const Table *dimension)
 static void check_versions(Sql *sql, const Catalog *catalog, const Table *dimension, GPtrArray *findings)
 {
     list_by_history(sql, dimension);
-    sql_set_table(sql, "pins", side_table(sql->pool, catalog, dimension, SIDE_PINS));
-    sql_set(
-        sql, "unless_pinned",
-        side_exists(catalog, dimension, SIDE_PINS)
-            ? "\n  AND NOT EXISTS (SELECT 1 FROM {pins} p WHERE {keys|p.@ = d.@| AND } AND p.starload_at = d.{start})"
-            : "");
+    const char *joins = NULL;
+    sql_set_verbatim(sql, "is_pinned", sides_pin(sql, catalog, dimension, sql_text(sql, "d.{start}"), &joins));
+    sql_set_verbatim(sql, "pins", joins);
     sql_set(sql, "is_open", "(d.{end} {same} {open_end})");
     sql_set(sql, "neighbours",
             "SELECT {surrogate}, {keys}, {start}, {end} FROM (\n"
@@ -50,7 +47,8 @@ static void check_versions(Sql *sql, const Catalog *catalog, const Table *dimens
         sql, findings, dimension, "a version overlaps the one before it",
         "{neighbours}\nWHERE starload_number > 1 AND (starload_end_before IS NULL OR starload_end_before > {start})");
     check_none(sql, findings, dimension, "a version touches the one before it and differs in no versioned column",
-               "{neighbours}\nWHERE starload_end_before = {start} AND starload_repeats{unless_pinned}");
+               "SELECT d.* FROM ({neighbours}\nWHERE starload_end_before = {start} AND starload_repeats) d{pins}\n"
+               "WHERE NOT {is_pinned}");
     check_none(sql, findings, dimension, "a version differs from the one before it in an overwritten or fixed column",
                "{neighbours}\nWHERE starload_number > 1 AND NOT starload_agrees");
     check_none(

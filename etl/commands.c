@@ -5,7 +5,7 @@
 #include "etl/report/report.h"
 #include "etl/run/run.h"
 
-#define RUN_OPTIONS "as-of, dry-run, full, force, backfill, show-sql, wait"
+#define RUN_OPTIONS "as-of, dry-run, full, force, backfill, migrate, show-sql, wait"
 
 /* clang-format off */
 const Command COMMANDS[] = {
@@ -66,6 +66,9 @@ const Command COMMANDS[] = {
     {"drop", "JOB STEP...", 1, G_MAXUINT, NEEDS_TABLES, FALSE, command_drop, "force, wait",
      "Remove steps' tables and their state",
      "It needs --force, and is refused while a remaining table points at one of them."},
+    {"copy", "JOB --to URL", 0, 0, NEEDS_TABLES, TRUE, command_copy, "to, schema, staging, show-sql, wait",
+     "Copy the job's tables and state to another warehouse",
+     "The job then goes on there as it would have here. The original is only read."},
     {"schedule", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_schedule, "cron, systemd, output",
      "Print the job's <schedule> for cron or systemd",
      "--set and --warehouse are passed on to the scheduled run. With --systemd,\n-o names a folder to write the two units in."},
@@ -83,6 +86,10 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
         {"full", 0, 0, flag, &options->full, "Ignore watermarks and the file ledger", NULL},
         {"force", 0, 0, flag, &options->force, "Go ahead although rows or tables will be removed", NULL},
         {"backfill", 0, 0, flag, &options->backfill, "Take a snapshot that is older than the last one", NULL},
+        {"migrate", 0, 0, flag, &options->migrate, "Rewrite loaded rows to follow an edit of the job", NULL},
+        {"to", 0, 0, text, &options->to, "The warehouse to copy to", "URL"},
+        {"schema", 0, 0, text, &options->schema, "Its schema, on PostgreSQL (default: public)", "NAME"},
+        {"staging", 0, 0, text, &options->staging, "Its staging schema (default: the job's)", "NAME"},
         {"cascade", 0, 0, flag, &options->cascade, "Take back the later runs that stand on it too", NULL},
         {"keys", 0, 0, text, &options->keys, "A CSV file of members, with the keys' names as header", "FILE"},
         {"show-sql", 0, 0, flag, &options->show_sql, "Print each statement on standard error", NULL},
@@ -115,8 +122,9 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
 
 void options_clear(Options *options)
 {
-    char *const texts[] = {options->warehouse, options->as_of, options->output,    options->files,
-                           options->odbc,      options->fact,  options->dimension, options->keys};
+    char *const texts[] = {options->warehouse, options->as_of,  options->output,    options->files,
+                           options->odbc,      options->fact,   options->dimension, options->keys,
+                           options->to,        options->schema, options->staging};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->settings);

@@ -1,13 +1,14 @@
 /* A fact's step: merges rows by their grain. */
 #include "core/moment.h"
 #include "dims/members/lookups.h"
+#include "dims/members/old_keys.h"
 #include "dims/members/screening.h"
 #include "facts/facts.h"
 #include "staging/adoption.h"
+#include "staging/events/handover.h"
 #include "warehouse/writes/merge.h"
 
-/* A snapshot that is later than every fact then need not look for facts to re-point. */
-static void note_latest_time(const Load *load, Table *fact, const char *rows)
+void fact_note_latest_time(const Load *load, Table *fact, const char *rows)
 {
     Sql *sql = sql_scope(load->sql);
     GPtrArray *times = pool_array(sql->pool);
@@ -26,7 +27,7 @@ static void note_latest_time(const Load *load, Table *fact, const char *rows)
 
 static void merge(Load *load, Table *fact, const char *rows, const char *gone)
 {
-    note_latest_time(load, fact, rows);
+    fact_note_latest_time(load, fact, rows);
     const char *resolved = adoption_convert(load, fact, lookups_resolve(load, fact, rows, ""));
     LOAD_PHASE(load, "writing");
     counts_add(&load->counts, rows_merge(load->sql, load->catalog, fact, resolved, gone));
@@ -57,9 +58,27 @@ static void apply_rows(Landed *landed)
     merge(landed->load, landed->table, gaps_fill(landed), landed_missing(landed, "1 = 1"));
 }
 
+static void take_over(const OldRows *old)
+{
+    if (!old)
+        return;
+    Load *load = old->load;
+    Sql *sql = sql_about(load->sql, old->table);
+    landed_settle(old->landed);
+    const char *rows = old_keys_resolve(old, "");
+    LOAD_PHASE(load, "writing");
+    const gint64 count = rows_merge(sql, load->catalog, old->table, rows, NULL).inserted;
+    load->counts.inserted += count;
+    fact_note_latest_time(load, old->table, sql_text(sql, "{table}"));
+    if (load->step->changes)
+        events_provide_log(load, old->table, "1 = 1");
+    initial_close(old, text_count(sql->pool, count, "row"));
+}
+
 void fact_load(Load *load)
 {
     Intake *intake = intake_open(load);
+    take_over(initial_open(load, intake->table, intake->extract));
     if (intake->table && load->step->changes)
         apply_events(load, intake->table, screen_events(intake, "1 = 1"));
     else

@@ -5,6 +5,10 @@
 #include "dims/dims.h"
 
 void fact_load(Load *load);
+/* For a relation with the fact's times. A snapshot that is later than them all need not look for facts to re-point. */
+void fact_note_latest_time(const Load *load, Table *fact, const char *rows);
+/* For a dimension that has just become type 2: gives the lookups of it their times, from the job. */
+void facts_take_times(Load *load, Table *dimension);
 /* Moves the facts of every job to the versions that are right for them now. */
 void facts_repoint(Load *load, const Moved *moved);
 

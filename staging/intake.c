@@ -2,6 +2,7 @@
 
 #include "staging/adoption.h"
 #include "staging/events/handover.h"
+#include "staging/initial.h"
 #include "staging/respelling.h"
 #include "staging/typing/masks.h"
 #include "staging/typing/survey.h"
@@ -17,9 +18,12 @@ static void require_dimensions(Load *load, const Step *step)
 
 Table *table_require(Load *load, const Step *step)
 {
-    if (!catalog_find(load->catalog, step->name))
+    const Table *stored = catalog_find(load->catalog, step->name);
+    if (step->initial && (!stored || initial_is_due(stored)))
+        sql_fail(load->sql, "%s has not taken over its <initial> yet; run that step first", step->name);
+    if (!stored)
         require_dimensions(load, step);
-    respelling_check_keys(load, catalog_find(load->catalog, step->name), step->table);
+    respelling_check_keys(load, stored, step->table);
     return sql_ok(load->sql) ? catalog_require(load->sql, load->catalog, step->table) : NULL;
 }
 

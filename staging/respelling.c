@@ -38,7 +38,8 @@ void respelling_check_keys(const Load *load, const Table *stored, const Table *w
 {
     FOR_EACH (const Column, key, wanted->columns) {
         const Column *was = stored && key->role == ROLE_KEY && key->form ? table_find(stored, key->name) : NULL;
-        if (was && was->form != key->form && was->type.kind == TYPE_TEXT)
+        if (was && was->form != key->form && was->type.kind == TYPE_TEXT &&
+            (stored->adopted || !column_converts(was, key)))
             check_key(load, stored, key);
     }
 }

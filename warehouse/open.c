@@ -56,6 +56,7 @@ Warehouse *warehouse_open(const WarehouseOptions *options, GError **error)
                              .options = *options,
                              .stand_ins = g_hash_table_new(g_str_hash, g_str_equal),
                              .work_tables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    warehouse->made = pool_array(warehouse->pool);
     if (!options->staging)
         warehouse->options.staging = "staging";
     warehouse->staging_schema = warehouse_quote(warehouse, warehouse->pool, warehouse->options.staging);

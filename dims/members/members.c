@@ -2,6 +2,7 @@
 
 #include "dims/members/calendar.h"
 #include "dims/members/late.h"
+#include "warehouse/state/inputs.h"
 #include "warehouse/writes/merge.h"
 
 Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now)
@@ -29,6 +30,12 @@ const char *dimension_is_late(const Sql *outer, const Table *dimension)
                              ? "d.{late}"
                              : "d.{surrogate} IN (SELECT l.surrogate FROM {starload_late} l\n"
                                "  WHERE l.table_id = {id} AND l.completed_at IS NULL)");
+}
+
+const char *dimension_is_delivered(const Sql *sql, const Table *dimension)
+{
+    return pool_printf(sql->pool, "%s AND NOT (%s)", dimension_is_member(sql, dimension),
+                       dimension_is_late(sql, dimension));
 }
 
 const char *dimension_is_current(const Sql *outer, const Table *dimension)
@@ -59,6 +66,18 @@ const char *dimension_is_referenced(const Load *load, const Table *dimension)
                 sql_add(sql, "references", column, "SELECT f.@ FROM {referrer} f");
     }
     return sql_text(sql, "({references|d.{surrogate} IN (#)| OR })");
+}
+
+/* Where the column may have been untold, a NULL says nothing. */
+const char *dimension_shared_value(const Sql *outer, const Table *dimension, const Column *column, const char *start)
+{
+    Sql *sql = sql_about(outer, dimension);
+    sql_set_verbatim(sql, "sequence",
+                     pool_printf(sql->pool, "%s%s%s",
+                                 sql_text_for(sql, log_has_told_flag(column) ? "(d.@ IS NULL), " : "", column, NULL),
+                                 start, column->history == HISTORY_OVERWRITE ? " DESC" : ""));
+    return sql_text_for(sql, "first_value(d.@) OVER (PARTITION BY {keys|d.@{bytewise}} ORDER BY {sequence})", column,
+                        NULL);
 }
 
 void dimension_describe_new_row(const Sql *sql, const Table *dimension, const char *start, const char **literals)

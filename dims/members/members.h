@@ -20,6 +20,8 @@ Sql *dimension_scope(const Sql *outer, const Table *dimension, Instant now);
 
 /* It is a member from the source: neither unknown nor flagged as late. */
 const char *dimension_is_member(const Sql *sql, const Table *dimension);
+/* It has come from the source, and is no late member of either type. */
+const char *dimension_is_delivered(const Sql *sql, const Table *dimension);
 /* It is a late member, flagged or not. */
 const char *dimension_is_late(const Sql *sql, const Table *dimension);
 /* It is open or, in type 1, not deleted; and is neither unknown nor late. */
@@ -28,6 +30,10 @@ const char *dimension_is_current(const Sql *sql, const Table *dimension);
 const char *dimension_is_standing(const Sql *sql, const Table *dimension, Instant now);
 /* A fact or an outrigger points at it. */
 const char *dimension_is_referenced(const Load *load, const Table *dimension);
+
+/* The value that all of a member's versions show in an overwritten or fixed column, as a window over the rows `d`,
+ * whose starts are `start`. */
+const char *dimension_shared_value(const Sql *sql, const Table *dimension, const Column *column, const char *start);
 
 /* Fills in, by role, the SQL for the own columns of a new member's row. */
 void dimension_describe_new_row(const Sql *sql, const Table *dimension, const char *start, const char **literals);

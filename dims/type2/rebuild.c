@@ -38,12 +38,12 @@ static void list_versioned(const Load *load, Sql *sql, const Table *dimension, c
 static void mark_pinned(const Load *load, Sql *sql, const Table *dimension)
 {
     static const Column pinned = {.name = "starload_pinned", .type = {.kind = TYPE_BOOLEAN}};
-    if (!side_exists(load->catalog, dimension, SIDE_PINS))
+    const char *joins = NULL;
+    sql_set_verbatim(sql, "is_pinned", sides_pin(sql, load->catalog, dimension, "d.starload_at", &joins));
+    if (!*joins)
         return;
-    sql_set_table(sql, "pins", side_table(sql->pool, load->catalog, dimension, SIDE_PINS));
-    sql_set(sql, "shown",
-            "(SELECT e.*, (p.starload_at IS NOT NULL) AS starload_pinned\n"
-            "FROM {shown} e LEFT JOIN {pins} p ON {keys|p.@ = e.@| AND } AND p.starload_at = e.starload_at)");
+    sql_set_verbatim(sql, "pins", joins);
+    sql_set(sql, "shown", "(SELECT d.*, {is_pinned} AS starload_pinned FROM {shown} d{pins})");
     sql_add(sql, "steady", &pinned, "NOT @");
     sql_add(sql, "unchanged", &pinned, "NOT @");
 }

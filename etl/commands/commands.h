@@ -19,6 +19,7 @@ void command_status(Call *call);
 void command_rejects(Call *call);
 void command_capture(Call *call);
 void command_drop(Call *call);
+void command_copy(Call *call);
 void command_schedule(Call *call);
 
 /* The dimension that the call's first argument names: as the job has it, and as it is loaded. NULL on an error. */

@@ -13,8 +13,8 @@ enum { NO_RUN = G_MININT32 };
 
 typedef struct {
     char **settings;
-    char *warehouse, *as_of, *output, *files, *odbc, *fact, *dimension, *keys;
-    gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd, backfill, cascade;
+    char *warehouse, *as_of, *output, *files, *odbc, *fact, *dimension, *keys, *to, *schema, *staging;
+    gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd, backfill, cascade, migrate;
     double wait;
     gint64 run, since; /* or NO_RUN */
 } Options;
@@ -25,7 +25,8 @@ typedef struct {
     Instant as_of;
     Job *job;
     gboolean reads_sources;
-    GPtrArray *arguments; /* those after the job */
+    gboolean is_elsewhere; /* the command has given the job another warehouse */
+    GPtrArray *arguments;  /* those after the job */
     Form form;
     GError *error; /* a command sets this, or `status` */
     ExitStatus status;

@@ -75,8 +75,8 @@ gboolean run_start(Run *run, RunKind kind)
     Call *call = run->call;
     if (call->error)
         return FALSE;
-    run->number =
-        runlog_start(state_scope(run->memory, run->warehouse, &call->error), kind, call->job->name, call->as_of);
+    run->number = runlog_start(state_scope(run->memory, run->warehouse, &call->error), kind, call->job->name,
+                               call->as_of, run->follows);
     run->catalog->run = run->number;
     run->has_started = !call->error;
     return run->has_started;

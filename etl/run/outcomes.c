@@ -73,6 +73,12 @@ static void print_as_table(const Run *run, Status status)
         sheet_add_strings(sheet, row, (const Colour[WIDTH]){COLOUR_NONE, status_colour(outcome->status)});
     }
     sheet_end(sheet);
+    FOR_EACH (const Outcome, outcome, run->outcomes) {
+        g_auto(GStrv) deeds =
+            g_strsplit(outcome->status == STATUS_OK && outcome->message ? outcome->message : "", "\n", -1);
+        for (char **deed = deeds; *deed; deed++)
+            console_print("%s: %s", outcome->step, *deed);
+    }
     if (run->undone && run->call->options.dry_run)
         console_print("Dry run: this would take back %s. Nothing was published.", runlog_name_runs(pool, run->undone));
     else if (run->undone)

@@ -9,6 +9,7 @@
 typedef struct {
     Call *call;
     gint64 number;
+    gint64 follows;       /* a run in another warehouse that its number must be above, or 0 */
     GPtrArray *outcomes;  /* the last is that of the present part */
     gboolean is_in_doubt; /* whether the present part's commit was made */
     gboolean has_failed_commit, has_started, is_interrupted;
@@ -68,6 +69,11 @@ typedef enum { VIEWS_PLAIN, VIEWS_MATERIALIZED_TOO } ViewChoice;
 const StoredSql *stored_sql_new(const Sql *sql, ViewChoice views);
 /* Makes the job's steps wait for what they read through views and functions. FALSE on an error, which is the call's. */
 gboolean run_follow_stored_sql(Run *run);
+
+/* ---- migration.c */
+
+/* Does nothing without --migrate. */
+void run_migrate(Load *load);
 
 /* ---- step.c */
 

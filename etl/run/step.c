@@ -4,6 +4,7 @@
 #include "etl/run/run.h"
 #include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
+#include "staging/edits.h"
 #include "staging/plain_table.h"
 #include "staging/stages.h"
 #include "warehouse/writes/retention.h"
@@ -88,8 +89,12 @@ static void perform(Work *work, Catalog *catalog)
         check_refill(step);
     if (step->stale || !sql_ok(load->sql))
         return;
+    edits_rename(load);
+    run_migrate(load);
     past_note_load(catalog, load->step->table);
-    stages_note_filling(load, apply_rules);
+    if (sql_ok(load->sql))
+        stages_note_filling(load, apply_rules);
+    outcome->message = load->deeds->len > 0 ? text_join(step->lasting, load->deeds, "\n") : NULL;
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
     outcome->watermark = pool_copy(step->lasting, load->reached);
@@ -129,6 +134,8 @@ Load run_load(const Run *run, const Step *step, Sql *sql)
                   .extent = options->full ? EXTENT_FULL : EXTENT_NEW,
                   .force = options->force,
                   .backfills = options->backfill,
+                  .migrates = options->migrate,
+                  .deeds = pool_array(sql->pool),
                   .shortcuts = read_shortcuts(),
                   .blame = step->place,
                   .warn = warn,

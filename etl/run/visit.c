@@ -14,7 +14,7 @@ WarehouseOptions call_warehouse_options(const Call *call, Access access)
                               .password = target->password,
                               .certificate = target->certificate,
                               .timeout = target->timeout,
-                              .is_replacement = call->options.warehouse != NULL,
+                              .is_replacement = call->options.warehouse || call->is_elsewhere,
                               .access = access,
                               .show_sql = call->options.show_sql ? console_sql : NULL,
                               .warn = console_warn};
@@ -39,7 +39,7 @@ gboolean call_set_time(Call *call, Instant as_of)
 {
     const gboolean is_same_day = instant_midnight(as_of) == instant_midnight(call->as_of);
     call->as_of = as_of;
-    return is_same_day || call_load_job(call, call->job->path);
+    return is_same_day || call->is_elsewhere || call_load_job(call, call->job->path);
 }
 
 Warehouse *call_open_warehouse(const Call *call, Access access, GError **error)

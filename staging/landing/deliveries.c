@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A dry run goes on to the last snapshot, to name the bad rows of them all. */
-static void check_rejects(const Landed *landed)
+void landed_check_rejects(const Landed *landed)
 {
     Load *load = landed->load;
     const gint64 count = rejects_count(load->rejects);
@@ -89,7 +89,7 @@ void landed_settle(Landed *landed)
     Load *load = landed->load;
     if (!landed->table->adopted && landed->table->kind != TABLE_STAGE)
         long_keys_reject(landed, landed->table, layout_identity(load, landed->layout));
-    check_rejects(landed);
+    landed_check_rejects(landed);
     LOAD_PHASE(load, "comparing");
     if (load->step->source.watermark)
         marks_settle(landed);

@@ -26,11 +26,21 @@ static const char *time_conversion(const Heading *heading, const Spelling *spell
  * with here. A format, a currency and a style of numbers are only for text, from which nothing is converted. */
 static gboolean is_known(const Spelling *spelling)
 {
-    const Spelling known = {spelling->type,      spelling->format,   spelling->zone,     spelling->numbers,
-                            spelling->trim,      spelling->is_utc,   spelling->any_time, 0,
-                            spelling->exactness, spelling->currency, TEXT_AS_IS,         NULL};
-    return spelling->decimal_digits == known.decimal_digits && spelling->form == known.form &&
-           spelling->null_values == known.null_values;
+    const Spelling known = {spelling->type,
+                            spelling->format,
+                            spelling->zone,
+                            0,
+                            spelling->numbers,
+                            spelling->trim,
+                            spelling->is_utc,
+                            spelling->any_time,
+                            0,
+                            spelling->exactness,
+                            spelling->currency,
+                            TEXT_AS_IS,
+                            NULL};
+    return spelling->lag == known.lag && spelling->decimal_digits == known.decimal_digits &&
+           spelling->form == known.form && spelling->null_values == known.null_values;
 }
 
 /* A pattern that reads a column as the spelling says, or NULL. */

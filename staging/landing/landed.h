@@ -81,7 +81,9 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
 
 /* ---- deliveries.c */
 
-/* Applies max-rejects, raises the watermark by the rows that are left, and leaves one for each key. */
+/* Applies max-rejects. */
+void landed_check_rejects(const Landed *landed);
+/* Applies it too, raises the watermark by the rows that are left, and leaves one for each key. */
 void landed_settle(Landed *landed);
 
 /* ---- long_keys.c */

@@ -27,15 +27,17 @@ struct Load {
     Catalog *catalog;
     Instant as_of;
     Extent extent;
-    gboolean force, backfills;
+    gboolean force, backfills, migrates;
     Shortcuts shortcuts;
-    const Masks *masks; /* of the table's erased members; or NULL */
+    const Masks *masks;     /* of the table's erased members; or NULL */
+    const Initial *initial; /* if it is this that is being read */
 
     Counts counts;
     gint64 *unknown_counts; /* for each mapping, over all landings; or NULL */
     const char *reached;    /* the watermark or position, once the source has been read */
     GHashTable *repointed;  /* from a fact to a work table with the keys of its rows that have moved; or NULL */
     Rejects *rejects;
+    GPtrArray *deeds; /* sentences on what it does besides loading */
     gboolean has_too_many_rejects, has_landed;
     Place blame; /* the part of the job that an error is about */
 
@@ -45,6 +47,7 @@ struct Load {
 };
 
 #define LOAD_WARN(load, ...) (load)->warn(load, pool_printf((load)->sql->pool, __VA_ARGS__))
+#define LOAD_TELL(load, ...) array_add((load)->deeds, pool_printf((load)->sql->pool, __VA_ARGS__))
 #define LOAD_PHASE(load, phase) (load)->progress(load, phase, (load)->counts.read, -1)
 
 #endif

@@ -109,15 +109,32 @@ static void start_files(Extract *extract, const Table *table)
                                                                    : 0);
 }
 
+static void compose_query(Extract *extract)
+{
+    const Load *load = extract->load;
+    extract->query = watermark_filter(load, &extract->bookmark, extract->odbc);
+    if (!extract->odbc)
+        extract->query = warehouse_redirect(load->sql->warehouse, load->sql->pool, extract->query, load->sql->error);
+}
+
 static void start_query(Extract *extract, const Table *table)
 {
     const Load *load = extract->load;
     if (load->step->source.watermark)
         extract->bookmark = bookmark_read(load, table, load->step->source.watermark);
     extract->marks = marks_start(load);
-    extract->query = watermark_filter(load, &extract->bookmark, extract->odbc);
-    if (!extract->odbc)
-        extract->query = warehouse_redirect(load->sql->warehouse, load->sql->pool, extract->query, load->sql->error);
+    compose_query(extract);
+}
+
+void extract_put_off(Extract *extract, const char *mark)
+{
+    const int index = mark ? heading_index(extract->headings, extract->load->step->source.watermark) : -1;
+    g_clear_pointer(&extract->opened, reader_free);
+    if (index < 0)
+        return;
+    extract->bookmark.measure = ((const Heading *)extract->headings->pdata[index])->name;
+    extract->bookmark.reached = mark;
+    compose_query(extract);
 }
 
 Extract *extract_start(Load *load, const Table *table)

@@ -57,12 +57,9 @@ gboolean ledger_is_empty(const Ledger *ledger)
     return ledger->entries->len == 0;
 }
 
-/* Relative to a warehouse that is a file, so that the two can be moved together. */
 static const char *ledger_path(const Sql *sql, const SourceFile *file)
 {
-    const char *folder = warehouse_folder(sql->warehouse), *path = file->path;
-    if (folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/')
-        path += strlen(folder) + 1;
+    const char *path = warehouse_relative_path(sql->warehouse, file->path);
     return g_utf8_validate(path, -1, NULL) ? path : pool_take(sql->pool, g_strescape(path, NULL));
 }
 

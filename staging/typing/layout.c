@@ -72,6 +72,7 @@ static void add_column(const Load *load, Layout *layout, const Mapping *mapping,
         name_equal(step->at, input->name) && !(step->changes && step->changes->nulls == NULLS_KEEP);
     Field *field = add_field(load, layout, mapping->from->pdata[0], USE_VALUE, input->type);
     field->spelling.format = mapping->format;
+    field->spelling.lag = mapping->lag;
     field->spelling.trim = mapping->trim;
     field->spelling.form = mapping->column->form;
     field->spelling.currency = mapping->currency;

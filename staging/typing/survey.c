@@ -144,10 +144,10 @@ static void survey_part(const Survey *survey, guint part)
             if (inferences->pdata[i] && !(changes && slice_says(reader->fields[i], changes->unchanged)))
                 inference_see(inferences->pdata[i], reader->fields[i], reader->numbers, field_syntax(reader, i));
     }
-    if (!extract->files || !survey->step->excepted)
-        return;
-    note_file_headings(survey, extract->files->pdata[part], reader);
-    check_header(survey, extract->files->pdata[part], reader);
+    if (extract->files && (survey->step->excepted || extract->load->initial))
+        note_file_headings(survey, extract->files->pdata[part], reader);
+    if (extract->files && survey->step->excepted)
+        check_header(survey, extract->files->pdata[part], reader);
 }
 
 static Column *take_column(const Survey *survey, Step *step, const char *name, Type type, Exactness exactness)
@@ -160,7 +160,7 @@ static Column *take_column(const Survey *survey, Step *step, const char *name, T
                  "except=\"%s\"/>, or give it another name with <column name=\"...\" from=\"%s\"/>",
                  name, name, name);
     Column *column = column_new(pool, name, type, ROLE_VALUE);
-    column->history = step->table->kind == TABLE_TYPE2 ? HISTORY_VERSION : HISTORY_OVERWRITE;
+    column->history = table_usual_history(step->table);
     column->is_implied = TRUE;
     guint place = step->table->columns->len;
     while (place > 0 && ((const Column *)step->table->columns->pdata[place - 1])->role > ROLE_SURROGATE)

@@ -10,8 +10,19 @@ static gboolean spare_key(Typer *typer, GError **error)
     return !is_readable || spool_add(typer->spared, typer->row, error);
 }
 
+/* Another tool's unknown member has placeholders, which need not fit any type. */
+static gboolean is_old_unknown(const Typer *typer)
+{
+    const Initial *initial = typer->extract->load->initial;
+    const int position =
+        initial && initial->surrogate ? heading_index(typer->reader->headings, initial->surrogate) : -1;
+    return position >= 0 && !typer->reader->fault && slice_is_listed(typer->reader->fields[position], initial->unknown);
+}
+
 static Verdict reject(Typer *typer, Fault fault, GError **error)
 {
+    if (is_old_unknown(typer))
+        return ROW_IGNORED;
     g_autoptr(Pool) pool = pool_new();
     const Reject row = {extract_place(typer->extract, pool, typer_place(typer)),
                         fault.binding ? fault_explain(typer, pool, fault) : typer->reader->fault,

@@ -23,6 +23,8 @@ static const char *why_not_kept(Pool *pool, const Table *table)
 {
     if (table->past.erased_run && table->past.erased_run == table->past.oldest)
         return "an erasure has cleared its past";
+    if (table->past.start != PAST_EXPIRED)
+        return table->past.start == PAST_MIGRATED ? "a migration has ended its past" : "it was copied without its past";
     return pool_printf(pool, "it has keep=\"%s\", and a larger one holds only for the runs to come",
                        keep_text(pool, table_keep(table)));
 }

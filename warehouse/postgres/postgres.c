@@ -159,6 +159,7 @@ static gboolean provide_schema(Postgres *postgres, const char *schema, GError **
                          pool_printf(pool, "SELECT to_regnamespace(%s) IS NOT NULL", text_quote(pool, schema, '\'')),
                          error))
         return TRUE;
+    array_add(postgres->base.made, schema);
     if (!*error && !warehouse_run(&postgres->base, error, "CREATE SCHEMA %s", schema))
         g_prefix_error(error, "the schema %s does not exist and cannot be created: ", schema);
     return !*error && (schema != postgres->base.staging_schema || close_to_others(postgres, schema, error));
@@ -193,6 +194,12 @@ static void close_postgres(Warehouse *warehouse)
     PQfinish(postgres->watcher);
     g_string_free(postgres->copy_buffer, TRUE);
     g_free(postgres->copying);
+}
+
+static void abandon(Warehouse *warehouse)
+{
+    FOR_EACH (const char, schema, warehouse->made)
+        warehouse_run(warehouse, NULL, "DROP SCHEMA %s", schema);
 }
 
 static gboolean begin(Warehouse *warehouse, GError **error)
@@ -262,6 +269,12 @@ static const char *const WORDS[] = {
     "create_scratch", "CREATE UNLOGGED TABLE",
     "analyze", "ANALYZE {table}{analyzed}",
     "retype", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING NULL",
+    "convert", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING CAST(@ AS {type})",
+    "dependent_views",
+        "SELECT DISTINCT CAST(CAST(r.ev_class AS regclass) AS text) FROM pg_depend d\n"
+        "JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = CAST('pg_rewrite' AS regclass)\n"
+        "JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid\n"
+        "WHERE d.refobjid = to_regclass({relation}) AND a.attname = {column_name} ORDER BY 1",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };
@@ -275,6 +288,7 @@ const Backend POSTGRES_BACKEND = {
                 .types = {"text", "bigint", "numeric", "double precision", "boolean", "date", "timestamp"},
                 .folds_names = TRUE,
                 .enforces_keys = TRUE,
+                .reads_one_instant = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
                 .longest_name = 63,
@@ -284,11 +298,13 @@ const Backend POSTGRES_BACKEND = {
     .locate = locate,
     .open = open_postgres,
     .close = close_postgres,
+    .abandon = abandon,
     .is_busy = is_busy,
     .begin = begin,
     .commit = commit,
     .rollback = rollback,
     .admit = admit,
+    .admit_renaming = postgres_admit_renaming,
     .execute = postgres_execute,
     .query = postgres_query,
     .land = postgres_land,

@@ -49,6 +49,7 @@ gboolean postgres_is_true(Postgres *postgres, const char *sql, GError **error);
 /* ---- trial.c */
 
 gboolean postgres_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
+gboolean postgres_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
 const char *postgres_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
 /* To be called before a step commits, and when it is rolled back. */
 gboolean postgres_check_copies(Postgres *postgres, GError **error);

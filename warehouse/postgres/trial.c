@@ -151,6 +151,19 @@ gboolean postgres_admit(Warehouse *warehouse, const Table *table, Write write, G
     return !*error;
 }
 
+/* A copy stands in under the table's new name. */
+gboolean postgres_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error)
+{
+    if (renaming->column || warehouse->options.access != ACCESS_TRIAL)
+        return postgres_admit(warehouse, renaming->table, WRITE_COLUMNS, error);
+    Postgres *postgres = (Postgres *)warehouse;
+    Pool *pool = warehouse->pool;
+    const Table *renamed = table_new(pool, renaming->name, renaming->table->kind);
+    copy_table(postgres, warehouse_table_name(warehouse, pool, renaming->table),
+               add_stand_in(postgres, renamed, warehouse_table_name(warehouse, pool, renamed), TRUE, error), error);
+    return FALSE;
+}
+
 const char *postgres_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error)
 {
     const char *staging = pool_take(pool, g_ascii_strdown(warehouse->options.staging, -1));

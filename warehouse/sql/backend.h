@@ -10,6 +10,15 @@ typedef enum { WRITE_ROWS, WRITE_COLUMNS, WRITE_CREATE, WRITE_DROP } Write;
 /* To be called before a table is written. FALSE, with no error, means that the write is to be left out. */
 gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
 
+typedef struct {
+    const Table *table;
+    const char *column; /* NULL for the table itself */
+    const char *name;
+} Renaming;
+
+/* In place of that, before a table or column is renamed. A table is renamed before the commit writes anything to it. */
+gboolean warehouse_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
+
 /* Runs one statement. `changed` gets the number of rows written, or -1 if the warehouse does not say. */
 gboolean warehouse_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
 /* Appends rows that have a value for each of the table's columns. They may be held back, and an error with them, until
@@ -19,8 +28,8 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 
 typedef struct SieveCalls SieveCalls;
 
-/* The warehouse_ function of each name says what the call must do. `admit`, `flush`, `redirect`, `purge` and `sieve`
- * may be NULL. */
+/* The warehouse_ function of each name says what the call must do. `admit`, `admit_renaming`, `flush`, `redirect`,
+ * `purge` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     size_t size;                 /* of its struct, which starts with a Warehouse */
@@ -29,11 +38,13 @@ typedef struct {
     void (*locate)(Pool *pool, const char *url, const char **catalog, const char **schema);
     gboolean (*open)(Warehouse *warehouse, GError **error);
     void (*close)(Warehouse *warehouse);
+    void (*abandon)(Warehouse *warehouse);
     gboolean (*is_busy)(Warehouse *warehouse);
     gboolean (*begin)(Warehouse *warehouse, GError **error);
     gboolean (*commit)(Warehouse *warehouse, GError **error);
     gboolean (*rollback)(Warehouse *warehouse);
     gboolean (*admit)(Warehouse *warehouse, const Table *table, Write write, GError **error);
+    gboolean (*admit_renaming)(Warehouse *warehouse, const Renaming *renaming, GError **error);
     gboolean (*execute)(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
     Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
     gboolean (*land)(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
@@ -50,6 +61,7 @@ struct Warehouse {
     const char *folder;
     const char *main_schema, *staging_schema, *work_schema; /* quoted */
     GHashTable *stand_ins;                                  /* in a trial: from a table's name to that of its copy */
+    GPtrArray *made;                                        /* the files or schemas that opening it has made */
     GHashTable *work_tables;                                /* names of those that exist */
 };
 

@@ -60,8 +60,9 @@ static gboolean list_constraints(Sql *sql, const Table *table)
     sql_set(sql, "named", table->kind == TABLE_STATE ? "" : "CONSTRAINT starload_{id}_key ");
     if (table_is_dimension(table))
         sql_add(sql, "constraints", &surrogate, "CONSTRAINT starload_{id}_surrogate PRIMARY KEY ({surrogate})");
-    sql_add(sql, "constraints", &key,
+    sql_set(sql, "key",
             has_primary_grain(table) ? "{named}PRIMARY KEY ({keys})" : "{named}UNIQUE ({keys}{start|, @|})");
+    sql_add(sql, "constraints", &key, "{key}");
     return TRUE;
 }
 
@@ -77,6 +78,20 @@ void sql_resume_keys(const Sql *outer, const Table *table)
     Sql *sql = sql_about(outer, table);
     if (sql_has(sql, "drop_keys") && list_constraints(sql, table))
         sql_run(sql, "ALTER TABLE {table} {constraints|ADD #}");
+}
+
+void sql_drop_key(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (list_constraints(sql, table))
+        sql_run(sql, "ALTER TABLE {table} DROP CONSTRAINT IF EXISTS starload_{id}_key");
+}
+
+void sql_add_key(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (list_constraints(sql, table))
+        sql_run(sql, "ALTER TABLE {table} ADD {key}");
 }
 
 void sql_create(const Sql *outer, const Table *table)
@@ -127,9 +142,23 @@ void sql_widen_column(const Sql *sql, const Table *table, const Column *column)
     alter(sql, table, column, "{widen}");
 }
 
-static void remake(const Sql *outer, const Table *before, const Table *after)
+void sql_rename(const Sql *outer, const Renaming *renaming)
 {
-    Sql *sql = sql_scope(outer);
+    Sql *sql = sql_about(outer, renaming->table);
+    (renaming->column ? check_column_name : check_name)(sql, renaming->name);
+    if (!sql_ok(sql) || !warehouse_admit_renaming(sql->warehouse, renaming, sql->error))
+        return;
+    sql_set_verbatim(sql, "name", sql_name(sql, renaming->name));
+    sql_set_verbatim(sql, "column", renaming->column ? sql_name(sql, renaming->column) : NULL);
+    sql_run(sql, renaming->column ? "ALTER TABLE {table} RENAME COLUMN {column} TO {name}"
+                                  : "ALTER TABLE {table} RENAME TO {name}");
+}
+
+/* A user's trigger comes back after the rows, which are not new. */
+void sql_remake(const Sql *outer, const Table *before, const Table *after, const char *query)
+{
+    Sql *sql = sql_about(outer, after);
+    sql_set_verbatim(sql, "query", query);
     sql_set_string(sql, "table_name", before->name);
     sql_set_list(sql, "kept", NULL);
     FOR_EACH (const Column, column, after->columns)
@@ -137,6 +166,8 @@ static void remake(const Sql *outer, const Table *before, const Table *after)
     const GPtrArray *attachments = sql_has(sql, "attachments") ? sql_rows(sql, "{attachments}") : pool_array(sql->pool);
     sql_drop(sql, before);
     sql_create(sql, after);
+    if (query)
+        sql_write(sql, after, "INSERT INTO {table} ({kept})\n{query}");
     FOR_EACH (SqlRow, row, attachments) {
         sql_set_verbatim(sql, "statement", row[0]);
         sql_run(sql, "{statement}");
@@ -147,7 +178,7 @@ static void remake(const Sql *outer, const Table *before, const Table *after)
 void sql_reshape(const Sql *sql, const Table *before, const Table *after)
 {
     if (!sql_has(sql, "retype") || warehouse_access(sql->warehouse) == ACCESS_TRIAL) {
-        remake(sql, before, after);
+        sql_remake(sql, before, after, NULL);
         return;
     }
     if (before->kind == TABLE_AGGREGATE)

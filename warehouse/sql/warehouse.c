@@ -35,9 +35,20 @@ const char *warehouse_staging(const Warehouse *warehouse)
     return warehouse->options.staging;
 }
 
-const char *warehouse_folder(const Warehouse *warehouse)
+const char *warehouse_relative_path(const Warehouse *warehouse, const char *path)
 {
-    return warehouse->folder;
+    const char *folder = warehouse->folder;
+    return folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/' ? path + strlen(folder) + 1 : path;
+}
+
+const char *warehouse_absolute_path(const Warehouse *warehouse, Pool *pool, const char *path)
+{
+    return warehouse->folder && *path != '/' ? pool_printf(pool, "%s/%s", warehouse->folder, path) : path;
+}
+
+void warehouse_abandon(Warehouse *warehouse)
+{
+    warehouse->backend->abandon(warehouse);
 }
 
 gboolean warehouse_is_busy(Warehouse *warehouse)
@@ -87,6 +98,12 @@ gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, 
         !warehouse->backend->admit)
         return TRUE;
     return warehouse_flush(warehouse, error) && warehouse->backend->admit(warehouse, table, write, error);
+}
+
+gboolean warehouse_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error)
+{
+    return warehouse_flush(warehouse, error) &&
+           (!warehouse->backend->admit_renaming || warehouse->backend->admit_renaming(warehouse, renaming, error));
 }
 
 const char *warehouse_redirect(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error)

@@ -31,6 +31,7 @@ typedef struct {
     const char *const *words; /* pairs of a fragment's name and its template; words.c has the defaults */
     const char *types[TYPE_TIMESTAMP + 1];
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
+    gboolean reads_one_instant;      /* a reader sees all tables as of the same commit */
     gboolean fixes_scale;            /* a decimal column can gain digits only before its point */
     int decimal_digits;              /* significant digits kept exactly, or 0 for all */
     size_t longest_name;             /* in bytes */
@@ -46,8 +47,11 @@ Access warehouse_access(const Warehouse *warehouse);
 /* The names of the schema that holds the tables, and of the staging schema. */
 const char *warehouse_schema(const Warehouse *warehouse);
 const char *warehouse_staging(const Warehouse *warehouse);
-/* The folder of a warehouse that is a file, else NULL. */
-const char *warehouse_folder(const Warehouse *warehouse);
+/* A path is stored relative to a warehouse that is a file, so that the two can be moved together. */
+const char *warehouse_relative_path(const Warehouse *warehouse, const char *path);
+const char *warehouse_absolute_path(const Warehouse *warehouse, Pool *pool, const char *path);
+/* For one that holds no table: removes the files or schemas that opening it has made. It can then only be closed. */
+void warehouse_abandon(Warehouse *warehouse);
 /* Whether a run holds the lock now. */
 gboolean warehouse_is_busy(Warehouse *warehouse);
 

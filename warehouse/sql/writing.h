@@ -28,11 +28,28 @@ void sql_suspend_keys(const Sql *sql, const Table *table);
 void sql_resume_keys(const Sql *sql, const Table *table);
 void sql_add_column(const Sql *sql, const Table *table, const Column *column);
 void sql_widen_column(const Sql *sql, const Table *table, const Column *column);
+void sql_rename(const Sql *sql, const Renaming *renaming);
+/* For a table whose business key, or whose kind, changes in place. */
+void sql_drop_key(const Sql *sql, const Table *table);
+void sql_add_key(const Sql *sql, const Table *table);
+/* Drops and creates it, fills it from `query`, which may be NULL, and puts back what users had on it. */
+void sql_remake(const Sql *sql, const Table *before, const Table *after, const char *query);
 /* Gives an empty table other columns. What users have put on it stays, unless its column goes. */
 void sql_reshape(const Sql *sql, const Table *before, const Table *after);
 /* Adds the columns that the stored table lacks, and widens its decimals. */
 void sql_conform(const Sql *sql, const Table *table);
 /* Writes the description of the column or, if that is NULL, of the table. */
 void sql_comment(const Sql *sql, const Table *table, const Column *column);
+
+/* ---- conversion.c */
+
+/* Where a column of a table's new shape comes from. */
+typedef struct {
+    const Column *was; /* NULL if it is new */
+    const char *fill;  /* then its value, over the row `a` as it was; or NULL */
+} Origin;
+
+/* Gives a table with rows another shape, in which no column is lost. `origins` has one for each column of `after`. */
+void sql_convert(const Sql *sql, const Table *before, const Table *after, const Origin *origins);
 
 #endif

@@ -115,6 +115,12 @@ static gboolean protect_staging(const Sqlite *sqlite, const char *path, GError *
            copy_permissions(&model, pool_printf(sqlite->base.pool, "%s-wal", path), error);
 }
 
+static void note_made(const Warehouse *warehouse, const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        array_add(warehouse->made, path);
+}
+
 static gboolean attach_staging(Sqlite *sqlite, GError **error)
 {
     Warehouse *warehouse = &sqlite->base;
@@ -122,6 +128,7 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
     const char *path = pool_printf(warehouse->pool, "%s.%s", sqlite->path, suffix);
     if (warehouse->options.access == ACCESS_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
+    note_made(warehouse, path);
     if (!protect_staging(sqlite, path, error))
         return FALSE;
     if (warehouse_run(warehouse, error, "ATTACH %s AS %s",
@@ -172,6 +179,8 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     warehouse->work_schema = "temp";
     if (access == ACCESS_READ && !real_path)
         return FAIL_AS(error, ERROR_ABSENT, "there is no warehouse at %s yet; `starload run` makes it", path);
+    note_made(warehouse, sqlite->path);
+    note_made(warehouse, sqlite->lock_path);
     if ((access == ACCESS_WRITE || (access == ACCESS_TRIAL && real_path)) && !take_lock(sqlite, error))
         return FALSE;
     /* SQLite would leave a log that is as read-only as the file, and that would still be so after a chmod. */
@@ -211,6 +220,15 @@ static void close_sqlite(Warehouse *warehouse)
     sqlite3_close(sqlite->db);
     if (sqlite->lock >= 0)
         close(sqlite->lock);
+}
+
+/* Closing takes the log files away. */
+static void abandon(Warehouse *warehouse)
+{
+    flush(warehouse, NULL);
+    sqlite3_close(g_steal_pointer(&((Sqlite *)warehouse)->db));
+    FOR_EACH (const char, path, warehouse->made)
+        unlink(path);
 }
 
 static gboolean rollback(Warehouse *warehouse)
@@ -323,12 +341,14 @@ const Backend SQLITE_BACKEND = {
                 .words = WORDS,
                 .types = {"TEXT", "INTEGER", "DECIMAL", "REAL", "BOOLEAN", "DATE TEXT", "TIMESTAMP TEXT"},
                 .enforces_keys = TRUE,
+                .reads_one_instant = TRUE,
                 .decimal_digits = 15,
                 .longest_name = 1024},
     .check = check,
     .locate = locate,
     .open = open_sqlite,
     .close = close_sqlite,
+    .abandon = abandon,
     .is_busy = is_busy,
     .begin = warehouse_begin_in_sql,
     .commit = warehouse_commit_in_sql,

@@ -81,6 +81,7 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
 {
     put_integer(writer, "high_key", progress->high_key);
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
+    put_instant(pool, writer, "first_snapshot", progress->first_snapshot);
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
     put_instant(pool, writer, "rewritable_at", progress->rewritable_at);
@@ -93,12 +94,17 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_integer(writer, "untracked", progress->untracked);
     put_integer(writer, "pruned", progress->pruned);
     put_instant(pool, writer, "latest_fact", progress->latest_fact);
+    put_integer(writer, "is_taken_over", progress->takeover.is_done);
+    put_integer(writer, "has_old_keys", progress->takeover.has_old_keys);
+    put_integer(writer, "old_high_key", progress->takeover.high_key);
+    put_text(writer, "old_unknown", progress->takeover.unknown);
 }
 
 static Progress read_progress(yajl_val object)
 {
     return (Progress){.high_key = json_integer(object, "high_key"),
                       .snapshot_at = get_instant(object, "snapshot_at"),
+                      .first_snapshot = get_instant(object, "first_snapshot"),
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),
                       .rewritable_at = get_instant(object, "rewritable_at"),
@@ -110,7 +116,10 @@ static Progress read_progress(yajl_val object)
                       .emptied = json_integer(object, "emptied"),
                       .untracked = json_integer(object, "untracked"),
                       .pruned = json_integer(object, "pruned"),
-                      .latest_fact = get_instant(object, "latest_fact")};
+                      .latest_fact = get_instant(object, "latest_fact"),
+                      .takeover = {json_integer(object, "is_taken_over") != 0,
+                                   json_integer(object, "has_old_keys") != 0, json_integer(object, "old_high_key"),
+                                   json_text(object, "old_unknown")}};
 }
 
 static void write_past(Pool *pool, yajl_gen writer, const Past *past)
@@ -118,6 +127,7 @@ static void write_past(Pool *pool, yajl_gen writer, const Past *past)
     put_text(writer, "keep", past->keep.unit == KEEP_UNSTATED ? NULL : keep_text(pool, past->keep));
     put_integer(writer, "is_replaced", past->is_replaced);
     put_integer(writer, "oldest", past->oldest);
+    put_integer(writer, "past_start", past->start);
     put_integer(writer, "shape", past->shape);
     put_integer(writer, "erased_run", past->erased_run);
     put_integer(writer, "holds_erased", past->holds_erased);
@@ -127,6 +137,7 @@ static Past read_past(yajl_val object)
 {
     Past past = {.is_replaced = json_integer(object, "is_replaced") != 0,
                  .oldest = json_integer(object, "oldest"),
+                 .start = (PastStart)json_integer(object, "past_start"),
                  .shape = json_integer(object, "shape"),
                  .erased_run = json_integer(object, "erased_run"),
                  .holds_erased = json_integer(object, "holds_erased") != 0};

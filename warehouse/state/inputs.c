@@ -23,6 +23,7 @@ GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table,
         *part = *column;
         part->name = pool_printf(pool, "starload_%u_%u", position, inputs->len + 1);
         part->type = key->type;
+        part->form = key->form;
         part->description = part->dimension = part->at = NULL;
         g_ptr_array_add(inputs, part);
     }

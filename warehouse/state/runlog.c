@@ -3,15 +3,15 @@
 #include "warehouse/sql/writing.h"
 
 const char *const STATUS_NAMES[] = {"ok", "failed", "skipped", "running", "killed", "undone", NULL};
-const char *const RUN_KIND_NAMES[] = {"load", "drop", "undo", "retract", "erase", NULL};
+const char *const RUN_KIND_NAMES[] = {"load", "drop", "undo", "retract", "erase", "copy", NULL};
 
-gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of)
+gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of, gint64 after)
 {
     const Table *runs = state_table(sql->pool, STATE_RUNS);
     const GPtrArray *latest = sql_rows(sql, "SELECT run, status FROM {starload_runs} ORDER BY run DESC LIMIT 1");
-    gint64 run = 1;
+    gint64 run = after + 1;
     FOR_EACH (SqlRow, row, latest) {
-        run = text_integer(row[0]) + 1;
+        run = MAX(run, text_integer(row[0]) + 1);
         if (name_equal(row[1], STATUS_NAMES[STATUS_RUNNING]))
             sql_write(sql, runs, "UPDATE {starload_runs} SET status = 'killed' WHERE status = 'running'");
     }
@@ -253,4 +253,19 @@ GPtrArray *runlog_read(const Sql *outer, const Catalog *catalog, const char *job
             if (record->run == text_integer(row[0]))
                 g_ptr_array_add(record->outcomes, read_outcome(sql->pool, row + 1));
     return records;
+}
+
+void runlog_rename(const Sql *outer, const char *was, const char *name)
+{
+    Sql *sql = sql_scope(outer);
+    const Table *rejects = state_table(sql->pool, STATE_REJECTS);
+    sql_set_string(sql, "was", was);
+    sql_set_string(sql, "name", name);
+    sql_set(sql, "is_its", "lower(step) = lower({was})");
+    sql_write(sql, state_table(sql->pool, STATE_STEPS), "UPDATE {starload_steps} SET step = {name} WHERE {is_its}");
+    /* A table that has been dropped may have had that name in the same run. */
+    sql_write(sql, rejects,
+              "DELETE FROM {starload_rejects}\n"
+              "WHERE step = {name} AND run IN (SELECT run FROM {starload_rejects} WHERE {is_its})");
+    sql_write(sql, rejects, "UPDATE {starload_rejects} SET step = {name} WHERE {is_its}");
 }

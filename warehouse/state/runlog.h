@@ -8,7 +8,7 @@
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED, STATUS_UNDONE } Status;
 extern const char *const STATUS_NAMES[];
 
-typedef enum { RUN_LOAD, RUN_DROP, RUN_UNDO, RUN_RETRACT, RUN_ERASE } RunKind;
+typedef enum { RUN_LOAD, RUN_DROP, RUN_UNDO, RUN_RETRACT, RUN_ERASE, RUN_COPY } RunKind;
 extern const char *const RUN_KIND_NAMES[];
 
 typedef struct {
@@ -28,8 +28,8 @@ typedef struct {
     gint64 undone_by; /* 0 unless it is undone */
 } RunRecord;
 
-/* Gives the new run's number. Runs that never ended are marked as killed. */
-gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of);
+/* Gives the new run's number, which is above `after` too. Runs that never ended are marked as killed. */
+gint64 runlog_start(const Sql *sql, RunKind kind, const char *job, Instant as_of, gint64 after);
 void runlog_step(const Sql *sql, gint64 run, int place, const Outcome *outcome);
 /* The spool has rows of starload_rejects. */
 void runlog_rejects(const Sql *sql, Spool *rejects);
@@ -43,6 +43,8 @@ gboolean runlog_is_format_1(const Sql *sql, gint64 run);
 void runlog_undo(const Sql *sql, gint64 undo, const GPtrArray *runs);
 /* Clears what the step's messages and rejects may quote. */
 void runlog_clear_quotes(const Sql *sql, const char *step);
+/* Gives the step's entries and rejects its new name. */
+void runlog_rename(const Sql *sql, const char *was, const char *name);
 void runlog_end(const Sql *sql, gint64 run, Status status);
 
 /* The latest RunRecords, newest first: of one job, or of all if `job` is NULL. */

@@ -14,7 +14,7 @@ static const char *query_of_format_1(Sql *sql, const Table *dimension)
              "  WHERE lower(s.step) = lower({name}) AND s.status = 'ok'\n"
              "    AND r.run NOT IN (SELECT run FROM ({ledger}) f)\n"
              "    AND (s.rows_read > 0 OR (SELECT count(*) FROM ({ledger}) f) = 0)) u\n"
-             "WHERE as_of <= {last} AND as_of >= coalesce((SELECT min({start}) FROM {table}), {last})\n"
+             "WHERE as_of <= {last} {start|AND as_of >= coalesce((SELECT min(@) FROM {table}), {last})}\n"
              "GROUP BY as_of");
 }
 

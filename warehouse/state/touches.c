@@ -172,3 +172,12 @@ void touches_trim(const Sql *outer, const Table *table, gint64 run)
               "UPDATE {starload_touched} SET definition = NULL\n"
               "WHERE name = {name} AND run BETWEEN {oldest} AND {run} AND definition IS NOT NULL");
 }
+
+void touches_rename(const Sql *outer, const char *was, const char *name)
+{
+    Sql *sql = name_scope(outer, name);
+    const Table *log = state_table(sql->pool, STATE_TOUCHED);
+    sql_set_string(sql, "was", logged_name(sql->pool, was));
+    sql_write(sql, log, "DELETE FROM {starload_touched} WHERE name = {name}");
+    sql_write(sql, log, "UPDATE {starload_touched} SET name = {name} WHERE name = {was}");
+}

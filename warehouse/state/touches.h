@@ -44,6 +44,8 @@ gint64 touches_last_expired(const Sql *sql, const Catalog *catalog, const Table 
 const Table *touches_definition(const Sql *sql, const Catalog *catalog, const Table *table, gint64 run);
 /* Whether a definition that is kept of an aggregate reads the other table. */
 gboolean touches_has_read(const Sql *sql, const Table *aggregate, const Table *table);
+/* It forgets a dropped table of the new name. */
+void touches_rename(const Sql *sql, const char *was, const char *name);
 /* Drops the definitions from before that run's end. */
 void touches_trim(const Sql *sql, const Table *table, gint64 run);
 

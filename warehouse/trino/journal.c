@@ -16,6 +16,9 @@ typedef struct {
     const char *snapshot;
     gint64 columns;        /* how many it had, if the step alters it; else 0 */
     const char *set_aside; /* the name that it waits under, if the step drops it */
+
+    /* A note with a new name tells of nothing else. */
+    const char *new_name, *column; /* the latter is NULL if the table itself is renamed */
 } Note;
 
 static const char *full_name(const Trino *trino, Pool *pool, const char *table, const char *suffix)
@@ -55,7 +58,7 @@ static GPtrArray *read_snapshots(Trino *trino, const GPtrArray *notes, GError **
 static Note *find_note(const Trino *trino, const char *table)
 {
     FOR_EACH (Note, note, trino->journal)
-        if (name_equal(note->table, table))
+        if (name_equal(note->table, table) && !note->new_name)
             return note;
     return NULL;
 }
@@ -80,6 +83,8 @@ static gboolean store(Trino *trino, GError **error)
         json_put_text(writer, "snapshot", note->snapshot);
         json_put_integer(writer, "columns", note->columns);
         json_put_text(writer, "set_aside", note->set_aside);
+        json_put_text(writer, "new_name", note->new_name);
+        json_put_text(writer, "column", note->column);
         yajl_gen_map_close(writer);
     }
     yajl_gen_array_close(writer);
@@ -91,6 +96,8 @@ static gboolean store(Trino *trino, GError **error)
  * that are missing are about to be made. */
 static void note_state(Trino *trino, GError **error)
 {
+    if (find_note(trino, state_table(trino->base.pool, STATE_TABLES)->name))
+        return;
     const GPtrArray *existing = trino->has_state ? NULL : existing_tables(trino, error);
     gboolean is_whole = TRUE;
     for (State state = 0; state < STATE_COUNT && !*error; state++) {
@@ -107,7 +114,7 @@ static gboolean note_snapshots(Trino *trino, const Table *table, GError **error)
 {
     GPtrArray *fresh = pool_array(trino->base.pool);
     FOR_EACH (Note, note, trino->journal)
-        if (!note->is_new && !note->snapshot && !note->set_aside)
+        if (!note->is_new && !note->snapshot && !note->set_aside && !note->new_name)
             g_ptr_array_add(fresh, note);
     const GPtrArray *rows = read_snapshots(trino, fresh, error);
     for (guint i = 0; rows && i < rows->len; i++)
@@ -124,6 +131,15 @@ static GPtrArray *read_columns(Trino *trino, const char *table, GError **error)
                  error);
 }
 
+static gboolean rename_table(Trino *trino, const char *from, const char *to, GError **error)
+{
+    Pool *pool = trino->base.pool;
+    return query(trino,
+                 pool_printf(pool, "ALTER TABLE %s RENAME TO %s", full_name(trino, pool, from, ""),
+                             full_name(trino, pool, to, "")),
+                 error) != NULL;
+}
+
 /* A dropped table cannot be brought back, so until the commit it is only renamed. */
 static gboolean admit_drop(Trino *trino, const char *name, GError **error)
 {
@@ -136,10 +152,7 @@ static gboolean admit_drop(Trino *trino, const char *name, GError **error)
     note = note ? note : add_note(trino, name);
     note->set_aside = pool_printf(pool, "%s%08x", SET_ASIDE, g_random_int());
     if (store(trino, error))
-        query(trino,
-              pool_printf(pool, "ALTER TABLE %s RENAME TO %s", full_name(trino, pool, name, ""),
-                          full_name(trino, pool, note->set_aside, "")),
-              error);
+        rename_table(trino, name, note->set_aside, error);
     return FALSE;
 }
 
@@ -151,8 +164,7 @@ static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GEr
     Note *note = find_note(trino, name);
     if (note && (note->is_new || note->set_aside || write != WRITE_COLUMNS || note->columns))
         return TRUE;
-    if (trino->journal->len == 0)
-        note_state(trino, error);
+    note_state(trino, error);
     if (!(note = find_note(trino, name))) {
         note = add_note(trino, name);
         note->is_new = write == WRITE_CREATE;
@@ -162,24 +174,28 @@ static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GEr
     return !*error && note_snapshots(trino, table, error) && store(trino, error);
 }
 
+/* `original` is NULL for a table that is about to be created. */
+static gboolean add_stand_in(Trino *trino, const char *name, const char *original, GError **error)
+{
+    Warehouse *warehouse = &trino->base;
+    const char *copy = pool_printf(warehouse->pool, "%s.starload_trial_%u", warehouse->staging_schema, ++trino->copies);
+    g_hash_table_add(warehouse->work_tables, g_strdup(copy));
+    g_hash_table_insert(warehouse->stand_ins, (gpointer)name, (gpointer)copy);
+    return original ? warehouse_run(warehouse, error, "CREATE OR REPLACE TABLE %s AS SELECT * FROM %s", copy, original)
+                    : warehouse_run(warehouse, error, "DROP TABLE IF EXISTS %s", copy);
+}
+
 /* A trial writes to copies in staging. It does without one where nothing later in the step reads the result. */
 static gboolean admit_in_trial(Trino *trino, const Table *table, Write write, GError **error)
 {
     Warehouse *warehouse = &trino->base;
-    Pool *pool = warehouse->pool;
-    const char *name =
-        pool_printf(pool, "%s.%s", warehouse->main_schema, warehouse_quote(warehouse, pool, table->name));
+    const char *name = full_name(trino, warehouse->pool, table->name, "");
     const gboolean is_read_again = table_is_dimension(table) || table->kind == TABLE_STATE;
     if (write != WRITE_CREATE && g_hash_table_contains(warehouse->stand_ins, name))
         return TRUE;
     if (write == WRITE_DROP || (write == WRITE_ROWS && !is_read_again))
         return FALSE;
-    const char *copy = pool_printf(pool, "%s.starload_trial_%u", warehouse->staging_schema, ++trino->copies);
-    g_hash_table_add(warehouse->work_tables, g_strdup(copy));
-    g_hash_table_insert(warehouse->stand_ins, (gpointer)name, (gpointer)copy);
-    return write == WRITE_CREATE
-               ? warehouse_run(warehouse, error, "DROP TABLE IF EXISTS %s", copy)
-               : warehouse_run(warehouse, error, "CREATE OR REPLACE TABLE %s AS SELECT * FROM %s", copy, name);
+    return add_stand_in(trino, name, write == WRITE_CREATE ? NULL : name, error);
 }
 
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
@@ -190,6 +206,23 @@ gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GErr
     if (warehouse->options.access == ACCESS_TRIAL)
         return admit_in_trial(trino, table, write, error);
     return trino_lock_check(trino->lock, error) && (!trino->journal || admit_in_step(trino, table, write, error));
+}
+
+gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error)
+{
+    Trino *trino = (Trino *)warehouse;
+    Pool *pool = warehouse->pool;
+    if (warehouse->options.access == ACCESS_TRIAL && renaming->column)
+        return admit_in_trial(trino, renaming->table, WRITE_COLUMNS, error);
+    if (warehouse->options.access == ACCESS_TRIAL) {
+        add_stand_in(trino, full_name(trino, pool, renaming->name, ""),
+                     warehouse_table_name(warehouse, pool, renaming->table), error);
+        return FALSE;
+    }
+    Note *note = add_note(trino, renaming->table->name);
+    note->new_name = pool_take(pool, g_utf8_strdown(renaming->name, -1));
+    note->column = renaming->column ? pool_take(pool, g_utf8_strdown(renaming->column, -1)) : NULL;
+    return trino_lock_check(trino->lock, error) && store(trino, error);
 }
 
 gboolean trino_begin(Warehouse *warehouse, G_GNUC_UNUSED GError **error)
@@ -259,10 +292,7 @@ static gboolean restore_shape(Trino *trino, const Note *note, const GPtrArray *e
     if (note->is_new)
         return drop(trino, note->table, error);
     if (name_index(existing, note->set_aside) >= 0 &&
-        (!drop(trino, note->table, error) ||
-         !query(trino,
-                pool_printf(pool, "ALTER TABLE %s RENAME TO %s", full_name(trino, pool, note->set_aside, ""), name),
-                error)))
+        (!drop(trino, note->table, error) || !rename_table(trino, note->set_aside, note->table, error)))
         return FALSE;
     const GPtrArray *columns = note->columns ? read_columns(trino, note->table, error) : NULL;
     for (guint i = (guint)note->columns; columns && i < columns->len && !*error; i++)
@@ -288,18 +318,38 @@ static gboolean restore_rows(Trino *trino, const Note *note, GError **error)
                  error);
 }
 
+static void restore_name(Trino *trino, const Note *note, GError **error)
+{
+    Pool *pool = trino->base.pool;
+    const GPtrArray *existing = existing_tables(trino, error);
+    if (!note->column && name_index(existing, note->new_name) >= 0 && name_index(existing, note->table) < 0)
+        rename_table(trino, note->new_name, note->table, error);
+    const GPtrArray *rows =
+        note->column && name_index(existing, note->table) >= 0 ? read_columns(trino, note->table, error) : NULL;
+    const GPtrArray *columns = rows ? sql_first_values(pool, rows) : NULL;
+    if (name_index(columns, note->new_name) >= 0 && name_index(columns, note->column) < 0)
+        query(trino,
+              pool_printf(pool, "ALTER TABLE %s RENAME COLUMN %s TO %s", full_name(trino, pool, note->table, ""),
+                          text_quote(pool, note->new_name, '"'), text_quote(pool, note->column, '"')),
+              error);
+}
+
+/* Names go back last, as the other notes have the new ones. */
 static gboolean undo(Trino *trino, yajl_val journal, GError **error)
 {
     Pool *pool = trino->base.pool;
     const GPtrArray *existing = existing_tables(trino, error);
-    GPtrArray *written = pool_array(pool);
+    GPtrArray *written = pool_array(pool), *renamed = pool_array(pool);
     for (size_t i = 0; i < json_length(journal) && !*error; i++) {
         yajl_val item = journal->u.array.values[i];
         Note *note = POOL_NEW(pool, Note, 1);
-        *note = (Note){json_text(item, "table"), json_integer(item, "is_new") != 0, json_text(item, "snapshot"),
-                       json_integer(item, "columns"), json_text(item, "set_aside")};
+        *note = (Note){json_text(item, "table"),      json_integer(item, "is_new") != 0, json_text(item, "snapshot"),
+                       json_integer(item, "columns"), json_text(item, "set_aside"),      json_text(item, "new_name"),
+                       json_text(item, "column")};
         const gboolean is_there = name_index(existing, note->table) >= 0 || name_index(existing, note->set_aside) >= 0;
-        if (is_there && restore_shape(trino, note, existing, error) && note->snapshot)
+        if (note->new_name)
+            g_ptr_array_insert(renamed, 0, note);
+        else if (is_there && restore_shape(trino, note, existing, error) && note->snapshot)
             g_ptr_array_add(written, note);
     }
     const GPtrArray *rows = *error ? NULL : read_snapshots(trino, written, error);
@@ -309,6 +359,9 @@ static gboolean undo(Trino *trino, yajl_val journal, GError **error)
         if (strcmp(row[1], note->snapshot) != 0)
             restore_rows(trino, note, error);
     }
+    FOR_EACH (const Note, note, renamed)
+        if (!*error)
+            restore_name(trino, note, error);
     if (*error || !clear(trino, error))
         return FALSE;
     FOR_EACH (const char, name, existing)

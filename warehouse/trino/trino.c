@@ -74,6 +74,8 @@ static gboolean provide_schemas(Trino *trino, GError **error)
         gboolean exists = FALSE;
         FOR_EACH (SqlRow, row, rows)
             exists |= strcmp(text_quote(warehouse->pool, row[0], '"'), schemas[i]) == 0;
+        if (!exists)
+            array_add(warehouse->made, schemas[i]);
         if (!exists && !warehouse_run(warehouse, error, "CREATE SCHEMA IF NOT EXISTS %s", schemas[i]) &&
             strstr((*error)->message, "ALREADY_EXISTS"))
             g_clear_error(error);
@@ -124,14 +126,28 @@ static void discard_pending(Trino *trino)
     g_clear_pointer(&trino->pending_head, g_free);
 }
 
+static void release(Trino *trino)
+{
+    if (trino->lock && !trino->has_journal_stored)
+        warehouse_drop_work(&trino->base, NULL);
+    g_clear_pointer(&trino->lock, trino_lock_release);
+}
+
+/* A schema that holds anything else stays. */
+static void abandon(Warehouse *warehouse)
+{
+    release((Trino *)warehouse);
+    warehouse_run(warehouse, NULL, "DROP TABLE IF EXISTS %s.starload_lock", warehouse->main_schema);
+    FOR_EACH (const char, schema, warehouse->made) {
+        warehouse_run(warehouse, NULL, "DROP TABLE IF EXISTS %s.starload_warehouses", schema);
+        warehouse_run(warehouse, NULL, "DROP SCHEMA %s", schema);
+    }
+}
+
 static void close_trino(Warehouse *warehouse)
 {
     Trino *trino = (Trino *)warehouse;
-    if (trino->lock) {
-        if (!trino->has_journal_stored)
-            warehouse_drop_work(warehouse, NULL);
-        trino_lock_release(trino->lock);
-    }
+    release(trino);
     discard_pending(trino);
     g_string_free(trino->pending, TRUE);
 }
@@ -255,11 +271,13 @@ const Backend TRINO_BACKEND = {
     .locate = locate,
     .open = open_trino,
     .close = close_trino,
+    .abandon = abandon,
     .is_busy = trino_is_locked,
     .begin = trino_begin,
     .commit = trino_commit,
     .rollback = rollback,
     .admit = trino_admit,
+    .admit_renaming = trino_admit_renaming,
     .execute = execute,
     .query = query,
     .land = land,

@@ -59,6 +59,7 @@ gboolean trino_is_locked_in(Trino *trino, const char *schema, GError **error);
 /* ---- trino_journal.c: all or nothing without transactions. */
 
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
+gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
 gboolean trino_begin(Warehouse *warehouse, GError **error);
 gboolean trino_commit(Warehouse *warehouse, GError **error);
 /* Stops the statements of any earlier run or step, and undoes what the stored journal lists. */

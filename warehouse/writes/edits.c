@@ -6,18 +6,26 @@
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
 
-static void refuse(const Sql *sql, const Table *stored, const char *what, const char *was, const char *now)
+typedef enum { EDIT_REFUSED, EDIT_MIGRATES } Edit;
+
+static void refuse(const Sql *sql, const Table *stored, Edit edit, const char *what, const char *was, const char *now)
 {
+    if (edit == EDIT_MIGRATES && !stored->adopted)
+        sql_fail(sql,
+                 "the job changes %s of %s from %s to %s; change it back, or run that step with --migrate to rewrite "
+                 "the loaded rows, which cannot be undone (--dry-run shows what it would do)",
+                 what, stored->name, was, now);
     sql_fail(sql,
              "the job changes %s of %s from %s to %s, which the loaded rows cannot follow; change it back, or give "
              "the step or column a new name, or start afresh with `starload drop JOB %s --force`",
              what, stored->name, was, now, stored->name);
 }
 
-static void require_same(const Sql *sql, const Table *stored, const char *what, const char *was, const char *now)
+static void require_same(const Sql *sql, const Table *stored, Edit edit, const char *what, const char *was,
+                         const char *now)
 {
     if (!name_equal(was, now))
-        refuse(sql, stored, what, was && *was ? was : "none", now && *now ? now : "none");
+        refuse(sql, stored, edit, what, was && *was ? was : "none", now && *now ? now : "none");
 }
 
 static const char *names_in_role(Pool *pool, const Table *table, Role role)
@@ -30,27 +38,46 @@ static const char *spelled_instant(Pool *pool, Instant instant)
     return instant == NO_INSTANT ? NULL : instant_text(pool, instant);
 }
 
+gboolean edit_adds_versions(const Table *stored, const Table *wanted)
+{
+    return stored->kind == TABLE_TYPE1 && wanted->kind == TABLE_TYPE2;
+}
+
+gboolean edit_adds_keys(Pool *pool, const Table *stored, const Table *wanted)
+{
+    const GPtrArray *keys = table_columns(pool, wanted, ROLE_KEY);
+    GPtrArray *known = pool_array(pool);
+    FOR_EACH (const Column, key, keys)
+        if (table_find(stored, key->name))
+            array_add(known, key->name);
+    return known->len > 0 && known->len < keys->len &&
+           name_equal(text_join(pool, known, ", "), names_in_role(pool, stored, ROLE_KEY));
+}
+
+gboolean edit_converts(const Sql *sql, const Column *was, const Column *now)
+{
+    return column_converts(was, now) || (type_widens(was->type, now->type) && was->type.scale != now->type.scale &&
+                                         warehouse_dialect(sql->warehouse)->fixes_scale);
+}
+
 static void check_type(const Sql *sql, const Table *stored, const Column *was, const Column *now)
 {
-    const Dialect *dialect = warehouse_dialect(sql->warehouse);
-    if (type_widens(was->type, now->type) && was->type.scale != now->type.scale && dialect->fixes_scale &&
-        !stored->adopted)
-        sql_fail(sql,
-                 "%s cannot give the column %s of %s more digits after the point; keep its %d, or give the column a "
-                 "new name",
-                 dialect->name, was->name, stored->name, was->type.scale);
-    if (!type_equal(was->type, now->type) && !type_widens(was->type, now->type))
-        refuse(sql, stored, pool_printf(sql->pool, "the type of the column %s", was->name),
-               type_name(sql->pool, was->type), type_name(sql->pool, now->type));
+    const gboolean converts = !stored->adopted && edit_converts(sql, was, now);
+    if (converts || (!type_equal(was->type, now->type) && !type_widens(was->type, now->type)))
+        refuse(sql, stored, converts ? EDIT_MIGRATES : EDIT_REFUSED,
+               pool_printf(sql->pool, "the type of the column %s", was->name), column_type_name(sql->pool, was),
+               column_type_name(sql->pool, now));
 }
 
 static void check_identity(const Sql *sql, const Table *stored, const Table *wanted)
 {
     Pool *pool = sql->pool;
     const gboolean both_dimensions = table_is_dimension(stored) && table_is_dimension(wanted);
-    require_same(sql, stored, both_dimensions ? "the kind (scd)" : "the kind", TABLE_KIND_NAMES[stored->kind],
+    require_same(sql, stored, edit_adds_versions(stored, wanted) ? EDIT_MIGRATES : EDIT_REFUSED,
+                 both_dimensions ? "the kind (scd)" : "the kind", TABLE_KIND_NAMES[stored->kind],
                  TABLE_KIND_NAMES[wanted->kind]);
-    require_same(sql, stored, "the key", names_in_role(pool, stored, ROLE_KEY), names_in_role(pool, wanted, ROLE_KEY));
+    require_same(sql, stored, edit_adds_keys(pool, stored, wanted) ? EDIT_MIGRATES : EDIT_REFUSED, "the key",
+                 names_in_role(pool, stored, ROLE_KEY), names_in_role(pool, wanted, ROLE_KEY));
     const GPtrArray *keys = table_columns(pool, wanted, ROLE_KEY);
     FOR_EACH (const Column, key, keys)
         if (sql_ok(sql))
@@ -61,42 +88,41 @@ static void check_metadata(const Sql *sql, const Table *stored, const Table *wan
 {
     Pool *pool = sql->pool;
     for (Role role = ROLE_SURROGATE; role <= ROLE_CURRENT; role++)
-        require_same(sql, stored, pool_printf(pool, "the \"%s\" column", ROLE_NAMES[role]),
+        require_same(sql, stored, EDIT_MIGRATES, pool_printf(pool, "the \"%s\" column", ROLE_NAMES[role]),
                      names_in_role(pool, stored, role), names_in_role(pool, wanted, role));
-    require_same(sql, stored, "the open-end", spelled_instant(pool, stored->open_end),
+    require_same(sql, stored, EDIT_MIGRATES, "the open-end", spelled_instant(pool, stored->open_end),
                  spelled_instant(pool, wanted->open_end));
-    require_same(sql, stored, "the first-start", spelled_instant(pool, stored->first_start),
+    require_same(sql, stored, EDIT_REFUSED, "the first-start", spelled_instant(pool, stored->first_start),
                  spelled_instant(pool, wanted->first_start));
 }
 
 static void check_column(const Sql *sql, const Table *stored, const Column *was, const Column *now)
 {
     Pool *pool = sql->pool;
-    require_same(sql, stored, pool_printf(pool, "the role of the column %s", was->name), ROLE_NAMES[was->role],
-                 ROLE_NAMES[now->role]);
-    require_same(sql, stored, pool_printf(pool, "the dimension of the lookup %s", was->name), was->dimension,
-                 now->dimension);
-    require_same(sql, stored, pool_printf(pool, "the \"at\" of the lookup %s", was->name), was->at, now->at);
+    require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "the role of the column %s", was->name),
+                 ROLE_NAMES[was->role], ROLE_NAMES[now->role]);
+    require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "the dimension of the lookup %s", was->name),
+                 was->dimension, now->dimension);
+    require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "the \"at\" of the lookup %s", was->name), was->at,
+                 now->at);
     if (was->role == ROLE_VALUE)
-        require_same(sql, stored, pool_printf(pool, "the history of the column %s", was->name),
+        require_same(sql, stored, EDIT_MIGRATES, pool_printf(pool, "the history of the column %s", was->name),
                      HISTORY_NAMES[was->history], HISTORY_NAMES[now->history]);
     check_type(sql, stored, was, now);
     /* Such a lookup was not re-pointed while it was out of the job. */
     if (was->retired && was->at && !was->is_undone)
-        refuse(sql, stored, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
+        refuse(sql, stored, EDIT_REFUSED, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
     if (was->is_orphaned)
         sql_fail(sql, "%s of %s still holds keys of a %s that has been dropped since; give the lookup a new name",
                  was->name, stored->name, was->dimension);
 }
 
-static void mark_added(const Catalog *catalog, const Table *stored, Column *column)
+void catalog_note_addition(const Sql *sql, const Catalog *catalog, const Table *table, Column *column)
 {
-    const Progress *progress = &stored->progress;
-    const gboolean was_loaded = table_is_dimension(stored) ? progress->snapshot_at != NO_INSTANT || progress->has_events
-                                                           : !table_is_new(stored);
-    column->added_run = was_loaded && column->role == ROLE_VALUE ? catalog->run : 0;
+    column->added_run = table_was_loaded(table) && column->role == ROLE_VALUE ? catalog->run : 0;
     column->filled_at = NO_INSTANT;
     column->was_absent = column->added_run && column->is_implied;
+    sides_follow(sql, catalog, table);
 }
 
 static void fill_added(const Sql *sql, const Catalog *catalog, Table *stored, const Column *column)
@@ -110,8 +136,7 @@ static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, co
 {
     Column *column = table_add(sql->pool, stored, wanted->name, wanted->type, wanted->role);
     *column = *wanted;
-    mark_added(catalog, stored, column);
-    sides_follow(sql, catalog, stored);
+    catalog_note_addition(sql, catalog, stored, column);
     if (stored->adopted)
         return;
     sql_add_column(sql, stored, column);
@@ -124,8 +149,7 @@ static void add_again(const Sql *sql, const Catalog *catalog, Table *stored, Col
 {
     column->is_undone = FALSE;
     column->is_implied = wanted->is_implied;
-    mark_added(catalog, stored, column);
-    sides_follow(sql, catalog, stored);
+    catalog_note_addition(sql, catalog, stored, column);
     fill_added(sql, catalog, stored, column);
 }
 

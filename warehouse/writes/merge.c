@@ -15,6 +15,14 @@ gboolean table_is_unloaded(const Table *table)
     return table && table->progress.is_undone && table_is_new(table);
 }
 
+gboolean table_was_loaded(const Table *table)
+{
+    const Progress *progress = &table->progress;
+    return progress->takeover.is_done ||
+           (table_is_dimension(table) ? progress->snapshot_at != NO_INSTANT || progress->has_events
+                                      : !table_is_new(table));
+}
+
 GPtrArray *written_columns(Pool *pool, const Table *table)
 {
     GPtrArray *columns = table_columns_in_use(pool, table);

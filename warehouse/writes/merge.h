@@ -11,6 +11,8 @@
 gboolean table_is_new(const Table *table);
 /* Whether it is left, without rows, from a run that was undone. `table` may be NULL. */
 gboolean table_is_unloaded(const Table *table);
+/* Whether its own step has brought it rows, or a snapshot. */
+gboolean table_was_loaded(const Table *table);
 /* The columns in use, but RunId. */
 GPtrArray *written_columns(Pool *pool, const Table *table);
 

@@ -204,6 +204,10 @@ static void start_past(const Sql *outer, const Catalog *catalog, Table *table, g
         table->progress.high_key = sql_integer(sql, "SELECT max(file) FROM {starload_files} WHERE table_id = {id}");
     if (table->kind == TABLE_TYPE2 && !table->progress.has_events)
         list_snapshots(sql, catalog, table);
+    sql_set_verbatim(sql, "snapshots", snapshots_query(sql, catalog, table));
+    const char *first = table->kind == TABLE_TYPE1 ? sql_value(sql, "SELECT min(as_of) FROM ({snapshots}) s") : NULL;
+    if (first)
+        instant_parse(first, &table->progress.first_snapshot);
 }
 
 static void migrate_from_1(const Sql *sql, const Catalog *catalog)
@@ -246,4 +250,17 @@ Catalog *catalog_open(const Sql *outer)
     if (sql_ok(sql) && warehouse_commit(sql->warehouse, sql->error))
         catalog->format = FORMAT_VERSION;
     return catalog;
+}
+
+gboolean catalog_take_back(const Sql *outer, gint64 run)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_integer(sql, "run", run);
+    if (sql_value(sql, "SELECT id FROM {starload_tables} UNION ALL SELECT run FROM {starload_runs} WHERE run <> {run}\n"
+                       "LIMIT 1") ||
+        !sql_ok(sql) || !warehouse_begin(sql->warehouse, sql->error))
+        return FALSE;
+    for (State state = 0; state < STATE_COUNT; state++)
+        sql_drop(sql, state_table(sql->pool, state));
+    return sql_ok(sql) && warehouse_commit(sql->warehouse, sql->error);
 }

@@ -48,7 +48,7 @@ gboolean past_exists(Pool *pool, const Catalog *catalog, const Table *table)
 gboolean past_is_kept(const Sql *sql, const Catalog *catalog, const Table *table)
 {
     const Table *owner = table->owner ? table->owner : table;
-    return owner->id > 0 && !owner->adopted && table_keep(owner).amount > 0 && catalog->run > 0 &&
+    return owner->id > 0 && !owner->adopted && table_keep(owner).amount > 0 && catalog->run > owner->past.oldest &&
            warehouse_access(sql->warehouse) != ACCESS_TRIAL;
 }
 

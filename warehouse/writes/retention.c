@@ -17,8 +17,7 @@ void past_note_load(const Catalog *catalog, const Table *wanted)
     }
 }
 
-/* The table under each shape before the present one that still has a past. */
-static GPtrArray *former_shapes(Pool *pool, const Catalog *catalog, const Table *table)
+GPtrArray *past_former_shapes(Pool *pool, const Catalog *catalog, const Table *table)
 {
     GPtrArray *shapes = pool_array(pool);
     for (Table former = *table; former.past.shape-- > 0;)
@@ -40,7 +39,8 @@ void past_end(const Sql *sql, const Catalog *catalog, Table *table, gint64 run)
 {
     if (warehouse_access(sql->warehouse) == ACCESS_TRIAL)
         return;
-    const GPtrArray *parts = table_parts(sql->pool, catalog, table), *shapes = former_shapes(sql->pool, catalog, table);
+    const GPtrArray *parts = table_parts(sql->pool, catalog, table),
+                    *shapes = past_former_shapes(sql->pool, catalog, table);
     FOR_EACH (const Table, part, parts)
         delete_up_to(sql, catalog, part, run);
     FOR_EACH (const Table, former, shapes) {
@@ -52,6 +52,7 @@ void past_end(const Sql *sql, const Catalog *catalog, Table *table, gint64 run)
             catalog_discard(sql, catalog, past_table(sql->pool, former));
     }
     touches_trim(sql, table, run);
+    table->past.start = run > table->past.oldest ? PAST_EXPIRED : table->past.start;
     table->past.oldest = MAX(table->past.oldest, run);
 }
 
@@ -79,15 +80,31 @@ void past_clear_erased(const Sql *sql, const Catalog *catalog, Table *aggregate,
     aggregate->past.holds_erased = holds_some;
 }
 
-void past_drop(const Sql *sql, const Catalog *catalog, const Table *table)
+static void discard(const Sql *sql, const Catalog *catalog, const Table *table)
 {
     const GPtrArray *parts =
-        array_concat(sql->pool, table_parts(sql->pool, catalog, table), former_shapes(sql->pool, catalog, table));
+        array_concat(sql->pool, table_parts(sql->pool, catalog, table), past_former_shapes(sql->pool, catalog, table));
     FOR_EACH (const Table, part, parts) {
         if (part->is_shared)
             delete_up_to(sql, catalog, part, catalog->run);
         else
             catalog_discard(sql, catalog, past_table(sql->pool, part));
     }
+}
+
+void past_end_for_migration(const Sql *sql, const Catalog *catalog, Table *table)
+{
+    if (table->past.oldest == catalog->run && table->past.start == PAST_MIGRATED)
+        return;
+    discard(sql, catalog, table);
+    touches_trim(sql, table, catalog->run);
+    touches_note(catalog, table, EFFECT_STATE);
+    table->past.start = PAST_MIGRATED;
+    table->past.oldest = catalog->run;
+}
+
+void past_drop(const Sql *sql, const Catalog *catalog, const Table *table)
+{
+    discard(sql, catalog, table);
     touches_note_drop(sql, catalog, table);
 }

@@ -14,6 +14,10 @@ void past_end(const Sql *sql, const Catalog *catalog, Table *table, gint64 run);
 void past_begin_again(const Sql *sql, const Catalog *catalog, Table *table);
 /* For an aggregate that has read erased values. While it still holds some, its next refresh has to do this again. */
 void past_clear_erased(const Sql *sql, const Catalog *catalog, Table *aggregate, gboolean holds_some);
+/* For a table whose rows are about to mean something else. */
+void past_end_for_migration(const Sql *sql, const Catalog *catalog, Table *table);
+/* The Table under each shape before the present one that still has a past. */
+GPtrArray *past_former_shapes(Pool *pool, const Catalog *catalog, const Table *table);
 /* For a table that is being dropped. */
 void past_drop(const Sql *sql, const Catalog *catalog, const Table *table);
 

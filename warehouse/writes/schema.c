@@ -4,7 +4,7 @@
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/write.h"
 
-static void save_definition(const Sql *outer, Catalog *catalog, Table *table)
+void catalog_save_definition(const Sql *outer, const Catalog *catalog, Table *table)
 {
     const char *before = g_hash_table_lookup(catalog->saved, table), *now = definition_write(outer->pool, table);
     if (g_strcmp0(before, now) == 0)
@@ -33,7 +33,7 @@ void catalog_save(const Sql *sql, Catalog *catalog)
         if (touch && touch->effect != EFFECT_NONE)
             past_trim(sql, catalog, table);
         if (images_prune(sql, catalog, table) || touch)
-            save_definition(sql, catalog, table);
+            catalog_save_definition(sql, catalog, table);
     }
     g_ptr_array_set_size(catalog->touches, 0);
 }

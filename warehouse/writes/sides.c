@@ -4,11 +4,16 @@
 #include "warehouse/state/inputs.h"
 #include "warehouse/writes/past.h"
 
+static void add_like(Pool *pool, Table *side, const Column *column, Role role)
+{
+    table_add(pool, side, column->name, column->type, role)->form = column->form;
+}
+
 static void add_keys(Pool *pool, const Table *owner, Table *side)
 {
     const GPtrArray *keys = table_columns(pool, owner, ROLE_KEY);
     FOR_EACH (const Column, key, keys)
-        table_add(pool, side, key->name, key->type, ROLE_KEY);
+        add_like(pool, side, key, ROLE_KEY);
 }
 
 static void describe_events(Pool *pool, const Catalog *catalog, const Table *owner, Table *log)
@@ -18,7 +23,7 @@ static void describe_events(Pool *pool, const Catalog *catalog, const Table *own
     for (size_t i = 0; i < EVENT_WIDTH; i++)
         table_add(pool, log, EVENT_COLUMNS[i].name, EVENT_COLUMNS[i].type, i <= EVENT_ORDER ? ROLE_KEY : ROLE_VALUE);
     FOR_EACH (const Column, input, inputs)
-        table_add(pool, log, input->name, input->type, ROLE_VALUE);
+        add_like(pool, log, input, ROLE_VALUE);
     FOR_EACH (const Column, column, owner->columns)
         if (log_has_told_flag(column))
             array_add(log->columns, told_flag(pool, owner, column));
@@ -37,7 +42,7 @@ static void describe_overwritten(Pool *pool, G_GNUC_UNUSED const Catalog *catalo
     table_add(pool, kept, "starload_key", TYPE(TYPE_INTEGER), ROLE_KEY);
     FOR_EACH (const Column, column, owner->columns)
         if (column->role == ROLE_VALUE && (column->history == HISTORY_OVERWRITE || column->history == HISTORY_UPDATE))
-            table_add(pool, kept, column->name, column->type, ROLE_VALUE);
+            add_like(pool, kept, column, ROLE_VALUE);
 }
 
 static void describe_blanks(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, G_GNUC_UNUSED const Table *owner,
@@ -66,6 +71,13 @@ static void describe_erased(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, co
     table_add(pool, erased, "starload_column", TYPE(TYPE_TEXT), ROLE_KEY);
 }
 
+static void describe_initial(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *initial)
+{
+    add_keys(pool, owner, initial);
+    table_add(pool, initial, "starload_key", TYPE(TYPE_INTEGER), ROLE_KEY);
+    table_add(pool, initial, "starload_at", TYPE(TYPE_TIMESTAMP), ROLE_VALUE);
+}
+
 static const struct {
     const char *purpose;
     gboolean is_kept; /* in the owner's past */
@@ -78,6 +90,7 @@ static const struct {
     [SIDE_SIGHTINGS] = {"sightings", TRUE, describe_sightings},
     [SIDE_PINS] = {"pins", FALSE, describe_pins},
     [SIDE_ERASED] = {"erased", FALSE, describe_erased},
+    [SIDE_INITIAL] = {"initial", TRUE, describe_initial},
 };
 
 static char *name_of(const Table *owner, Side side)
@@ -132,6 +145,35 @@ GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner)
         if (state_is_owned(state))
             array_add(parts, state_of(pool, owner, state));
     return parts;
+}
+
+GPtrArray *sides_existing(Pool *pool, const Catalog *catalog, const Table *owner)
+{
+    GPtrArray *sides = pool_array(pool);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (side_exists(catalog, owner, side))
+            array_add(sides, side_table(pool, catalog, owner, side));
+    return sides;
+}
+
+const char *sides_pin(const Sql *outer, const Catalog *catalog, const Table *dimension, const char *time,
+                      const char **joins)
+{
+    static const Side sides[] = {SIDE_PINS, SIDE_INITIAL};
+    Sql *sql = sql_about(outer, dimension);
+    sql_set_verbatim(sql, "time", time);
+    sql_set(sql, "joins", "");
+    sql_set(sql, "is_pinned", "1 = 0");
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        if (!side_exists(catalog, dimension, sides[i]))
+            continue;
+        sql_set_table(sql, "pins", side_table(sql->pool, catalog, dimension, sides[i]));
+        sql_set_verbatim(sql, "p", pool_printf(sql->pool, "p%zu", i));
+        sql_set(sql, "joins", "{joins}\nLEFT JOIN {pins} {p} ON {keys|{p}.@ = d.@| AND } AND {p}.starload_at = {time}");
+        sql_set(sql, "is_pinned", "{is_pinned} OR {p}.starload_at IS NOT NULL");
+    }
+    *joins = sql_text(sql, "{joins}");
+    return sql_text(sql, "({is_pinned})");
 }
 
 static void conform_past(const Sql *sql, const Catalog *catalog, const Table *table)

@@ -16,6 +16,8 @@ typedef enum {
                          surrogate key does not tell that */
     SIDE_PINS,        /* by business key, the times starload_at at which a version starts even if nothing differs */
     SIDE_ERASED,      /* by business key, the name of each erased column: starload_column */
+    SIDE_INITIAL,     /* by business key, each starload_key that <initial> has brought, and the start that it pins, if
+                         any: starload_at */
     SIDE_COUNT,
 } Side;
 
@@ -28,6 +30,12 @@ void side_drop(const Sql *sql, const Catalog *catalog, const Table *owner, Side 
 void sides_drop_kept(const Sql *sql, const Catalog *catalog, const Table *owner);
 /* The Tables that make up its past: itself, and then those side tables that exist, and its state. */
 GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner);
+/* The Tables of all that exist, in the order of the enum. */
+GPtrArray *sides_existing(Pool *pool, const Catalog *catalog, const Table *owner);
+/* The condition that the member of the row `d` starts a version at `time` even if nothing differs. `joins` gets what
+ * that needs: nothing, if no start is pinned. */
+const char *sides_pin(const Sql *sql, const Catalog *catalog, const Table *dimension, const char *time,
+                      const char **joins);
 /* To be called when the owner has gained a column, or one has been widened. */
 void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner);
 

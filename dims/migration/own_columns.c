@@ -1,0 +1,144 @@
+/* Migrates the columns that starload adds to a dimension. */
+#include "dims/members/members.h"
+#include "dims/migration/migration.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
+#include "warehouse/writes/schema.h"
+#include "warehouse/writes/sides.h"
+
+void migration_rename_own(Load *load, Table *dimension)
+{
+    for (Role role = ROLE_SURROGATE; role <= ROLE_CURRENT; role++) {
+        const Column *stored = table_role(dimension, role), *wanted = table_role(load->step->table, role);
+        if (!stored || !wanted || name_equal(stored->name, wanted->name))
+            continue;
+        LOAD_TELL(load, "Renames the column %s to %s.", stored->name, wanted->name);
+        catalog_rename_column(load->sql, load->catalog, dimension, stored, wanted->name);
+    }
+}
+
+/* One that was retired in that role comes back. */
+static void add_own_column(const Load *load, Table *shape, Role role)
+{
+    const Column *wanted = table_role(load->step->table, role);
+    Column *column = table_find(shape, wanted->name);
+    if (column && column->role != role)
+        sql_fail(load->sql, "the table has a column %s already; choose another name with %s=\"...\"", column->name,
+                 ROLE_NAMES[role]);
+    *(column ? column : table_add(load->sql->pool, shape, wanted->name, wanted->type, role)) = *wanted;
+}
+
+/* It stays, so that the others keep their positions, and is cleared, so that no report goes by stale values. */
+static void retire(Load *load, Table *dimension, Column *column)
+{
+    const Sql *sql = load->sql;
+    rows_update(sql, load->catalog, dimension, sql_text_for(sql, "@ = NULL", column, NULL),
+                sql_text_for(sql, "@ IS NOT NULL", column, NULL));
+    column->retired = TRUE;
+    column->retired_run = load->catalog->run;
+    LOAD_TELL(load, "Clears the column %s, which is no longer written.", column->name);
+}
+
+static Instant choose_start(const Load *load, const Table *dimension)
+{
+    const Instant stated = load->step->table->first_start, first = dimension->progress.first_snapshot;
+    const Instant seen = first == NO_INSTANT ? load->as_of : MIN(first, load->as_of);
+    return stated == NO_INSTANT ? seen : MIN(stated, seen);
+}
+
+/* The rows of a feed are flagged as late for the moment, so that each first version takes its member's key. */
+static void date_rows(Load *load, Table *dimension, const char *was_late)
+{
+    const gboolean is_replayed = dimension->progress.has_events && load->step->changes;
+    const Instant start = choose_start(load, dimension);
+    Sql *sql = dimension_scope(load->sql, dimension, load->as_of);
+    sql_set_verbatim(sql, "was_late", is_replayed ? "1 = 1" : was_late);
+    sql_set_instant(sql, "began", start);
+    sql_set(sql, "has_ended", is_replayed ? "1 = 0" : "{deleted|@| OR }");
+    if (start == load->as_of && sql_value(sql, "SELECT 1 FROM {table} WHERE {has_ended} LIMIT 1"))
+        sql_fail(sql, "a deleted member's version would end as it starts, at %s; give a later --as-of",
+                 instant_text(sql->pool, start));
+    rows_update(
+        sql, load->catalog, dimension,
+        sql_text(sql,
+                 "{start} = {began}, {end} = CASE WHEN {has_ended} THEN {now} ELSE {open_end} END, {late} = {false}"),
+        sql_text(sql, "{surrogate} > 0"));
+    rows_update(sql, load->catalog, dimension, sql_text(sql, "{late} = ({surrogate} > 0)"),
+                sql_text(sql, "{surrogate} = -1 OR {was_late}"));
+    rows_delete(sql, load->catalog, state_of(sql->pool, dimension, STATE_LATE), sql_text(sql, "table_id = {id}"));
+    dimension->progress.awaits_replay |= is_replayed;
+    if (is_replayed)
+        LOAD_TELL(load, "Becomes type 2, with the versions that its events give.");
+    else
+        LOAD_TELL(load, "Becomes type 2: each row is now a first version, from %s.", instant_text(sql->pool, start));
+}
+
+void migration_add_versions(Load *load, Table *dimension)
+{
+    const Table *wanted = load->step->table;
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_verbatim(sql, "is_late", dimension_is_late(sql, dimension));
+    sql_make(sql, "awaited", "SELECT d.{surrogate} FROM {table} d WHERE {is_late}");
+    Table *shape = table_copy(sql->pool, dimension);
+    shape->kind = TABLE_TYPE2;
+    for (Role role = ROLE_START; role <= ROLE_LATE; role++)
+        add_own_column(load, shape, role);
+    FOR_EACH (Column, column, shape->columns)
+        column->history = migration_history_of(load->step, column);
+    if (!sql_ok(sql))
+        return;
+    catalog_convert(sql, load->catalog, dimension, shape, NULL);
+    dimension->open_end = wanted->open_end;
+    dimension->first_start = wanted->first_start;
+    dimension->junk = FALSE;
+    dimension->progress.rewritable_at = dimension->progress.snapshot_at;
+    date_rows(load, dimension, sql_text(sql, "{surrogate} IN (SELECT a.{surrogate} FROM {awaited} a)"));
+    if (table_role(dimension, ROLE_DELETED))
+        retire(load, dimension, table_role(dimension, ROLE_DELETED));
+}
+
+static void move_open_end(Load *load, Table *dimension)
+{
+    const Instant open_end = load->step->table->open_end;
+    Table *log = side_table(load->sql->pool, load->catalog, dimension, SIDE_EVENTS);
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_instant(sql, "new_end", open_end);
+    const char *start = sql_value(sql, "SELECT max({start}) FROM {table} WHERE {start} >= {new_end}");
+    if (start)
+        sql_fail(sql, "a version starts at %s, which is not before the new open-end; give a later one", start);
+    past_end_for_migration(sql, load->catalog, dimension);
+    rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {new_end}{current|, @ = {true}|}"),
+                sql_text(sql, "{surrogate} > 0 AND ({end} {open} OR {end} >= {new_end})"));
+    if (dimension->progress.has_events)
+        rows_update(sql, load->catalog, log, "starload_until = NULL", sql_text(sql, "starload_until >= {open_end}"));
+    dimension->open_end = open_end;
+    LOAD_TELL(load, "Gives open versions the end %s.",
+              open_end == NO_INSTANT ? "NULL" : instant_text(sql->pool, open_end));
+}
+
+static void add_current(Load *load, Table *dimension)
+{
+    Table *shape = table_copy(load->sql->pool, dimension);
+    add_own_column(load, shape, ROLE_CURRENT);
+    if (!sql_ok(load->sql))
+        return;
+    catalog_convert(load->sql, load->catalog, dimension, shape, NULL);
+    const Sql *sql = sql_about(load->sql, dimension);
+    rows_update(sql, load->catalog, dimension, sql_text(sql, "{current} = ({end} {open})"),
+                sql_text(sql, "{surrogate} > 0"));
+    LOAD_TELL(load, "Adds the column %s.", table_role(dimension, ROLE_CURRENT)->name);
+}
+
+void migration_rewrite_own(Load *load, Table *dimension)
+{
+    const Table *wanted = load->step->table;
+    Column *current = table_role(dimension, ROLE_CURRENT);
+    if (current && !table_role(wanted, ROLE_CURRENT)) {
+        past_end_for_migration(load->sql, load->catalog, dimension);
+        retire(load, dimension, current);
+    }
+    if (dimension->open_end != wanted->open_end)
+        move_open_end(load, dimension);
+    if (!current && table_role(wanted, ROLE_CURRENT))
+        add_current(load, dimension);
+}

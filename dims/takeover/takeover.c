@@ -1,0 +1,140 @@
+/* The old rows are written as they are, each start is pinned, and under <changes> the rows become events. */
+#include "dims/takeover/takeover.h"
+
+#include "core/moment.h"
+#include "dims/members/late.h"
+#include "dims/members/members.h"
+#include "dims/members/old_keys.h"
+#include "dims/takeover/flaws.h"
+#include "staging/events/handover.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/sides.h"
+
+/* Sets {kept}: the rows that stay, each with its surrogate key. */
+static void keep_rows(const OldRows *old, Sql *sql, const char *changed)
+{
+    sql_set_verbatim(sql, "changed", changed);
+    sql_set(sql, "new_key",
+            old->load->step->initial->surrogate
+                ? "s.starload_key"
+                : "{high_key} + row_number() OVER (ORDER BY {keys|s.@{bytewise}}, s.starload_start)");
+    sql_set(sql, "select",
+            "SELECT {keys|s.@}{values|, s.@|}, {new_key} AS starload_key, s.starload_start, s.starload_late,\n"
+            "  s.starload_deleted");
+    sql_set(sql, "kept",
+            changed ? "({select}, coalesce(c.starload_end, s.starload_end) AS starload_end\n"
+                      "FROM {rows} s LEFT JOIN {changed} c ON c.starload_place = s.starload_place\n"
+                      "WHERE NOT coalesce(c.starload_goes, {false}))"
+                    : "({select}, s.starload_end FROM {rows} s)");
+}
+
+static gint64 insert_rows(const OldRows *old, Sql *sql)
+{
+    static const char *const patterns[ROLE_FILE] = {
+        [ROLE_VALUE] = "CASE WHEN NOT d.starload_late THEN # END",
+        [ROLE_KEY] = "d.@",
+        [ROLE_SURROGATE] = "d.starload_key",
+        [ROLE_START] = "coalesce(d.starload_start, {first_start})",
+        [ROLE_END] = "coalesce(CASE WHEN NOT d.starload_late THEN d.starload_end END, {open_end})",
+        [ROLE_LATE] = "d.starload_late",
+        [ROLE_CURRENT] = "(d.starload_late OR d.starload_end IS NULL)",
+        [ROLE_DELETED] = "(d.starload_deleted AND NOT d.starload_late)"};
+    Table *dimension = old->table;
+    const GPtrArray *columns = written_columns(sql->pool, dimension);
+    sql_set_list(sql, "row", NULL);
+    FOR_EACH (const Column, column, columns) {
+        const char *value = dimension->kind == TABLE_TYPE2 && column->role == ROLE_VALUE && column_is_shared(column)
+                                ? dimension_shared_value(sql, dimension, column, "d.starload_start")
+                                : sql_text_for(sql, "d.@", column, NULL);
+        sql_add_verbatim(sql, "row", column, sql_text_for(sql, patterns[column->role], column, value));
+    }
+    return rows_insert(sql, old->load->catalog, dimension, columns,
+                       sql_text(sql, "SELECT {row|# AS @}\nFROM {kept} d"));
+}
+
+/* The facts may come later, when some of these rows have gone. */
+static void note_keys(const OldRows *old, Sql *sql, gint64 high_key)
+{
+    const Load *load = old->load;
+    const Initial *initial = load->step->initial;
+    Progress *progress = &old->table->progress;
+    Table *side = side_provide(sql, load->catalog, old->table, SIDE_INITIAL);
+    sql_set(sql, "pinned", initial->start ? "CASE WHEN NOT {late} THEN {start} END" : "CAST(NULL AS {timestamp})");
+    sql_set(sql, "removed",
+            initial->surrogate && *sql_text(sql, "{changed}")
+                ? "\nUNION ALL SELECT {keys}, starload_key, NULL FROM {changed} c WHERE starload_goes"
+                : "");
+    rows_insert(sql, load->catalog, side, written_columns(sql->pool, side),
+                sql_text(sql, "SELECT {keys}, {surrogate}, {pinned} AS starload_at FROM {table}{removed}"));
+    if (!initial->surrogate)
+        return;
+    progress->takeover = (Takeover){TRUE, TRUE, sql_integer(sql, "SELECT max(starload_key) FROM {rows} s"),
+                                    initial->unknown->len ? text_join(sql->pool, initial->unknown, ", ") : NULL};
+    progress->high_key = MAX(high_key, progress->takeover.high_key);
+}
+
+/* The history so far counts as a snapshot of its last change. A later end is one that is yet to come. */
+static void note_last_change(const OldRows *old, const Sql *sql)
+{
+    const Load *load = old->load;
+    Progress *progress = &old->table->progress;
+    const char *last = sql_value(sql, "SELECT max(CASE WHEN {end} <= {now} THEN {end} ELSE {start} END)\n"
+                                      "FROM {table} WHERE NOT {late}");
+    if (last && instant_parse(last, &progress->snapshot_at) && progress->snapshot_at > load->as_of &&
+        !load->step->changes && !load->step->source.files.dated)
+        sql_fail(sql,
+                 "the old history has a version that starts at %s, after this snapshot, of %s; check the timezone of "
+                 "<initial>'s source, or give a later --as-of",
+                 last, instant_text(sql->pool, load->as_of));
+    progress->rewritable_at = progress->snapshot_at;
+}
+
+static void apply_first_start(const OldRows *old, Sql *sql)
+{
+    sql_set_instant(sql, "earliest", old->table->first_start);
+    rows_update(sql, old->load->catalog, old->table, sql_text(sql, "{start} = {earliest}"),
+                sql_text(sql, "{start} > {earliest} AND ({keys}, {start}) IN (\n"
+                              "  SELECT {keys|d.@}, min(d.{start}) FROM {table} d GROUP BY {keys|d.@})"));
+}
+
+static const char *describe(const OldRows *old, const Sql *sql, gint64 count)
+{
+    const Takeover takeover = old->table->progress.takeover;
+    return pool_printf(
+        sql->pool, "%s, %s", text_count(sql->pool, count, old->table->kind == TABLE_TYPE2 ? "version" : "member"),
+        takeover.has_old_keys ? pool_printf(sql->pool, "with the old keys; new ones go on above %" G_GINT64_FORMAT,
+                                            old->table->progress.high_key)
+                              : "under new keys");
+}
+
+void dimension_take_over(const OldRows *old)
+{
+    if (!old)
+        return;
+    Load *load = old->load;
+    Table *dimension = old->table;
+    const gint64 high_key = dimension->progress.high_key;
+    LOAD_PHASE(load, "checking the old history");
+    flaws_screen(old);
+    const char *changed = flaws_find(old, old->landed->rows);
+    const char *rows = old_keys_resolve(
+        old, ", s.starload_key, s.starload_start, s.starload_end, s.starload_late, s.starload_deleted");
+    Sql *sql = dimension_scope(load->sql, dimension, load->as_of);
+    sql_set_verbatim(sql, "rows", rows);
+    keep_rows(old, sql, changed);
+    LOAD_PHASE(load, "writing");
+    const gint64 count = insert_rows(old, sql);
+    load->counts.inserted += count;
+    note_keys(old, sql, high_key);
+    dimension->progress.key_before = dimension->progress.high_key;
+    if (dimension->kind == TABLE_TYPE2)
+        note_last_change(old, sql);
+    else if (!dimension->junk)
+        late_list(load, dimension, sql_text(sql, "SELECT starload_key FROM {kept} k WHERE starload_late"), NO_INSTANT);
+    /* Events have the true starts, so that a late one can come before the first. */
+    if (load->step->changes)
+        events_provide_log(load, dimension, dimension_is_delivered(sql, dimension));
+    if (dimension->first_start != NO_INSTANT)
+        apply_first_start(old, sql);
+    initial_close(old, describe(old, sql, count));
+}

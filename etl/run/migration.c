@@ -1,0 +1,51 @@
+/* --migrate: the edits that rewrite a table's rows, in their order. Any other is refused afterwards, as without it. */
+#include "dims/migration/migration.h"
+#include "etl/run/run.h"
+#include "facts/facts.h"
+#include "staging/edits.h"
+#include "warehouse/state/touches.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
+#include "warehouse/writes/schema.h"
+
+static void migrate_dimension(Load *load, Table *dimension)
+{
+    const guint deeds = load->deeds->len;
+    migration_rename_own(load, dimension);
+    edits_widen(load, dimension);
+    if (edit_adds_versions(dimension, load->step->table)) {
+        migration_add_versions(load, dimension);
+        facts_take_times(load, dimension);
+    }
+    migration_change_histories(load, dimension);
+    if (dimension->kind != TABLE_TYPE2 || !sql_ok(load->sql))
+        return;
+    migration_rewrite_own(load, dimension);
+    if (load->deeds->len > deeds)
+        migration_keep_versions_apart(load, dimension);
+}
+
+static void tell_of_past(Load *load)
+{
+    GPtrArray *names = pool_array(load->sql->pool);
+    FOR_EACH (const Table, table, load->catalog->tables)
+        if (touches_find(load->catalog, table->name) && table->past.oldest == load->catalog->run)
+            array_add(names, table->name);
+    LOAD_TELL(load, "Ends the past of %s: no run so far can be undone there.", text_join(load->sql->pool, names, ", "));
+}
+
+void run_migrate(Load *load)
+{
+    Table *stored = edits_find_migrant(load);
+    const guint deeds = load->deeds->len;
+    if (!stored)
+        return;
+    const gboolean was_new = table_is_new(stored);
+    LOAD_PHASE(load, "migrating");
+    (stored->kind == TABLE_TYPE1 || stored->kind == TABLE_TYPE2 ? migrate_dimension : edits_widen)(load, stored);
+    if (load->deeds->len == deeds)
+        return;
+    stored->progress.emptied = was_new ? stored->progress.revision : stored->progress.emptied;
+    past_end_for_migration(load->sql, load->catalog, stored);
+    tell_of_past(load);
+}

@@ -1,0 +1,57 @@
+/* The facts of a dimension that goes from type 1 to type 2. Each member has one version so far, so they stay put. */
+#include "facts/facts.h"
+#include "warehouse/writes/merge.h"
+#include "warehouse/writes/retention.h"
+
+/* NULL on an error. */
+static const Column *time_of(const Load *load, const Table *fact, const Column *lookup)
+{
+    const Step *step = job_step(load->job, fact->name, NULL);
+    const Column *wanted = step ? table_find(step->table, lookup->name) : NULL;
+    const Column *time = wanted && wanted->at ? table_find(fact, wanted->at) : NULL;
+    if (!wanted || !wanted->at)
+        sql_fail(load->sql,
+                 "%s of %s looks up %s, and so needs a time now; put that fact into this job, or include it with "
+                 "load=\"false\", with the lookup and an \"at\"",
+                 lookup->name, fact->name, lookup->dimension);
+    else if (!time || time->retired || !type_is_time(time->type))
+        sql_fail(load->sql, "%s has no loaded times in %s; load that column first, while %s is still type 1",
+                 fact->name, wanted->at, lookup->dimension);
+    return sql_ok(load->sql) ? time : NULL;
+}
+
+/* A row without a time has the unknown member of a type 2 dimension. */
+static void let_go_of_timeless(Load *load, Table *fact, const Column *lookup, Table *dimension)
+{
+    Sql *sql = sql_about(load->sql, fact);
+    sql_set_verbatim(sql, "lookup", sql_name(sql, lookup->name));
+    sql_set_verbatim(sql, "time", sql_name(sql, lookup->at));
+    sql_set(sql, "is_timeless", "{time} IS NULL AND {lookup} <> -1");
+    const gint64 count = sql_integer(sql, "SELECT count(*) FROM {table} WHERE {is_timeless}");
+    if (count == 0)
+        return;
+    if (!load->force)
+        sql_fail(sql,
+                 "%s of %s would lose the member in %s, for lack of a time in %s; fill that in, or run with --force",
+                 text_count(sql->pool, count, "row"), fact->name, lookup->name, lookup->at);
+    members_add(load, dimension, sql_text(sql_about(sql, dimension), "(SELECT {keys|{null} AS @}) s"));
+    load->counts.repointed +=
+        rows_update(sql, load->catalog, fact, sql_text(sql, "{lookup} = -1"), sql_text(sql, "{is_timeless}"));
+}
+
+void facts_take_times(Load *load, Table *dimension)
+{
+    const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, dimension);
+    FOR_EACH (Table, fact, facts) {
+        past_end_for_migration(load->sql, load->catalog, fact);
+        FOR_EACH (Column, lookup, fact->columns) {
+            const Column *time = column_looks_up(lookup, dimension) ? time_of(load, fact, lookup) : NULL;
+            if (!time)
+                continue;
+            lookup->at = time->name;
+            let_go_of_timeless(load, fact, lookup, dimension);
+            LOAD_TELL(load, "%s of %s now picks the version by %s.", lookup->name, fact->name, time->name);
+        }
+        fact_note_latest_time(load, fact, sql_text(sql_about(load->sql, fact), "{table}"));
+    }
+}
