@@ -95,7 +95,7 @@ format:
 
 local-runs: $(PLAIN_TESTS:=.default) $(if $(ALL),$(BEHAVIOUR_RUNS),$(PASS_ON))
 test-programs: $(TEST_PROGRAMS) $(BUILD)/starload
-behaviour-runs: $(PASS_ON) $(BUILD)/tests/jobs/test_generated_jobs.default
+behaviour-runs: $(PASS_ON) $(addsuffix .default,$(filter $(BUILD)/tests/jobs/%,$(TEST_PROGRAMS)))
 sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots.on \
     dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on))

@@ -1,4 +1,6 @@
 /* Migrates the columns that starload adds to a dimension. */
+#include "core/moment.h"
+#include "core/order.h"
 #include "dims/members/members.h"
 #include "dims/migration/migration.h"
 #include "warehouse/writes/merge.h"
@@ -39,18 +41,39 @@ static void retire(Load *load, Table *dimension, Column *column)
     LOAD_TELL(load, "Clears the column %s, which is no longer written.", column->name);
 }
 
-static Instant choose_start(const Load *load, const Table *dimension)
+/* That of its first snapshot or event, and else the run's. Rows from before a feed are events at the dawn of time. */
+static Instant first_time(const Load *load, const Table *dimension)
 {
-    const Instant stated = load->step->table->first_start, first = dimension->progress.first_snapshot;
-    const Instant seen = first == NO_INSTANT ? load->as_of : MIN(first, load->as_of);
-    return stated == NO_INSTANT ? seen : MIN(stated, seen);
+    const Instant snapshot = dimension->progress.first_snapshot;
+    Sql *sql = sql_about(load->sql, side_table(load->sql->pool, load->catalog, dimension, SIDE_EVENTS));
+    Instant event = load->as_of;
+    sql_set_string(sql, "seeded", SEEDED_ORDER);
+    const char *logged = dimension->progress.has_events
+                             ? sql_value(sql, "SELECT min(starload_at) FROM {table} WHERE starload_order <> {seeded}")
+                             : NULL;
+    if (logged)
+        instant_parse(logged, &event);
+    return MIN(MIN(event, load->as_of), snapshot == NO_INSTANT ? LAST_INSTANT : snapshot);
+}
+
+/* The rows count as a snapshot of that time, so that one of the same time corrects them. */
+static void note_first_time(Table *dimension, Instant time)
+{
+    Progress *progress = &dimension->progress;
+    if (table_was_loaded(dimension) && progress->snapshot_at < time) {
+        progress->snapshot_at = time;
+        progress->key_before = progress->high_key;
+    }
+    progress->rewritable_at = progress->snapshot_at;
 }
 
 /* The rows of a feed are flagged as late for the moment, so that each first version takes its member's key. */
 static void date_rows(Load *load, Table *dimension, const char *was_late)
 {
     const gboolean is_replayed = dimension->progress.has_events && load->step->changes;
-    const Instant start = choose_start(load, dimension);
+    const Instant first = first_time(load, dimension);
+    const Instant start = dimension->first_start == NO_INSTANT ? first : MIN(first, dimension->first_start);
+    note_first_time(dimension, first);
     Sql *sql = dimension_scope(load->sql, dimension, load->as_of);
     sql_set_verbatim(sql, "was_late", is_replayed ? "1 = 1" : was_late);
     sql_set_instant(sql, "began", start);
@@ -91,7 +114,6 @@ void migration_add_versions(Load *load, Table *dimension)
     dimension->open_end = wanted->open_end;
     dimension->first_start = wanted->first_start;
     dimension->junk = FALSE;
-    dimension->progress.rewritable_at = dimension->progress.snapshot_at;
     date_rows(load, dimension, sql_text(sql, "{surrogate} IN (SELECT a.{surrogate} FROM {awaited} a)"));
     if (table_role(dimension, ROLE_DELETED))
         retire(load, dimension, table_role(dimension, ROLE_DELETED));

@@ -23,16 +23,12 @@ static void add_with_dimensions(const Catalog *catalog, const Table *table, GPtr
 }
 
 /* An older format is brought up to date in a trial, which leaves the original as it is. */
-static gboolean open_original(Call *call, Original *original)
+static void open_original(Call *call, Original *original)
 {
     Visit visit;
-    if (!call_visit(call, ACCESS_READ, &visit))
-        return FALSE;
-    const gboolean is_old = visit.catalog->format > 0 && visit.catalog->format < FORMAT_VERSION;
-    if (is_old && call_visit(call, ACCESS_TRIAL, &visit))
-        visit.catalog = catalog_open(visit.sql);
-    *original = (Original){visit.sql, visit.catalog};
-    return !call->error;
+    const gboolean is_old = call_stored_format(call) < FORMAT_VERSION;
+    if (!call->error && call_visit(call, is_old ? ACCESS_TRIAL : ACCESS_READ, &visit))
+        *original = (Original){visit.sql, is_old ? catalog_open(visit.sql) : visit.catalog};
 }
 
 /* Where a reader has no instant of its own, there is one while no run is going. A killed run may await its rollback. */
@@ -132,7 +128,9 @@ void command_copy(Call *call)
 {
     Run run;
     Copying copying = {.work.perform = perform, .run = &run};
-    if (!call->error && check_address(call) && open_original(call, &copying.original))
+    if (!call->error && check_address(call))
+        open_original(call, &copying.original);
+    if (!call->error && copying.original.catalog)
         choose_tables(call, &copying);
     if (!call->error)
         aim_at_copy(call);

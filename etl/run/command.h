@@ -46,6 +46,8 @@ gboolean call_set_time(Call *call, Instant as_of);
 WarehouseOptions call_warehouse_options(const Call *call, Access access);
 /* Waits for the lock as long as --wait says. */
 Warehouse *call_open_warehouse(const Call *call, Access access, GError **error);
+/* Of a warehouse that must have been loaded. 0 on an error. */
+int call_stored_format(Call *call);
 /* FALSE on an error. */
 gboolean call_visit(Call *call, Access access, Visit *visit);
 

@@ -5,12 +5,7 @@
 gboolean run_open_loaded(Run *run, Call *call)
 {
     /* A writer would make an empty warehouse at a mistyped address. */
-    g_autoptr(Pool) pool = pool_new();
-    Warehouse *warehouse = call->error ? NULL : call_open_warehouse(call, ACCESS_READ, &call->error);
-    const Sql *sql = state_scope(pool, warehouse, &call->error);
-    if (warehouse && state_format(sql, state_existing_tables(sql)) == 0)
-        sql_fail(sql, "nothing has been loaded into this warehouse yet; check its address, or `starload run` first");
-    warehouse_close(warehouse);
+    call_stored_format(call);
     return run_open(run, call);
 }
 

@@ -59,6 +59,18 @@ Warehouse *call_open_warehouse(const Call *call, Access access, GError **error)
     }
 }
 
+int call_stored_format(Call *call)
+{
+    g_autoptr(Pool) pool = pool_new();
+    Warehouse *warehouse = call->error ? NULL : call_open_warehouse(call, ACCESS_READ, &call->error);
+    const Sql *sql = state_scope(pool, warehouse, &call->error);
+    const int format = warehouse ? state_format(sql, state_existing_tables(sql)) : 0;
+    if (format == 0)
+        sql_fail(sql, "nothing has been loaded into this warehouse yet; check its address, or `starload run` first");
+    warehouse_close(warehouse);
+    return format;
+}
+
 gboolean call_visit(Call *call, Access access, Visit *visit)
 {
     Warehouse *warehouse =

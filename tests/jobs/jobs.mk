@@ -4,7 +4,7 @@
 #   make test-jobs FIRST=2001 SEEDS=50   those from that seed on
 FIRST ?= 1
 SEEDS ?= 1000
-GENERATOR := $(BUILD)/tests/jobs/test_generated_jobs
+GENERATORS := $(addprefix $(BUILD)/tests/jobs/,test_generated_jobs test_moved_jobs)
 GENERATOR_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/jobs/test_%,$(wildcard tests/jobs/*.c)))
 SEEDS_AT_ONCE := 25
 SEED_RUNS := $(addprefix seeds-,$(shell seq $(FIRST) $(SEEDS_AT_ONCE) $$(($(FIRST) + $(SEEDS) - 1))))
@@ -13,15 +13,18 @@ SEED_RUNS := $(addprefix seeds-,$(shell seq $(FIRST) $(SEEDS_AT_ONCE) $$(($(FIRS
 
 test-jobs:
 	@scripts/install-packages.sh servers
-	@$(MAKE) $(IN_PARALLEL) $(GENERATOR) $(BUILD)/starload
+	@$(MAKE) $(IN_PARALLEL) $(GENERATORS) $(BUILD)/starload
 	@STARLOAD_LIBDUCKDB=$$(scripts/find-duckdb.sh) && export STARLOAD_LIBDUCKDB && \
 	    $(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
 
 $(SEED_RUNS): seeds-%:
 	@last=$$(($* + $(SEEDS_AT_ONCE) < $(FIRST) + $(SEEDS) ? $* + $(SEEDS_AT_ONCE) - 1 : $(FIRST) + $(SEEDS) - 1)); \
-	    STARLOAD_SEEDS=$*-$$last STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $(GENERATOR) default
+	    for program in $(GENERATORS); do \
+	        STARLOAD_SEEDS=$*-$$last STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $$program default || exit 1; done
 
-$(GENERATOR): $(GENERATOR_OBJECTS)
+# revisions.c has a case of its own.
+$(GENERATORS): $(filter-out %/revisions.o,$(GENERATOR_OBJECTS))
+$(firstword $(GENERATORS)): $(BUILD)/tests/jobs/revisions.o
 $(GENERATOR_OBJECTS): override CFLAGS += -O0
 
 -include $(GENERATOR_OBJECTS:.o=.d)

@@ -175,7 +175,7 @@ static void play(guint32 seed)
 
 CASE(snapshots_in_any_order_give_the_history_of_loading_them_in_order)
 {
-    const Seeds seeds = seeds_to_play();
+    const Seeds seeds = seeds_to_play(USUAL_SEEDS);
     skip_on_trino();
     for (guint32 seed = seeds.first; seed <= seeds.last; seed++)
         play(seed);

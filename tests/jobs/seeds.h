@@ -4,10 +4,13 @@
 
 #include <glib.h>
 
+enum { USUAL_SEEDS = 4 };
+
 typedef struct {
     guint32 first, last;
 } Seeds;
 
-Seeds seeds_to_play(void);
+/* Without that variable, the first `usual` ones. */
+Seeds seeds_to_play(guint32 usual);
 
 #endif

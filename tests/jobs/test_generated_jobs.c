@@ -2,13 +2,13 @@
  * counts, and pass `verify`. With STARLOAD_WAREHOUSE, PostgreSQL is one more form.
  * A failure names its seed, and leaves its files behind. */
 #include "tests/jobs/past.h"
+#include "tests/jobs/runs.h"
 #include "tests/jobs/seeds.h"
 #include "tests/support/by_hand.h"
 #include "tests/support/harness.h"
 #include "tests/support/parquet.h"
 
 #include <stdio.h>
-#include <string.h>
 
 typedef enum { PLAINLY, AND_BACK_AGAIN, AFTER_BAD_NIGHTS } Journey;
 
@@ -38,28 +38,6 @@ typedef struct {
     char *counts[MOST_NIGHTS];
 } Trial;
 
-/* `arguments` starts with the job. */
-static const char *run_line(const Night *night, const char *arguments)
-{
-    return text("run %s --json --as-of '%s'%s", arguments, spell_time(night->time, "%F %T"),
-                night->is_full ? " --full" : "");
-}
-
-static const char *run(int status, const Night *night, const char *arguments)
-{
-    static GRegex *varying;
-    if (!varying)
-        varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
-    const Process *done = starload(status, run_line(night, arguments));
-    return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
-}
-
-static void expect_counts(const char *found, const char *expected, const char *whose)
-{
-    if (!g_str_equal(found, expected))
-        case_fail("the counts differ from those of %s:\n%s\n%s", whose, found, expected);
-}
-
 static void add_constraints(const Draw *draw, bool is_on_server)
 {
     const StepDraw *customer = &draw->steps[CUSTOMER];
@@ -80,7 +58,7 @@ static void fail_first(const Draw *draw, int number, Form form)
     Form failing = form;
     failing.fails = true;
     write_drawn_job(draw, number, failing);
-    run(1, &draw->nights[number], "job.xml");
+    run_night(1, &draw->nights[number], "job.xml");
     expect_step(STEP_NAME[draw->nights[number].failing_step], "status=failed");
     write_drawn_job(draw, number, form);
 }
@@ -90,21 +68,9 @@ static void run_as_two_jobs(const Draw *draw, int number, Form form)
     Form apart = form;
     apart.leaves_dimensions = true;
     write_drawn_job(draw, number, apart);
-    run(0, &draw->nights[number], "dimensions.xml");
-    run(0, &draw->nights[number], "job.xml");
+    run_night(0, &draw->nights[number], "dimensions.xml");
+    run_night(0, &draw->nights[number], "job.xml");
     write_drawn_job(draw, number, form);
-}
-
-/* An edited file may disagree with a later one. Then the step must fail, and --full go on. */
-static void run_after_an_edit(const Night *night, const char *arguments)
-{
-    Process *first = process_start_line(run_line(night, arguments));
-    process_wait(first);
-    if (first->status == 0)
-        return;
-    expect_that(first->status == 1 && strstr(first->err, "which was loaded later; run with --full"));
-    run(0, night, text("job.xml %s --full", STEP_NAME[night->edited_step]));
-    run(0, night, arguments);
 }
 
 static void expect_rejected(const Model *model, StepId id)
@@ -118,20 +84,20 @@ static void run_steps_alone(const Draw *draw, const Model *model)
 {
     const Night *night = &draw->nights[model->night];
     const bool is_correction = model->night > 0 && night[-1].time == night->time;
-    run(0, night, "job.xml Days");
+    run_night(0, night, "job.xml Days");
     for (StepId id = 0; id < STEPS; id++) {
         const char *stage =
             is_correction && night->steps[id].phase.source == SQL ? source_name(draw, id, model->night) : "";
         const char *arguments = text("job.xml %s %s", STEP_NAME[id], stage);
         if (night->edited_step == id) {
-            run_after_an_edit(night, arguments);
+            run_after_an_edit(night, arguments, STEP_NAME[id]);
         } else {
-            run(0, night, arguments);
+            run_night(0, night, arguments);
             expect_rejected(model, id);
         }
     }
     if (night->has_aggregate)
-        run(0, night, "job.xml ByCity ByArea");
+        run_night(0, night, "job.xml ByCity ByArea");
 }
 
 static void play_night(Trial *trial, const Variant *variant, const Model *model)
@@ -150,7 +116,7 @@ static void play_night(Trial *trial, const Variant *variant, const Model *model)
         return;
     }
     if (night->edited_step != STEPS)
-        run_after_an_edit(night, "job.xml");
+        run_after_an_edit(night, "job.xml", STEP_NAME[night->edited_step]);
     if (night->edited_step != STEPS && !has_two_runs)
         return;
     if (has_two_runs) {
@@ -159,11 +125,11 @@ static void play_night(Trial *trial, const Variant *variant, const Model *model)
         if (night->has_include)
             run_as_two_jobs(draw, model->night, form);
         else
-            run(0, night, "job.xml");
+            run_night(0, night, "job.xml");
         write_sources(draw, model->night, form, SECOND_HALF);
     }
-    const char *foreseen = night->has_dry_run ? run(0, night, "job.xml --dry-run") : NULL;
-    const char *counts = run(0, night, "job.xml");
+    const char *foreseen = night->has_dry_run ? run_night(0, night, "job.xml --dry-run") : NULL;
+    const char *counts = run_night(0, night, "job.xml");
     if (foreseen)
         expect_counts(counts, foreseen, "the dry run");
     for (StepId id = 0; id < STEPS && !has_two_runs; id++)
@@ -225,7 +191,7 @@ CASE(every_form_of_a_drawn_job_gives_the_tables_of_the_model)
 {
     skip_on_trino();
     g_autofree char *server = g_strdup(g_getenv("STARLOAD_WAREHOUSE"));
-    const Seeds seeds = seeds_to_play();
+    const Seeds seeds = seeds_to_play(USUAL_SEEDS);
     for (guint32 seed = seeds.first; seed <= seeds.last; seed++) {
         g_autofree Draw *draw = draw_job(seed);
         Trial trial = {.seed = seed, .draw = draw};

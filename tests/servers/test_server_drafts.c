@@ -119,8 +119,8 @@ static void expect_old_star_taken_over(const char *server)
     expect_drafted("<initial surrogate=\"sk\" start=\"valid_from\" end=\"valid_to\" end-inclusive=\"1 second\" "
                    "late=\"is_inferred\">");
     expect_drafted("<initial> <query");
-    load_without_initial(arguments);
-    expect_rows(with_case_id("SELECT account, city FROM {t}_old WHERE sk > 0"), "C1 | Rome");
+    load_draft(arguments);
+    expect_rows(with_case_id("SELECT sk, account, city FROM {t}_old"), "4 | C1 | Oslo\n6 | C1 | Rome\n8 | C2 | NULL");
     expect_rows(with_case_id("SELECT id, SoldKey, account FROM {t} JOIN {t}_old ON sk = buyer_sk"),
                 "1 | 20230105 | C1");
 }

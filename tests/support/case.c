@@ -102,12 +102,17 @@ const char *case_id(void)
     return current.id;
 }
 
+void case_renew_id(void)
+{
+    current.id = text("case_%08x%08x", g_random_int(), g_random_int());
+}
+
 static int set_up(void **state)
 {
     current.test = *state;
     current.owned = g_array_new(FALSE, FALSE, sizeof(Owned));
     current.notes = g_string_new(NULL);
-    current.id = text("case_%08x%08x", g_random_int(), g_random_int());
+    case_renew_id();
     current.folder = case_own(g_dir_make_tmp("starload-test-XXXXXX", NULL), g_free);
     return current.folder ? 0 : -1;
 }

@@ -41,6 +41,9 @@ void case_forget_notes(void);
 /* Gives the case an empty folder and a new id, and releases all that it owns. */
 void case_begin_again(void);
 
+/* Gives it a new id alone, and so other schemas. */
+void case_renew_id(void);
+
 /* Releases `thing` when the case ends, however it ends, and returns it. */
 void *case_own(void *thing, GDestroyNotify release);
 

@@ -10,8 +10,8 @@
 
 /* Drafts with this command line, loads on day 20, and verifies. */
 void run_draft(const char *arguments);
-/* Loads the draft on day 20 as it would run without its <initial> elements, which tries its everyday sources. */
-void load_without_initial(const char *arguments);
+/* The last two, for a draft that has been made. */
+void load_draft(const char *arguments);
 
 /* These take any run of white space in the draft for one space. */
 void expect_drafted(const char *part);

@@ -26,6 +26,12 @@ bool file_exists(const char *name);
 void write_job(const char *steps);
 void write_job_as(const char *name, const char *steps);
 
+/* Replaces each match of a regular expression in a file. */
+void edit_file(const char *name, const char *pattern, const char *replacement);
+
+/* The options of `copy` that name the warehouse of write_job(). */
+const char *copy_options(void);
+
 /* Writes job.xml with these attributes on its <warehouse>, and the steps as they are. */
 void write_job_for(const char *warehouse, const char *steps);
 

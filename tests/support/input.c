@@ -67,6 +67,21 @@ static const char *warehouse_attributes(void)
     return text("url='%s' schema='%s' staging='%s_staging'", url, case_id(), case_id());
 }
 
+const char *copy_options(void)
+{
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    if (!server)
+        return "--to sqlite:warehouse.db --staging staging";
+    return text("--to '%s%s%s --staging %s_staging", server, g_str_has_prefix(server, "trino") ? "'/" : "' --schema ",
+                case_id(), case_id());
+}
+
+void edit_file(const char *name, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    write_file(name, case_own(g_regex_replace(regex, read_file(name), -1, 0, replacement, 0, NULL), g_free));
+}
+
 static void write_whole_job(const char *name, const char *warehouse, const char *steps)
 {
     const char *file = case_own(g_path_get_basename(name), g_free);

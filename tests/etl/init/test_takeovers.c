@@ -31,8 +31,9 @@ CASE(a_dimension_keeps_its_keys_and_names)
         "c.\"RegionId\", c.\"Account\", c.\"City\", c.\"RowStartDate\", c.\"RowEndDate\", c.\"IsInferred\" "
         "FROM \"DimCustomer\" c </query> </initial>");
     expect_drafted("bookkeeping: RowHash. --> <!-- Check the key: Account is a guess");
-    load_without_initial("");
-    expect_rows("SELECT Account, City FROM DimCustomer WHERE CustomerKey > 0", "C1 | Bergen");
+    load_draft("");
+    expect_rows("SELECT CustomerKey, Account, City, RowEndDate, IsInferred FROM DimCustomer",
+                "7 | C1 | Oslo | 2023-06-01 | 0\n9 | C1 | Bergen | 2999-12-31 | 0\n12 | C2 | NULL | 2999-12-31 | 1");
 }
 
 CASE(a_dbt_snapshot_loses_its_bookkeeping_and_its_deletions)
@@ -49,8 +50,8 @@ CASE(a_dbt_snapshot_loses_its_bookkeeping_and_its_deletions)
     expect_drafted(
         "<key name=\"id\" type=\"integer\"/> <column name=\"city\"/> <column name=\"start_date\" type=\"date\"/> "
         "<column name=\"updated_at\" type=\"timestamp\" history=\"update\"/> </dimension>");
-    load_without_initial("");
-    expect_rows("SELECT id, city FROM snap WHERE SnapKey > 0", "1 | Rome");
+    load_draft("");
+    expect_rows("SELECT id, city FROM snap", "1 | Oslo\n1 | Rome\n2 | Bern");
 }
 
 CASE(a_primary_key_tells_the_business_key)
@@ -63,8 +64,8 @@ CASE(a_primary_key_tells_the_business_key)
     expect_drafted("<initial start=\"effective_from\" end=\"effective_to\" end-inclusive=\"1 second\">");
     expect_not_drafted("Check the key");
     expect_drafted("<key name=\"land\"/> <key name=\"n\" type=\"integer\"/>");
-    load_without_initial("");
-    expect_rows("SELECT land, n, city FROM shop WHERE ShopKey > 0", "no | 1 | Moss");
+    load_draft("");
+    expect_rows("SELECT land, n, city FROM shop WHERE ShopKey > 0", "no | 1 | Oslo\nno | 1 | Moss");
 }
 
 CASE(successors_beyond_the_first_rows_count)
@@ -85,8 +86,8 @@ CASE(a_databricks_export_becomes_a_dimension)
     starload(0, "init -o job.xml --files 'old list.csv'");
     expect_drafted("<initial start=\"__START_AT\" end=\"__END_AT\"> <files path=\"old list.csv\"/> </initial>");
     expect_drafted("<key name=\"user_id\" type=\"integer\"/> <column name=\"city\"/> <!-- Left out: password");
-    load_without_initial("");
-    expect_rows("SELECT user_id, city FROM \"old list\" WHERE user_id > 0", "1 | Rome");
+    load_draft("");
+    expect_rows("SELECT user_id, city FROM \"old list\" WHERE user_id > 0", "1 | Oslo\n1 | Rome");
 }
 
 CASE(the_stand_in_for_a_file_has_only_its_current_members)
@@ -96,8 +97,9 @@ CASE(the_stand_in_for_a_file_has_only_its_current_members)
         "4,C1,Oslo,2023-01-01,2023-02-01,N,N\n5,C1,Rome,2023-02-01,9999-12-31,Y,N\n6,C2,,2023-02-01,9999-12-31,Y,Y\n");
     expect_drafted(
         "<initial surrogate=\"cust_sk\" start=\"StartDate\" end=\"EndDate\" late=\"inferred\" unknown=\"-1\">");
-    load_without_initial("");
-    expect_rows("SELECT account, city, EndDate, is_current FROM old WHERE cust_sk > 0", "C1 | Rome | 9999-12-31 | 1");
+    load_draft("");
+    expect_rows("SELECT account, city, EndDate, is_current FROM old WHERE cust_sk > 0",
+                "C1 | Oslo | 2023-02-01 | 0\nC1 | Rome | 9999-12-31 | 1\nC2 | NULL | 9999-12-31 | 1");
 }
 
 CASE(the_rows_tell_which_column_is_which_key)
@@ -151,7 +153,7 @@ CASE(an_old_star_is_taken_over_with_its_facts)
         "d.\"FullDate\" AS \"Sold_date\", s.\"ItemKey\", s.\"BuyerKey\", "
         "CAST(strftime('%Y%m%d', d.\"FullDate\") AS integer) AS \"SoldKey\" FROM");
     expect_drafted("Filled only in the facts that the everyday source has: ChannelKey.");
-    load_without_initial("");
+    load_draft("");
     expect_rows(
         "SELECT Bill, ItemCode, Units, SoldKey, c.Account FROM Sales JOIN DimCustomer c ON CustomerKey = BuyerKey",
         "1 | P1 | 5 | 20230105 | C1\n2 | P1 | 6 | 20230105 | NULL");
@@ -164,7 +166,7 @@ CASE(old_facts_without_a_date_get_no_initial)
                "INSERT INTO FactVisit VALUES (1, 7)");
     starload(0, FROM_SOURCE "FactVisit");
     expect_drafted("<fact name=\"FactVisit\" at=\"AsOf\"> <!-- There is no <initial>");
-    load_without_initial("");
+    load_draft("");
     expect_rows("SELECT id, City FROM FactVisit JOIN DimCustomer USING (CustomerKey)", "1 | Bergen");
 }
 

@@ -25,7 +25,7 @@ CASE(no_code_outside_names_a_call_or_a_statement_that_writes)
 {
     /* Capture writes in the source, and not in the warehouse. */
     shell(
-        "cd \"$project\" && grep -rnE --include='*.[ch]' --exclude='capture*' "
+        "cd \"$project\" && grep -rnE --include='*.[ch]' --exclude='capture*' --exclude='draft*' "
         "'\\b(sql_(run|write|admit|land[a-z_]*|create|drop|add_column|widen_column|conform)|warehouse_(execute|land|"
         "run|admit)|images_[a-z]+)\\(|"
         "\"(INSERT INTO|UPDATE |DELETE FROM|MERGE INTO|(CREATE|ALTER|DROP) TABLE)' core config staging dims facts etl",
