@@ -116,7 +116,7 @@ static void match_columns(const OldRows *old, Step *stage, const Extract *extrac
     }
     const GPtrArray *read = step_source_columns(pool, stage);
     FOR_EACH (const char, name, names)
-        if (name_index(read, name) < 0 && !is_lacking(extract, name))
+        if (name_index(read, name) < 0 && !table_find(old->table, name) && !is_lacking(extract, name))
             array_add(others, name);
     if (lacking->len > 0 && sql_ok(load->sql))
         LOAD_WARN(load, "the old table has no %s, so %s new, with no history%s%s", text_join(pool, lacking, ", "),

@@ -8,14 +8,15 @@
 
 enum { FIRST_DATE_KEY = 10000101, LAST_DATE_KEY = 99991231 };
 
-/* lookup_scope(), and over the row `s`: {old}, its key, and {is_unknown}. {had} is the members that the dimension has
- * had, with their old keys in {had_key}, of which none is above {last_key}. */
+/* lookup_scope(), and over the row `s` of {rows}: {old}, its key, and {is_unknown}. {had} is the members that the
+ * dimension has had, with their old keys in {had_key}, of which none is above {last_key}. */
 static Sql *old_scope(const OldRows *old, const Column *lookup)
 {
     const Catalog *catalog = old->load->catalog;
     const Table *dimension = catalog_find(catalog, lookup->dimension);
     const Takeover takeover = dimension->progress.takeover;
     Sql *sql = lookup_scope(old->load->sql, catalog, old->told, lookup);
+    sql_set_verbatim(sql, "rows", old->landed->rows);
     sql_set_verbatim(sql, "old", sql_text_for(sql, "s.@", lookup, NULL));
     sql_set_verbatim(sql, "unknown", takeover.unknown ? takeover.unknown : "-1");
     sql_set(sql, "is_unknown", "({old} IS NULL OR {old} IN (-1, {unknown}))");
@@ -27,9 +28,8 @@ static Sql *old_scope(const OldRows *old, const Column *lookup)
 }
 
 /* Keys that starload has given would only happen to match. */
-static void check_keys_were_kept(const OldRows *old, Sql *sql, const Column *lookup, const Table *dimension)
+static void check_keys_were_kept(const OldRows *old, const Sql *sql, const Column *lookup, const Table *dimension)
 {
-    sql_set_verbatim(sql, "rows", old->landed->rows);
     if (dimension->kind != TABLE_CALENDAR && !dimension->progress.takeover.has_old_keys && !old->load->force &&
         sql_value(sql, "SELECT 1 FROM {rows} s WHERE NOT {is_unknown} LIMIT 1"))
         sql_fail(sql,
@@ -38,23 +38,45 @@ static void check_keys_were_kept(const OldRows *old, Sql *sql, const Column *loo
                  lookup->name, dimension->name);
 }
 
+/* Makes {suspects}: each old key that some row may be wrong to have, as starload_old, with its row if there is one. The
+ * rows are grouped first, since a dimension is read far quicker in the order of its keys. */
+static gint64 find_suspects(Sql *sql, const Column *lookup)
+{
+    sql_set(sql, "used",
+            lookup->at ? "SELECT {old} AS starload_old, min({time}) AS starload_first,\n"
+                         "  CASE WHEN count({time}) = count(*) THEN max({time}) END AS starload_last\n"
+                         "FROM {rows} s GROUP BY {old}"
+                       : "SELECT DISTINCT {old} AS starload_old FROM {rows} s");
+    return sql_make(sql, "suspects",
+                    "SELECT u.starload_old, d.{surrogate}{start|, d.@|}{end|, d.@|}\n"
+                    "FROM ({used}) u LEFT JOIN {table} d ON d.{surrogate} = u.starload_old\n"
+                    "WHERE NOT coalesce(d.{surrogate} BETWEEN 1 AND {last_key}{start| AND d.@ <= u.starload_first|}\n"
+                    "  {end| AND u.starload_last IS NOT NULL AND (d.@ {open} OR u.starload_last < d.@)|}, {false})");
+}
+
 /* Makes {strays}. */
 static gint64 find_strays(const OldRows *old, Sql *sql, const GPtrArray *lookups)
 {
-    sql_set_list(sql, "fits", NULL);
+    sql_set_list(sql, "misfits", NULL);
     sql_set_list(sql, "joins", NULL);
     FOR_EACH (const Column, lookup, lookups) {
         Sql *about = old_scope(old, lookup);
         check_keys_were_kept(old, about, lookup, catalog_find(old->load->catalog, lookup->dimension));
-        sql_set(about, "is_valid",
-                lookup->at ? " AND {alias}.{start} <= {time} AND ({alias}.{end} {open} OR {time} < {alias}.{end})"
-                           : "");
+        if (find_suspects(about, lookup) == 0)
+            continue;
+        sql_set(about, "fits", "{alias}.{surrogate} BETWEEN 1 AND {last_key}");
+        if (lookup->at)
+            sql_set(about, "fits",
+                    "{fits} AND {alias}.{start} <= {time} AND ({alias}.{end} {open} OR {time} < {alias}.{end})");
         sql_add_verbatim(sql, "joins", lookup,
-                         sql_text(about, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = {old}"));
-        sql_add_verbatim(sql, "fits", lookup,
-                         sql_text(about, "{alias}.{surrogate} BETWEEN 1 AND {last_key}{is_valid}"));
+                         sql_text(about, "\nLEFT JOIN {suspects} {alias} ON {alias}.starload_old = {old}"));
+        sql_add_verbatim(
+            sql, "misfits", lookup,
+            sql_text(about, "{old} IS NULL OR ({alias}.starload_old IS NOT NULL AND NOT coalesce({fits}, {false}))"));
     }
-    return sql_make(sql, "strays", "SELECT s.* FROM {rows} s{joins|#|}\nWHERE NOT coalesce({fits|#| AND }, {false})");
+    return *sql_text(sql, "{joins}")
+               ? sql_make(sql, "strays", "SELECT s.* FROM {rows} s{joins|#|}\nWHERE {misfits|#| OR }")
+               : 0;
 }
 
 /* A calendar grows by the days that are looked up. */
@@ -80,7 +102,6 @@ static void reject_absent(const OldRows *old, const Column *lookup)
     Table *dimension = catalog_find(old->load->catalog, lookup->dimension);
     GPtrArray *about = pool_array(sql->pool);
     array_add(about, lookup);
-    sql_set_verbatim(sql, "rows", old->landed->rows);
     sql_set(sql, "joins", "\nLEFT JOIN {had} h ON h.{had_key} = {old}");
     sql_set(sql, "is_absent", "h.{had_key} IS NULL AND NOT {is_unknown}");
     if (dimension->kind == TABLE_CALENDAR)
@@ -159,7 +180,7 @@ const char *old_keys_resolve(const OldRows *old, const char *passed)
     sql_set_verbatim(sql, "rows", old->landed->rows);
     sql_set_verbatim(sql, "passed", pool_printf(sql->pool, ", s.starload_place%s", passed));
     sql_set(sql, "select", "SELECT {keys|s.@}{given|, # AS @|}{passed}");
-    if (lookups->len == 0 || find_strays(old, sql, lookups) == 0)
+    if (find_strays(old, sql, lookups) == 0)
         return sql_text(sql, "({select} FROM {rows} s)");
     settle_strays(old, sql, lookups);
     return sql_text(sql, "({select} FROM {rows} s LEFT JOIN {strays} x ON x.starload_place = s.starload_place\n"

@@ -91,8 +91,21 @@ void migration_change_histories(Load *load, Table *dimension)
             change_history(load, dimension, column, migration_history_of(load->step, column));
 }
 
-void migration_keep_versions_apart(const Load *load, const Table *dimension)
+static gboolean may_tell_less(const Table *before, const Table *dimension)
 {
+    FOR_EACH (const Column, was, before->columns) {
+        const Column *now = table_find(dimension, was->name);
+        if (was->role == ROLE_VALUE && was->history == HISTORY_VERSION &&
+            (now->history != was->history || now->form != was->form))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void migration_keep_versions_apart(const Load *load, const Table *before, const Table *dimension)
+{
+    if (!may_tell_less(before, dimension))
+        return;
     Sql *sql = sql_about(load->sql, dimension);
     sql_set_list(sql, "versioned", NULL);
     FOR_EACH (const Column, column, dimension->columns)

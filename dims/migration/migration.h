@@ -20,6 +20,6 @@ History migration_history_of(const Step *step, const Column *column);
 /* Gives each column the job's `history`, from now on. */
 void migration_change_histories(Load *load, Table *dimension);
 /* Pins the starts that nothing tells from the version before any more. */
-void migration_keep_versions_apart(const Load *load, const Table *dimension);
+void migration_keep_versions_apart(const Load *load, const Table *before, const Table *dimension);
 
 #endif

@@ -81,6 +81,9 @@ static gint64 make_flawed(const OldRows *old, Sql *sql)
     sql_set_integer(sql, "only_ends", FLAW_KINDS); /* no flaw, where the old table has no ends */
     sql_set(sql, "has_no_length", "coalesce(starload_end <= starload_start AND NOT starload_late, {false})");
     sql_set(sql, "outlasts", old->load->step->initial->end ? "{overlaps}" : "{only_ends}");
+    sql_set(sql, "may_be_flawed",
+            "({keys}) IN (SELECT {keys} FROM {rows} s GROUP BY {keys}\n"
+            "  HAVING count(*) > 1 OR count(CASE WHEN {has_no_length} THEN 1 END) > 0)");
     return sql_make(
         sql, "flawed",
         "SELECT * FROM (\n"
@@ -89,7 +92,8 @@ static gint64 make_flawed(const OldRows *old, Sql *sql)
         "    WHEN starload_end IS NULL OR starload_next < starload_end THEN {outlasts} END AS starload_flaw\n"
         "  FROM (SELECT {keys}, starload_key, starload_start, starload_end, starload_late, starload_place,\n"
         "      lead(starload_start) OVER member AS starload_next, lead(starload_place) OVER member AS starload_other\n"
-        "    FROM {rows} s WINDOW member AS (PARTITION BY {keys|@{bytewise}}, {has_no_length}\n"
+        "    FROM {rows} s WHERE {may_be_flawed}\n"
+        "    WINDOW member AS (PARTITION BY {keys|@{bytewise}}, {has_no_length}\n"
         "      ORDER BY starload_late DESC, starload_start, starload_key, starload_place)) s) s\n"
         "WHERE starload_flaw IS NOT NULL");
 }

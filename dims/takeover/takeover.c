@@ -92,9 +92,11 @@ static void note_last_change(const OldRows *old, const Sql *sql)
 static void apply_first_start(const OldRows *old, Sql *sql)
 {
     sql_set_instant(sql, "earliest", old->table->first_start);
-    rows_update(sql, old->load->catalog, old->table, sql_text(sql, "{start} = {earliest}"),
-                sql_text(sql, "{start} > {earliest} AND ({keys}, {start}) IN (\n"
-                              "  SELECT {keys|d.@}, min(d.{start}) FROM {table} d GROUP BY {keys|d.@})"));
+    if (sql_make(sql, "firsts",
+                 "SELECT {keys}, min({start}) AS starload_at FROM {table} GROUP BY {keys} HAVING min({start}) > "
+                 "{earliest}") > 0)
+        rows_update(sql, old->load->catalog, old->table, sql_text(sql, "{start} = {earliest}"),
+                    sql_text(sql, "({keys}, {start}) IN (SELECT {keys|f.@}, f.starload_at FROM {firsts} f)"));
 }
 
 static const char *describe(const OldRows *old, const Sql *sql, gint64 count)

@@ -10,7 +10,7 @@
 
 static void migrate_dimension(Load *load, Table *dimension)
 {
-    const guint deeds = load->deeds->len;
+    const Table *before = table_copy(load->sql->pool, dimension);
     migration_rename_own(load, dimension);
     edits_widen(load, dimension);
     if (edit_adds_versions(dimension, load->step->table)) {
@@ -21,8 +21,7 @@ static void migrate_dimension(Load *load, Table *dimension)
     if (dimension->kind != TABLE_TYPE2 || !sql_ok(load->sql))
         return;
     migration_rewrite_own(load, dimension);
-    if (load->deeds->len > deeds)
-        migration_keep_versions_apart(load, dimension);
+    migration_keep_versions_apart(load, before, dimension);
 }
 
 static void tell_of_past(Load *load)

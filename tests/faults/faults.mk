@@ -6,7 +6,7 @@
 STRIDE ?= 41
 FAULTS := $(BUILD)/tests/faults
 FAULT_TESTS := $(filter $(FAULTS)/%,$(TEST_PROGRAMS))
-FAULT_OBJECTS := $(addprefix $(FAULTS)/,fault.o nights.o points.o store.o)
+FAULT_OBJECTS := $(addprefix $(FAULTS)/,fault.o nights.o points.o store.o upkeep.o)
 SWEEP_RUNS := sweep-on sweep-off sweep-postgres
 
 .PHONY: sweeps test-faults test-faults-trino $(SWEEP_RUNS)
@@ -21,7 +21,8 @@ test-faults:
 	@$(WITH_FORMAT_1) $(TALLIED) $(MAKE) $(IN_PARALLEL) -j3 sweeps
 
 sweeps: $(SWEEP_RUNS)
-	@cat $(FAULTS)/test_sweep.*.log $(FAULTS)/test_first_night.*.log $(FAULTS)/test_upkeep.*.log | \
+	@cat $(FAULTS)/test_sweep.*.log $(FAULTS)/test_first_night.*.log $(FAULTS)/test_upkeep.*.log \
+	    $(FAULTS)/test_moves.*.log | \
 	    awk '/^swept/ { tried += $$2; all += $$4 } END { print "Swept", tried, "of", all, "fault points." }'
 
 test-faults-trino:
@@ -31,14 +32,15 @@ test-faults-trino:
 
 sweep-on sweep-off: sweep-%:
 	@$(call sweep,test_sweep,$*,$(STRIDE)) && $(call sweep,test_first_night,$*,$(STRIDE)) \
-	    $(if $(filter on,$*),&& $(call sweep,test_upkeep,$*,$(STRIDE)))
+	    $(if $(filter on,$*),&& $(call sweep,test_upkeep,$*,$(STRIDE)),&& $(call sweep,test_moves,$*,$(STRIDE)))
 
 # The restart ends every session of the server, so nothing runs beside it.
 sweep-postgres:
 	@echo "With PostgreSQL as the warehouse:"
 	@tests/with-servers.sh sh -c 'export STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL; \
 	    $(call sweep,test_sweep,default,$(STRIDE)) && $(call sweep,test_first_night,default,$(STRIDE)) && \
-	    $(call sweep,test_upkeep,default,$(STRIDE)) && $(call sweep,test_restart,default,1)'
+	    $(call sweep,test_upkeep,default,$(STRIDE)) && $(call sweep,test_moves,default,$(STRIDE)) && \
+	    $(call sweep,test_restart,default,1)'
 
 $(FAULT_TESTS): $(FAULT_OBJECTS) | $(FAULTS)/shim.so
 $(FAULT_OBJECTS): override CFLAGS += -O0

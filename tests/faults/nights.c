@@ -82,6 +82,14 @@ void prepare_second_night(void)
                 "<measure name='sales' function='count'/></aggregate>");
 }
 
+void load_two_nights(void)
+{
+    prepare_first_night();
+    load(1);
+    prepare_second_night();
+    load(2);
+}
+
 void expect_a_busy_night(void)
 {
     expect_step("Days", "inserted=1");

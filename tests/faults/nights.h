@@ -6,6 +6,8 @@
 void prepare_first_night(void);
 void prepare_second_night(void);
 
+void load_two_nights(void);
+
 /* Looks at the report of the second night: every rule must have had work to do. */
 void expect_a_busy_night(void);
 

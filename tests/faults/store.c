@@ -117,15 +117,21 @@ char *store_dump(const Store *store, Dump extent)
     return end_listing(&listing, "\n");
 }
 
+/* The constraints keep their names, by which a migration finds them. */
 static void copy_schema(const Store *store, const char *from, const char *to)
 {
-    postgres_sql(store->server, text("DROP SCHEMA IF EXISTS %2$s CASCADE; CREATE SCHEMA %2$s;"
-                                     "DO $$ DECLARE t name; BEGIN"
-                                     "  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '%1$s' LOOP"
-                                     "    EXECUTE format('CREATE TABLE %2$s.%%1$I (LIKE %1$s.%%1$I INCLUDING ALL);"
-                                     "                    INSERT INTO %2$s.%%1$I SELECT * FROM %1$s.%%1$I', t);"
-                                     "  END LOOP; END $$",
-                                     from, to));
+    postgres_sql(store->server,
+                 text("DROP SCHEMA IF EXISTS %2$s CASCADE; CREATE SCHEMA %2$s;"
+                      "DO $$ DECLARE t name; c record; BEGIN"
+                      "  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '%1$s' LOOP"
+                      "    EXECUTE format('CREATE TABLE %2$s.%%1$I AS SELECT * FROM %1$s.%%1$I', t);"
+                      "    FOR c IN SELECT oid, conname FROM pg_constraint"
+                      "        WHERE conrelid = format('%1$s.%%I', t)::regclass AND contype IN ('p', 'u') LOOP"
+                      "      EXECUTE format('ALTER TABLE %2$s.%%I ADD CONSTRAINT %%I %%s', t, c.conname,"
+                      "                     pg_get_constraintdef(c.oid));"
+                      "    END LOOP;"
+                      "  END LOOP; END $$",
+                      from, to));
 }
 
 Store *store_save(void)

@@ -216,7 +216,14 @@ static const char *member(const Draw *draw, const char *dimension, const char *a
                 has_versions(draw, dimension) ? text(", %s.%s", alias, own_columns(&draw->steps[CUSTOMER]).start) : "");
 }
 
-static const char *dump_table(const Draw *draw, const char *table, StepId id)
+/* A step that has no such flag at the hand-over takes none over. */
+static bool flags_deletes(const Draw *draw, StepId id, int turn)
+{
+    const Phase *phase = id == STEPS ? NULL : &draw->nights[turn].steps[id].phase;
+    return phase && draw->steps[id].kind == TYPE_1 && (phase->removes_missing || phase->has_operations);
+}
+
+static const char *dump_table(const Draw *draw, int turn, const char *table, StepId id)
 {
     const bool is_fact = id == SALES;
     const char *left_out = text("RunId, IsDeleted, SpareKey, %s", is_fact ? "" : surrogate_of(draw, table));
@@ -232,16 +239,13 @@ static const char *dump_table(const Draw *draw, const char *table, StepId id)
     }
     g_autoptr(GString) columns = g_string_new(text(", %s", columns_of(table, left_out)));
     g_string_replace(columns, ", ", ", m.", 0);
-    const bool may_be_deleted = g_regex_match_simple("isdeleted", columns_of(table, ""), G_REGEX_CASELESS, 0);
     return text("%s\n", rows_of(text("SELECT '%s', %s%s%s FROM %s m%s%s", table, members, columns->str,
-                                     may_be_deleted ? ", m.IsDeleted"
-                                     : is_fact      ? ""
-                                                    : ", 1 = 0",
-                                     table, joins, is_fact ? "" : text(" WHERE m.%s > 0", surrogate_of(draw, table)))));
+                                     flags_deletes(draw, id, turn) ? ", m.IsDeleted" : "", table, joins,
+                                     is_fact ? "" : text(" WHERE m.%s > 0", surrogate_of(draw, table)))));
 }
 
-const char *move_dump(const Draw *draw)
+const char *move_dump(const Draw *draw, int turn)
 {
-    return text("%s%s%s%s", dump_table(draw, "Channel", STEPS), dump_table(draw, "Region", REGION),
-                dump_table(draw, "Customer", CUSTOMER), dump_table(draw, "Sales", SALES));
+    return text("%s%s%s%s", dump_table(draw, turn, "Channel", STEPS), dump_table(draw, turn, "Region", REGION),
+                dump_table(draw, turn, "Customer", CUSTOMER), dump_table(draw, turn, "Sales", SALES));
 }

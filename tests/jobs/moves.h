@@ -26,7 +26,7 @@ void move_copy_to(const char *server);
 /* Exports the star for its <initial>, and starts an empty warehouse. */
 void move_export(const Draw *draw);
 /* The star's rows. A surrogate key shows only if it is in the export. */
-const char *move_dump(const Draw *draw);
+const char *move_dump(const Draw *draw, int turn);
 /* Notes the keys that an export would have. */
 void move_note_keys(const Draw *draw);
 

@@ -41,7 +41,7 @@ static void play_night(const Journey *journey, int number)
 {
     const Draw *draw = &journey->draw;
     const Night *night = &draw->nights[number];
-    const bool migrates = number == journey->turn && (journey->move == WIDENED || journey->move == REMODELLED);
+    const bool migrates = journey->move == WIDENED ? number == journey->turn : journey->move == REMODELLED;
     /* A fact that has a buyer and no time is let go by --force. */
     const char *arguments = migrates ? "job.xml --migrate --force" : "job.xml";
     write_drawn_job(draw, number, (Form){0});
@@ -126,10 +126,10 @@ static void try_takeover(guint32 seed, const char *server)
     Journey journey = plan(seed, TAKEN_OVER, server);
     journey.only_pretends = true;
     play(&journey);
-    g_autofree char *original = g_strdup(move_dump(&journey.draw));
+    g_autofree char *original = g_strdup(move_dump(&journey.draw, journey.turn));
     journey.only_pretends = false;
     play(&journey);
-    expect_same_rows(move_dump(&journey.draw), original);
+    expect_same_rows(move_dump(&journey.draw, journey.turn), original);
 }
 
 CASE(a_copied_job_goes_on_to_the_tables_of_the_model)
