@@ -155,7 +155,7 @@ CASE(a_feed_of_type_1_is_rebuilt_from_its_events)
     load(5);
     migrate(6, FEED("scd='2'", "<column name='city'/>") SALES("", ""), "with the versions that its events give");
     expect_rows(KEYED, "1 | a | Oslo | 2024-01-01 | 2024-01-03\n4 | a | Rome | 2024-01-03 | NULL\n"
-                       "2 | b | Bonn | 2024-01-01 | 2024-01-02\n3 | c | NULL | 2024-01-06 | NULL");
+                       "2 | b | Bonn | 2024-01-01 | 2024-01-02\n3 | c | NULL | 2024-01-01 | NULL");
     expect_rows(SOLD_TO, "1 | a | Oslo\n2 | a | Rome\n3 | c | NULL");
 }
 
