@@ -163,8 +163,9 @@ static const char *add_column(Reader *reader, const char *name, const char *expr
         type = (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, 0};
     else if (!is_nested)
         type_from_declaration(declared, &type);
-    reader_add_heading(reader, slice_of(name), type, TYPING_EXACT)->is_utc =
-        !is_nested && g_str_has_suffix(declared, "WITH TIME ZONE");
+    Heading *heading = reader_add_heading(reader, slice_of(name), type, TYPING_EXACT);
+    heading->is_utc = !is_nested && g_str_has_suffix(declared, "WITH TIME ZONE");
+    heading->is_binary = g_str_equal(declared, "BLOB");
     return pool_printf(reader->pool, is_nested ? "CAST(to_json(%s) AS VARCHAR)" : "CAST(%s AS VARCHAR)", expression);
 }
 

@@ -1,15 +1,7 @@
 #!/bin/bash
 # Taking over a star on SQLite, and copying it to PostgreSQL, beside loading as many rows from CSV.
-if [ -z "${STARLOAD_TEST_POSTGRES_ADMIN:-}" ]; then
-    export STARLOAD_POSTGRES_SETTINGS='-c fsync=on -c shared_buffers=1GB -c max_wal_size=8GB -c autovacuum=off'
-    exec "$(dirname "$0")/../with-servers.sh" "$0" "$@"
-fi
-# shellcheck source=tests/bench/common.sh
-. "$(dirname "$0")/common.sh"
-
-url=${STARLOAD_TEST_POSTGRES_URL%/*}/bench
-psql=(psql -X -q -At -v ON_ERROR_STOP=1)
-export PGOPTIONS='-c client_min_messages=error -c datestyle=ISO'
+# shellcheck source=tests/bench/server.sh
+. "$(dirname "$0")/server.sh"
 
 enter_scratch
 generate . "$customers"
@@ -31,7 +23,7 @@ sed -e 's/missing="close"//' \
 
 for _ in $(seq "$rounds"); do
     rm -f plain.db* taken.db*
-    "${psql[@]}" "$STARLOAD_TEST_POSTGRES_ADMIN" -c 'DROP DATABASE IF EXISTS bench' -c 'CREATE DATABASE bench OWNER tester'
+    renew_database
     timed load "${load[@]}" --warehouse sqlite:plain.db
     timed takeover "$starload" run takeover.xml --quiet --set data=idle --as-of 2024-01-03 --warehouse sqlite:taken.db
     timed copy "$starload" copy "$here/job.xml" --quiet --warehouse sqlite:old.db --to "$url"

@@ -1,17 +1,8 @@
 #!/bin/bash
 # usage: postgres.sh [shuffle]
 # Times starload beside the hand-written psql scripts in postgres/, on a throw-away server with durable commits.
-if [ -z "${STARLOAD_TEST_POSTGRES_ADMIN:-}" ]; then
-    export STARLOAD_POSTGRES_SETTINGS='-c fsync=on -c shared_buffers=1GB -c max_wal_size=8GB -c autovacuum=off'
-    exec "$(dirname "$0")/../with-servers.sh" "$0" "$@"
-fi
-# shellcheck source=tests/bench/common.sh
-. "$(dirname "$0")/common.sh"
-
-# The tests' database has a slow collation on purpose.
-url=${STARLOAD_TEST_POSTGRES_URL%/*}/bench
-psql=(psql -X -q -At -v ON_ERROR_STOP=1)
-export PGOPTIONS='-c client_min_messages=error'
+# shellcheck source=tests/bench/server.sh
+. "$(dirname "$0")/server.sh"
 
 script_phase() {
     local script=(timed "script.$1" "${psql[@]}" "$url" -c 'SET search_path = script' -f "$here/postgres/session.sql")
@@ -32,7 +23,7 @@ rest() {
 enter_scratch
 generate . "$customers" "${1:-}"
 for _ in $(seq "$rounds"); do
-    "${psql[@]}" "$STARLOAD_TEST_POSTGRES_ADMIN" -c 'DROP DATABASE IF EXISTS bench' -c 'CREATE DATABASE bench OWNER tester'
+    renew_database
     "${psql[@]}" "$url" -c 'CREATE SCHEMA script' -c 'SET search_path = script' -f "$here/postgres/schema.sql"
     for phase in "${phases[@]}"; do
         rest

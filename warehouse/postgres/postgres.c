@@ -270,11 +270,13 @@ static const char *const WORDS[] = {
     "analyze", "ANALYZE {table}{analyzed}",
     "retype", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING NULL",
     "convert", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING CAST(@ AS {type})",
-    "dependent_views",
-        "SELECT DISTINCT CAST(CAST(r.ev_class AS regclass) AS text) FROM pg_depend d\n"
-        "JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = CAST('pg_rewrite' AS regclass)\n"
-        "JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid\n"
-        "WHERE d.refobjid = to_regclass({relation}) AND a.attname = {column_name} ORDER BY 1",
+    "dependents",
+        "SELECT DISTINCT coalesce('the view ' || CAST(CAST(r.ev_class AS regclass) AS text),\n"
+        "    'the ' || pg_describe_object(d.classid, d.objid, 0)), r.oid IS NOT NULL\n"
+        "FROM pg_depend d JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid\n"
+        "LEFT JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = CAST('pg_rewrite' AS regclass)\n"
+        "WHERE d.refobjid = to_regclass({relation}) AND a.attname = {column_name}\n"
+        "  AND pg_describe_object(d.classid, d.objid, 0) NOT LIKE '% starload\\_%' ORDER BY 1",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };

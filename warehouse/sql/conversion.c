@@ -6,7 +6,9 @@ typedef struct {
     Sql *sql; /* about `after` */
     const Table *before, *after;
     const Origin *origins;
-    const char **spellings; /* for each column of `after`: a relation of starload_old and starload_new, or NULL */
+    /* These have one for each column of `after`, or NULL. */
+    const char **spellings;  /* a relation of starload_old and starload_new */
+    const char **dependents; /* what may be in the way of its new type */
 } Conversion;
 
 static gboolean changes_values(const Column *was, const Column *now)
@@ -104,18 +106,23 @@ static void check_key_stays_apart(const Conversion *conversion, const Column *ke
                  text_cite(sql->pool, slice_of(row[0])), text_cite(sql->pool, slice_of(row[1])));
 }
 
-/* A trial works on a copy, which no view reads. */
-static void check_views(const Conversion *conversion, const Column *column)
+/* Names what users have built on the column, or gives "". A view is sure to be in the way of another type, which a
+ * trial would not notice, as it works on a copy. */
+static const char *check_dependents(const Conversion *conversion, const Column *column)
 {
     Sql *sql = sql_scope(conversion->sql);
+    GPtrArray *views = pool_array(sql->pool), *others = pool_array(sql->pool);
     sql_set_string(
         sql, "relation",
         pool_printf(sql->pool, "%s.%s", sql->warehouse->main_schema, sql_name(sql, conversion->before->name)));
     sql_set_string(sql, "column_name", pool_take(sql->pool, g_ascii_strdown(column->name, -1)));
-    const GPtrArray *views = sql_has(sql, "dependent_views") ? sql_values(sql, "{dependent_views}") : NULL;
-    if (views && views->len > 0)
-        sql_fail(sql, "the view%s %s read%s it; drop what is in the way, run, and create it again",
-                 text_plural(views->len), text_join(sql->pool, views, ", "), views->len == 1 ? "s" : "");
+    const GPtrArray *rows = sql_has(sql, "dependents") ? sql_rows(sql, "{dependents}") : pool_array(sql->pool);
+    FOR_EACH (SqlRow, row, rows)
+        array_add(text_integer(row[1]) ? views : others, row[0]);
+    if (views->len > 0)
+        sql_fail(sql, "it is read by %s; drop what is in the way, run, and create it again",
+                 text_join(sql->pool, views, " and "));
+    return text_join(sql->pool, others, " or ");
 }
 
 static void prepare_column(const Conversion *conversion, guint index)
@@ -125,7 +132,7 @@ static void prepare_column(const Conversion *conversion, guint index)
     if (!changes_values(was, now) || !sql_ok(sql))
         return;
     if (!type_equal(was->type, now->type))
-        check_views(conversion, was);
+        conversion->dependents[index] = check_dependents(conversion, was);
     conversion->spellings[index] = find_spellings(conversion, was, now);
     if (conversion->spellings[index] && now->role == ROLE_KEY && was->type.kind == TYPE_TEXT &&
         conversion->after->kind != TABLE_STATE) {
@@ -136,6 +143,17 @@ static void prepare_column(const Conversion *conversion, guint index)
                    column_type_name(sql->pool, now));
 }
 
+static void alter_type(const Conversion *conversion, guint index)
+{
+    const Column *now = conversion->after->columns->pdata[index];
+    Sql *sql = sql_scope(conversion->sql);
+    sql_set_verbatim(sql, "statement", sql_text_for(sql, "{convert}", now, NULL));
+    sql_run(sql, "{statement}");
+    if (*conversion->dependents[index])
+        g_prefix_error(sql->error, "%s may be in the way of the new type of %s; drop it, run, and add it again: ",
+                       conversion->dependents[index], now->name);
+}
+
 static void alter_column(const Conversion *conversion, guint index)
 {
     const Column *now = conversion->after->columns->pdata[index];
@@ -144,11 +162,10 @@ static void alter_column(const Conversion *conversion, guint index)
     sql_set_verbatim(sql, "column", sql_name(sql, now->name));
     sql_set_verbatim(sql, "fill", origin.fill);
     sql_set_verbatim(sql, "spellings", conversion->spellings[index]);
-    sql_set_verbatim(sql, "statement", sql_text_for(sql, "{convert}", now, NULL));
     if (!origin.was)
         sql_add_column(sql, conversion->after, now);
-    else if (!type_equal(origin.was->type, now->type))
-        sql_run(sql, "{statement}");
+    else if (!type_equal(origin.was->type, now->type) && sql_ok(sql))
+        alter_type(conversion, index);
     if (!origin.was && now->description)
         sql_comment(sql, conversion->after, now);
     if (origin.fill)
@@ -191,7 +208,11 @@ static void make_anew(const Conversion *conversion, gboolean is_rehearsal)
 
 void sql_convert(const Sql *outer, const Table *before, const Table *after, const Origin *origins)
 {
-    const Conversion conversion = {sql_about(outer, after), before, after, origins,
+    const Conversion conversion = {sql_about(outer, after),
+                                   before,
+                                   after,
+                                   origins,
+                                   POOL_NEW(outer->pool, const char *, after->columns->len),
                                    POOL_NEW(outer->pool, const char *, after->columns->len)};
     const gboolean can_alter = sql_has(outer, "convert") && after->kind != TABLE_STATE;
     gboolean differs = FALSE;

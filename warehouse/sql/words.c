@@ -45,7 +45,7 @@ const char *const STANDARD_WORDS[] = {
     "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
     "retype", "", /* for a column of an empty table; without it, the table is made anew */
     "convert", "", /* the same where it has rows */
-    "dependent_views", "", /* the names of those that keep {column_name} of {relation} from getting another type */
+    "dependents", "", /* what users have built on {column_name} of {relation}, and whether it rules out another type */
     "attachments", "", /* the statements that put back what users had on {table_name}, for the columns {kept} */
     "drop_keys", "", /* where it pays to index a table after filling it */
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */

@@ -1,5 +1,6 @@
 /* `init`: each draft must run as it is written. */
 #include "tests/support/drafts.h"
+#include "tests/support/parquet.h"
 
 #include <string.h>
 
@@ -138,7 +139,16 @@ CASE(a_draft_holds_no_token)
     expect_that(strstr(read_file("job.xml"), "Api-Token={${SOURCE_API_TOKEN}};Pwd=${SOURCE_PASSWORD}"));
 }
 
+CASE(a_binary_column_of_a_parquet_file_is_left_out)
+{
+    write_parquet("staff.parquet", "SELECT 1 AS id, 'abc'::BLOB AS picture");
+    run_draft("init -o job.xml --files staff.parquet");
+    expect_drafted("Left out: picture");
+    expect_rows("SELECT * FROM staff", "1");
+}
+
 int main(int argc, char **argv)
 {
+    prepare_for_parquet(argv);
     return cases_run(argc, argv);
 }
