@@ -14,6 +14,11 @@ Instant instant_midnight(Instant instant)
     return instant - (instant % G_TIME_SPAN_DAY + G_TIME_SPAN_DAY) % G_TIME_SPAN_DAY;
 }
 
+Instant instant_as_inclusive_end(Instant instant)
+{
+    return MIN(instant, instant_midnight(instant) + G_TIME_SPAN_DAY - G_TIME_SPAN_SECOND);
+}
+
 GDate instant_date(Instant instant)
 {
     GDate date = {0};

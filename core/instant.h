@@ -16,6 +16,8 @@ enum { DATE_LENGTH = 10, SECONDS_LENGTH = 19, INSTANT_TEXT_SIZE = 27 };
 /* The date must be valid. */
 Instant instant_of_day(int year, int month, int day);
 Instant instant_midnight(Instant instant);
+/* Drops the fraction in a day's last second, which is how some databases say "all day". */
+Instant instant_as_inclusive_end(Instant instant);
 GDate instant_date(Instant instant);
 
 /* Writes `YYYY-MM-DD HH:MM:SS`, then `.ffffff` unless zero. Returns the length. */

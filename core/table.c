@@ -49,7 +49,7 @@ Table *table_copy(Pool *pool, const Table *table)
 Column *column_new(Pool *pool, const char *name, Type type, Role role)
 {
     Column *column = POOL_NEW(pool, Column, 1);
-    *column = (Column){.name = name, .type = type, .role = role, .filled_at = NO_INSTANT};
+    *column = (Column){.name = name, .type = type, .role = role, .settled_at = NO_INSTANT, .filled_at = NO_INSTANT};
     return column;
 }
 

@@ -41,7 +41,8 @@ extern const char *const TABLE_KIND_NAMES[], *const ROLE_NAMES[], *const HISTORY
 
 typedef struct {
     const char *name, *description;
-    const char *was; /* its former name, if the job gives one; never stored */
+    const char *was;    /* its former name, if the job gives one; never stored */
+    const char *former; /* its name before it was last renamed, or NULL */
     Type type;
     TextForm form;
     Role role;
@@ -57,6 +58,7 @@ typedef struct {
     gboolean is_orphaned; /* a retired lookup whose dimension has been dropped */
     gboolean is_undone;   /* retired, as the run that added it was taken back: it may be new once more */
     gboolean is_personal; /* marked for `erase` */
+    Instant settled_at;   /* the logged events up to this time keep their values, which a migration gave them */
     Instant filled_at;    /* the snapshot that filled an added column, or NO_INSTANT */
 } Column;
 
@@ -122,7 +124,7 @@ typedef struct {
 typedef struct Table Table;
 struct Table {
     const char *name, *description;
-    const char *was; /* as in a Column */
+    const char *was, *former; /* as in a Column */
     TableKind kind;
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */

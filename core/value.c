@@ -99,7 +99,8 @@ static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *sp
     if (result != MOMENT_OK)
         return result == MOMENT_AMBIGUOUS ? READ_AMBIGUOUS : READ_MALFORMED;
     moment.has_offset |= spelling->is_utc;
-    moment.written += moment.written <= LAST_INSTANT - spelling->lag ? spelling->lag : 0;
+    if (spelling->lag && moment.written <= LAST_INSTANT - spelling->lag)
+        moment.written = instant_as_inclusive_end(moment.written) + spelling->lag;
     const gboolean is_date = spelling->type.kind == TYPE_DATE;
     Instant instant = is_date ? moment.written : moment_instant(&moment, spelling->zone);
     if (spelling->any_time && moment.has_offset)

@@ -67,7 +67,7 @@ typedef struct {
     Type type;
     const char *format; /* of a time, or NULL */
     GTimeZone *zone;    /* of times without an offset; NULL is UTC */
-    GTimeSpan lag;      /* is added to a time, by the source's own clock */
+    GTimeSpan lag;      /* is added to an inclusive end, by the source's own clock */
     NumberStyle numbers;
     gboolean trim;
     gboolean is_utc;    /* times without an offset are in UTC, whatever `zone` is */

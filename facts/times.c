@@ -11,8 +11,8 @@ static const Column *time_of(const Load *load, const Table *fact, const Column *
     const Column *time = wanted && wanted->at ? table_find(fact, wanted->at) : NULL;
     if (!wanted || !wanted->at)
         sql_fail(load->sql,
-                 "%s of %s looks up %s, and so needs a time now; put that fact into this job, or include it with "
-                 "load=\"false\", with the lookup and an \"at\"",
+                 "%s of %s looks up %s, and so needs a time now; migrate from a job that loads the dimension and "
+                 "has that fact too, with the lookup and an \"at\"",
                  lookup->name, fact->name, lookup->dimension);
     else if (!time || time->retired || !type_is_time(time->type))
         sql_fail(load->sql, "%s has no loaded times in %s; load that column first, while %s is still type 1",

@@ -35,6 +35,31 @@ static gboolean is_concerned(const Load *load, const Step *step)
            (load->migrates && step_waits_for(step, load->step));
 }
 
+/* A job file from before a renaming would start the history anew, and bring erased values back. */
+static void refuse_old_name(const Load *load, const char *was, const char *now)
+{
+    if (!load->force)
+        sql_fail(load->sql,
+                 "%s has been renamed to %s, and this job still has the old name; give it the new one, or add "
+                 "was=\"%s\" to rename it back, or run with --force to start %s anew",
+                 was, now, now, was);
+}
+
+static void check_not_outdated(const Load *load)
+{
+    const Table *wanted = load->step->table, *stored = catalog_find(load->catalog, wanted->name);
+    if (!stored) {
+        FOR_EACH (const Table, table, load->catalog->tables)
+            if (name_equal(table->former, wanted->name) && !job_step(load->job, table->name, NULL))
+                refuse_old_name(load, table->former, table->name);
+        return;
+    }
+    FOR_EACH (const Column, column, stored->columns)
+        if (column->former && column->role == ROLE_VALUE && table_find(wanted, column->former) &&
+            !table_find(stored, column->former) && !table_find(wanted, column->name))
+            refuse_old_name(load, column->former, column->name);
+}
+
 void edits_rename(Load *load)
 {
     FOR_EACH (const Step, step, load->job->steps) {
@@ -49,6 +74,8 @@ void edits_rename(Load *load)
             if (stored && column->was)
                 rename_column(load, step, stored, column);
     }
+    if (load->step->table->kind != TABLE_STAGE)
+        check_not_outdated(load);
 }
 
 Table *edits_find_migrant(const Load *load)

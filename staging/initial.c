@@ -1,5 +1,6 @@
 #include "staging/initial.h"
 
+#include "staging/landing/uuids.h"
 #include "staging/typing/masks.h"
 #include "staging/typing/survey.h"
 #include "warehouse/writes/merge.h"
@@ -176,6 +177,7 @@ OldRows *initial_open(Load *load, Table *table, Extract *everyday)
         return NULL;
     own->masks = masks_read(own, table);
     old->landed = land_extract(extract, stage->table, load->as_of, NULL);
+    uuids_align_keys(old->landed, table);
     long_keys_reject(old->landed, table, layout_identity(own, old->landed->layout));
     load->counts.read += own->counts.read;
     return sql_ok(sql) ? old : NULL;
@@ -185,6 +187,9 @@ void initial_close(const OldRows *old, const char *what)
 {
     Load *load = old->load;
     LOAD_TELL(load, "Takes over %s.", what);
+    if (rejects_count(load->rejects) > 0)
+        LOAD_WARN(load,
+                  "<initial> is read once, so its bad rows are left out for good, unless you `starload undo` this run");
     if (load->step->initial->watermark)
         LOAD_TELL(load, "Reads its source from %s on, less the overlap.", load->step->initial->watermark);
 }

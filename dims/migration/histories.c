@@ -1,4 +1,5 @@
 /* Changes the `history` of a dimension's columns. */
+#include "core/moment.h"
 #include "dims/members/members.h"
 #include "dims/migration/migration.h"
 #include "warehouse/state/inputs.h"
@@ -7,7 +8,7 @@
 #include "warehouse/writes/sides.h"
 
 /* Replayed under the new rule, old events would rewrite the history. So each gets the value that its version shows. */
-static void align_events(const Load *load, const Table *dimension, const Column *column)
+static void align_events(const Load *load, const Table *dimension, Column *column)
 {
     Pool *pool = load->sql->pool;
     Table *log = side_table(pool, load->catalog, dimension, SIDE_EVENTS);
@@ -32,6 +33,9 @@ static void align_events(const Load *load, const Table *dimension, const Column 
                sql_text(about_log, "(SELECT {aligned|# AS @} FROM {table} e JOIN {shown} d ON {holds}\n"
                                    "WHERE NOT e.starload_deleted)"),
                NULL);
+    const char *latest = sql_value(about_log, "SELECT max(starload_at) FROM {table}");
+    if (latest)
+        instant_parse(latest, &column->settled_at);
 }
 
 static gint64 share_values(const Load *load, Table *dimension, const Column *shared)

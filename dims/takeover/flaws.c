@@ -43,14 +43,22 @@ static void check_repeated_keys(const OldRows *old)
                  text_count(sql->pool, count, "key"), old->load->step->initial->surrogate, listed->str);
 }
 
+/* The old table may have the open end by its own clock. */
+static Instant first_open_end(const OldRows *old)
+{
+    const Instant stated = old->table->open_end;
+    if (stated == NO_INSTANT)
+        return YEAR_9999;
+    return MIN(YEAR_9999, MIN(stated, instant_from_local(stated, old->load->step->initial->source.zone)));
+}
+
 void flaws_screen(const OldRows *old)
 {
     const Initial *initial = old->load->step->initial;
     Landed *landed = old->landed;
     Sql *sql = sql_about(landed_scope(landed), old->table);
     const GPtrArray *inputs = layout_inputs(landed->load, landed->layout);
-    sql_set_instant(sql, "never",
-                    old->table->open_end == NO_INSTANT ? YEAR_9999 : MIN(old->table->open_end, YEAR_9999));
+    sql_set_instant(sql, "never", first_open_end(old));
     sql_set_verbatim(sql, "unknown", initial->unknown->len ? text_join(sql->pool, initial->unknown, ", ") : "-1");
     sql_set_list(sql, "plain", NULL);
     FOR_EACH (const Column, input, inputs)

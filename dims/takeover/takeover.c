@@ -53,11 +53,10 @@ static gint64 insert_rows(const OldRows *old, Sql *sql)
 }
 
 /* The facts may come later, when some of these rows have gone. */
-static void note_keys(const OldRows *old, Sql *sql, gint64 high_key)
+static void list_rows(const OldRows *old, Sql *sql)
 {
     const Load *load = old->load;
     const Initial *initial = load->step->initial;
-    Progress *progress = &old->table->progress;
     Table *side = side_provide(sql, load->catalog, old->table, SIDE_INITIAL);
     sql_set(sql, "pinned", initial->start ? "CASE WHEN NOT {late} THEN {start} END" : "CAST(NULL AS {timestamp})");
     sql_set(sql, "removed",
@@ -66,11 +65,23 @@ static void note_keys(const OldRows *old, Sql *sql, gint64 high_key)
                 : "");
     rows_insert(sql, load->catalog, side, written_columns(sql->pool, side),
                 sql_text(sql, "SELECT {keys}, {surrogate}, {pinned} AS starload_at FROM {table}{removed}"));
-    if (!initial->surrogate)
-        return;
-    progress->takeover = (Takeover){TRUE, TRUE, sql_integer(sql, "SELECT max(starload_key) FROM {rows} s"),
+}
+
+/* New keys go on above every old one, also those of rows that are left out. */
+static void keep_old_keys(const OldRows *old, Sql *sql, gint64 high_key)
+{
+    const Initial *initial = old->load->step->initial;
+    Progress *progress = &old->table->progress;
+    sql_set_verbatim(sql, "landed", old->landed->presence.landed);
+    const gint64 landed = sql_integer(sql, "SELECT max(starload_key) FROM {landed} s");
+    progress->takeover = (Takeover){TRUE, TRUE, MAX(landed, old->landed->load->highest_bad_key),
                                     initial->unknown->len ? text_join(sql->pool, initial->unknown, ", ") : NULL};
     progress->high_key = MAX(high_key, progress->takeover.high_key);
+    if (progress->high_key > G_MAXINT64 - G_MAXUINT32)
+        sql_fail(sql,
+                 "the old key %" G_GINT64_FORMAT " leaves no room for new ones; leave that row out, or remove "
+                 "surrogate from <initial>",
+                 progress->high_key);
 }
 
 /* The history so far counts as a snapshot of its last change. A later end is one that is yet to come. */
@@ -127,7 +138,9 @@ void dimension_take_over(const OldRows *old)
     LOAD_PHASE(load, "writing");
     const gint64 count = insert_rows(old, sql);
     load->counts.inserted += count;
-    note_keys(old, sql, high_key);
+    list_rows(old, sql);
+    if (load->step->initial->surrogate)
+        keep_old_keys(old, sql, high_key);
     dimension->progress.key_before = dimension->progress.high_key;
     if (dimension->kind == TABLE_TYPE2)
         note_last_change(old, sql);

@@ -164,6 +164,26 @@ static void list_blanks(const Revision *revision, Sql *sql, const char *old)
     }
 }
 
+/* No source has those versions any more. */
+static void spare_old_history(const Revision *revision, Sql *sql)
+{
+    const Load *load = revision->load;
+    const Table *dimension = revision->dimension;
+    if (revision->time != dimension->progress.rewritable_at || !side_exists(load->catalog, dimension, SIDE_INITIAL) ||
+        load->force)
+        return;
+    sql_set_table(sql, "initial", side_table(sql->pool, load->catalog, dimension, SIDE_INITIAL));
+    const char *key =
+        sql_value(sql, "SELECT min(i.starload_key) FROM {touched} t {join} {initial} i ON {keys|i.@ = t.@| AND }\n"
+                       "WHERE i.starload_at = {now}");
+    if (key)
+        sql_fail(
+            sql,
+            "this would replace the version with the key %s, which was taken over and starts at the same time, %s; %s",
+            key, instant_text(sql->pool, revision->time),
+            revision->landed ? "give a later --as-of, or run with --force" : "`starload undo` the run in its place");
+}
+
 void revision_apply(const Revision *revision)
 {
     Load *load = revision->load;
@@ -174,6 +194,7 @@ void revision_apply(const Revision *revision)
     const gboolean is_correction = revision->landed && is_of_latest(revision);
     sql_set_verbatim(sql, "touched", revision->touched);
     sql_set_instant(sql, "next", next);
+    spare_old_history(revision, sql);
     gather_versions(revision, sql);
     make_events(revision, sql, next);
     pass_on_pins(revision, sql, next);

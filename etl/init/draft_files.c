@@ -132,12 +132,30 @@ static void draft_cleanses(const Draft *draft, const char *name, const OldTable 
             draft_sql(draft, pool_printf(pool, "DELETE FROM staging.%s WHERE %s", in_cleanse(pool, name), test)));
 }
 
+/* Rows that stand for deletions are no versions, and only SQL can leave them out of an <initial>. Gives that SQL. */
+static const char *draft_sifting_stage(Draft *draft, const char *name, const Extract *extract, const OldTable *old)
+{
+    Pool *pool = draft->pool;
+    const char *stage = draft_unique(draft, draft->steps, pool_printf(pool, "%s_export", name));
+    const char *flag = in_cleanse(pool, old->deleted);
+    draft_comment(draft, "  ", "Remove this stage, and the <initial> that reads it, after the first run.");
+    draft_line(draft, "  <stage name=\"%s\">", draft_literal(draft, stage));
+    draft_source(draft, "    ", extract);
+    FOR_EACH (const Heading, heading, old->headings)
+        draft_line(draft, "    <column name=\"%s\"/>", draft_literal(draft, heading->name));
+    draft_line(draft, "  </stage>");
+    return pool_printf(pool, "SELECT * FROM staging.%s WHERE %s IS NULL OR NOT %s", in_cleanse(pool, stage), flag,
+                       old_table_is_set(pool, flag));
+}
+
 static void draft_old_dimension(Draft *draft, const char *name, const Extract *extract, const OldTable *old)
 {
+    const char *sql = old->deleted ? draft_sifting_stage(draft, name, extract, old) : NULL;
     draft_initial_begin(draft, name, old);
-    if (old->deleted)
-        draft_comment(draft, "      ", "Take out the rows whose %s is true, or they count as versions.", old->deleted);
-    draft_source(draft, "      ", extract);
+    if (sql)
+        g_string_append_printf(draft->text, "      <sql>%s</sql>\n", draft_sql(draft, sql));
+    else
+        draft_source(draft, "      ", extract);
     draft_initial_end(draft, old);
     draft_source(draft, "    ", extract);
     draft_cleanses(draft, name, old);

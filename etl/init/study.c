@@ -237,6 +237,7 @@ static void see(Study *study, Version *version)
     }
     read_time(study, value_in(study, version, old->start), &version->start);
     const gboolean has_end = read_time(study, end, &version->end);
+    version->end = has_end && version->end < study->far ? instant_as_inclusive_end(version->end) : version->end;
     version->has_ended = has_end && version->end < study->far;
     if (has_end && !version->has_ended && (!old->open_text || version->end < old->open_end)) {
         old->open_end = version->end;
@@ -295,9 +296,11 @@ const OldTable *study_finish(Study *study)
     old->has_overlaps = study->fit == FIT_NOT;
     if (!old->surrogate)
         g_ptr_array_set_size(old->unknown, 0);
-    if (study->has_other_times && (old_table_is_marked(old) || study->seek == SEEK_TYPE_2))
+    if (study->has_other_times &&
+        (old_table_is_marked(old) || study->seek == SEEK_TYPE_2 || name_means(study->table->name, MEANS_DIMENSION)))
         console_warn(
-            "%s looks like a type 2 dimension, but its %s or %s holds more than times, so it is not drafted as one",
+            "%s looks like a type 2 dimension, but its %s or %s holds more than times, so it is not drafted as one; "
+            "export times as 2024-01-31 14:30:00, with an empty field for no end",
             study->table->name, old->start, old->end);
     if (study->has_other_times ||
         (old->has_overlaps && (study->seek == SEEK_TYPE_1 || study->seek == SEEK_EVIDENT_PARTS)))

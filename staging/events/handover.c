@@ -129,6 +129,7 @@ void events_forget(const Load *load, Table *table)
     rows_delete(sql, load->catalog, state_of(sql->pool, table, STATE_LATE),
                 sql_text(sql, "table_id = {id} AND completed_at IS NOT NULL"));
     FOR_EACH (Column, column, table->columns) {
+        column->settled_at = NO_INSTANT;
         if (column->added_run && column->added_run < load->catalog->run)
             column->filled_at = FIRST_INSTANT;
         if (log_has_told_flag(column) && table_is_dimension(table))

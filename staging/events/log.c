@@ -16,11 +16,16 @@ static void list_logged(const Landed *landed, Sql *sql, const Column *column)
     sql_set_list(sql, "parts", parts);
     sql_set_verbatim(sql, "told", sql_name(sql, flag->name));
     sql_set(sql, "is_told", is_gap ? "s.{told}" : column->retired ? "1 = 0" : "1 = 1");
+    sql_set_instant(sql, "settled", column->settled_at);
+    sql_set(sql, "is_settled", "e.starload_at <= {settled} AND NOT e.starload_deleted AND NOT s.starload_deleted");
     FOR_EACH (const Column, part, parts) {
         sql_set_verbatim(sql, "sent",
                          sql_text_for(sql,
                                       parts->len > 1 ? "CASE WHEN {parts|s.@ IS NOT NULL| AND } THEN s.@ END" : "s.@",
                                       part, NULL));
+        if (column->settled_at != NO_INSTANT)
+            sql_set_verbatim(sql, "sent",
+                             sql_text_for(sql, "CASE WHEN {is_settled} THEN e.@ ELSE {sent} END", part, NULL));
         sql_add(sql, "logged", part,
                 column->retired ? "CASE WHEN NOT s.starload_deleted THEN e.@ END"
                 : is_gap        ? "CASE WHEN s.{told} OR s.starload_deleted THEN {sent} ELSE e.@ END"
@@ -44,7 +49,7 @@ static void log_rows(const Landed *landed, Table *log)
     FOR_EACH (const Column, column, landed->table->columns) {
         if (column->role == ROLE_VALUE)
             list_logged(landed, sql, column);
-        lacks_any |= column->retired;
+        lacks_any |= column->retired || column->settled_at != NO_INSTANT;
     }
     sql_set(sql, "earlier", lacks_any ? " LEFT JOIN {table} e ON {keys|e.@ = s.@| AND }" : "");
     rows_merge(sql, load->catalog, log,

@@ -13,10 +13,13 @@ void landed_check_rejects(const Landed *landed)
     if (load->has_too_many_rejects && !(landed->more_follow && is_trial))
         sql_fail(load->sql,
                  "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " rows %s bad, and max-rejects is %s:%s\n"
-                 "Correct them or raise max-rejects; %s lists them all.",
+                 "Correct them or raise max-rejects; %s lists them all.%s",
                  count, load->counts.read, count == 1 ? "is" : "are",
                  allowance_text(load->sql->pool, load->step->max_rejects), rejects_summary(load->rejects),
-                 is_trial ? "this dry run" : "`starload rejects`");
+                 is_trial ? "this dry run" : "`starload rejects`",
+                 load->initial ? " <initial> takes no \"format\": export its times as 2024-01-31 14:30:00, or read the "
+                                 "file in a <stage> that has one, and that with <sql>."
+                               : "");
 }
 
 static Slice *slices_of(Pool *pool, SqlRow *row, guint count)

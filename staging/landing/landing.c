@@ -176,7 +176,7 @@ Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasy
         check_raw_rows(landed, raw);
     }
     load->has_landed = TRUE;
-    uuids_align_keys(landed);
+    uuids_align_keys(landed, table);
     landed->presence.landed = landed->rows;
     return landed;
 }

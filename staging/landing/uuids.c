@@ -118,9 +118,9 @@ static gboolean align(Landed *landed, const Table *dimension, const GPtrArray *p
     return landed->rows != before;
 }
 
-void uuids_align_keys(Landed *landed)
+void uuids_align_keys(Landed *landed, const Table *table)
 {
-    if (align(landed, landed->table, table_columns(landed->load->sql->pool, landed->table, ROLE_KEY)))
+    if (align(landed, table, table_columns(landed->load->sql->pool, table, ROLE_KEY)))
         landed->is_ascending = FALSE;
 }
 

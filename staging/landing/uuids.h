@@ -17,7 +17,7 @@ typedef struct {
 /* The rows with each key as the dimension spells it, or as the first of them does. The same pointer if none differs. */
 const char *uuids_respell(const Load *load, const KeyedRows *keyed);
 /* Does that to the landed rows: for the keys of a dimension that is being loaded, and for those of a lookup. */
-void uuids_align_keys(Landed *landed);
+void uuids_align_keys(Landed *landed, const Table *table);
 void uuids_align_lookup(Landed *landed, const Column *lookup);
 
 typedef enum { UUIDS_LOWER = 1, UUIDS_UPPER = 2 } LetterCases;

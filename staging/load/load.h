@@ -34,6 +34,7 @@ struct Load {
 
     Counts counts;
     gint64 *unknown_counts; /* for each mapping, over all landings; or NULL */
+    gint64 highest_bad_key; /* among the old keys of the rows of <initial> that could not be typed */
     const char *reached;    /* the watermark or position, once the source has been read */
     GHashTable *repointed;  /* from a fact to a work table with the keys of its rows that have moved; or NULL */
     Rejects *rejects;

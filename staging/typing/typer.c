@@ -10,18 +10,26 @@ static gboolean spare_key(Typer *typer, GError **error)
     return !is_readable || spool_add(typer->spared, typer->row, error);
 }
 
-/* Another tool's unknown member has placeholders, which need not fit any type. */
-static gboolean is_old_unknown(const Typer *typer)
+/* Notes the old key of a bad row of <initial>, which is not to be given again. TRUE if that is of the other tool's
+ * unknown member, whose placeholders need not fit any type. */
+static gboolean see_old_key(const Typer *typer)
 {
-    const Initial *initial = typer->extract->load->initial;
+    Load *load = typer->extract->load;
+    const Initial *initial = load->initial;
     const int position =
         initial && initial->surrogate ? heading_index(typer->reader->headings, initial->surrogate) : -1;
-    return position >= 0 && !typer->reader->fault && slice_is_listed(typer->reader->fields[position], initial->unknown);
+    const Slice text =
+        position >= 0 && !typer->reader->fault ? slice_trim(typer->reader->fields[position]) : (Slice){0};
+    gint64 key = 0;
+    if (text.length == 0 || number_read_integer(text, NUMBERS_PLAIN, &key) != NUMBER_OK)
+        return FALSE;
+    load->highest_bad_key = MAX(load->highest_bad_key, key);
+    return slice_is_listed(text, initial->unknown);
 }
 
 static Verdict reject(Typer *typer, Fault fault, GError **error)
 {
-    if (is_old_unknown(typer))
+    if (see_old_key(typer))
         return ROW_IGNORED;
     g_autoptr(Pool) pool = pool_new();
     const Reject row = {extract_place(typer->extract, pool, typer_place(typer)),

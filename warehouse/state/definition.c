@@ -46,6 +46,8 @@ static void write_column(Pool *pool, yajl_gen writer, const Column *column)
     put_integer(writer, "is_orphaned", column->is_orphaned);
     put_integer(writer, "is_undone", column->is_undone);
     put_integer(writer, "is_personal", column->is_personal);
+    put_text(writer, "former", column->former);
+    put_instant(pool, writer, "settled_at", column->settled_at);
     put_instant(pool, writer, "filled_at", column->filled_at);
     yajl_gen_map_close(writer);
 }
@@ -70,9 +72,12 @@ static gboolean read_column(Pool *pool, yajl_val object, Table *table)
     column->is_implied = json_integer(object, "is_implied") != 0;
     column->is_undone = json_integer(object, "is_undone") != 0;
     column->is_personal = json_integer(object, "is_personal") != 0;
-    column->was_absent = (column->retired && !column->is_undone) || json_integer(object, "was_absent") != 0;
+    column->was_absent = (column->retired && !column->is_undone && column->role == ROLE_VALUE) ||
+                         json_integer(object, "was_absent") != 0;
     column->is_absent = json_integer(object, "is_absent") != 0;
     column->is_orphaned = json_integer(object, "is_orphaned") != 0;
+    column->former = json_text(object, "former");
+    column->settled_at = get_instant(object, "settled_at");
     column->filled_at = get_instant(object, "filled_at");
     return TRUE;
 }
@@ -152,6 +157,7 @@ const char *definition_write(Pool *pool, const Table *table)
     yajl_gen_map_open(writer);
     put_text(writer, "kind", TABLE_KIND_NAMES[table->kind]);
     put_text(writer, "description", table->description);
+    put_text(writer, "former", table->former);
     put_instant(pool, writer, "open_end", table->open_end);
     put_instant(pool, writer, "first_start", table->first_start);
     put_integer(writer, "junk", table->junk);
@@ -185,6 +191,7 @@ Table *definition_read(Pool *pool, gint64 id, const char *name, const char *text
     Table *table = table_new(pool, pool_copy(pool, name), (TableKind)kind);
     table->id = id;
     table->description = json_text(object, "description");
+    table->former = json_text(object, "former");
     table->open_end = get_instant(object, "open_end");
     table->first_start = get_instant(object, "first_start");
     table->junk = json_integer(object, "junk") != 0;

@@ -12,9 +12,9 @@ static void refuse(const Sql *sql, const Table *stored, Edit edit, const char *w
 {
     if (edit == EDIT_MIGRATES && !stored->adopted)
         sql_fail(sql,
-                 "the job changes %s of %s from %s to %s; change it back, or run that step with --migrate to rewrite "
+                 "the job changes %s of %s from %s to %s; change it back, or run the step %s with --migrate to rewrite "
                  "the loaded rows, which cannot be undone (--dry-run shows what it would do)",
-                 what, stored->name, was, now);
+                 what, stored->name, was, now, stored->name);
     sql_fail(sql,
              "the job changes %s of %s from %s to %s, which the loaded rows cannot follow; change it back, or give "
              "the step or column a new name, or start afresh with `starload drop JOB %s --force`",

@@ -14,13 +14,16 @@ static void replace(const char **name, const char *was, const char *now)
 }
 
 /* The table keeps its own name for now. */
-static void rename_in_definition(const Renaming *renaming, const Table *table)
+static void rename_in_definition(const Renaming *renaming, Table *table)
 {
     const gboolean is_own = name_equal(table->name, renaming->table->name);
+    if (is_own && !renaming->column)
+        table->former = table->name;
     FOR_EACH (Column, column, table->columns) {
         if (!renaming->column) {
             replace(&column->dimension, renaming->table->name, renaming->name);
         } else if (is_own) {
+            column->former = name_equal(column->name, renaming->column) ? column->name : column->former;
             replace(&column->name, renaming->column, renaming->name);
             replace(&column->at, renaming->column, renaming->name);
         }
@@ -39,7 +42,7 @@ static void rename_in_kept_definitions(const Sql *outer, const Catalog *catalog,
     Spool *rewritten = spool_new(sql->pool, columns->len);
     const GPtrArray *rows = sql_rows(sql, "SELECT {keys}, definition FROM {table} WHERE definition IS NOT NULL");
     FOR_EACH (SqlRow, row, rows) {
-        const Table *then = definition_read(sql->pool, 0, row[AT_NAME], row[AT_DEFINITION]);
+        Table *then = definition_read(sql->pool, 0, row[AT_NAME], row[AT_DEFINITION]);
         if (!then || !sql_ok(sql))
             continue;
         rename_in_definition(renaming, then);

@@ -137,7 +137,7 @@ CASE(type_1_becomes_type_2)
     snapshot(1, "a,Oslo\nb,Bonn\n");
     snapshot(2, "a,Rome\n");
     customers("a,Lima\n");
-    expect_refused(3, CUSTOMER("scd='2'", ""), "CustomerKey of Sales | put that fact into this job");
+    expect_refused(3, CUSTOMER("scd='2'", ""), "CustomerKey of Sales | has that fact too");
     migrate(3, CUSTOMER("scd='2' missing='close' current='Now' open-end='9999-12-31'", "") SALES("", "") SALES_BY_CITY,
             "first version, from 2024-01-01 | CustomerKey of Sales now picks the version by sold");
     expect_rows("SELECT CustomerKey, id, city, StartDate, EndDate, IsLateArriving, Now FROM Customer",
@@ -145,6 +145,9 @@ CASE(type_1_becomes_type_2)
                 "3 | c | NULL | 2024-01-01 | 9999-12-31 | 1 | 1\n4 | a | Lima | 2024-01-03 | 9999-12-31 | 0 | 1\n"
                 "-1 | NULL | NULL | NULL | NULL | 0 | NULL");
     expect_rows("SELECT city, sales FROM ByCity", "Rome | 1\nLima | 1\nNULL | 2");
+    starload(0, "dim retract job.xml Customer 2024-01-03");
+    expect_rows(SOLD_TO, "1 | a | Rome\n2 | a | Rome\n3 | c | NULL\n4 | NULL | NULL");
+    verify();
 }
 
 CASE(a_feed_of_type_1_is_rebuilt_from_its_events)
@@ -201,6 +204,8 @@ CASE(in_a_feed_a_new_history_holds_only_from_now_on)
     events(2, "a,Lima,2024-01-04,U\n");
     migrate(4, FEED("scd='2'", CITY("version")), "history=\"version\"");
     expect_rows(VERSIONS, "a | Rome | 2024-01-01 | 2024-01-04\na | Lima | 2024-01-04 | NULL");
+    load_with(4, "--full");
+    expect_step("Customer", "inserted=0 updated=0");
     events(3, "a,Bonn,2024-01-05,U\n");
     migrate(5, FEED("scd='2'", CITY("update")), "history=\"update\"");
     expect_rows(VERSIONS, "a | Rome | 2024-01-01 | 2024-01-04\na | Bonn | 2024-01-04 | NULL");

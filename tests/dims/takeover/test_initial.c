@@ -107,6 +107,36 @@ CASE(a_key_that_starload_has_given_is_no_old_key)
     expect_rows(POINTED, "1 | 1");
 }
 
+CASE(the_key_of_a_row_that_is_left_out_is_not_given_again)
+{
+    write_job(CUSTOMER("scd='2' max-rejects='1'", INITIAL("unknown='7'")));
+    old_customers("1,a,Oslo,2024-01-01,\n7,?,?,2024-01-01,\n9,z,Bonn,soon,\n");
+    snapshot(2, "a,Oslo\nb,Rome\n");
+    expect_message("left out for good");
+    expect_rows("SELECT CustomerKey, id FROM Customer", "1 | a\n10 | b");
+}
+
+CASE(a_uuid_is_one_member_in_any_letter_case)
+{
+    write_job(CUSTOMER("scd='2'", INITIAL("")));
+    old_customers("1,A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,Oslo,2024-01-01,2024-01-02\n"
+                  "2,a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11,Rome,2024-01-02,\n");
+    snapshot(3, "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11,Rome\n");
+    expect_rows("SELECT count(DISTINCT id), count(*) FROM Customer", "1 | 2");
+}
+
+CASE(a_snapshot_of_the_last_old_start_replaces_no_version_unasked)
+{
+    write_job(CUSTOMER("scd='2'", INITIAL("")));
+    old_customers("1,a,Oslo,2024-01-01,2024-01-02\n2,a,Rome,2024-01-02,\n");
+    customers("a,Lima\n");
+    load_fails(2, "would replace the version with the key 2 | later --as-of");
+    snapshot(2, "a,Rome\nb,Bonn\n");
+    starload(1, "dim retract job.xml Customer 2024-01-02");
+    expect_rows(VERSIONS,
+                "a | Oslo | 2024-01-01 | 2024-01-02\na | Rome | 2024-01-02 | NULL\nb | Bonn | 2024-01-02 | NULL");
+}
+
 CASE(old_facts_are_not_put_on_new_keys)
 {
     write_job(CUSTOMER("scd='2'", "<initial start='since'><files path='old.csv'/></initial>") OLD_SALES);
@@ -168,7 +198,7 @@ CASE(type_1_junk_outriggers_and_calendars_keep_their_keys)
     load(3);
     expect_rows("SELECT CustomerKey, id, city, KindKey, Joined, IsDeleted FROM Customer",
                 "3 | a | Oslo | 4 | 20230505 | 0\n5 | b | NULL | NULL | NULL | 0\n7 | c | Bonn | -1 | 20240101 | 1\n"
-                "8 | d | Graz | 5 | 20240102 | 0");
+                "8 | d | Graz | 100 | 20240102 | 0");
     starload(0, "dim late job.xml Customer --json");
     expect_printed_rows("id", "b");
     verify();
@@ -178,8 +208,8 @@ CASE(an_inclusive_end_moves_by_the_sources_own_clock)
 {
     write_job(CUSTOMER("scd='2' open-end='2999-01-01'", "<initial start='since' end='till' end-inclusive='1 day'>"
                                                         "<files path='old.csv' timezone='Europe/Oslo'/></initial>"));
-    old_customers("1,a,Oslo,2023-01-01,2023-03-26\n2,a,Rome,2023-03-27,3000-01-01\n");
-    customers("a,Rome\n");
+    old_customers("1,a,Oslo,2023-01-01,2023-03-26\n2,a,Rome,2023-03-27,2998-12-31\n");
+    customers("");
     load(1);
     expect_rows(VERSIONS,
                 "a | Oslo | 2022-12-31 23:00:00 | 2023-03-26 22:00:00\na | Rome | 2023-03-26 22:00:00 | 2999-01-01");

@@ -102,6 +102,22 @@ CASE(the_stand_in_for_a_file_has_only_its_current_members)
                 "C1 | Oslo | 2023-02-01 | 0\nC1 | Rome | 9999-12-31 | 1\nC2 | NULL | 9999-12-31 | 1");
 }
 
+CASE(a_files_deletions_are_no_versions)
+{
+    draft_file("id,city,dbt_valid_from,dbt_valid_to,dbt_is_deleted\n1,Oslo,2023-01-01,2023-02-01,False\n"
+               "1,Oslo,2023-02-01,,True\n2,Rome,2023-01-01,,\n");
+    load_draft("");
+    expect_rows("SELECT id, city, dbt_valid_to FROM old", "1 | Oslo | 2023-02-01\n2 | Rome | NULL");
+}
+
+CASE(an_end_in_a_days_last_second_is_inclusive)
+{
+    draft_file("cust_sk,account,StartDate,EndDate\n1,C1,2022-01-01,2023-05-31 23:59:59.9999999\n"
+               "2,C1,2023-06-01,9999-12-31 23:59:59.9999999\n");
+    load_draft("");
+    expect_rows("SELECT cust_sk, EndDate FROM old WHERE EndDate < '2024'", "1 | 2023-06-01");
+}
+
 CASE(the_rows_tell_which_column_is_which_key)
 {
     draft_file("id,customer_id,valid_from,valid_to\n1,5,2023-01-01,2023-02-01\n2,5,2023-02-01,\n");

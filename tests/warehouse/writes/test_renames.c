@@ -81,6 +81,21 @@ CASE(an_erased_member_stays_erased_and_old_rejects_can_be)
     verify();
 }
 
+CASE(a_job_file_from_before_is_refused)
+{
+    load_two_nights();
+    write_job(CLIENT);
+    load(3);
+    write_job(CUSTOMER("scd='2'", ""));
+    load_fails(4, "Customer has been renamed to Client | was=\"Client\"");
+    write_job("<dimension name='Client' scd='2'><files path='customers.csv'/><key name='code' from='id'/>"
+              "<column name='city'/></dimension>");
+    load_fails(4, "city has been renamed to town");
+    edit_file("job.xml", "name='city'", "\\0 was='town'");
+    load(4);
+    expect_rows("SELECT city FROM Client", "Oslo\nRome");
+}
+
 CASE(views_follow)
 {
     load_two_nights();
