@@ -104,8 +104,8 @@ static void apply_first_start(const OldRows *old, Sql *sql)
 {
     sql_set_instant(sql, "earliest", old->table->first_start);
     if (sql_make(sql, "firsts",
-                 "SELECT {keys}, min({start}) AS starload_at FROM {table} GROUP BY {keys} HAVING min({start}) > "
-                 "{earliest}") > 0)
+                 "SELECT {keys}, min({start}) AS starload_at FROM {table}\n"
+                 "GROUP BY {keys} HAVING min({start}) > {earliest}") > 0)
         rows_update(sql, old->load->catalog, old->table, sql_text(sql, "{start} = {earliest}"),
                     sql_text(sql, "({keys}, {start}) IN (SELECT {keys|f.@}, f.starload_at FROM {firsts} f)"));
 }

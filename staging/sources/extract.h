@@ -34,8 +34,7 @@ Extract *extract_start(Load *load, const Table *table);
 /* Whether the surveyed step takes more than was taken from the rows that this extract passes over. If so, it is closed.
  */
 gboolean extract_falls_short(Extract *extract, const Table *table);
-/* For a surveyed source that has to wait: its query starts again when it is read, from `mark` on unless that is NULL.
- */
+/* For a surveyed source that has to wait: its query starts again when it is read, from `mark` on if given. */
 void extract_put_off(Extract *extract, const char *mark);
 /* Reads the result of a query over landed rows, whose columns are known. */
 Extract *extract_again(const Extract *origin, const char *query, GPtrArray *headings);

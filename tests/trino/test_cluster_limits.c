@@ -5,15 +5,17 @@
 #define PRICES(type)                                                                                                   \
     "<table name='T' mode='merge'><files path='a.csv'/><key name='id'/><column name='price' type='" type "'/></table>"
 
-CASE(a_decimal_cannot_gain_digits_after_its_point)
+CASE(more_digits_after_a_decimals_point_take_a_migration)
 {
     write_job(PRICES("decimal(5,1)"));
     write_file("a.csv", "id,price\nann,1.5\n");
     load(1);
     write_job(PRICES("decimal(9,2)"));
     write_file("a.csv", "id,price\nann,1.25\n");
-    load_fails(2, "price | more digits after the point | new name");
+    load_fails(2, "price | --migrate");
     expect_rows("SELECT id, price FROM T", "ann | 1.5");
+    load_with(2, "--migrate");
+    expect_rows("SELECT id, price FROM T", "ann | 1.25");
 }
 
 CASE(a_stage_keeps_no_snapshot_of_an_earlier_night_and_may_change_its_types)

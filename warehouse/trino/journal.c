@@ -174,37 +174,13 @@ static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GEr
     return !*error && note_snapshots(trino, table, error) && store(trino, error);
 }
 
-/* `original` is NULL for a table that is about to be created. */
-static gboolean add_stand_in(Trino *trino, const char *name, const char *original, GError **error)
-{
-    Warehouse *warehouse = &trino->base;
-    const char *copy = pool_printf(warehouse->pool, "%s.starload_trial_%u", warehouse->staging_schema, ++trino->copies);
-    g_hash_table_add(warehouse->work_tables, g_strdup(copy));
-    g_hash_table_insert(warehouse->stand_ins, (gpointer)name, (gpointer)copy);
-    return original ? warehouse_run(warehouse, error, "CREATE OR REPLACE TABLE %s AS SELECT * FROM %s", copy, original)
-                    : warehouse_run(warehouse, error, "DROP TABLE IF EXISTS %s", copy);
-}
-
-/* A trial writes to copies in staging. It does without one where nothing later in the step reads the result. */
-static gboolean admit_in_trial(Trino *trino, const Table *table, Write write, GError **error)
-{
-    Warehouse *warehouse = &trino->base;
-    const char *name = full_name(trino, warehouse->pool, table->name, "");
-    const gboolean is_read_again = table_is_dimension(table) || table->kind == TABLE_STATE;
-    if (write != WRITE_CREATE && g_hash_table_contains(warehouse->stand_ins, name))
-        return TRUE;
-    if (write == WRITE_DROP || (write == WRITE_ROWS && !is_read_again))
-        return FALSE;
-    return add_stand_in(trino, name, write == WRITE_CREATE ? NULL : name, error);
-}
-
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     Trino *trino = (Trino *)warehouse;
     if (table->kind == TABLE_STAGE || table->kind == TABLE_LANDING)
         return TRUE;
     if (warehouse->options.access == ACCESS_TRIAL)
-        return admit_in_trial(trino, table, write, error);
+        return trino_trial_admit(trino, table, write, error);
     return trino_lock_check(trino->lock, error) && (!trino->journal || admit_in_step(trino, table, write, error));
 }
 
@@ -212,13 +188,8 @@ gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GE
 {
     Trino *trino = (Trino *)warehouse;
     Pool *pool = warehouse->pool;
-    if (warehouse->options.access == ACCESS_TRIAL && renaming->column)
-        return admit_in_trial(trino, renaming->table, WRITE_COLUMNS, error);
-    if (warehouse->options.access == ACCESS_TRIAL) {
-        add_stand_in(trino, full_name(trino, pool, renaming->name, ""),
-                     warehouse_table_name(warehouse, pool, renaming->table), error);
-        return FALSE;
-    }
+    if (warehouse->options.access == ACCESS_TRIAL)
+        return trino_trial_admit_renaming(trino, renaming, error);
     Note *note = add_note(trino, renaming->table->name);
     note->new_name = pool_take(pool, g_utf8_strdown(renaming->name, -1));
     note->column = renaming->column ? pool_take(pool, g_utf8_strdown(renaming->column, -1)) : NULL;

@@ -11,7 +11,7 @@ typedef struct {
     const char *tag; /* a comment that starts each statement */
 } TrinoAddress;
 
-/* ---- trino_client.c: the HTTP protocol. One thread at a time may use a client. */
+/* ---- client.c: the HTTP protocol. One thread at a time may use a client. */
 
 typedef struct TrinoClient TrinoClient;
 
@@ -25,7 +25,7 @@ GPtrArray *trino_client_rows(TrinoClient *client, Pool *pool, const char *sql, G
 /* Makes the client deaf to interrupts, for cleaning up after one. */
 void trino_client_persist(TrinoClient *client);
 
-/* ---- trino_lock.c: the one row that says who may write, and holds that run's journal. */
+/* ---- lock.c: the one row that says who may write, and holds that run's journal. */
 
 typedef struct TrinoLock TrinoLock;
 
@@ -56,7 +56,7 @@ gboolean trino_is_locked(Warehouse *warehouse);
 /* The same for another warehouse in the catalog. */
 gboolean trino_is_locked_in(Trino *trino, const char *schema, GError **error);
 
-/* ---- trino_journal.c: all or nothing without transactions. */
+/* ---- journal.c: all or nothing without transactions. */
 
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
 gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
@@ -66,6 +66,11 @@ gboolean trino_commit(Warehouse *warehouse, GError **error);
 gboolean trino_recover(Trino *trino, GError **error);
 
 extern const Backend TRINO_BACKEND;
+
+/* ---- trial.c: what trino_admit() and trino_admit_renaming() do in a dry run. */
+
+gboolean trino_trial_admit(Trino *trino, const Table *table, Write write, GError **error);
+gboolean trino_trial_admit_renaming(Trino *trino, const Renaming *renaming, GError **error);
 
 /* ---- sharing.c */
 
