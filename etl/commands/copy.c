@@ -41,8 +41,8 @@ static void check_standstill(const Copying *copying)
     FOR_EACH (const RunRecord, run, runs)
         if (sql_ok(sql) && (run->run != copying->latest_run || !run->ended))
             error_set(sql->error, ERROR_LOCKED,
-                      "run %" G_GINT64_FORMAT
-                      " is writing the original, or was killed there; copy when a run has ended",
+                      "run %" G_GINT64_FORMAT " is writing the original, or was killed there; "
+                      "copy when a run has ended",
                       run->run);
 }
 
@@ -50,7 +50,6 @@ static void check_standstill(const Copying *copying)
 static void choose_tables(Call *call, Copying *copying)
 {
     const Catalog *catalog = copying->original.catalog;
-    copying->tables = pool_array(call->pool);
     FOR_EACH (const Step, step, call->job->steps) {
         const Table *table = catalog_find(catalog, step->name);
         if (step->table->kind != TABLE_STAGE)
@@ -127,7 +126,7 @@ static void leave_nothing(Run *run)
 void command_copy(Call *call)
 {
     Run run;
-    Copying copying = {.work.perform = perform, .run = &run};
+    Copying copying = {.work.perform = perform, .run = &run, .tables = pool_array(call->pool)};
     if (!call->error && check_address(call))
         open_original(call, &copying.original);
     if (!call->error && copying.original.catalog)
