@@ -139,27 +139,31 @@ CASE(a_repair_is_killed_before_its_commit)
     end_with_a_good_night(2);
 }
 
-/* Each is killed as it commits, and its recovery at its second change of a name. */
+/* Each is killed as it commits, and its recovery as it gives a name back. */
 CASE(an_edit_or_a_take_over_is_killed_before_its_commit)
 {
-    static const char *const edits[][2] = {
-        {"name='Customer'(.*)name='city'", "name='Client' was='Customer'\\1name='town' was='city' from='city'"},
-        {"<column name='city'", "<key name='site' default='eu' optional='true'/><column name='city' history='fixed'"},
-        {"scd='2'", "\\0 start='Since' current='Now' open-end='9999-12-31'"},
+    static const struct {
+        const char *pattern, *replacement;
+        unsigned fatal_renaming; /* 0 if it has none */
+    } edits[] = {
+        {"name='Customer'(.*)name='city'", "name='Client' was='Customer'\\1name='town' was='city' from='city'", 2},
+        {"<column name='city'", "<key name='site' default='eu' optional='true'/><column name='city' history='fixed'",
+         1},
+        {"scd='2'", "\\0 start='Since' current='Now' open-end='9999-12-31'", 2},
         {"name='Customer' scd='2'[^>]*>",
-         "name='Client' scd='2'><initial start='since'><files path='old.csv'/></initial>"}};
+         "name='Client' scd='2'><initial start='since'><files path='old.csv'/></initial>", 0}};
     load_the_first_night();
     write_file("old.csv", "id,city,since\nann,Oslo,2023-01-01\n");
     for (Points points = points_among(G_N_ELEMENTS(edits), "the edits", "kill"); points_next(&points);) {
-        const char *const *edit = edits[points.fault.at - 1];
+        const unsigned edit = points.fault.at - 1;
         write_file("edited.xml", read_file("job.xml"));
         edit_file("edited.xml", "(?s)<fact.*</fact>|<calendar[^>]*>", "");
-        edit_file("edited.xml", edit[0], edit[1]);
+        edit_file("edited.xml", edits[edit].pattern, edits[edit].replacement);
         prepare_night(2);
         fault_await_kill(
             fault_start((Fault){"trino", "kill", 1, COMMIT}, "run edited.xml --as-of 2024-01-02 --migrate --wait 300"));
-        if (!strstr(edit[1], "<initial"))
-            fault_await_kill(fault_start((Fault){"trino", "kill", 2, " RENAME "}, RECOVER));
+        if (edits[edit].fatal_renaming)
+            fault_await_kill(fault_start((Fault){"trino", "kill", edits[edit].fatal_renaming, " RENAME "}, RECOVER));
         starload(0, RECOVER);
         expect_no_table("Client");
         expect_that(expect_whole_nights() == 1);
