@@ -110,7 +110,9 @@ char *store_dump(const Store *store, Dump extent)
             g_str_equal(listing.table, "starload_touched")
                 ? g_strdup("SELECT name, effect, definition FROM starload_touched WHERE effect NOT IN ('none', 'drop')")
                 : g_strdup_printf("SELECT * FROM \"%s\"", listing.table);
-        g_ptr_array_add(listing.lines, g_strdup(listing.table));
+        /* An empty past is as good as none: a migration drops the table, and the next run makes it again. */
+        if (!g_str_has_prefix(listing.table, "starload_past_"))
+            g_ptr_array_add(listing.lines, g_strdup(listing.table));
         list(store, &listing, sql);
     }
     g_ptr_array_sort(listing.lines, by_text);
