@@ -67,6 +67,8 @@ struct Warehouse {
 
 extern const char *const STANDARD_WORDS[];
 
+/* The table of this name in the main schema, and never a trial's copy of it. */
+const char *warehouse_lasting_name(const Warehouse *warehouse, Pool *pool, const char *table);
 /* Fails with ERROR_LOCKED. */
 gboolean warehouse_fail_locked(GError **error);
 /* Fails with ERROR_USAGE if one of the comma-separated options is set. */

@@ -112,9 +112,7 @@ static const char *check_dependents(const Conversion *conversion, const Column *
 {
     Sql *sql = sql_scope(conversion->sql);
     GPtrArray *views = pool_array(sql->pool), *others = pool_array(sql->pool);
-    sql_set_string(
-        sql, "relation",
-        pool_printf(sql->pool, "%s.%s", sql->warehouse->main_schema, sql_name(sql, conversion->before->name)));
+    sql_set_string(sql, "relation", warehouse_lasting_name(sql->warehouse, sql->pool, conversion->before->name));
     sql_set_string(sql, "column_name", pool_take(sql->pool, g_ascii_strdown(column->name, -1)));
     const GPtrArray *rows = sql_has(sql, "dependents") ? sql_rows(sql, "{dependents}") : pool_array(sql->pool);
     FOR_EACH (SqlRow, row, rows)

@@ -171,12 +171,22 @@ const char *warehouse_quote(const Warehouse *warehouse, Pool *pool, const char *
                       '"');
 }
 
+static const char *qualified(const Warehouse *warehouse, Pool *pool, const char *schema, const char *table)
+{
+    return pool_printf(pool, "%s.%s", schema, warehouse_quote(warehouse, pool, table));
+}
+
+const char *warehouse_lasting_name(const Warehouse *warehouse, Pool *pool, const char *table)
+{
+    return qualified(warehouse, pool, warehouse->main_schema, table);
+}
+
 const char *warehouse_table_name(const Warehouse *warehouse, Pool *pool, const Table *table)
 {
     const char *schema = table->kind == TABLE_WORK                                    ? warehouse->work_schema
                          : table->kind == TABLE_LANDING || table->kind == TABLE_STAGE ? warehouse->staging_schema
                                                                                       : warehouse->main_schema;
-    const char *name = pool_printf(pool, "%s.%s", schema, warehouse_quote(warehouse, pool, table->name));
+    const char *name = qualified(warehouse, pool, schema, table->name);
     const char *stand_in = g_hash_table_lookup(warehouse->stand_ins, name);
     return stand_in ? stand_in : name;
 }

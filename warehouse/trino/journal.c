@@ -23,8 +23,7 @@ typedef struct {
 
 static const char *full_name(const Trino *trino, Pool *pool, const char *table, const char *suffix)
 {
-    return pool_printf(pool, "%s.%s", trino->base.main_schema,
-                       warehouse_quote(&trino->base, pool, pool_printf(pool, "%s%s", table, suffix)));
+    return warehouse_lasting_name(&trino->base, pool, pool_printf(pool, "%s%s", table, suffix));
 }
 
 static GPtrArray *query(Trino *trino, const char *sql, GError **error)

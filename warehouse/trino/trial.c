@@ -1,12 +1,6 @@
 /* A trial has no transaction to roll back, so it writes to copies in staging. */
 #include "warehouse/trino/trino.h"
 
-static const char *lasting_name(const Warehouse *warehouse, const char *table)
-{
-    return pool_printf(warehouse->pool, "%s.%s", warehouse->main_schema,
-                       warehouse_quote(warehouse, warehouse->pool, table));
-}
-
 /* `original` is NULL for a table that is about to be created. */
 static gboolean add_stand_in(Trino *trino, const char *name, const char *original, GError **error)
 {
@@ -21,7 +15,7 @@ static gboolean add_stand_in(Trino *trino, const char *name, const char *origina
 /* It does without a copy where nothing later in the step reads the result. */
 gboolean trino_trial_admit(Trino *trino, const Table *table, Write write, GError **error)
 {
-    const char *name = lasting_name(&trino->base, table->name);
+    const char *name = warehouse_lasting_name(&trino->base, trino->base.pool, table->name);
     const gboolean is_read_again = table_is_dimension(table) || table->kind == TABLE_STATE;
     if (write != WRITE_CREATE && g_hash_table_contains(trino->base.stand_ins, name))
         return TRUE;
@@ -35,7 +29,7 @@ gboolean trino_trial_admit_renaming(Trino *trino, const Renaming *renaming, GErr
     Warehouse *warehouse = &trino->base;
     if (renaming->column)
         return trino_trial_admit(trino, renaming->table, WRITE_COLUMNS, error);
-    add_stand_in(trino, lasting_name(warehouse, renaming->name),
+    add_stand_in(trino, warehouse_lasting_name(warehouse, warehouse->pool, renaming->name),
                  warehouse_table_name(warehouse, warehouse->pool, renaming->table), error);
     return FALSE;
 }
