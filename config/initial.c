@@ -11,7 +11,8 @@ static void read_source(const Job *job, const Node *node, const Node *source, In
                         : source->unset_variable ? source->unset_variable
                         : connection             ? connection->unset_variable
                                                  : NULL;
-    node_refuse(source, "watermark, overlap, as-of, changed", "does not apply within <initial>, which is read once");
+    node_refuse(source, "name, watermark, overlap, as-of, changed",
+                "does not apply within <initial>, which is read once");
     if (unset || error)
         initial->obstacle = unset ? explain_unset(job->pool, unset) : pool_copy(job->pool, error->message);
     else
@@ -46,7 +47,7 @@ static void check_attributes(const Node *node, const Step *step, const Initial *
         node_refuse(node, "end-inclusive", "needs end");
     if (!initial->surrogate)
         node_refuse(node, "unknown", "needs surrogate");
-    if (step->load && !step->source.watermark)
+    if (step->load && !step_has_watermark(step))
         node_refuse(node, "watermark", "needs a watermark on the step's everyday source");
     else if (initial->watermark && !is_mark(initial->watermark))
         COMPLAIN(node, "watermark=\"%s\" must be the value to go on from: a whole number, or a time in ISO form",
@@ -65,9 +66,12 @@ static void read_initial(const Job *job, const Node *node, Step *step)
                          .repairs = node_flag(node, "repair", FALSE),
                          .watermark = node_get(node, "watermark"),
                          .place = node->place};
-    const Node *source = source_find(node, &initial->source);
+    const Node *source = node->children->len > 0 ? node->children->pdata[0] : NULL;
+    FOR_EACH (const Node, child, node->children)
+        if (child != source)
+            COMPLAIN(child, "<initial> has one source, and line %d has it already", source->place.line);
     check_attributes(node, step, initial);
-    if (!source)
+    if (!source || !source_begin(source, &initial->source))
         COMPLAIN(node, "<initial> has no source; put the old table's <query>, <sql> or <files> inside it");
     else if (step->load)
         read_source(job, node, source, initial);

@@ -44,8 +44,8 @@ static const char *expand(const Loader *loader, Node *node, const char *text, gb
 /* Where variables are not needed, an attribute with an unset one is dropped, or else kept as written. */
 static void expand_tree(const Loader *loader, Node *node, gboolean needed)
 {
-    static const char *const kept_as_written[] = {"odbc", "path", "url",   "connection", "table",
-                                                  "from", "to",   "where", NULL};
+    static const char *const kept_as_written[] = {"odbc", "path",  "url",   "connection", "table", "from",
+                                                  "to",   "where", "value", "cause",      NULL};
     GPtrArray *kept = pool_array(loader->job->pool);
     FOR_EACH (Attribute, attribute, node->attributes) {
         const char *value = expand(loader, node, attribute->value, needed);
@@ -171,7 +171,9 @@ static void expand_file(const Loader *loader, Node *root, gboolean load, gboolea
     const gboolean is_read = load && loader->options->reads_sources;
     FOR_EACH (Node, child, root->children)
         if (!node_is(child, "warehouse"))
-            expand_tree(loader, child, node_is(child, "include") || (is_read && !node_is(child, "connection")));
+            expand_tree(loader, child,
+                        node_is(child, "include") ||
+                            (is_read && !node_is(child, "connection") && (is_main || !node_is(child, "notify"))));
 }
 
 static void read_elements(Loader *loader, const Node *root, gboolean load, int depth)
@@ -184,6 +186,9 @@ static void read_elements(Loader *loader, const Node *root, gboolean load, int d
         } else if (node_is(child, "schedule")) {
             if (depth == 0)
                 schedule_build(child, &loader->job->schedule);
+        } else if (node_is(child, "notify")) {
+            if (depth == 0)
+                notification_build(child, loader->job);
         } else if (node_is(child, "warehouse")) {
             if (depth == 0)
                 read_warehouse(loader, child);
@@ -237,6 +242,7 @@ Job *job_load(const char *path, const JobOptions *options, GError **error)
     job->path = pool_copy(pool, path);
     job->connections = pool_array(pool);
     job->steps = pool_array(pool);
+    job->notifications = pool_array(pool);
     job->home.staging = USUAL_STAGING;
     Findings findings = {pool, pool_array(pool)};
     JobOptions own = *options;

@@ -28,7 +28,7 @@ typedef struct {
     const char *unset_variable; /* matters only if the connection is used */
 } Connection;
 
-typedef enum { SOURCE_NONE, SOURCE_QUERY, SOURCE_SQL, SOURCE_FILES, SOURCE_FEED } SourceKind;
+typedef enum { SOURCE_QUERY, SOURCE_SQL, SOURCE_FILES, SOURCE_FEED } SourceKind;
 typedef enum { FORMAT_CSV, FORMAT_JSON, FORMAT_PARQUET, FORMAT_BY_EXTENSION } FileFormat;
 /* What becomes of a first row that looks like the data below it. */
 typedef enum { HEADER_DOUBTED, HEADER_TRUSTED, HEADER_GUESSED } HeaderRule;
@@ -55,9 +55,13 @@ typedef struct {
 #define DEFAULT_FILES                                                                                                  \
     ((Files){.format = FORMAT_BY_EXTENSION, .quote = '"', .skip = -1, .footer = -1, .numbers = NUMBERS_DOUBTFUL})
 
+/* The source column that holds a source's name. */
+#define SOURCE_COLUMN "starload_source"
+
 typedef struct {
     SourceKind kind;
     Place place;
+    const char *name;   /* may be NULL in a step's only source */
     const char *origin; /* the connection's name or the files' path, as written */
     const char *sql;
     const char *captured; /* a feed's table */
@@ -71,6 +75,7 @@ typedef struct {
     gboolean overlap_is_duration;
     GTimeZone *zone; /* NULL for UTC */
     Files files;
+    OnChangedFile on_changed;
 } Source;
 
 /* The table that another tool has built. */
@@ -102,6 +107,7 @@ typedef struct {
     const Column *column;
     GPtrArray *from;      /* source columns: one, or for a lookup one for each of the dimension's keys */
     GPtrArray *otherwise; /* as many again, any number of times, for where those give NULL; may be NULL */
+    const char *value;    /* SQL that computes the one in `from`; or NULL */
     const char *format, *fallback, *currency;
     const GPtrArray *null_values; /* may be NULL */
     GTimeSpan lag;                /* of an inclusive end */
@@ -118,6 +124,21 @@ typedef struct {
     const char *sql;
     Place place;
 } Cleanse;
+
+/* A <reject>. */
+typedef struct {
+    const char *cause, *condition;
+    Place place;
+} RowRule;
+
+typedef struct {
+    const char *name, *sql;
+    gboolean only_warns;
+    gboolean lacks_variable; /* in a job that is not loaded for its sources */
+    gboolean reads_staging, reads_own_landing;
+    GPtrArray *reads; /* of Step */
+    Place place;
+} Check;
 
 typedef enum { MODE_REPLACE, MODE_CREATE, MODE_CREATE_IF_MISSING, MODE_APPEND, MODE_MERGE } Mode;
 
@@ -148,20 +169,25 @@ struct Step {
     Table *table;         /* as the job describes it, without the columns that only the source can tell */
     gboolean load;        /* false for a step that is only looked up */
     GPtrArray *waits_for; /* of Step */
-    Source source;
-    Initial *initial; /* may be NULL */
-    Changes *changes; /* NULL for snapshots */
-    GPtrArray *mappings, *cleanses;
-    GPtrArray *excepted;                             /* set when the step takes the source's other columns, but these */
-    GPtrArray *reads;                                /* the Steps whose tables its SQL reads */
-    GPtrArray *staged;                               /* the names of the tables in staging that its SQL reads */
+    GPtrArray *sources;   /* in the order of their deliveries */
+    GPtrArray *present;   /* the Sources that list the keys which still exist; or NULL */
+    Initial *initial;     /* may be NULL */
+    Changes *changes;     /* NULL for snapshots */
+    GPtrArray *mappings, *cleanses, *rules, *checks;
+    GPtrArray *excepted; /* set when the step takes the source's other columns, but these */
+    GPtrArray *reads;    /* the Steps whose tables its SQL reads */
+    GPtrArray *staged;   /* the names of the tables in staging that its SQL reads */
+    GPtrArray *draws_on; /* of those, the ones that its rows come from, and not only its gates read */
     gboolean landing_is_read, landing_is_read_whole; /* by the job's SQL; the latter, without naming the columns */
+    gboolean landing_is_read_later;                  /* than its own cleansing */
     GPtrArray *sql_names;                            /* the names in that SQL */
     const char *at;
     Allowance max_rejects, max_missing;
+    const Allowance *max_changed; /* NULL for no limit */
+    gint64 min_rows;
     gboolean removes_missing;
+    const char *scope; /* the condition on a stored row that can be missing; or NULL */
     Mode mode;
-    OnChangedFile on_changed;
     gboolean adopt, evolve;
     gboolean states_mode, states_evolve, states_max_missing;
     gboolean takes_shape;        /* of its source, on every run */
@@ -192,13 +218,22 @@ typedef struct {
     int weekday; /* Monday is 1 */
 } Schedule;
 
+/* Each includes those before it. */
+typedef enum { NOTIFY_ON_FAILURE, NOTIFY_ON_WARNING, NOTIFY_ALWAYS } Occasion;
+
+typedef struct {
+    const char *url;
+    Occasion on;
+    Place place;
+} Notification;
+
 typedef struct {
     Pool *pool;
     const char *name, *description, *path;
     Target warehouse;
     Home home;
     Schedule schedule;
-    GPtrArray *connections, *steps;
+    GPtrArray *connections, *steps, *notifications;
 } Job;
 
 typedef struct {
@@ -234,17 +269,34 @@ gboolean job_is_home_of(const Job *job, const TableName *table);
 
 /* Whether `step` waits for `other`, directly or through other steps. */
 gboolean step_waits_for(const Step *step, const Step *other);
-/* Whether each of the step's files is loaded only once. */
-gboolean step_has_ledger(const Step *step);
+/* A step with nothing in it yet. */
+Step *step_new(Pool *pool, Table *table, Place place);
+/* The element that declares a step, by its TableKind, and then NULL. */
+extern const char *const STEP_ELEMENTS[];
+/* Its source, if it has just one; else NULL. */
+const Source *step_only_source(const Step *step);
+gboolean step_has_source_of(const Step *step, SourceKind kind);
+gboolean step_has_watermark(const Step *step);
+gboolean step_has_dated_snapshots(const Step *step);
+/* Whether its sources give all the rows that there are, so that any other is missing. */
+gboolean step_reads_whole_table(const Step *step);
+/* Whether SQL works on its landed rows before they are checked: a <cleanse>, a <reject> or a `value`. */
+gboolean step_refines_rows(const Step *step);
+/* Whether each of the source's files is loaded only once. */
+gboolean source_has_ledger(const Step *step, const Source *source);
 /* Whether each is also a delivery of its own, as no dated snapshot is. */
-gboolean step_files_are_deliveries(const Step *step);
+gboolean source_files_are_deliveries(const Step *step, const Source *source);
 /* Whether an event may leave a column as it was before; and whether it can also set one to NULL. */
 gboolean step_carries_values(const Step *step);
 gboolean step_flags_told_values(const Step *step);
 const Mapping *step_mapping(const Step *step, const char *column);
 /* Those of `from`, and then those of `else`. */
 GPtrArray *mapping_sources(Pool *pool, const Mapping *mapping);
-/* The names of the source columns that the step's elements name, each once. */
+/* The same, but for a `value` the names in it. */
+GPtrArray *mapping_inputs(Pool *pool, const Mapping *mapping);
+/* The mapping whose `value` gives this source column, or NULL. */
+const Mapping *step_computing(const Step *step, const char *source_column);
+/* The names of the sources' own columns that the step's elements name, each once. */
 GPtrArray *step_source_columns(Pool *pool, const Step *step);
 /* Whether a source column is stored in staging even if it is not mapped. */
 gboolean step_lands_column(const Step *step, const char *name);

@@ -150,6 +150,9 @@ static void link_step(const Job *job, const Draft *draft)
     FOR_EACH (Mapping, mapping, step->mappings)
         if (mapping->column->dimension)
             link_lookup(job, draft, mapping);
+    mappings_link_values(step);
+    if (step->load)
+        check_source_columns(draft->node->findings, step);
     if (step->summaries)
         link_aggregate(job, draft);
 }
@@ -196,14 +199,21 @@ static void order_by_reads(Job *job)
     order_steps(job);
 }
 
+static void identify_through(Pool *pool, const Step *step, const Step *stage)
+{
+    FOR_EACH (Source, source, step->sources)
+        FOR_EACH (const Source, staged, stage->sources)
+            if (source->kind == SOURCE_SQL && source->identity && staged->identity)
+                source_identify_through(pool, source, staged);
+}
+
 /* The same SQL over a stage that is filled from elsewhere is another source. */
 static void identify_through_stages(const Job *job)
 {
     FOR_EACH (Step, step, job->steps)
         FOR_EACH (const Step, stage, step->reads)
-            if (step->source.kind == SOURCE_SQL && step->source.identity && stage != step &&
-                stage->table->kind == TABLE_STAGE && stage->source.identity)
-                source_identify_through(job->pool, &step->source, &stage->source);
+            if (stage != step && stage->table->kind == TABLE_STAGE && name_index(step->draws_on, stage->name) >= 0)
+                identify_through(job->pool, step, stage);
 }
 
 void steps_link(Job *job, const GPtrArray *drafts)

@@ -54,12 +54,18 @@ static void refuse_misfits(const Node *node, const Mapping *mapping)
         COMPLAIN(node, "currency=\"%s\" must be one sign or code, such as $ or EUR", mapping->currency);
 }
 
-static const Allowance *read_max_unknown(const Node *node)
+/* The result goes by a name that reads well in a message about it. */
+static void read_value(const Node *node, const Step *step, Mapping *mapping)
 {
-    Allowance *allowance = node_get(node, "max-unknown") ? POOL_NEW(node->findings->pool, Allowance, 1) : NULL;
-    if (allowance)
-        *allowance = node_allowance(node, "max-unknown", *allowance);
-    return allowance;
+    Pool *pool = node->findings->pool;
+    mapping->from->pdata[0] = (gpointer)pool_printf(pool, "the value of %s", mapping->column->name);
+    node_refuse(node, "from, else, optional", "does not go with \"value\", which names its source columns itself");
+    if (slice_trim(slice_of(mapping->value)).length == 0)
+        COMPLAIN(node, "value is empty; write a SQL expression, such as value=\"price * quantity\"");
+    if (step_flags_told_values(step) && mapping->column->role != ROLE_KEY)
+        COMPLAIN(node,
+                 "value would take a column that an event leaves as it was for NULL; compute it at the source, or "
+                 "drop nulls=\"absent\" and \"unchanged\" from <changes>");
 }
 
 void mapping_build(const Node *node, Step *step, Role role)
@@ -87,6 +93,7 @@ void mapping_build(const Node *node, Step *step, Role role)
     *mapping = (Mapping){.column = column,
                          .from = is_lookup ? node_list(node, "from") : pool_array(pool),
                          .otherwise = node_list_if_any(node, "else"),
+                         .value = node_get(node, "value"),
                          .format = node_time_format(node, FALSE),
                          .currency = node_get(node, "currency"),
                          .null_values = node_list_if_any(node, "null-values"),
@@ -95,14 +102,41 @@ void mapping_build(const Node *node, Step *step, Role role)
                          .optional = node_flag(node, "optional", FALSE),
                          .states_type = node_get(node, "type") != NULL,
                          .reject_late = name_equal(node_get(node, "late"), "reject"),
-                         .max_unknown = read_max_unknown(node),
+                         .max_unknown = node_limit(node, "max-unknown"),
                          .place = node->place};
     if (!is_lookup) {
         array_add(mapping->from, pool_take(pool, g_strstrip(g_strdup(node_get_or(node, "from", column->name)))));
         refuse_misfits(node, mapping);
     }
+    if (mapping->value)
+        read_value(node, step, mapping);
     read_fallback(node, mapping);
     g_ptr_array_add(step->mappings, mapping);
+}
+
+static const char *source_column_of(const Step *step, const char *name)
+{
+    const Mapping *mapping = step_mapping(step, name);
+    return mapping && mapping->value ? mapping->from->pdata[0] : name;
+}
+
+static void link_values_in(const Step *step, GPtrArray *names)
+{
+    for (guint i = 0; names && i < names->len; i++)
+        names->pdata[i] = (gpointer)source_column_of(step, names->pdata[i]);
+}
+
+void mappings_link_values(Step *step)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        link_values_in(step, mapping->dimension ? mapping->from : NULL);
+        link_values_in(step, mapping->dimension ? mapping->otherwise : NULL);
+    }
+    if (!step->changes)
+        return;
+    step->changes->at = source_column_of(step, step->changes->at);
+    step->changes->until = source_column_of(step, step->changes->until);
+    link_values_in(step, step->changes->order);
 }
 
 void check_former_columns(const Node *node, const Step *step)

@@ -52,16 +52,69 @@ gboolean step_waits_for(const Step *step, const Step *other)
     return reaches(step, other, seen);
 }
 
-gboolean step_has_ledger(const Step *step)
+Step *step_new(Pool *pool, Table *table, Place place)
+{
+    Step *step = POOL_NEW(pool, Step, 1);
+    *step = (Step){.name = table->name, .place = place, .table = table};
+    GPtrArray **const lists[] = {&step->waits_for, &step->sources, &step->mappings, &step->cleanses, &step->rules,
+                                 &step->checks,    &step->reads,   &step->staged,   &step->draws_on, &step->sql_names};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        *lists[i] = pool_array(pool);
+    return step;
+}
+
+const char *const STEP_ELEMENTS[] = {"calendar", "dimension", "dimension", "fact", "table", "stage", "aggregate", NULL};
+
+const Source *step_only_source(const Step *step)
+{
+    return step->sources->len == 1 ? step->sources->pdata[0] : NULL;
+}
+
+gboolean step_has_source_of(const Step *step, SourceKind kind)
+{
+    FOR_EACH (const Source, source, step->sources)
+        if (source->kind == kind)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean step_has_watermark(const Step *step)
+{
+    FOR_EACH (const Source, source, step->sources)
+        if (source->watermark)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean step_has_dated_snapshots(const Step *step)
+{
+    return step_only_source(step) && step_only_source(step)->files.dated;
+}
+
+gboolean step_reads_whole_table(const Step *step)
+{
+    return step->removes_missing && !step->present && !step->scope;
+}
+
+gboolean step_refines_rows(const Step *step)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (mapping->value)
+            return TRUE;
+    return step->cleanses->len + step->rules->len > 0;
+}
+
+gboolean source_has_ledger(const Step *step, const Source *source)
 {
     const gboolean accumulates =
         step->table->kind == TABLE_FACT || step->changes || step->mode == MODE_APPEND || step->mode == MODE_MERGE;
-    return step->source.kind == SOURCE_FILES && (step->source.files.dated || (accumulates && !step->removes_missing));
+    return source->kind == SOURCE_FILES &&
+           (source->files.dated || (accumulates && (step->present || !step->removes_missing)));
 }
 
-gboolean step_files_are_deliveries(const Step *step)
+gboolean source_files_are_deliveries(const Step *step, const Source *source)
 {
-    return step_has_ledger(step) && !step->source.files.dated;
+    return source_has_ledger(step, source) && !source->files.dated;
 }
 
 gboolean step_carries_values(const Step *step)
@@ -87,9 +140,22 @@ GPtrArray *mapping_sources(Pool *pool, const Mapping *mapping)
     return mapping->otherwise ? array_concat(pool, mapping->from, mapping->otherwise) : mapping->from;
 }
 
-static void add_once(GPtrArray *names, const char *name)
+GPtrArray *mapping_inputs(Pool *pool, const Mapping *mapping)
 {
-    if (name && name_index(names, name) < 0)
+    return mapping->value ? sql_names(pool, mapping->value) : mapping_sources(pool, mapping);
+}
+
+const Mapping *step_computing(const Step *step, const char *source_column)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (mapping->value && name_equal(mapping->from->pdata[0], source_column))
+            return mapping;
+    return NULL;
+}
+
+static void add_once(const Step *step, GPtrArray *names, const char *name)
+{
+    if (name && name_index(names, name) < 0 && !step_computing(step, name) && !name_equal(name, SOURCE_COLUMN))
         array_add(names, name);
 }
 
@@ -99,22 +165,24 @@ GPtrArray *step_source_columns(Pool *pool, const Step *step)
     FOR_EACH (const Mapping, mapping, step->mappings) {
         const GPtrArray *sources = mapping_sources(pool, mapping);
         FOR_EACH (const char, name, sources)
-            add_once(names, name);
+            add_once(step, names, name);
     }
     if (step->changes) {
-        add_once(names, step->changes->at);
-        add_once(names, step->changes->op);
-        add_once(names, step->changes->until);
+        add_once(step, names, step->changes->at);
+        add_once(step, names, step->changes->op);
+        add_once(step, names, step->changes->until);
         FOR_EACH (const char, name, step->changes->order)
-            add_once(names, name);
+            add_once(step, names, name);
     }
     return names;
 }
 
 gboolean step_lands_column(const Step *step, const char *name)
 {
-    return name_equal(step->source.watermark, name) || (step->changes && name_index(step->changes->order, name) >= 0) ||
-           name_index(step->sql_names, name) >= 0 ||
+    FOR_EACH (const Source, source, step->sources)
+        if (name_equal(source->watermark, name))
+            return TRUE;
+    return (step->changes && name_index(step->changes->order, name) >= 0) || name_index(step->sql_names, name) >= 0 ||
            (step->landing_is_read_whole && name_index(step->excepted, name) < 0);
 }
 

@@ -175,3 +175,11 @@ void complain_of_unset(Findings *findings, Place place, const char *variable)
 {
     findings_add(findings, place, "%s", explain_unset(findings->pool, variable));
 }
+
+const Allowance *node_limit(const Node *node, const char *name)
+{
+    Allowance *allowance = node_get(node, name) ? POOL_NEW(node->findings->pool, Allowance, 1) : NULL;
+    if (allowance)
+        *allowance = node_allowance(node, name, *allowance);
+    return allowance;
+}

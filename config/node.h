@@ -53,6 +53,8 @@ Instant node_instant(const Node *node, const char *name);
 GTimeSpan node_duration(const Node *node, const char *name);
 Keep node_keep(const Node *node);
 Allowance node_allowance(const Node *node, const char *name, Allowance fallback);
+/* NULL if the attribute is absent. */
+const Allowance *node_limit(const Node *node, const char *name);
 /* The attribute `format`, or with `is_of_names` `as-of`. */
 const char *node_time_format(const Node *node, gboolean is_of_names);
 /* Complains of each of the comma-separated attributes that is present. */

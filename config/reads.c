@@ -1,11 +1,18 @@
 /* Finds the steps whose tables a job's SQL reads. */
 #include "config/build.h"
 
-/* One statement or condition of a step. */
+typedef enum {
+    PASSAGE_SOURCE,
+    PASSAGE_REFINEMENT, /* works on the step's landed rows */
+    PASSAGE_GATE,       /* brings no rows, and runs when they have landed */
+} PassageKind;
+
+/* One statement, condition or expression of a step. */
 typedef struct {
     Step *step;
     const char **sql;
-    gboolean is_cleanse;
+    PassageKind kind;
+    Check *check;       /* if it is one */
     gboolean is_stored; /* it is a view or function that such a statement uses */
 } Passage;
 
@@ -17,18 +24,37 @@ static void add_passage(Pool *pool, GPtrArray *passages, Passage passage)
         g_ptr_array_add(passages, kept);
 }
 
+static void add_source(Pool *pool, GPtrArray *passages, Step *step, Source *source, PassageKind kind)
+{
+    if (source->kind == SOURCE_SQL)
+        add_passage(pool, passages, (Passage){step, &source->sql, .kind = kind});
+}
+
+static void add_passages(Pool *pool, GPtrArray *passages, Step *step)
+{
+    FOR_EACH (Source, source, step->sources)
+        add_source(pool, passages, step, source, PASSAGE_SOURCE);
+    if (step->initial)
+        add_source(pool, passages, step, &step->initial->source, PASSAGE_SOURCE);
+    for (guint i = 0; step->present && i < step->present->len; i++)
+        add_source(pool, passages, step, step->present->pdata[i], PASSAGE_GATE);
+    add_passage(pool, passages, (Passage){step, &step->where, .kind = PASSAGE_SOURCE});
+    FOR_EACH (Cleanse, cleanse, step->cleanses)
+        add_passage(pool, passages, (Passage){step, &cleanse->sql, .kind = PASSAGE_REFINEMENT});
+    FOR_EACH (RowRule, rule, step->rules)
+        add_passage(pool, passages, (Passage){step, &rule->condition, .kind = PASSAGE_REFINEMENT});
+    FOR_EACH (Mapping, mapping, step->mappings)
+        add_passage(pool, passages, (Passage){step, &mapping->value, .kind = PASSAGE_REFINEMENT});
+    add_passage(pool, passages, (Passage){step, &step->scope, .kind = PASSAGE_GATE});
+    FOR_EACH (Check, check, step->checks)
+        add_passage(pool, passages, (Passage){step, &check->sql, PASSAGE_GATE, .check = check});
+}
+
 static GPtrArray *passages_of(const Job *job)
 {
     GPtrArray *passages = pool_array(job->pool);
-    FOR_EACH (Step, step, job->steps) {
-        if (step->source.kind == SOURCE_SQL)
-            add_passage(job->pool, passages, (Passage){step, &step->source.sql, FALSE, FALSE});
-        if (step->initial && step->initial->source.kind == SOURCE_SQL)
-            add_passage(job->pool, passages, (Passage){step, &step->initial->source.sql, FALSE, FALSE});
-        add_passage(job->pool, passages, (Passage){step, &step->where, FALSE, FALSE});
-        FOR_EACH (Cleanse, cleanse, step->cleanses)
-            add_passage(job->pool, passages, (Passage){step, &cleanse->sql, TRUE, FALSE});
-    }
+    FOR_EACH (Step, step, job->steps)
+        add_passages(job->pool, passages, step);
     return passages;
 }
 
@@ -69,11 +95,26 @@ static const char *in_own_staging(const Job *job, const char *sql)
     return sql;
 }
 
-static void note_landing_reader(const Job *job, Step *step, const char *sql)
+static void note_landing_reader(const Job *job, Step *step, const Passage *passage)
 {
     step->landing_is_read = TRUE;
-    step->landing_is_read_whole |= sql_reads_unnamed(job->pool, sql, step->name);
-    g_ptr_array_extend(step->sql_names, sql_names(job->pool, sql), NULL, NULL);
+    step->landing_is_read_later |= passage->step != step || passage->kind != PASSAGE_REFINEMENT;
+    step->landing_is_read_whole |= sql_reads_unnamed(job->pool, *passage->sql, step->name);
+    g_ptr_array_extend(step->sql_names, sql_names(job->pool, *passage->sql), NULL, NULL);
+}
+
+static void add_name(GPtrArray *names, const char *name)
+{
+    if (name_index(names, name) < 0)
+        array_add(names, name);
+}
+
+static void note_in_check(Check *check, const Step *read, gboolean is_staged, gboolean is_own)
+{
+    check->reads_staging |= is_staged || (read && read->table->kind == TABLE_STAGE);
+    check->reads_own_landing |= is_staged && is_own;
+    if (read)
+        array_add(check->reads, read);
 }
 
 static void note_table(const Job *job, const Passage *passage, const TableName *table)
@@ -84,11 +125,15 @@ static void note_table(const Job *job, const Passage *passage, const TableName *
         !table->schema && !passage->is_stored && other && other != step && other->table->kind == TABLE_STAGE;
     const gboolean is_staged = is_bare_stage || lies_in(job, table, job->home.staging);
     if (other && is_staged && other->table->kind != TABLE_STAGE)
-        note_landing_reader(job, other, *passage->sql);
-    if (other == step && passage->is_cleanse)
+        note_landing_reader(job, other, passage);
+    if (passage->check)
+        note_in_check(passage->check, other, is_staged, other == step);
+    if (other == step && passage->kind != PASSAGE_SOURCE)
         return;
-    if (is_staged && name_index(step->staged, table->name) < 0)
-        array_add(step->staged, table->name);
+    if (is_staged)
+        add_name(step->staged, table->name);
+    if (is_staged && passage->kind != PASSAGE_GATE)
+        add_name(step->draws_on, table->name);
     if (other && !g_ptr_array_find(step->reads, other, NULL))
         g_ptr_array_add(step->reads, other);
 }
@@ -106,8 +151,8 @@ void steps_find_reads(const Job *job)
     FOR_EACH (const Passage, passage, passages) {
         *passage->sql = in_own_staging(job, *passage->sql);
         note_tables(job, passage);
-        if (passage->is_cleanse)
-            note_landing_reader(job, passage->step, *passage->sql);
+        if (passage->kind == PASSAGE_REFINEMENT)
+            note_landing_reader(job, passage->step, passage);
     }
 }
 
@@ -123,7 +168,7 @@ static void look_behind(const Job *job, const Passage *passage, const StoredSql 
         if (g_ptr_array_find_with_equal_func(seen, statement, g_str_equal, NULL))
             continue;
         const char *sql = statement;
-        const Passage inner = {passage->step, &sql, passage->is_cleanse, TRUE};
+        const Passage inner = {passage->step, &sql, passage->kind, passage->check, TRUE};
         array_add(seen, statement);
         note_tables(job, &inner);
         look_behind(job, &inner, stored, seen);
@@ -134,6 +179,6 @@ void steps_find_stored_reads(const Job *job, const StoredSql *stored)
 {
     const GPtrArray *passages = passages_of(job);
     FOR_EACH (const Passage, passage, passages)
-        if (passage->step->load)
+        if (passage->step->load || passage->check)
             look_behind(job, passage, stored, pool_array(job->pool));
 }

@@ -1,4 +1,4 @@
-/* Builds a step's source. */
+/* Builds a step's sources. */
 #include "config/build.h"
 
 #include <string.h>
@@ -125,122 +125,106 @@ void source_read(const Node *node, const Connection *connection, Source *source)
         read_files(node, &source->files);
 }
 
-/* The type breaks the tie between the delete and the insert that a change of key becomes. */
-static const Attribute FEED_CHANGES[] = {{"at", "_commit_timestamp"},
-                                         {"order", "_commit_version, _change_type"},
-                                         {"op", "_change_type"},
-                                         {"delete", "delete"},
-                                         {"ignore", "update_preimage"}};
-
-static gboolean lists(const GPtrArray *words, const char *word)
+gboolean source_begin(const Node *node, Source *source)
 {
-    g_autofree char *sought = text_fold(slice_of(word));
-    FOR_EACH (const char, listed, words) {
-        g_autofree char *folded = text_fold(slice_of(listed));
-        if (g_str_equal(folded, sought))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void check_operations(const Node *node, const Changes *changes)
-{
-    const GPtrArray *others = array_concat(node->findings->pool, changes->ignores, changes->upserts);
-    FOR_EACH (const char, word, others)
-        if (lists(changes->deletes, word) || (lists(changes->ignores, word) && lists(changes->upserts, word)))
-            COMPLAIN(node, "the operation \"%s\" is given two meanings; list it once", word);
-    if (!changes->op)
-        node_refuse(node, "delete, ignore, upsert", "needs op, the column that holds such values");
-    else if (others->len + changes->deletes->len == 0)
-        COMPLAIN(node, "op needs the values that mean something; add delete=\"...\", ignore or upsert");
-}
-
-static void read_changes(const Node *written, Step *step)
-{
-    static const char *const nulls[] = {"overwrite", "keep", "absent", NULL};
-    Pool *pool = written->findings->pool;
-    Node node = *written;
-    node.attributes =
-        array_concat(pool, node_is(written, "changes") ? written->attributes : pool_array(pool), pool_array(pool));
-    for (size_t i = 0; step->source.kind == SOURCE_FEED && i < G_N_ELEMENTS(FEED_CHANGES); i++)
-        if (!node_get(&node, FEED_CHANGES[i].name))
-            array_add(node.attributes, &FEED_CHANGES[i]);
-    Changes *changes = step->changes = POOL_NEW(pool, Changes, 1);
-    *changes = (Changes){.at = node_get(&node, "at"),
-                         .op = node_get(&node, "op"),
-                         .until = node_get(&node, "until"),
-                         .format = node_time_format(&node, FALSE),
-                         .unchanged = node_get(&node, "unchanged"),
-                         .order = node_list(&node, "order"),
-                         .deletes = node_list(&node, "delete"),
-                         .ignores = node_list(&node, "ignore"),
-                         .upserts = node_list(&node, "upsert"),
-                         .states_nulls = node_get(&node, "nulls") != NULL,
-                         .nulls = (Nulls)node_choice(&node, "nulls", nulls, NULLS_OVERWRITE),
-                         .until_inclusive = node_flag(&node, "until-inclusive", FALSE),
-                         .place = node.place};
-    if (!step->load)
-        return;
-    check_operations(&node, changes);
-    if (!changes->at)
-        COMPLAIN(&node, "<changes> needs the attribute \"at\", the source column with each event's time");
-    if (changes->unchanged && slice_trim(slice_of(changes->unchanged)).length == 0)
-        COMPLAIN(&node, "unchanged needs a text; if an empty field means \"as before\", write nulls=\"keep\"");
-    if (!changes->until)
-        node_refuse(&node, "until-inclusive", "needs until");
-    if (step->table->kind != TABLE_TYPE2)
-        node_refuse(&node, "until", "ends a version, so it needs a dimension with scd=\"2\"");
-    if (step->removes_missing)
-        COMPLAIN(&node,
-                 "changes tell of some rows only, so \"missing\" would remove the rest; drop it, and send deletes");
-    if (step->source.files.dated)
-        COMPLAIN(&node, "as-of on <files> is for snapshots, but changes have their own times; drop one of the two");
-    if (step->source.kind == SOURCE_NONE)
-        COMPLAIN(&node, "<changes> needs a source; add one, such as <query> or <files>");
-}
-
-static void changes_build(const Node *step_node, Step *step)
-{
-    const Node *found = NULL;
-    FOR_EACH (const Node, child, step_node->children) {
-        if (found && node_is(found, "changes") && node_is(child, "changes"))
-            COMPLAIN(child, "a step has one <changes>, and line %d has it already", found->place.line);
-        if (node_is(child, "changes") || (node_is(child, "feed") && !found))
-            found = child;
-    }
-    if (found)
-        read_changes(found, step);
-}
-
-const Node *source_find(const Node *parent, Source *source)
-{
-    static const char *const elements[] = {"", "query", "sql", "files", "feed", NULL};
-    const Node *found = NULL;
-    FOR_EACH (const Node, child, parent->children) {
-        const int kind = word_index(elements, child->name);
-        if (kind < 0)
-            continue;
-        if (found)
-            COMPLAIN(child, "%s has one source, and line %d has it already",
-                     node_is(parent, "initial") ? "<initial>" : "a step", found->place.line);
-        found = child;
+    static const char *const elements[] = {"query", "sql", "files", "feed", NULL};
+    const int kind = word_index(elements, node->name);
+    if (kind >= 0)
         *source = (Source){.kind = (SourceKind)kind,
-                           .place = child->place,
-                           .origin = node_get_or(child, "connection", node_get(child, "path")),
-                           .sql = child->text,
-                           .captured = node_get(child, "table")};
-    }
-    return found;
+                           .place = node->place,
+                           .name = node_get(node, "name"),
+                           .origin = node_get_or(node, "connection", node_get(node, "path")),
+                           .sql = node->text,
+                           .captured = node_get(node, "table")};
+    return kind >= 0;
 }
 
-void source_build(const Job *job, const Node *step_node, Step *step)
+static void check_names(const Node *parent, const GPtrArray *sources)
 {
-    const Node *node = source_find(step_node, &step->source);
-    if (node && step->load)
-        source_read(node, node_get(node, "connection") ? find_connection(job, node) : NULL, &step->source);
-    if (node && step->source.watermark && step->removes_missing)
-        COMPLAIN(node, "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two");
-    if (!node && step->table->kind != TABLE_TYPE1)
+    GPtrArray *names = pool_array(parent->findings->pool);
+    FOR_EACH (const Source, source, sources) {
+        if (source->name ? !*source->name : sources->len > 1)
+            findings_add(parent->findings, source->place,
+                         "each of several sources needs a name of its own; add name=\"...\"");
+        else if (name_index(names, source->name) >= 0)
+            findings_add(parent->findings, source->place, "two sources are named \"%s\"; rename one", source->name);
+        if (sources->len > 1 && source->files.dated)
+            findings_add(parent->findings, source->place,
+                         "as-of makes each file a whole snapshot, so the step can have no other source; list all the "
+                         "files in one path");
+        array_add(names, source->name);
+    }
+}
+
+static void read_on_changed(const Node *node, const Step *step, Source *source)
+{
+    static const char *const choices[] = {"fail", "add", "replace", NULL};
+    source->on_changed = (OnChangedFile)node_choice(node, "changed", choices, (int)source->on_changed);
+    if (step->load && !source_files_are_deliveries(step, source))
+        node_refuse(node, "changed", "is only for files that are each loaded once, and not for snapshots");
+    else if (step->mode != MODE_APPEND && name_equal(node_get(node, "changed"), "replace"))
+        COMPLAIN(node, "changed=\"replace\" is only for a <table> with mode=\"append\"; remove it, or write \"add\"");
+}
+
+/* Gives their elements. */
+static GPtrArray *read_sources(const Job *job, const Node *parent, const Step *step, GPtrArray *sources)
+{
+    GPtrArray *nodes = pool_array(job->pool);
+    FOR_EACH (const Node, child, parent->children) {
+        Source *source = POOL_NEW(job->pool, Source, 1);
+        if (!source_begin(child, source))
+            continue;
+        if (step->load)
+            source_read(child, node_get(child, "connection") ? find_connection(job, child) : NULL, source);
+        g_ptr_array_add(sources, source);
+        array_add(nodes, child);
+    }
+    check_names(parent, sources);
+    return nodes;
+}
+
+static void read_present(const Job *job, const Node *node, Step *step)
+{
+    if (step->present)
+        COMPLAIN(node, "a step has one <present>; put all its sources into that");
+    step->present = pool_array(job->pool);
+    const GPtrArray *nodes = read_sources(job, node, step, step->present);
+    FOR_EACH (const Node, source, nodes)
+        node_refuse(source, "watermark, overlap, as-of, changed",
+                    "does not apply within <present>, which is read whole");
+    if (nodes->len == 0)
+        COMPLAIN(node, "<present> has no source; put the <query>, <sql> or <files> that lists the keys inside it");
+    if (step->load && !step->removes_missing)
+        COMPLAIN(node, "<present> only tells what is missing; add missing=\"%s\" to the step",
+                 table_is_dimension(step->table) ? "close" : "delete");
+    if (step_has_dated_snapshots(step))
+        COMPLAIN(node,
+                 "<present> lists today's keys, but a dated snapshot is whole at its own time; drop one of the two");
+}
+
+/* `changed` on a <table> holds for each of its <files>. */
+static void check_source(const Node *step_node, const Node *node, const Step *step, Source *source)
+{
+    if (source->watermark && step->removes_missing && !step->present)
+        COMPLAIN(node,
+                 "a watermark reads only some rows, so \"missing\" would remove the rest; drop one of the two, or "
+                 "list the keys that still exist in <present>");
+    if (source->kind == SOURCE_FILES || !step_has_source_of(step, SOURCE_FILES))
+        read_on_changed(step_node, step, source);
+    read_on_changed(node, step, source);
+    if (!table_is_dimension(step->table))
+        node_refuse(node, "as-of", "is only for a dimension");
+}
+
+void sources_build(const Job *job, const Node *step_node, Step *step)
+{
+    const GPtrArray *nodes = read_sources(job, step_node, step, step->sources);
+    if (nodes->len == 0 && step->table->kind != TABLE_TYPE1)
         COMPLAIN(step_node, "%s has no source; add one, such as <query> or <files>", step->name);
+    FOR_EACH (const Node, child, step_node->children)
+        if (node_is(child, "present"))
+            read_present(job, child, step);
     changes_build(step_node, step);
+    for (guint i = 0; i < nodes->len; i++)
+        check_source(step_node, nodes->pdata[i], step, step->sources->pdata[i]);
 }

@@ -1,7 +1,7 @@
 /* Builds one step: its table, and where each column comes from. */
 #include "config/build.h"
 
-enum { MONTHS = 12, DEFAULT_MAX_MISSING_PERCENT = 50, WHOLE_COPIES_KEPT = 3 };
+enum { MONTHS = 12, WHOLE_COPIES_KEPT = 3 };
 
 static void build_children(const Node *node, Step *step)
 {
@@ -52,9 +52,9 @@ static void build_dimension(const Node *node, Step *step)
         column->was = pool_printf(node->findings->pool, "%sKey", table->was);
     build_children(node, step);
     require_key(node, step, "the business key, which identifies a member in the source");
-    table->junk = table->kind == TABLE_TYPE1 && step->source.kind == SOURCE_NONE;
+    table->junk = table->kind == TABLE_TYPE1 && step->sources->len == 0;
     if (table->junk &&
-        (table_role(table, ROLE_VALUE) || step->cleanses->len || step->removes_missing || step->excepted))
+        (table_role(table, ROLE_VALUE) || step_refines_rows(step) || step->removes_missing || step->excepted))
         COMPLAIN(node, "%s has no source; add one, or make it a junk dimension, which has only <key> elements",
                  step->name);
     if (table->kind == TABLE_TYPE2)
@@ -97,21 +97,6 @@ static void build_fact(const Node *node, Step *step)
     step_add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
-static void read_on_changed(const Node *node, Step *step)
-{
-    static const char *const choices[] = {"fail", "add", "replace", NULL};
-    step->on_changed = (OnChangedFile)node_choice(node, "changed", choices, (int)step->on_changed);
-    if (step->load && !step_files_are_deliveries(step))
-        node_refuse(node, "changed", "is only for files that are each loaded once, and not for snapshots");
-    else if (step->mode != MODE_APPEND && name_equal(node_get(node, "changed"), "replace"))
-        COMPLAIN(node, "changed=\"replace\" is only for a <table> with mode=\"append\"; remove it, or write \"add\"");
-    if (!table_is_dimension(step->table))
-        node_refuse(node, "as-of", "is only for a dimension");
-    FOR_EACH (const Node, child, node->children)
-        if (node_is(child, "files"))
-            read_on_changed(child, step);
-}
-
 static void build_plain_table(const Node *node, Step *step)
 {
     build_children(node, step);
@@ -124,14 +109,16 @@ static void build_plain_table(const Node *node, Step *step)
                     "has no effect on a table that names its columns; add <columns/> to take the others");
     if (step->mode == MODE_MERGE)
         require_key(node, step, "each part of the key that rows are merged by");
-    else if (step->changes || step->source.watermark || step->removes_missing)
+    else if (step->changes || step_has_watermark(step) || step->removes_missing)
         COMPLAIN(node,
                  "only dimensions, facts and tables with mode=\"merge\" take a watermark, changes or \"missing\"");
     if (step->mode != MODE_APPEND)
         return;
-    if (step->source.kind != SOURCE_FILES)
-        COMPLAIN(node,
-                 "mode=\"append\" is only for <files>, each of which is loaded once; use mode=\"merge\" with a <key>");
+    FOR_EACH (const Source, source, step->sources)
+        if (source->kind != SOURCE_FILES)
+            COMPLAIN(
+                node,
+                "mode=\"append\" is only for <files>, each of which is loaded once; use mode=\"merge\" with a <key>");
     if (table_role(step->table, ROLE_KEY))
         COMPLAIN(
             node,
@@ -146,6 +133,8 @@ static void build_aggregate(const Node *node, Step *step)
     step->where = node_get(node, "where");
     step->summaries = pool_array(pool);
     FOR_EACH (const Node, child, node->children) {
+        if (node_is(child, "check"))
+            continue;
         const gboolean is_group = node_is(child, "group");
         Summary *summary = POOL_NEW(pool, Summary, 1);
         *summary =
@@ -183,49 +172,36 @@ static void choose_keep(const Job *job, const Node *node, const Step *step)
 
 static TableKind kind_of(const Node *node)
 {
-    static const char *const elements[] = {"calendar", "", "dimension", "fact", "table", "stage", "aggregate", NULL};
-    const TableKind kind = (TableKind)word_index(elements, node->name);
-    return kind == TABLE_TYPE2 && name_equal(node_get(node, "scd"), "1") ? TABLE_TYPE1 : kind;
+    const TableKind kind = (TableKind)word_index(STEP_ELEMENTS, node->name);
+    return kind == TABLE_TYPE1 && !name_equal(node_get(node, "scd"), "1") ? TABLE_TYPE2 : kind;
 }
 
-Step *step_build(const Job *job, const Node *node, gboolean load)
+static void read_attributes(const Node *node, Step *step)
 {
     static const char *const modes[] = {"replace", "create", "create-if-missing", "append", "merge", NULL};
-    Step *step = POOL_NEW(job->pool, Step, 1);
-    const char *name = node_get(node, "name");
-    *step = (Step){.name = name,
-                   .place = node->place,
-                   .table = table_new(job->pool, name, kind_of(node)),
-                   .load = load,
-                   .waits_for = pool_array(job->pool),
-                   .reads = pool_array(job->pool),
-                   .staged = pool_array(job->pool),
-                   .sql_names = pool_array(job->pool),
-                   .mappings = pool_array(job->pool),
-                   .cleanses = pool_array(job->pool),
-                   .at = node_get(node, "at"),
-                   .mode = (Mode)node_choice(node, "mode", modes, MODE_REPLACE),
-                   .adopt = node_flag(node, "adopt", FALSE),
-                   .evolve = node_flag(node, "evolve", TRUE),
-                   .states_evolve = node_flag(node, "evolve", FALSE),
-                   .states_mode = node_get(node, "mode") != NULL,
-                   .states_max_missing = node_get(node, "max-missing") != NULL,
-                   .max_rejects = node_allowance(node, "max-rejects", (Allowance){0, FALSE}),
-                   .max_missing = node_allowance(node, "max-missing", (Allowance){DEFAULT_MAX_MISSING_PERCENT, TRUE}),
-                   .removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep")};
+    step->at = node_get(node, "at");
+    step->mode = (Mode)node_choice(node, "mode", modes, MODE_REPLACE);
+    step->adopt = node_flag(node, "adopt", FALSE);
+    step->evolve = node_flag(node, "evolve", TRUE);
+    step->states_evolve = node_flag(node, "evolve", FALSE);
+    step->states_mode = node_get(node, "mode") != NULL;
+    step->removes_missing = !name_equal(node_get_or(node, "missing", "keep"), "keep");
+    step->scope = node_get(node, "scope");
     step->table->description = node_get(node, "description");
     step->table->was = node_get(node, "was");
-    check_name(node, name);
+    check_name(node, step->name);
     if (step->adopt)
         node_refuse(node, "was", "does not apply to an adopted table, whose name is yours to change");
-    if (step->table->kind == TABLE_CALENDAR || step->table->kind == TABLE_AGGREGATE) {
-        (step->table->kind == TABLE_CALENDAR ? build_calendar : build_aggregate)(node, step);
-        choose_keep(job, node, step);
-        return step;
-    }
-    source_build(job, node, step);
+    if (step->load && !step->removes_missing)
+        node_refuse(node, "scope", "tells which rows can be missing, so it needs missing=\"delete\"");
+    else if (step->scope && slice_trim(slice_of(step->scope)).length == 0)
+        COMPLAIN(node, "scope is empty; write the SQL condition that the restated rows meet");
+}
+
+static void build_loaded_table(const Job *job, const Node *node, Step *step)
+{
+    sources_build(job, node, step);
     initial_build(job, node, step);
-    read_on_changed(node, step);
     if (step->table->kind == TABLE_FACT)
         build_fact(node, step);
     else if (table_is_dimension(step->table))
@@ -233,6 +209,20 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
     else
         build_plain_table(node, step);
     check_former_columns(node, step);
+}
+
+Step *step_build(const Job *job, const Node *node, gboolean load)
+{
+    Step *step = step_new(job->pool, table_new(job->pool, node_get(node, "name"), kind_of(node)), node->place);
+    step->load = load;
+    read_attributes(node, step);
+    if (step->table->kind == TABLE_CALENDAR)
+        build_calendar(node, step);
+    else if (step->table->kind == TABLE_AGGREGATE)
+        build_aggregate(node, step);
+    else
+        build_loaded_table(job, node, step);
+    gates_build(node, step);
     choose_keep(job, node, step);
     return step;
 }

@@ -6,6 +6,8 @@
 
 /* That of an event which stands for a row loaded from snapshots. It comes before all others of its instant. */
 #define SEEDED_ORDER "-"
+/* That of the delete of a key that <present> lacks. It comes after all others of its instant. */
+#define LAST_ORDER "4"
 
 /* Appends text whose bytes sort NULL first, then numbers and PostgreSQL's log positions by value, then other text.
  * A comma before three digits starts a fraction only with `has_decimal_commas`. */

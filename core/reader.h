@@ -32,6 +32,7 @@ struct Reader {
 
     /* The current row, valid until the next one is read. */
     Slice *fields;
+    const Value *values;   /* if not NULL, the fields as they have been typed before */
     gboolean *strings;     /* if not NULL, which fields were text rather than numbers */
     gboolean *present;     /* if not NULL, which fields the row has, be they NULL */
     gint64 line;           /* where it starts in a file, else its number */

@@ -157,6 +157,30 @@ static gboolean token_names(const Token *token, const char *name)
     return may_name_table(token) && name_equal(token->text, name);
 }
 
+/* Whether the token is among the targets of the SET before it: `a = ...`, or `(a, b) = ...`. */
+static gboolean is_target(const Token *token)
+{
+    const Token *first = token, *last = token;
+    while (token_is(first - 1, ",") && token_is_name(first - 2))
+        first -= 2;
+    while (token_is(last + 1, ",") && token_is_name(last + 2))
+        last += 2;
+    return (token_is(token - 1, "SET ,") && token_is(token + 1, "=")) ||
+           (token_is(first - 1, "(") && token_is(first - 2, "SET ,") && token_is(last + 1, ")") &&
+            token_is(last + 2, "="));
+}
+
+gboolean sql_assigns(Pool *pool, const char *statement, const char *column)
+{
+    gboolean is_in_set = FALSE;
+    for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++) {
+        if (is_in_set && token_names(token, column) && is_target(token))
+            return TRUE;
+        is_in_set |= token_is(token, "SET");
+    }
+    return FALSE;
+}
+
 /* `token` is a `*`. One that follows an alias may stand for any table. */
 static gboolean may_stand_for(const Token *token, const char *table)
 {

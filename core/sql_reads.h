@@ -18,6 +18,8 @@ GPtrArray *sql_tables(Pool *pool, const char *statement);
 GPtrArray *sql_names(Pool *pool, const char *statement);
 /* The names that a bracket follows, among which are the functions that it calls. */
 GPtrArray *sql_calls(Pool *pool, const char *statement);
+/* Whether a SET in it gives this column a value. */
+gboolean sql_assigns(Pool *pool, const char *statement, const char *column);
 /* Whether it may read columns of the table without naming them, as by `*` or in a procedure. */
 gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table);
 /* Whether a condition is known to depend on nothing but its row. */

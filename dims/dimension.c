@@ -12,8 +12,8 @@ static void check_time(const Landed *landed)
     const Load *load = landed->load;
     Pool *pool = load->sql->pool;
     const Table *table = landed->table;
-    const char *what = load->step->source.files.dated ? extract_part_name(landed->extract, 0) : "this snapshot";
-    const gboolean is_dated = load->step->source.files.dated != NULL;
+    const gboolean is_dated = step_has_dated_snapshots(load->step);
+    const char *what = is_dated ? extract_part_name(landed->extract, 0) : "this snapshot";
     if (landed->as_of < table->progress.snapshot_at && !(load->backfills && table->kind == TABLE_TYPE2))
         sql_fail(load->sql, "%s is as of %s, older than the last one, of %s; %s, or %s", what,
                  instant_text(pool, landed->as_of), instant_text(pool, table->progress.snapshot_at),
@@ -74,7 +74,9 @@ static void load_snapshots(Intake *intake, OnMoved on_moved)
         if (!landed)
             return;
         screen_rows(landed);
+        changed_watch(landed, landed->table, dimension_is_standing(landed->load->sql, landed->table, landed->as_of));
         load_snapshot(landed, high_key, on_moved);
+        changed_check(landed->load);
     }
 }
 
@@ -82,11 +84,13 @@ static void load_events(Intake *intake, OnMoved on_moved)
 {
     Load *load = intake->load;
     Table *table = intake->table;
-    const Replay *replay = screen_events(intake, dimension_is_delivered(load->sql, table));
+    const Replay *replay = screen_events(intake, dimension_is_delivered(load->sql, table),
+                                         dimension_is_standing(load->sql, table, load->as_of));
     if (replay && table->kind == TABLE_TYPE1)
         type1_feed(load, table, replay);
     else if (replay)
         type2_feed(load, table, replay, on_moved);
+    changed_check(load);
 }
 
 void dimension_load(Load *load, OnMoved on_moved)

@@ -41,6 +41,9 @@ static void write_members(Load *load, Sql *sql, Table *dimension, Instant now)
                  "WHERE d.{surrogate} IS NULL OR {is_late} OR {next|d.@ {differs} #| OR }"
                  "{deleted| OR d.@ {differs} {is_deleted}|}{others}") == 0)
         return;
+    sql_set_verbatim(sql, "is_current", dimension_is_current(sql, dimension));
+    changed_note(load, sql_text(sql, "(SELECT * FROM {changes} WHERE starload_action = 'U')"),
+                 sql_text(sql, "(SELECT * FROM {table} d WHERE {is_current})"));
     const Counts counts = changes_apply(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
     /* A completion is remembered until the next snapshot, in case this one is corrected. */
     if (counts.updated + counts.expired > 0 && late_has_any(load, dimension)) {

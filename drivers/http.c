@@ -87,6 +87,7 @@ HttpReply http_send(Http *http, const HttpRequest *request)
                                  : is_untrusted   ? HTTP_UNTRUSTED
                                                   : HTTP_UNANSWERED,
                        .cause = *http->fault ? http->fault : curl_easy_strerror(code),
+                       .kind = curl_easy_strerror(code),
                        .body = http->body};
     curl_off_t retry_after = 0;
     curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &reply.status);

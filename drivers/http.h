@@ -26,6 +26,7 @@ typedef enum { HTTP_ANSWERED, HTTP_UNTRUSTED, HTTP_UNANSWERED } HttpResult;
 typedef struct {
     HttpResult result;
     const char *cause; /* if it was not answered */
+    const char *kind;  /* the same in words that tell nothing of the address */
     long status;
     const GString *body;
     gint64 retry_after; /* in seconds; 0 if the server does not say */

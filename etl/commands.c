@@ -12,9 +12,9 @@ const Command COMMANDS[] = {
     {"init", "-o JOB", 0, 0, NEEDS_NO_JOB, FALSE, command_init, "output, files, odbc, fact, dimension",
      "Write a first job: a sample, or a draft from your data",
      "Alone, it writes a sample with its data. With --files it drafts a table for each\nfile, with --odbc and --fact a star, and with --odbc and --dimension a\ndimension that takes over the table's history. It overwrites nothing."},
-    {"run", "JOB [STEP...]", 0, G_MAXUINT, NEEDS_SOURCES, TRUE, command_run, RUN_OPTIONS,
+    {"run", "JOB [STEP...]", 0, G_MAXUINT, NEEDS_SOURCES, TRUE, command_run, RUN_OPTIONS ", exclude",
      "Run the job, or only the named steps",
-     "Each step is one commit. When one fails, those that depend on it are skipped\nand the rest go on."},
+     "Each step is one commit. When one fails, those that depend on it are skipped\nand the rest go on. STEP+ also runs all that depends on the step, and +STEP all\nthat it depends on."},
     {"dim load", "JOB NAME", 1, 1, NEEDS_SOURCES, TRUE, command_dim_load, RUN_OPTIONS,
      "Load one dimension",
      "Facts that belong to another version afterwards are moved in the same commit."},
@@ -35,9 +35,9 @@ const Command COMMANDS[] = {
      "Later snapshots stay loaded, and facts are re-pointed in the same commit."},
     {"check", "JOB", 0, 0, NEEDS_SOURCES, TRUE, command_check, "",
      "Report every error in a job file",
-     "It connects to nothing. Each error is a line that starts with file:line."},
+     "It connects to nothing. Each error is a line that starts with file:line.\nWith --json it also lists the steps, and what each depends on."},
     {"verify", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_verify, "",
-     "Check the loaded tables against the rules",
+     "Check the loaded tables against the rules and checks",
      "It names the rows that break a rule, and then exits with 1."},
     {"query", "JOB SQL", 1, 1, NEEDS_TABLES, FALSE, command_query, "csv, run",
      "Run a read-only query in the warehouse",
@@ -51,9 +51,9 @@ const Command COMMANDS[] = {
     {"erase", "JOB DIMENSION KEY...", 1, G_MAXUINT, NEEDS_TABLES, TRUE, command_erase, "keys, force, show-sql, wait",
      "Clear a member's personal columns, for good",
      "Give a value for each of the dimension's keys, or many members with --keys.\nIt needs --force, and cannot be undone."},
-    {"status", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_status, "csv",
+    {"status", "JOB", 0, 0, NEEDS_TABLES, FALSE, command_status, "csv, runs",
      "Show the latest runs, with counts and watermarks",
-     "The job's last ten runs are shown, newest first. Times are in UTC."},
+     "The job's last ten runs are shown, or as many as --runs says, newest first.\nTimes are in UTC."},
     {"rejects", "JOB [STEP]", 0, 1, NEEDS_TABLES, FALSE, command_rejects, "csv, run",
      "Show the latest bad rows",
      "Each has its place, its cause and its content. Without --run, they are those\nof the latest run that had any."},
@@ -82,9 +82,11 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
     const GOptionEntry all[] = {
         {"as-of", 0, 0, text, &options->as_of, "The time to work as of, in UTC (default: now)", "TIME"},
+        {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->excluded, "Leave this step out; may be repeated",
+         "STEP"},
         {"dry-run", 0, 0, flag, &options->dry_run, "Read and compare everything, but publish nothing", NULL},
         {"full", 0, 0, flag, &options->full, "Ignore watermarks and the file ledger", NULL},
-        {"force", 0, 0, flag, &options->force, "Go ahead although rows or tables will be removed", NULL},
+        {"force", 0, 0, flag, &options->force, "Go ahead although a guard would stop it", NULL},
         {"backfill", 0, 0, flag, &options->backfill, "Take a snapshot that is older than the last one", NULL},
         {"migrate", 0, 0, flag, &options->migrate, "Rewrite loaded rows to follow an edit of the job", NULL},
         {"to", 0, 0, text, &options->to, "The warehouse to copy to", "URL"},
@@ -95,6 +97,7 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
         {"show-sql", 0, 0, flag, &options->show_sql, "Print each statement on standard error", NULL},
         {"wait", 0, 0, G_OPTION_ARG_DOUBLE, &options->wait, "Wait this long for another run to end", "SECONDS"},
         {"run", 0, 0, G_OPTION_ARG_INT64, &options->run, "The number of the run to show", "N"},
+        {"runs", 0, 0, G_OPTION_ARG_INT, &options->runs, "How many runs to show (default: 10)", "N"},
         {"since", 0, 0, G_OPTION_ARG_INT64, &options->since, "Compare with the end of this run", "M"},
         {"show", 0, 0, flag, &options->show, "List the recorded changes", NULL},
         {"drop", 0, 0, flag, &options->drop, "Stop recording, and remove what was recorded", NULL},
@@ -128,4 +131,5 @@ void options_clear(Options *options)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->settings);
+    g_strfreev(options->excluded);
 }

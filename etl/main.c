@@ -74,6 +74,8 @@ static void check_options(Call *call)
         error_set(&call->error, ERROR_USAGE, "--json and --csv exclude each other; give one");
     else if (!(options->wait >= 0) || is_negative(options->run) || is_negative(options->since))
         error_set(&call->error, ERROR_USAGE, "--wait, --run and --since take no negative number");
+    else if (options->runs < 1)
+        error_set(&call->error, ERROR_USAGE, "--runs takes a number from 1 up");
     else if (options->as_of && !instant_parse(options->as_of, &call->as_of))
         error_set(&call->error, ERROR_USAGE,
                   "--as-of %s is not a time; write it as 2024-02-03 or \"2024-02-03 14:30:00\"", options->as_of);
@@ -168,7 +170,8 @@ int main(int count, char **words)
         restart_for_duckdb(words);
     odbc_prepare_process();
     g_autoptr(Pool) pool = pool_new();
-    Call call = {.pool = pool, .options = {.run = NO_RUN, .since = NO_RUN}, .arguments = pool_array(pool)};
+    Call call = {
+        .pool = pool, .options = {.run = NO_RUN, .since = NO_RUN, .runs = USUAL_RUNS}, .arguments = pool_array(pool)};
     const ExitStatus status = perform(&call, count, words);
     g_clear_pointer(&pool, pool_free);
     g_clear_error(&call.error);

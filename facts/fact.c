@@ -25,12 +25,26 @@ void fact_note_latest_time(const Load *load, Table *fact, const char *rows)
                 fact->progress.latest_fact = MAX(fact->progress.latest_fact, instant);
 }
 
+static Counts merge_watched(Load *load, Table *fact, const char *rows, const char *gone)
+{
+    Sql *sql = sql_about(load->sql, fact);
+    const char *changes = rows_compare(sql, load->catalog, fact, rows, gone);
+    if (!changes)
+        return (Counts){0};
+    sql_set_verbatim(sql, "changes", changes);
+    changed_note(load, sql_text(sql, "(SELECT * FROM {changes} WHERE starload_action = 'U')"),
+                 sql_text(sql, "{table}"));
+    changed_check(load);
+    return changes_apply(sql, load->catalog, fact, changes);
+}
+
 static void merge(Load *load, Table *fact, const char *rows, const char *gone)
 {
     fact_note_latest_time(load, fact, rows);
     const char *resolved = adoption_convert(load, fact, lookups_resolve(load, fact, rows, ""));
     LOAD_PHASE(load, "writing");
-    counts_add(&load->counts, rows_merge(load->sql, load->catalog, fact, resolved, gone));
+    counts_add(&load->counts, load->watch ? merge_watched(load, fact, resolved, gone)
+                                          : rows_merge(load->sql, load->catalog, fact, resolved, gone));
 }
 
 static void apply_events(Load *load, Table *fact, const Replay *replay)
@@ -55,6 +69,7 @@ static void apply_rows(Landed *landed)
     if (!landed)
         return;
     screen_rows(landed);
+    changed_watch(landed, landed->table, "1 = 1");
     merge(landed->load, landed->table, gaps_fill(landed), landed_missing(landed, "1 = 1"));
 }
 
@@ -80,7 +95,7 @@ void fact_load(Load *load)
     Intake *intake = intake_open(load);
     take_over(initial_open(load, intake->table, intake->extract));
     if (intake->table && load->step->changes)
-        apply_events(load, intake->table, screen_events(intake, "1 = 1"));
+        apply_events(load, intake->table, screen_events(intake, "1 = 1", "1 = 1"));
     else
         apply_rows(intake_next(intake, describe_easy_rows));
     intake_close(intake);

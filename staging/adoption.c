@@ -1,5 +1,13 @@
 #include "staging/adoption.h"
 
+static gboolean withdraws_files(const Step *step)
+{
+    FOR_EACH (const Source, source, step->sources)
+        if (source->on_changed == CHANGED_REPLACE)
+            return TRUE;
+    return FALSE;
+}
+
 const Table *adoption_find(const Load *load, const Table *stored)
 {
     const Sql *sql = load->sql;
@@ -8,7 +16,7 @@ const Table *adoption_find(const Load *load, const Table *stored)
         sql_fail(sql, "starload did not create the table %s; put adopt=\"true\" back, or rename the step", step->name);
     if (!step->adopt || (stored && !stored->adopted) || !catalog_exists(load->catalog, step->name))
         return NULL;
-    if (step->on_changed == CHANGED_REPLACE || step->states_evolve)
+    if (withdraws_files(step) || step->states_evolve)
         sql_fail(sql, "%s would add a column to %s, which starload did not create; remove that attribute",
                  step->states_evolve ? "evolve" : "changed=\"replace\"", step->name);
     Table *table = table_new(sql->pool, step->name, TABLE_PLAIN);

@@ -53,16 +53,11 @@ static Step *stage_of(Pool *pool, const Step *step, const Table *table)
 {
     const Initial *initial = step->initial;
     const Type time = TYPE(TYPE_TIMESTAMP), flag = TYPE(TYPE_BOOLEAN);
-    Step *stage = POOL_NEW(pool, Step, 1);
-    *stage = (Step){.name = step->name,
-                    .place = initial->place,
-                    .table = table_new(pool, step->name, TABLE_STAGE),
-                    .source = initial->source,
-                    .mappings = pool_array(pool),
-                    .cleanses = pool_array(pool),
-                    .landing_is_read = TRUE, /* so all its columns are surveyed */
-                    .at = step->at,
-                    .max_rejects = step->max_rejects};
+    Step *stage = step_new(pool, table_new(pool, step->name, TABLE_STAGE), initial->place);
+    array_add(stage->sources, &initial->source);
+    stage->landing_is_read = TRUE; /* so all its columns are surveyed */
+    stage->at = step->at;
+    stage->max_rejects = step->max_rejects;
     FOR_EACH (const Mapping, mapping, step->mappings)
         add_own_column(pool, stage, mapping);
     if (!table_is_dimension(table))
@@ -179,7 +174,7 @@ OldRows *initial_open(Load *load, Table *table, Extract *everyday)
     old->landed = land_extract(extract, stage->table, load->as_of, NULL);
     uuids_align_keys(old->landed, table);
     long_keys_reject(old->landed, table, layout_identity(own, old->landed->layout));
-    load->counts.read += own->counts.read;
+    load->counts.read += load->initial_rows = own->counts.read;
     return sql_ok(sql) ? old : NULL;
 }
 

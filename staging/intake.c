@@ -6,6 +6,7 @@
 #include "staging/respelling.h"
 #include "staging/typing/masks.h"
 #include "staging/typing/survey.h"
+#include "warehouse/state/runlog.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
 
@@ -67,8 +68,6 @@ Intake *intake_open(Load *load)
     intake->load = load;
     if (table_is_unloaded(known))
         known = NULL;
-    if (sql_ok(load->sql))
-        load->blame = load->step->source.place;
     LOAD_PHASE(load, "starting");
     intake->extract = start_source(load, known, adopted);
     if (sql_ok(load->sql) && (known || load->step->table->kind == TABLE_STAGE))
@@ -86,37 +85,61 @@ Intake *intake_open(Load *load)
 /* The files of the next dated snapshot, as an extract of their own. */
 static Extract *next_snapshot(Intake *intake, Instant *as_of)
 {
-    Pool *pool = intake->load->sql->pool;
-    const GPtrArray *files = intake->extract->files;
-    Extract *extract = POOL_NEW(pool, Extract, 1);
-    *extract = *intake->extract;
-    extract->files = pool_array(pool);
-    *as_of = ((const SourceFile *)files->pdata[intake->next_part])->dated;
-    while (intake->next_part < files->len && ((const SourceFile *)files->pdata[intake->next_part])->dated == *as_of)
-        g_ptr_array_add(extract->files, files->pdata[intake->next_part++]);
-    return extract;
+    const Extract *extract = intake->extract;
+    GPtrArray *parts = pool_array(intake->load->sql->pool);
+    *as_of = extract_part(extract, intake->next_part)->file->dated;
+    while (intake->next_part < extract_parts(extract) &&
+           extract_part(extract, intake->next_part)->file->dated == *as_of)
+        g_ptr_array_add(parts, extract_part(extract, intake->next_part++));
+    return extract_of_parts(extract, parts);
 }
 
+/* A run that is repeated finds no new file. */
+static void check_min_rows(Load *load)
+{
+    const Step *step = load->step;
+    const gint64 read = load->counts.read - load->initial_rows;
+    if (read >= step->min_rows || load->force || !sql_ok(load->sql) ||
+        runlog_has_loaded(load->sql, load->job->name, step->name, load->as_of))
+        return;
+    GPtrArray *origins = pool_array(load->sql->pool);
+    FOR_EACH (const Source, source, step->sources)
+        array_add(origins, source->origin ? source->origin : "its SQL");
+    load->blame = step->place;
+    sql_fail(load->sql,
+             "%s %s read from %s, and min-rows is %" G_GINT64_FORMAT "; check that this run's data has come, then run "
+             "again, or with --force to go on without it",
+             text_count(load->sql->pool, read, "row"), read == 1 ? "was" : "were",
+             text_join(load->sql->pool, origins, ", "), step->min_rows);
+}
+
+/* A <present> may find rows missing even where there is nothing new to read. */
 Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
 {
     Load *load = intake->load;
     Extract *extract = intake->extract;
     Instant as_of = load->as_of;
-    if (!sql_ok(load->sql) || !intake->table || intake->next_part >= extract_parts(extract))
+    const gboolean is_due = intake->next_part < extract_parts(extract) || (load->step->present && !intake->has_landed);
+    if (!sql_ok(load->sql) || !intake->table || !is_due)
         return NULL;
+    intake->has_landed = TRUE;
     sql_recycle_work(load->sql);
-    if (load->step->source.files.dated)
+    if (step_has_dated_snapshots(load->step))
         extract = next_snapshot(intake, &as_of);
     else
         intake->next_part = extract_parts(extract);
-    load->blame = load->step->source.place;
+    load->blame = ((const Source *)load->step->sources->pdata[0])->place;
     Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
     landed->more_follow = intake->next_part < extract_parts(intake->extract);
+    if (!landed->more_follow)
+        check_min_rows(load);
     return sql_ok(load->sql) ? landed : NULL;
 }
 
 void intake_close(const Intake *intake)
 {
+    if (!intake->has_landed)
+        check_min_rows(intake->load);
     if (intake->table)
         extract_finish(intake->extract, intake->table);
 }

@@ -5,7 +5,7 @@
  *         ...the rules...
  *     intake_close(intake);
  *
- * There is one landing in all, none if no file is new, or one for each dated snapshot. */
+ * There is one landing in all, none if no file is new and there is no <present>, or one for each dated snapshot. */
 #ifndef STAGING_INTAKE_H
 #define STAGING_INTAKE_H
 
@@ -17,13 +17,14 @@ typedef struct {
     gboolean awaits_shape; /* the stored table is still as it was, for the source may read it */
     Extract *extract;
     guint next_part;
+    gboolean has_landed;
 } Intake;
 
 /* Starts the source, and creates or alters the step's table and those that it looks up. */
 Intake *intake_open(Load *load);
 /* `easy_rows` may be NULL. */
 Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows);
-/* Records how far the source has been read. */
+/* Applies min-rows, and records how far the source has been read. */
 void intake_close(const Intake *intake);
 
 /* Creates the step's table if need be, after those that it looks up. */

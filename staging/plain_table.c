@@ -11,15 +11,16 @@ static void withdraw_changed_files(const Intake *intake)
     Load *load = intake->load;
     Sql *sql = sql_about(load->sql, intake->table);
     GPtrArray *changed = pool_array(sql->pool);
-    FOR_EACH (const SourceFile, file, intake->extract->files) {
-        if (file->has_changed && load->step->on_changed == CHANGED_FAIL) {
-            load->blame = load->step->source.place;
+    FOR_EACH (const Part, part, intake->extract->parts) {
+        const SourceFile *file = part->file;
+        if (file->has_changed && file->source->on_changed == CHANGED_FAIL) {
+            load->blame = file->source->place;
             sql_fail(sql,
                      "%s has changed since its rows were appended; add changed=\"replace\" to withdraw its earlier "
                      "rows, or changed=\"add\" to keep them",
                      file->shown);
         }
-        if (file->has_changed && load->step->on_changed == CHANGED_REPLACE)
+        if (file->has_changed && file->source->on_changed == CHANGED_REPLACE)
             array_add(changed, pool_printf(sql->pool, "%" G_GINT64_FORMAT, file->id));
     }
     sql_set_verbatim(sql, "changed", text_join(sql->pool, changed, ", "));
@@ -30,8 +31,10 @@ static void withdraw_changed_files(const Intake *intake)
 /* What SQL makes of the warehouse's own tables may well shrink, as a list of today's exceptions does. */
 static gboolean is_guarded(const Step *step)
 {
-    return step->states_max_missing ||
-           (step->table->kind != TABLE_STAGE && (step->source.kind != SOURCE_SQL || step->staged->len > 0));
+    gboolean is_from_outside = step->draws_on->len > 0;
+    FOR_EACH (const Source, source, step->sources)
+        is_from_outside |= source->kind != SOURCE_SQL;
+    return step->states_max_missing || (step->table->kind != TABLE_STAGE && is_from_outside);
 }
 
 static void guard_shrinking(const Load *load, const Sql *sql, const Table *table)
@@ -48,6 +51,14 @@ static void guard_shrinking(const Load *load, const Sql *sql, const Table *table
                  "the source has %" G_GINT64_FORMAT " row%s in place of %" G_GINT64_FORMAT ", and max-missing is %s; "
                  "check that it is whole, then run with --force or raise max-missing",
                  now, text_plural(now), before, allowance_text(sql->pool, load->step->max_missing));
+}
+
+static void guard_replacement(const Landed *landed, const Sql *sql, const Table *stored)
+{
+    guard_shrinking(landed->load, sql, stored);
+    changed_watch(landed, stored, "1 = 1");
+    changed_note(landed->load, sql_text(sql, "{rows}"), warehouse_table_name(sql->warehouse, sql->pool, stored));
+    changed_check(landed->load);
 }
 
 static gint64 insert(const Load *load, const Sql *sql, Table *table)
@@ -74,7 +85,7 @@ static void fill(const Intake *intake, const Landed *landed)
     sql_set_verbatim(sql, "rows", adoption_convert(load, landed->table, landed->rows));
     LOAD_PHASE(load, "writing");
     if (load->step->mode != MODE_APPEND)
-        guard_shrinking(load, sql, table);
+        guard_replacement(landed, sql, table);
     if (intake->awaits_shape) {
         load->counts.deleted += catalog_reshape(sql, load->catalog, table, intake->table);
         catalog_declare(sql, load->catalog, intake->table);

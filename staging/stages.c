@@ -35,13 +35,16 @@ static Sql *note_scope(const Notes *notes, const char *name, const Step *step)
 {
     const Load *load = notes->load;
     Sql *sql = sql_about(load->sql, notes->table);
-    const char *source =
-        step ? pool_printf(sql->pool, "%s %s %s", step->source.identity, step->source.origin ? step->source.origin : "",
-                           step->source.files.folder ? step->source.files.folder : "")
-             : "";
+    GString *source = pool_string(sql->pool);
+    for (guint i = 0; step && i < step->sources->len; i++) {
+        const Source *one = step->sources->pdata[i];
+        g_string_append_printf(source, "%s %s %s%s", one->identity, one->origin ? one->origin : "",
+                               one->files.folder ? one->files.folder : "", one->name ? one->name : "");
+    }
     sql_set_string(sql, "name", pool_take(sql->pool, g_ascii_strdown(name, -1)));
     sql_set_string(sql, "warehouse", warehouse_schema(sql->warehouse));
-    sql_set_string(sql, "source", pool_take(sql->pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, source, -1)));
+    sql_set_string(sql, "source",
+                   pool_take(sql->pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, source->str, -1)));
     sql_set_instant(sql, "as_of", load->as_of);
     sql_set(sql, "is_trial", warehouse_access(sql->warehouse) == ACCESS_TRIAL ? "{true}" : "{false}");
     sql_set(sql, "is_its_source", step ? "source = {source}" : "1 = 1");

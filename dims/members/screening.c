@@ -172,13 +172,16 @@ static void describe_easy_events(const Landed *landed, EasyRows *easy)
                                easy->literals);
 }
 
-const Replay *screen_events(Intake *intake, const char *is_loaded)
+const Replay *screen_events(Intake *intake, const char *is_loaded, const char *is_current)
 {
     Load *load = intake->load;
     Landed *landed = intake_next(intake, describe_easy_events);
-    if (landed)
+    if (landed) {
         screen_rows(landed);
-    const Replay *replay = events_replay(load, intake->table, landed ? events_log(landed, is_loaded) : NULL);
+        changed_watch(landed, landed->table, is_current);
+    }
+    const Replay *replay =
+        events_replay(load, intake->table, landed ? events_log(landed, is_loaded, is_current) : NULL);
     if (!replay || !landed || !step_carries_values(load->step))
         return replay;
     /* Only now is it known what each NULL stands for. */

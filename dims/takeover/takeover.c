@@ -92,7 +92,7 @@ static void note_last_change(const OldRows *old, const Sql *sql)
     const char *last = sql_value(sql, "SELECT max(CASE WHEN {end} <= {now} THEN {end} ELSE {start} END)\n"
                                       "FROM {table} WHERE NOT {late}");
     if (last && instant_parse(last, &progress->snapshot_at) && progress->snapshot_at > load->as_of &&
-        !load->step->changes && !load->step->source.files.dated)
+        !load->step->changes && !step_has_dated_snapshots(load->step))
         sql_fail(sql,
                  "the old history has a version that starts at %s, after this snapshot, of %s; check the timezone of "
                  "<initial>'s source, or give a later --as-of",

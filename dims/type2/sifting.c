@@ -31,8 +31,9 @@ static gboolean join_applies(const Landed *landed)
     FOR_EACH (const Column, column, landed->table->columns)
         if (column->dimension)
             return FALSE;
-    return sql_has(load->sql, "hashed_full_join") && load->step->removes_missing && load->step->cleanses->len == 0 &&
-           landed->rows == landed->presence.landed && versions_follow_plainly(landed) &&
+    return sql_has(load->sql, "hashed_full_join") && step_reads_whole_table(load->step) &&
+           load->step->cleanses->len == 0 && landed->rows == landed->presence.landed &&
+           versions_follow_plainly(landed) &&
            (load->shortcuts == SHORTCUTS_WHEN_LARGE ? landed->count >= MANY_ROWS : load->shortcuts == SHORTCUTS_ON);
 }
 

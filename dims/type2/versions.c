@@ -121,6 +121,20 @@ static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving)
         rewrite->on_moved(load, &(Moved){rewrite->dimension, sql_text(sql, "{moved}"), rewrite->since, leaving});
 }
 
+/* Each member's version at the time of a snapshot. Events may be later than the run, so there it is the last that has
+ * not ended. */
+static const char *standing_of(const Load *load, const Sql *outer, const char *versions)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set(sql, "versions", versions);
+    sql_set(sql, "has_begun", load->step->changes ? "1 = 1" : "starload_start <= {now}");
+    return sql_text(
+        sql, "(SELECT * FROM (\n"
+             "  SELECT v.*, row_number() OVER (PARTITION BY {keys} ORDER BY starload_start DESC) AS starload_rank\n"
+             "  FROM {versions} v WHERE {has_begun} AND coalesce(starload_end > {now}, {true})) v\n"
+             "WHERE starload_rank = 1)");
+}
+
 static void insert_wanted(Load *load, Sql *sql, Table *dimension, const char *number)
 {
     list_new_versions(sql, dimension, number);
@@ -151,6 +165,8 @@ void versions_write(const Rewrite *rewrite)
     }
     if (find_changes(sql, dimension) == 0)
         return;
+    changed_note(load, standing_of(load, sql, "{wanted}"),
+                 standing_of(load, sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
     const ChangeSet *changes = changes_begin(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
     report_moved(rewrite, sql, changes_leaving(changes));
     counts_add(&load->counts, changes_finish(changes));
@@ -162,13 +178,11 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
     Table *dimension = landed->table;
     Sql *sql = dimension_scope(load->sql, dimension, landed->as_of);
     sql_set_verbatim(sql, "successors", landed->sifting.successors);
-    sql_set_verbatim(sql, "passed_over", landed->sifting.passed_over);
     sql_set_verbatim(sql, "missing", missing);
     sql_set(sql, "followed", "(SELECT {surrogate}, {keys} FROM {successors} WHERE {surrogate} IS NOT NULL)");
-    sql_set(sql, "gone",
-            missing
-                ? "\n  UNION ALL SELECT p.{surrogate} FROM {missing} m JOIN {passed_over} p ON {keys|p.@ = m.@| AND }"
-                : "");
+    sql_set(sql, "gone", missing ? "\n  UNION ALL SELECT m.{surrogate} FROM {missing} m" : "");
+    changed_note(load, sql_text(sql, "(SELECT * FROM {successors} WHERE {surrogate} IS NOT NULL)"),
+                 sql_text(sql, "(SELECT * FROM {table} WHERE {end} {open})"));
     LOAD_PHASE(load, "writing");
     load->counts.expired +=
         rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {now}{current|, @ = {false}|}"),

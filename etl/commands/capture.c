@@ -37,7 +37,7 @@ void command_capture(Call *call)
         const char *listing = capture_listing(capture);
         g_autoptr(Reader) reader = listing ? odbc_query(odbc, listing, &call->error) : NULL;
         if (reader)
-            sheet_print(call->pool, call->form, reader, &call->error);
+            sheet_print(call->pool, call->form, FIT_NONE, reader, &call->error);
     } else if (call->options.drop) {
         if (capture_stop(capture))
             report(call, capture, "dropped", "are no longer recorded");

@@ -29,7 +29,13 @@ Table *call_dimension(Call *call, const Catalog *catalog);
 const char *rejects_query(const Sql *sql, const GPtrArray *steps, gint64 run);
 /* The oldest run whose changes to the table are kept. NULL if it is not loaded, or can have no past. */
 const char *kept_from(const Visit *visit, const char *name);
-/* The Findings in the job's tables. */
-GPtrArray *verify_job(const Job *job, const Visit *visit);
+
+typedef struct {
+    GPtrArray *findings;
+    GPtrArray *checks; /* for each step, an array of its CheckResults */
+} Verdict;
+
+/* What is wrong in the job's tables. It may order the steps anew, by what they read through views. */
+Verdict verify_job(Job *job, const Visit *visit);
 
 #endif

@@ -3,7 +3,7 @@
 #include "etl/run/run.h"
 #include "warehouse/past/travel.h"
 
-enum { RUNS_SHOWN = 10 };
+enum { RUN_COLUMNS = 4 };
 
 /* Scripts may read the columns by position, so counts that later formats have added come last. */
 static gboolean comes_last(const Call *call, size_t kind)
@@ -42,13 +42,14 @@ const char *kept_from(const Visit *visit, const char *name)
                : NULL;
 }
 
+/* The sheet has the columns from `first` on. */
 static void add_status_row(const Call *call, const Visit *visit, Sheet *sheet, const RunRecord *record,
-                           const Outcome *outcome)
+                           const Outcome *outcome, guint first)
 {
     const char *nothing = call->form == FORM_TABLE ? "" : NULL;
-    const char *head[] = {pool_printf(call->pool, "%" G_GINT64_FORMAT, record->run),
-                          pool_printf(call->pool, "%.19s", record->started), record->as_of,
-                          STATUS_NAMES[record->status]};
+    const char *head[RUN_COLUMNS] = {pool_printf(call->pool, "%" G_GINT64_FORMAT, record->run),
+                                     pool_printf(call->pool, "%.19s", record->started), record->as_of,
+                                     STATUS_NAMES[record->status]};
     GPtrArray *row = pool_array(call->pool);
     const gboolean repeats = call->form == FORM_TABLE && outcome && outcome != record->outcomes->pdata[0];
     for (size_t i = 0; i < G_N_ELEMENTS(head); i++)
@@ -66,7 +67,37 @@ static void add_status_row(const Call *call, const Visit *visit, Sheet *sheet, c
     Colour *colours = POOL_NEW(call->pool, Colour, row->len);
     colours[G_N_ELEMENTS(head) - 1] = status_colour(record->status);
     colours[G_N_ELEMENTS(head) + 1] = outcome ? status_colour(outcome->status) : COLOUR_NONE;
-    sheet_add_strings(sheet, (const char *const *)row->pdata, colours);
+    sheet_add_strings(sheet, (const char *const *)row->pdata + first, colours + first);
+}
+
+static void print_runs(const Call *call, const Visit *visit, const GPtrArray *records)
+{
+    Sheet *sheet = sheet_new(call->pool, call->form, status_columns(call));
+    FOR_EACH (const RunRecord, record, records) {
+        if (record->outcomes->len == 0)
+            add_status_row(call, visit, sheet, record, NULL, 0);
+        FOR_EACH (const Outcome, outcome, record->outcomes)
+            add_status_row(call, visit, sheet, record, outcome, 0);
+    }
+    sheet_end(sheet);
+}
+
+/* On a terminal, a run's own columns become a line above its steps. */
+static void print_runs_fitted(const Call *call, const Visit *visit, const GPtrArray *records)
+{
+    GPtrArray *names = g_ptr_array_remove_range(status_columns(call), 0, RUN_COLUMNS);
+    FOR_EACH (const RunRecord, record, records) {
+        console_print_fitted("%sRun %" G_GINT64_FORMAT ": %s, started %.19s, as of %.19s",
+                             record == records->pdata[0] ? "" : "\n", record->run, STATUS_NAMES[record->status],
+                             record->started, record->as_of);
+        if (record->outcomes->len == 0)
+            continue;
+        Sheet *sheet = sheet_new(call->pool, FORM_TABLE, names);
+        sheet_fit(sheet, FIT_COUNTS);
+        FOR_EACH (const Outcome, outcome, record->outcomes)
+            add_status_row(call, visit, sheet, record, outcome, RUN_COLUMNS);
+        sheet_end(sheet);
+    }
 }
 
 static void print_repairs(const GPtrArray *records)
@@ -74,11 +105,11 @@ static void print_repairs(const GPtrArray *records)
     const char *gap = "\n";
     FOR_EACH (const RunRecord, record, records) {
         if (record->undone_by)
-            console_print("%sRun %" G_GINT64_FORMAT " was undone by run %" G_GINT64_FORMAT ".", gap, record->run,
-                          record->undone_by);
+            console_print_fitted("%sRun %" G_GINT64_FORMAT " was undone by run %" G_GINT64_FORMAT ".", gap, record->run,
+                                 record->undone_by);
         else if (record->kind != RUN_LOAD)
-            console_print("%sRun %" G_GINT64_FORMAT " was `starload %s%s`.", gap, record->run,
-                          record->kind == RUN_RETRACT ? "dim " : "", RUN_KIND_NAMES[record->kind]);
+            console_print_fitted("%sRun %" G_GINT64_FORMAT " was `starload %s%s`.", gap, record->run,
+                                 record->kind == RUN_RETRACT ? "dim " : "", RUN_KIND_NAMES[record->kind]);
         gap = record->undone_by || record->kind != RUN_LOAD ? "" : gap;
     }
 }
@@ -91,6 +122,7 @@ static void print_pasts(const Call *call, const Visit *visit)
         if (from && !sheet) {
             console_print("%s", "");
             sheet = sheet_new(call->pool, FORM_TABLE, text_split(call->pool, "table, keep, changes kept from run"));
+            sheet_fit(sheet, FIT_WRAPPED);
         }
         if (from)
             sheet_add_strings(
@@ -107,7 +139,7 @@ void command_status(Call *call)
 {
     Visit visit;
     const GPtrArray *records = call_visit_log(call, &visit)
-                                   ? runlog_read(visit.sql, visit.catalog, call->job->name, RUNS_SHOWN)
+                                   ? runlog_read(visit.sql, visit.catalog, call->job->name, call->options.runs)
                                    : pool_array(call->pool);
     if (call->error)
         return;
@@ -115,21 +147,14 @@ void command_status(Call *call)
         console_print("The job %s has not run yet.", call->job->name);
         return;
     }
-    Sheet *sheet = sheet_new(call->pool, call->form, status_columns(call));
-    FOR_EACH (const RunRecord, record, records) {
-        if (record->outcomes->len == 0)
-            add_status_row(call, &visit, sheet, record, NULL);
-        FOR_EACH (const Outcome, outcome, record->outcomes)
-            add_status_row(call, &visit, sheet, record, outcome);
-    }
-    sheet_end(sheet);
+    (call->form == FORM_TABLE && console_is_shown() ? print_runs_fitted : print_runs)(call, &visit, records);
     if (call->form != FORM_TABLE)
         return;
     print_repairs(records);
     print_pasts(call, &visit);
     FOR_EACH (const Outcome, outcome, ((const RunRecord *)records->pdata[0])->outcomes)
         if (outcome->status == STATUS_FAILED && outcome->message)
-            console_print("\n%s", outcome->message);
+            console_print_fitted("\n%s", outcome->message);
 }
 
 const char *rejects_query(const Sql *outer, const GPtrArray *steps, gint64 run)
@@ -155,7 +180,7 @@ void command_rejects(Call *call)
     }
     Visit visit;
     if (!call->error && call_visit_log(call, &visit))
-        call_print_query(call, &visit, rejects_query(visit.sql, steps, MAX(call->options.run, 0)));
+        call_print_query(call, &visit, rejects_query(visit.sql, steps, MAX(call->options.run, 0)), FIT_WRAPPED);
     else if (!call->error)
         sheet_end(sheet_new(call->pool, call->form, text_split(call->pool, "run, step, place, cause, content")));
 }

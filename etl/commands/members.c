@@ -35,7 +35,7 @@ void command_dim_show(Call *call)
         return;
     if (call->options.as_of && dimension->kind != TABLE_TYPE2)
         console_warn("%s keeps no history, so these are its members now", dimension->name);
-    call_print_query(call, &visit, members_query(visit.sql, dimension, call->as_of));
+    call_print_query(call, &visit, members_query(visit.sql, dimension, call->as_of), FIT_NONE);
 }
 
 void command_dim_late(Call *call)
@@ -43,7 +43,7 @@ void command_dim_late(Call *call)
     Visit visit;
     const Table *dimension = visit_dimension(call, &visit);
     if (dimension)
-        call_print_query(call, &visit, late_members_query(visit.sql, visit.catalog, dimension));
+        call_print_query(call, &visit, late_members_query(visit.sql, visit.catalog, dimension), FIT_NONE);
 }
 
 static void add_version(Pool *pool, Sheet *sheet, const GPtrArray *columns, SqlRow *before, SqlRow *version)

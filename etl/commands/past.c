@@ -116,7 +116,7 @@ void command_query(Call *call)
         query = query_then(&(Journey){call->job, &visit, call->options.run,
                                       stored_sql_new(visit.sql, VIEWS_MATERIALIZED_TOO), pool_array(call->pool)},
                            query);
-    call_print_query(call, &visit, query);
+    call_print_query(call, &visit, query, FIT_NONE);
 }
 
 /* A table whose step has left the job, or is another job's, has a past too. */
@@ -151,5 +151,5 @@ void command_diff(Call *call)
     const Recall before =
         past_recall(visit.sql, visit.catalog, table, options->since != NO_RUN ? options->since : MAX(until - 1, 0));
     const Recall after = past_recall(visit.sql, visit.catalog, table, until);
-    call_print_query(call, &visit, past_diff(visit.sql, visit.catalog, &before, &after));
+    call_print_query(call, &visit, past_diff(visit.sql, visit.catalog, &before, &after), FIT_WRAPPED);
 }

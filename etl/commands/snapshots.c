@@ -36,7 +36,8 @@ void command_dim_snapshots(Call *call)
     if (dimension)
         call_print_query(
             call, &visit,
-            pool_printf(call->pool, "%s ORDER BY as_of", snapshots_query(visit.sql, visit.catalog, dimension)));
+            pool_printf(call->pool, "%s ORDER BY as_of", snapshots_query(visit.sql, visit.catalog, dimension)),
+            FIT_NONE);
 }
 
 static void perform(Work *work, Catalog *catalog)

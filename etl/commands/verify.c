@@ -1,33 +1,16 @@
-/* `check` and `verify`. */
+/* `verify`. */
 #include "dims/dims.h"
 #include "etl/commands/commands.h"
+#include "etl/run/run.h"
 #include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
 
-void command_check(Call *call)
+Verdict verify_job(Job *job, const Visit *visit)
 {
-    if (call->options.json) {
-        g_autofree char *message = call->error ? text_scrub(call->error->message) : NULL;
-        g_auto(GStrv) lines = g_strsplit(message ? message : "", "\n", -1);
-        yajl_gen writer = json_writer(call->pool);
-        yajl_gen_map_open(writer);
-        json_put_text(writer, "status", call->error ? "failed" : "ok");
-        json_put_array(writer, "errors");
-        for (char **line = lines; *line; line++)
-            json_write_text(writer, *line);
-        yajl_gen_array_close(writer);
-        yajl_gen_map_close(writer);
-        print_json(writer);
-    } else if (!call->error && !call->options.quiet) {
-        console_print("%s is valid: %u step%s.", call->job->path, call->job->steps->len,
-                      text_plural(call->job->steps->len));
-    }
-}
-
-GPtrArray *verify_job(const Job *job, const Visit *visit)
-{
-    GPtrArray *findings = pool_array(visit->sql->pool);
+    GPtrArray *findings = pool_array(visit->sql->pool), *checks = pool_array(visit->sql->pool);
+    job_follow_stored_sql(job, stored_sql_new(visit->sql, VIEWS_PLAIN));
     FOR_EACH (const Step, step, job->steps) {
+        g_ptr_array_add(checks, checks_verify(visit, step, findings));
         const Table *table = step->table->kind == TABLE_STAGE ? NULL : catalog_find(visit->catalog, step->name);
         if (!table && step->table->kind != TABLE_STAGE)
             check_remark(visit->sql, findings, step->name, "not loaded yet");
@@ -40,16 +23,16 @@ GPtrArray *verify_job(const Job *job, const Visit *visit)
         else if (step->summaries)
             aggregate_verify(visit->sql, visit->catalog, step, findings);
     }
-    return findings;
+    return (Verdict){findings, checks};
 }
 
-static void print_as_json(const Call *call, const GPtrArray *findings)
+static void print_as_json(const Call *call, const Verdict *verdict)
 {
     yajl_gen writer = json_writer(call->pool);
     yajl_gen_map_open(writer);
     json_put_text(writer, "status", call->status == EXIT_DONE ? "ok" : "failed");
     json_put_array(writer, "findings");
-    FOR_EACH (const Finding, finding, findings) {
+    FOR_EACH (const Finding, finding, verdict->findings) {
         yajl_gen_map_open(writer);
         json_put_text(writer, "table", finding->table);
         json_put_text(writer, "kind", finding->is_fault ? "fault" : "remark");
@@ -59,6 +42,14 @@ static void print_as_json(const Call *call, const GPtrArray *findings)
         FOR_EACH (const char, example, finding->examples)
             json_write_text(writer, example);
         yajl_gen_array_close(writer);
+        yajl_gen_map_close(writer);
+    }
+    yajl_gen_array_close(writer);
+    json_put_array(writer, "steps");
+    for (guint i = 0; i < verdict->checks->len; i++) {
+        yajl_gen_map_open(writer);
+        json_put_text(writer, "name", ((const Step *)call->job->steps->pdata[i])->name);
+        check_results_put(writer, verdict->checks->pdata[i]);
         yajl_gen_map_close(writer);
     }
     yajl_gen_array_close(writer);
@@ -75,10 +66,23 @@ static void print_finding(const Finding *finding)
         console_print("  and %" G_GINT64_FORMAT " more", finding->count - finding->examples->len);
 }
 
+/* Those that do not hold are among the findings. */
+static void print_other_checks(const Job *job, const Verdict *verdict)
+{
+    for (guint i = 0; i < verdict->checks->len; i++) {
+        const GPtrArray *results = verdict->checks->pdata[i];
+        FOR_EACH (const CheckResult, result, results)
+            if (result->status == CHECK_OK || result->status == CHECK_SKIPPED)
+                console_print("%s: the check \"%s\" %s", ((const Step *)job->steps->pdata[i])->name, result->name,
+                              result->status == CHECK_OK ? "holds" : "is skipped, as it needs what only a run has");
+    }
+}
+
 void command_verify(Call *call)
 {
     Visit visit;
-    const GPtrArray *findings = call_visit(call, ACCESS_READ, &visit) ? verify_job(call->job, &visit) : NULL;
+    const Verdict verdict = call_visit(call, ACCESS_READ, &visit) ? verify_job(call->job, &visit) : (Verdict){0};
+    const GPtrArray *findings = verdict.findings;
     if (!findings || call->error)
         return;
     int faults = 0;
@@ -86,15 +90,17 @@ void command_verify(Call *call)
         faults += finding->is_fault;
     call->status = faults ? EXIT_FAULT : EXIT_DONE;
     if (call->options.json) {
-        print_as_json(call, findings);
+        print_as_json(call, &verdict);
         return;
     }
     FOR_EACH (const Finding, finding, findings)
         if (finding->is_fault || !call->options.quiet)
             print_finding(finding);
+    if (!call->options.quiet)
+        print_other_checks(call->job, &verdict);
     if (faults)
-        console_error("%d rule%s broken. Correct those rows, or restore the warehouse from a backup.", faults,
-                      faults == 1 ? " is" : "s are");
+        console_error("%d rule%s broken. Correct those rows, undo the run that wrote them, or restore a backup.",
+                      faults, faults == 1 ? " is" : "s are");
     else if (!call->options.quiet)
         console_print("No faults found.");
 }

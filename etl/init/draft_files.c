@@ -21,16 +21,15 @@ static void warn(G_GNUC_UNUSED const Load *load, const char *message)
 static Load *reading(const Draft *draft, const char *path)
 {
     Pool *pool = draft->pool;
-    Step *step = POOL_NEW(pool, Step, 1);
-    *step = (Step){.table = table_new(pool, "draft", TABLE_PLAIN),
-                   .source = {.kind = SOURCE_FILES, .files = DEFAULT_FILES},
-                   .mappings = pool_array(pool),
-                   .cleanses = pool_array(pool),
-                   .excepted = pool_array(pool)};
-    step->source.files.path = path;
-    step->source.files.folder = pool_take(pool, g_get_current_dir());
-    step->source.files.passes_over_others = TRUE;
-    step->source.files.header = HEADER_GUESSED;
+    Step *step = step_new(pool, table_new(pool, "draft", TABLE_PLAIN), (Place){0});
+    Source *source = POOL_NEW(pool, Source, 1);
+    *source = (Source){.kind = SOURCE_FILES, .files = DEFAULT_FILES};
+    source->files.path = path;
+    source->files.folder = pool_take(pool, g_get_current_dir());
+    source->files.passes_over_others = TRUE;
+    source->files.header = HEADER_GUESSED;
+    g_ptr_array_add(step->sources, source);
+    step->excepted = pool_array(pool);
     Load *load = POOL_NEW(pool, Load, 1);
     *load = (Load){.step = step, .sql = sql_new(pool, NULL, &draft->call->error), .warn = warn};
     return load;
@@ -78,8 +77,8 @@ static gboolean some_file_lacks(const Extract *extract, const char *column)
 
 static void draft_source(const Draft *draft, const char *indent, const Extract *extract)
 {
-    const char *path = from_job(draft, extract->load->step->source.files.path);
-    if (!((const SourceFile *)extract->files->pdata[0])->is_headless) {
+    const char *path = from_job(draft, step_only_source(extract->load->step)->files.path);
+    if (!extract_part(extract, 0)->file->is_headless) {
         draft_line(draft, "%s<files path=\"%s\"/>", indent, path);
         return;
     }
@@ -90,7 +89,7 @@ static void draft_source(const Draft *draft, const char *indent, const Extract *
 
 static void draft_table(Draft *draft, const char *name, const Extract *extract, const GPtrArray *headings)
 {
-    const gboolean is_one = extract->files->len == 1;
+    const gboolean is_one = extract_parts(extract) == 1;
     draft_begin_step(draft, "RunId");
     if (!is_one)
         draft_comment(draft, "  ",
@@ -166,7 +165,7 @@ static const OldTable *find_old_table(const Draft *draft, const char *name, Extr
 {
     GError **error = &draft->call->error;
     const SourceTable table = {.name = name, .headings = (GPtrArray *)headings, .primary_key = pool_array(draft->pool)};
-    Study *study = study_begin(draft->pool, &table, extract->files->len == 1 ? SEEK_EVIDENT : SEEK_EVIDENT_PARTS,
+    Study *study = study_begin(draft->pool, &table, extract_parts(extract) == 1 ? SEEK_EVIDENT : SEEK_EVIDENT_PARTS,
                                draft->call->as_of);
     for (guint part = 0; study && part < extract_parts(extract) && !*error; part++) {
         g_autoptr(Reader) reader = extract_open(extract, part, error);
@@ -195,7 +194,9 @@ static void draft_series(Draft *draft, const Series *series)
 {
     const char *path = series->files->len == 1 ? ((const SourceFile *)series->files->pdata[0])->path : series->pattern;
     Extract *extract = extract_start(reading(draft, path), NULL);
-    extract->files = series->files;
+    g_ptr_array_set_size(extract->parts, 0);
+    FOR_EACH (SourceFile, file, series->files)
+        extract_add_part(extract, extract->taps->pdata[0], file);
     const Table *table = survey_source(extract, NULL)->table;
     if (draft->call->error)
         return;
@@ -217,7 +218,8 @@ static void draft_series(Draft *draft, const Series *series)
 
 void draft_files(Draft *draft)
 {
-    const GPtrArray *series = find_series(draft->pool, files_list(reading(draft, draft->call->options.files)));
+    const Load *load = reading(draft, draft->call->options.files);
+    const GPtrArray *series = find_series(draft->pool, files_list(load, step_only_source(load->step)));
     draft_line(draft, "%s", "");
     draft_comment(draft, "  ",
                   "The types were inferred from all rows; give money an exact one, such as decimal(12,2). "

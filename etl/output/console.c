@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { SECONDS_PER_MINUTE = 60, USUAL_COLUMNS = 80 };
+enum { SECONDS_PER_MINUTE = 60, USUAL_COLUMNS = 80, FEWEST_COLUMNS = 20 };
 
 static const GTimeSpan FIRST_SHOWN = 500 * G_TIME_SPAN_MILLISECOND, REDRAWN = 100 * G_TIME_SPAN_MILLISECOND,
                        LOGGED = 30 * G_TIME_SPAN_SECOND;
@@ -28,6 +28,42 @@ gboolean console_is_shown(void)
 {
     static int is_shown = -1;
     return is_shown = is_shown < 0 ? isatty(STDOUT_FILENO) : is_shown;
+}
+
+static size_t columns_of(int descriptor)
+{
+    struct winsize size = {0};
+    const gint64 stated =
+        ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : text_integer(g_getenv("COLUMNS"));
+    return stated > 1 ? (size_t)stated : USUAL_COLUMNS;
+}
+
+size_t console_width(void)
+{
+    const size_t columns = columns_of(STDOUT_FILENO);
+    return console_is_shown() ? MAX(columns, FEWEST_COLUMNS) : 0;
+}
+
+size_t console_measure(const char *text, const char *end)
+{
+    size_t width = 0;
+    for (; *text && text != end; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+    }
+    return width;
+}
+
+const char *console_break(const char *text, size_t width)
+{
+    const char *end = text, *after_blank = NULL;
+    for (size_t used = 0; *end; end = g_utf8_next_char(end)) {
+        used += console_measure(end, g_utf8_next_char(end));
+        if (used > width && end > text)
+            return after_blank && *end != ' ' ? after_blank : end;
+        after_blank = *end == ' ' ? end + 1 : after_blank;
+    }
+    return end;
 }
 
 const char *console_colour(Colour colour)
@@ -124,6 +160,25 @@ void console_print(const char *format, ...)
     va_end(arguments);
 }
 
+void console_print_fitted(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = make_safe(text, TRUE);
+    g_auto(GStrv) lines = g_strsplit(safe, "\n", -1);
+    const size_t width = console_width();
+    for (char **line = lines; *line; line++) {
+        const char *rest = *line;
+        do {
+            const char *end = console_break(rest, width ? width : G_MAXSIZE);
+            printf("%.*s\n", (int)(end - rest), rest);
+            rest = end + strspn(end, " ");
+        } while (*rest);
+    }
+}
+
 void console_sql(const char *sql)
 {
     console_error("%s;\n", sql);
@@ -148,8 +203,7 @@ static char *describe_progress(gint64 now, gint64 rows, double fraction)
 /* A line that wrapped could not be redrawn. */
 static void draw_progress_line(const char *line)
 {
-    struct winsize size = {0};
-    const glong columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : USUAL_COLUMNS;
+    const glong columns = (glong)columns_of(STDERR_FILENO);
     g_autofree char *safe = make_safe(line, FALSE);
     g_autofree char *cut = g_utf8_substring(safe, 0, MIN(g_utf8_strlen(safe, -1), columns - 1));
     fprintf(stderr, "\r%s\033[K", cut);

@@ -20,6 +20,14 @@ void console_end_progress(void);
 void console_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Whether standard output is a terminal. */
 gboolean console_is_shown(void);
+/* Its width in columns, or 0 if it is none. */
+size_t console_width(void);
+/* As console_print(), but on a terminal long lines are broken between words. */
+void console_print_fitted(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The columns that escaped text takes, up to `end` if that is not NULL. */
+size_t console_measure(const char *text, const char *end);
+/* The end of as much of it as fits so many columns: after a blank if it can be, and at least one character. */
+const char *console_break(const char *text, size_t width);
 /* The code that starts a colour on standard output, or "". COLOUR_NONE ends it. */
 const char *console_colour(Colour colour);
 /* Appends text with its control characters spelled out, but for line ends if `keeps_lines`. */

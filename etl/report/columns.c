@@ -3,23 +3,30 @@
 
 enum { MOST_OPEN = 6 };
 
-static const char *source_of_step(const Page *page, const Step *step)
+static const char *describe_source(const Page *page, const Source *source)
 {
-    const Source *source = &step->source;
     switch (source->kind) {
     case SOURCE_QUERY:
         return pool_printf(page->pool, "%s: %s", source->origin, source->sql);
     case SOURCE_SQL:
         return pool_printf(page->pool, "the warehouse: %s", source->sql);
-    case SOURCE_FILES:
-        return source->origin;
     case SOURCE_FEED:
         return pool_printf(page->pool, "%s: the changes of %s", source->origin, source->captured);
     default:
-        return step->summarized ? pool_printf(page->pool, "%s%s%s", step->summarized->name,
-                                              step->where ? " where " : "", step->where ? step->where : "")
-                                : NULL;
+        return source->origin;
     }
+}
+
+static const char *source_of_step(const Page *page, const Step *step)
+{
+    GPtrArray *texts = pool_array(page->pool);
+    if (step->summarized)
+        return pool_printf(page->pool, "%s%s%s", step->summarized->name, step->where ? " where " : "",
+                           step->where ? step->where : "");
+    FOR_EACH (const Source, source, step->sources)
+        array_add(texts, source->name ? pool_printf(page->pool, "%s (%s)", describe_source(page, source), source->name)
+                                      : describe_source(page, source));
+    return texts->len > 0 ? text_join(page->pool, texts, "\n") : NULL;
 }
 
 static const char *source_of_column(const Page *page, const Step *step, const Column *column)
@@ -28,7 +35,7 @@ static const char *source_of_column(const Page *page, const Step *step, const Co
     if (column->retired)
         return "no longer loaded";
     if (mapping)
-        return text_join(page->pool, mapping_sources(page->pool, mapping), ", ");
+        return mapping->value ? mapping->value : text_join(page->pool, mapping_sources(page->pool, mapping), ", ");
     if (step->summaries)
         FOR_EACH (const Summary, summary, step->summaries)
             if (name_equal(summary->name, column->name))

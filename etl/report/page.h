@@ -33,6 +33,9 @@ const Table *page_loaded_table(const Page *page, const Step *step);
 /* ---- One for each part that has a file of its own */
 
 void page_add_stars(const Page *page);
+/* `verified` is as in a Verdict. */
+void page_add_checks(const Page *page, const GPtrArray *verified);
+void page_add_trends(const Page *page);
 void page_add_charts(const Page *page);
 void page_add_columns(const Page *page);
 

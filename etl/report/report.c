@@ -172,7 +172,7 @@ static void add_findings(const Page *page, const GPtrArray *findings, int faults
     FOR_EACH (const Finding, finding, findings) {
         page_add(page, "<p class=\"%s\">%s: %s", finding->is_fault ? "status failed" : "quiet",
                  page_text(page, finding->table), page_text(page, finding->rule));
-        if (finding->is_fault)
+        if (finding->count > 0)
             page_add(page, " (%s row%s)</p>\n<pre>%s</pre>\n", page_number(page, finding->count),
                      text_plural(finding->count), page_text(page, text_join(page->pool, finding->examples, "\n")));
         else
@@ -180,16 +180,18 @@ static void add_findings(const Page *page, const GPtrArray *findings, int faults
     }
 }
 
-static void write_page(const Page *page)
+static void write_page(const Page *page, const Verdict *verdict)
 {
-    const GPtrArray *findings = page->visit ? verify_job(page->job, page->visit) : pool_array(page->pool);
+    const GPtrArray *findings = verdict->findings;
     int faults = 0;
     FOR_EACH (const Finding, finding, findings)
         faults += finding->is_fault;
     add_head(page);
     add_last_run(page, faults);
+    page_add_checks(page, verdict->checks);
     page_add_stars(page);
     page_add_charts(page);
+    page_add_trends(page);
     if (page->visit) {
         add_dimensions(page);
         add_rejects(page);
@@ -231,7 +233,9 @@ void command_report(Call *call)
     g_autoptr(GString) html = g_string_new(NULL);
     Page page = {call->pool, html, call->job, call_visit_log(call, &visit) ? &visit : NULL, NULL};
     page.runs = page.visit ? read_loads(call, &visit) : pool_array(call->pool);
-    write_page(&page);
+    const Verdict verdict =
+        page.visit ? verify_job(call->job, &visit) : (Verdict){pool_array(call->pool), pool_array(call->pool)};
+    write_page(&page, &verdict);
     if (call->error || !file_write(call->options.output, html->str, &call->error))
         return;
     if (call->options.json) {

@@ -9,14 +9,15 @@
 
 typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE, EXIT_LOCKED } ExitStatus;
 
-enum { NO_RUN = G_MININT32 };
+enum { NO_RUN = G_MININT32, USUAL_RUNS = 10 };
 
 typedef struct {
-    char **settings;
+    char **settings, **excluded;
     char *warehouse, *as_of, *output, *files, *odbc, *fact, *dimension, *keys, *to, *schema, *staging;
     gboolean json, csv, quiet, dry_run, full, force, show_sql, show, drop, cron, systemd, backfill, cascade, migrate;
     double wait;
     gint64 run, since; /* or NO_RUN */
+    int runs;
 } Options;
 
 typedef struct {
@@ -53,6 +54,6 @@ gboolean call_visit(Call *call, Access access, Visit *visit);
 
 /* The same for reading the run log. A warehouse that was never loaded gives FALSE, but is no error. */
 gboolean call_visit_log(Call *call, Visit *visit);
-void call_print_query(Call *call, const Visit *visit, const char *query);
+void call_print_query(Call *call, const Visit *visit, const char *query, Fit fit);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+static const double LONGEST_PAUSE_SECONDS = 60;
+
 static void run_disconnect(Run *run)
 {
     g_clear_pointer(&run->warehouse, warehouse_close);
@@ -61,10 +63,29 @@ static void keep_catalog(Run *run)
     pool_free(before);
 }
 
+gboolean run_pause(Run *run, const char *what, int retries, GError **error)
+{
+    const double pause = MIN(ldexp(1, retries), LONGEST_PAUSE_SECONDS);
+    console_warn("%s: %s. Trying again in %g s.", what, (*error)->message, pause);
+    run->has_retried = TRUE;
+    g_clear_error(error);
+    return interrupt_sleep(pause, error);
+}
+
+static gboolean connect_first(Run *run)
+{
+    Call *call = run->call;
+    for (int retries = 0; !run_connect(run, &call->error); retries++)
+        if (!error_is(call->error, ERROR_PASSING) || retries == call->job->warehouse.retries ||
+            !run_pause(run, call->job->name, retries, &call->error))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean run_open(Run *run, Call *call)
 {
     *run = (Run){.call = call, .outcomes = pool_array(call->pool), .memory = pool_new()};
-    if (call->error || !run_connect(run, &call->error))
+    if (call->error || !connect_first(run))
         return FALSE;
     /* Only now is it sure that no other run will come before this one. */
     return call->options.as_of || call_set_time(call, g_get_real_time());
@@ -86,6 +107,9 @@ Outcome *run_add_outcome(Run *run, const char *name)
 {
     Outcome *outcome = POOL_NEW(run->call->pool, Outcome, 1);
     outcome->step = name;
+    outcome->checks = pool_array(run->call->pool);
+    outcome->warnings =
+        pool_own(run->call->pool, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
     g_ptr_array_add(run->outcomes, outcome);
     return outcome;
 }

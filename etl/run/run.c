@@ -1,21 +1,5 @@
-/* `run` and `dim load`: which steps run, and in what order. */
+/* `run` and `dim load`: the steps in turn. */
 #include "etl/run/run.h"
-
-static GPtrArray *choose_steps(Call *call)
-{
-    GPtrArray *named = pool_array(call->pool), *chosen = pool_array(call->pool);
-    FOR_EACH (const char, name, call->arguments) {
-        const Step *step = call->error ? NULL : job_step(call->job, name, &call->error);
-        if (step && !step->load)
-            error_set(&call->error, ERROR_USAGE, "%s is included with load=\"false\"; run it from %s", step->name,
-                      step->place.file);
-        array_add(named, step);
-    }
-    FOR_EACH (Step, step, call->job->steps)
-        if (step->load && (named->len == 0 || g_ptr_array_find(named, step, NULL)))
-            g_ptr_array_add(chosen, step);
-    return chosen;
-}
 
 /* Why the step cannot run, or NULL. `stage` is the outcome of one that was just loaded for it, if any. */
 static const char *reason_to_skip(const Run *run, const Step *step, const Outcome *stage)
@@ -37,6 +21,7 @@ static const Outcome *take_turn(Run *run, Turn turn)
 {
     for (const Outcome *stage = NULL;; turn.refills++) {
         Outcome *outcome = run_add_outcome(run, turn.step->name);
+        outcome->checks = checks_unrun(run->call->pool, turn.step);
         outcome->message = reason_to_skip(run, turn.step, stage);
         outcome->status = outcome->message ? STATUS_SKIPPED : STATUS_OK;
         const Step *stale = outcome->message ? NULL : run_step(run, &turn, outcome);
@@ -66,11 +51,12 @@ void command_run(Call *call)
     Run run;
     /* A wrong name is told without waiting for the warehouse. */
     if (!call->error)
-        choose_steps(call);
+        steps_choose(call);
     const gboolean has_started = run_open(&run, call) && run_follow_stored_sql(&run) && run_start(&run, RUN_LOAD);
-    const Status status = has_started ? run_steps(&run, choose_steps(call)) : STATUS_FAILED;
+    const Status status = has_started ? run_steps(&run, steps_choose(call)) : STATUS_FAILED;
     run_close(&run, status);
     outcomes_print(&run, status);
+    run_notify(&run, status);
     call->status = status == STATUS_OK ? EXIT_DONE : EXIT_FAULT;
 }
 

@@ -4,6 +4,7 @@
 
 #include "etl/run/command.h"
 #include "staging/load/load.h"
+#include "warehouse/sql/checks.h"
 #include "warehouse/state/runlog.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     gint64 follows;       /* a run in another warehouse that its number must be above, or 0 */
     GPtrArray *outcomes;  /* the last is that of the present part */
     gboolean is_in_doubt; /* whether the present part's commit was made */
-    gboolean has_failed_commit, has_started, is_interrupted;
+    gboolean has_failed_commit, has_started, is_interrupted, has_retried;
     Warehouse *warehouse;    /* NULL once the connection is lost */
     Pool *memory;            /* of the catalog */
     Catalog *catalog;        /* NULL after a rollback */
@@ -39,6 +40,9 @@ struct Work {
 gboolean run_open(Run *run, Call *call);
 /* Gives the run its number, and its entry in the log. FALSE on an error, which is the call's. */
 gboolean run_start(Run *run, RunKind kind);
+/* After a passing fault that `what` has met: warns, and waits before try number `retries` + 2. FALSE if it is told to
+ * stop, which then is the error. */
+gboolean run_pause(Run *run, const char *what, int retries, GError **error);
 /* Adds the outcome of the next part. */
 Outcome *run_add_outcome(Run *run, const char *name);
 /* Performs the work, and commits it with its entry in the log; or else rolls it back. It may be tried again. */
@@ -75,6 +79,15 @@ gboolean run_follow_stored_sql(Run *run);
 /* Does nothing without --migrate. */
 void run_migrate(Load *load);
 
+/* ---- checks.c */
+
+/* A CheckResult for each of the step's checks, all skipped. */
+GPtrArray *checks_unrun(Pool *pool, const Step *step);
+/* Runs them once the rules have written. */
+void checks_apply(Load *load);
+/* Runs those that the published tables can answer, and adds a Finding for each that does not hold. */
+GPtrArray *checks_verify(const Visit *visit, const Step *step, GPtrArray *findings);
+
 /* ---- step.c */
 
 /* A step's turn in a run. */
@@ -93,7 +106,19 @@ const Step *run_step(Run *run, Turn *turn, Outcome *outcome);
 /* ---- outcomes.c */
 
 Colour status_colour(Status status);
+/* Writes the members of the run's JSON. Without `may_quote`, it leaves out what may quote rows. */
+void outcomes_put(yajl_gen writer, const Run *run, Status status, gboolean may_quote);
 void outcomes_print(const Run *run, Status status);
+
+/* ---- notify.c */
+
+/* Posts to each <notify> that asks for a run like this. */
+void run_notify(const Run *run, Status status);
+
+/* ---- selection.c */
+
+/* The Steps that the call's arguments and --exclude pick, in running order. A wrong name is the call's error. */
+GPtrArray *steps_choose(Call *call);
 
 /* ---- run.c */
 

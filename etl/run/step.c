@@ -9,10 +9,6 @@
 #include "staging/stages.h"
 #include "warehouse/writes/retention.h"
 
-#include <math.h>
-
-static const double LONGEST_PAUSE_SECONDS = 60;
-
 typedef struct {
     Work work;
     Load load;
@@ -38,11 +34,14 @@ static void apply_rules(Load *load)
     default:
         (load->step->table->kind == TABLE_FACT || load->step->mode == MODE_MERGE ? fact_load : plain_table_load)(load);
     }
+    checks_apply(load);
 }
 
 static void warn(const Load *load, const char *message)
 {
     console_warn("%s:%d: %s: %s", load->step->place.file, load->step->place.line, load->step->name, message);
+    if (load->warnings && !g_ptr_array_find_with_equal_func(load->warnings, message, g_str_equal, NULL))
+        g_ptr_array_add(load->warnings, g_strdup(message));
 }
 
 static void show_progress(const Load *load, const char *phase, gint64 rows, double fraction)
@@ -97,7 +96,7 @@ static void perform(Work *work, Catalog *catalog)
     outcome->message = load->deeds->len > 0 ? text_join(step->lasting, load->deeds, "\n") : NULL;
     outcome->counts = load->counts;
     outcome->counts.rejected = rejects_count(load->rejects);
-    outcome->watermark = pool_copy(step->lasting, load->reached);
+    outcome->watermark = load->reached->len > 0 ? text_join(step->lasting, load->reached, ", ") : NULL;
     outcome->seconds = work_seconds(work);
 }
 
@@ -112,7 +111,12 @@ static void report_failure(Run *run, const StepWork *step, const GError *error)
 
 static int retries_for(const Run *run, const Step *step)
 {
-    return MAX(run->call->job->warehouse.retries, step->source.connection ? step->source.connection->retries : 0);
+    const GPtrArray *sources =
+        step->present ? array_concat(run->call->pool, step->sources, step->present) : step->sources;
+    int retries = run->call->job->warehouse.retries;
+    FOR_EACH (const Source, source, sources)
+        retries = MAX(retries, source->connection ? source->connection->retries : 0);
+    return retries;
 }
 
 static gint64 rejected_so_far(const Run *run, const Outcome *outcome)
@@ -135,6 +139,10 @@ Load run_load(const Run *run, const Step *step, Sql *sql)
                   .force = options->force,
                   .backfills = options->backfill,
                   .migrates = options->migrate,
+                  .reached = pool_array(sql->pool),
+                  .warnings = run->outcomes->len > 0
+                                  ? ((const Outcome *)run->outcomes->pdata[run->outcomes->len - 1])->warnings
+                                  : NULL,
                   .deeds = pool_array(sql->pool),
                   .shortcuts = read_shortcuts(),
                   .blame = step->place,
@@ -152,6 +160,10 @@ const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
         g_autoptr(Pool) pool = pool_new();
         Load load = run_load(run, step, state_scope(pool, run->warehouse, &error));
         load.rejects = rejects_new(pool, run->number, step->name, rejected_so_far(run, outcome));
+        /* A commit whose answer was lost keeps what its checks have found. */
+        if (!run->is_in_doubt)
+            outcome->checks = checks_unrun(run->call->pool, step);
+        load.check_results = outcome->checks;
         StepWork work = {{load.sql, outcome, load.rejects, FALSE, perform, began, 0},
                          load,
                          run->call->pool,
@@ -161,10 +173,8 @@ const Step *run_step(Run *run, Turn *turn, Outcome *outcome)
         run_commit(run, &work.work);
         console_end_progress();
         if (error_is(error, ERROR_PASSING) && turn->retries < work.most_retries) {
-            const double pause = MIN(ldexp(1, turn->retries), LONGEST_PAUSE_SECONDS);
-            console_warn("%s: %s. Trying again in %g s.", step->name, error->message, pause);
-            g_clear_error(&error);
-            if (interrupt_sleep(pause, &error))
+            g_ptr_array_add(outcome->warnings, g_strdup_printf("the step was tried again:\n%s", error->message));
+            if (run_pause(run, step->name, turn->retries, &error))
                 continue;
         }
         if (work.stale && !error)

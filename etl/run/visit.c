@@ -90,9 +90,9 @@ gboolean call_visit_log(Call *call, Visit *visit)
     return is_open && visit->catalog->format > 0;
 }
 
-void call_print_query(Call *call, const Visit *visit, const char *query)
+void call_print_query(Call *call, const Visit *visit, const char *query, Fit fit)
 {
     g_autoptr(Reader) reader = call->error ? NULL : warehouse_query(visit->sql->warehouse, query, &call->error);
     if (reader)
-        sheet_print(call->pool, call->form, reader, &call->error);
+        sheet_print(call->pool, call->form, fit, reader, &call->error);
 }

@@ -33,6 +33,13 @@ static void seed_with(const Load *load, Sql *sql, Table *log, const GPtrArray *f
     rows_insert(sql, load->catalog, log, array_concat(sql->pool, columns, further), sql_text(sql, query));
 }
 
+void events_log_deletes(const Load *load, Table *log, const char *deletes)
+{
+    Sql *sql = sql_about(load->sql, log);
+    sql_set_verbatim(sql, "deletes", deletes);
+    seed_with(load, sql, log, pool_array(sql->pool), "SELECT {keys}, {true} AS starload_deleted FROM {deletes}");
+}
+
 /* A version becomes an upsert at its start, and a delete at its end unless another starts then. An end that no snapshot
  * has reached came from an `until`, and stays one. A row without versions is an upsert before all other events. */
 static void seed(const Load *load, const Table *table, Table *log, const char *is_loaded)

@@ -8,5 +8,7 @@
 Table *events_provide_log(const Load *load, Table *table, const char *is_loaded);
 /* Drops the log, if the table has one. */
 void events_forget(const Load *load, Table *table);
+/* `deletes` is a relation of keys, starload_at and starload_order. */
+void events_log_deletes(const Load *load, Table *log, const char *deletes);
 
 #endif

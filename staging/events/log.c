@@ -1,4 +1,5 @@
 #include "staging/events/log.h"
+#include "core/order.h"
 
 #include "staging/events/handover.h"
 #include "staging/events/recapture.h"
@@ -58,12 +59,31 @@ static void log_rows(const Landed *landed, Table *log)
                NULL);
 }
 
-const char *events_log(const Landed *landed, const char *is_loaded)
+/* A member with a later event was still there after the run's time. */
+static const char *log_missing(const Landed *landed, Table *log, const char *missing)
+{
+    const Load *load = landed->load;
+    Sql *sql = sql_about(load->sql, landed->table);
+    sql_set_verbatim(sql, "missing", missing);
+    sql_set_table(sql, "log", log);
+    sql_set_instant(sql, "now", load->as_of);
+    sql_make(sql, "unlisted",
+             "SELECT {keys|m.@}, {now} AS starload_at, CAST('" LAST_ORDER
+             "' AS {text}) AS starload_order FROM {missing} m\n"
+             "LEFT JOIN {log} e ON {keys|e.@ = m.@| AND }\n"
+             "  AND (e.starload_at > {now} OR e.starload_at = {now} AND e.starload_order = '" LAST_ORDER "')\n"
+             "WHERE e.starload_at IS NULL");
+    events_log_deletes(load, log, sql_text(sql, "{unlisted}"));
+    return sql_text(sql, "{unlisted}");
+}
+
+const char *events_log(const Landed *landed, const char *is_loaded, const char *is_current)
 {
     const Load *load = landed->load;
     Table *table = landed->table;
-    const gboolean is_recaptured = landed->extract->recapture.is_due && load->step->changes->deletes->len > 0;
-    if ((landed->count == 0 && !(is_recaptured && table->progress.has_events)) || !sql_ok(load->sql))
+    const char *missing = landed_missing(landed, is_current);
+    const gboolean is_recaptured = recapture_is_due(landed);
+    if ((landed->count == 0 && !missing && !(is_recaptured && table->progress.has_events)) || !sql_ok(load->sql))
         return NULL;
     Sql *sql = sql_about(load->sql, table);
     LOAD_PHASE(load, "logging events");
@@ -71,7 +91,9 @@ const char *events_log(const Landed *landed, const char *is_loaded)
     table->progress.awaits_replay |= table_is_new(log) && table_is_new(table);
     const gint64 living = is_recaptured ? recapture_count_living(landed, log) : 0;
     log_rows(landed, log);
-    const char *lacking = is_recaptured ? recapture_log_deletes(landed, log, living) : NULL;
+    const char *lacking = is_recaptured ? recapture_log_deletes(landed, log, living)
+                          : missing     ? log_missing(landed, log, missing)
+                                        : NULL;
     if (table->progress.awaits_replay)
         return NULL;
     sql_set_verbatim(sql, "rows", landed->rows);

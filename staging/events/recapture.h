@@ -4,6 +4,8 @@
 
 #include "staging/landing/landed.h"
 
+/* Whether there are such deletes to be found. Fails if they cannot be. */
+gboolean recapture_is_due(const Landed *landed);
 /* How many keys the log's last events leave in the table. */
 gint64 recapture_count_living(const Landed *landed, const Table *log);
 /* Once the landed events are logged: logs a delete for each living key that the new recording lacks, under

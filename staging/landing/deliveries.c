@@ -55,16 +55,34 @@ static void report_clash(const Landed *landed, const GPtrArray *rows)
              remedy);
 }
 
+/* Sets {delivery}: a comma and the last part of a row's delivery. It is empty, and FALSE is given, if there is only
+ * one. */
+static gboolean describe_deliveries(const Extract *extract, Sql *sql)
+{
+    GString *spans = pool_string(sql->pool);
+    guint deliveries = 0;
+    for (guint part = 0, first = 0; part < extract_parts(extract); part++) {
+        if (!extract_ends_delivery(extract, part))
+            continue;
+        if (first < part)
+            g_string_append_printf(spans, "WHEN {part} BETWEEN %u AND %u THEN %u ", first, part, part);
+        first = part + 1;
+        deliveries++;
+    }
+    sql_set_integer(sql, "places", PLACES_PER_PART);
+    sql_set(sql, "part", "starload_place / {places}");
+    sql_set(sql, "spans", spans->str);
+    sql_set(sql, "delivery", deliveries < 2 ? "" : spans->len > 0 ? ", CASE {spans}ELSE {part} END" : ", {part}");
+    return deliveries > 1;
+}
+
 static void remove_duplicates(Landed *landed)
 {
-    const Step *step = landed->load->step;
     Sql *sql = landed_scope(landed);
     if (!sql_value(sql, "SELECT 1 FROM {rows} s GROUP BY {identity} HAVING count(*) > 1 LIMIT 1"))
         return;
-    const gboolean has_several = step_files_are_deliveries(step) && extract_parts(landed->extract) > 1;
-    sql_set_integer(sql, "places", PLACES_PER_PART);
+    const gboolean has_several = describe_deliveries(landed->extract, sql);
     sql_set_list(sql, "flags", gaps_told_flags(landed));
-    sql_set(sql, "delivery", has_several ? ", starload_place / {places}" : "");
     sql_make(sql, "distinct",
              "SELECT {inputs}{flags|, @|}, min(starload_place) AS starload_place FROM {rows} s\n"
              "GROUP BY {inputs}{flags|, @|}{delivery}");
@@ -94,8 +112,7 @@ void landed_settle(Landed *landed)
         long_keys_reject(landed, landed->table, layout_identity(load, landed->layout));
     landed_check_rejects(landed);
     LOAD_PHASE(load, "comparing");
-    if (load->step->source.watermark)
-        marks_settle(landed);
+    marks_settle(landed);
     if (landed->gaps->len > 0)
         landed->rows = gaps_flag(landed);
     if (landed->layout->key_count > 0 && landed->count > 1 &&

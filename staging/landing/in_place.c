@@ -89,9 +89,12 @@ static const char *landing_value(const Sql *sql, const GPtrArray *headings, cons
     return pattern ? sql_text_for(sql, pattern, &(Column){.type = field->spelling.type}, column) : NULL;
 }
 
-static gboolean is_possible(const Load *load)
+gboolean in_place_is_possible(const Load *load)
 {
     const Changes *changes = load->step->changes;
+    FOR_EACH (const Source, source, load->step->sources)
+        if (source->zone && load->step->sources->len > 1)
+            return FALSE;
     return warehouse_dialect(load->sql->warehouse)->enforces_types && load->shortcuts != SHORTCUTS_OFF &&
            !load->masks && !(changes && (changes->unchanged || changes->nulls == NULLS_ABSENT));
 }
@@ -108,16 +111,17 @@ const char *in_place_landing(const Extract *extract, const Layout *raw)
     const Load *load = extract->load;
     Sql *sql = sql_scope(load->sql);
     const Changes *changes = load->step->changes;
-    const char *watermark = load->step->source.watermark;
+    const Tap *tap = extract->taps->pdata[0];
+    const char *watermark = tap->source->watermark;
     const Column *marked =
         watermark && heading_index(extract->headings, watermark) >= 0 ? table_find(raw->landing, watermark) : NULL;
-    if (!is_possible(load))
+    if (!in_place_is_possible(load) || extract->taps->len > 1)
         return NULL;
     if (changes && changes->op && !has_textual_operation(load, raw))
         return NULL;
     /* A watermark is kept as the source wrote it, which a time zone would change. */
     if (watermark &&
-        (!marked || load->step->source.zone || !(type_is_time(marked->type) || marked->type.kind == TYPE_INTEGER)))
+        (!marked || tap->source->zone || !(type_is_time(marked->type) || marked->type.kind == TYPE_INTEGER)))
         return NULL;
     sql_set_list(sql, "landed", NULL);
     for (guint i = 0; i < raw->fields->len; i++) {
@@ -125,13 +129,13 @@ const char *in_place_landing(const Extract *extract, const Layout *raw)
         const char *value = landing_value(
             sql, extract->headings,
             field->use == USE_MARK ? raw->fields->pdata[table_position(raw->landing, marked) - 1] : field);
-        if (!value)
+        if (!value || name_equal(field->source, SOURCE_COLUMN))
             return NULL;
         sql_add_verbatim(sql, "landed", raw->landing->columns->pdata[i], value);
     }
     if (marked)
         table_find(raw->landing, MARK_COLUMN.name)->type = marked->type;
-    sql_set_verbatim(sql, "source", extract->query);
+    sql_set_verbatim(sql, "source", tap->query);
     return sql_text(sql, "SELECT {landed|# AS @}, row_number() OVER () AS starload_place\nFROM (\n{source}\n) q");
 }
 
@@ -214,10 +218,10 @@ static void add_faults(Sql *sql, const Field *field, const char *value)
             sql_add_verbatim(sql, "faults", field->input, sql_text_for(sql, patterns[i], &column, value));
 }
 
-static void add_size_fault(Sql *sql, const Table *landing)
+static void add_size_fault(Sql *sql, const Readback *readback)
 {
     sql_set_list(sql, "texts", NULL);
-    FOR_EACH (const Column, column, landing->columns)
+    FOR_EACH (const Column, column, readback->columns)
         if (column->type.kind == TYPE_TEXT)
             sql_add(sql, "texts", column, "CAST(coalesce({byte_count}, 0) AS {integer})");
     sql_set_integer(sql, "field_limit", MAX_FIELD_BYTES);
@@ -226,14 +230,15 @@ static void add_size_fault(Sql *sql, const Table *landing)
             *sql_text(sql, "{texts}") ? "{texts|# > {field_limit}| OR } OR {texts|#| + } > {row_limit}" : "1 = 0");
 }
 
-const char *in_place_rows(const Extract *extract, const Layout *raw, const Layout *final, const char **is_bad)
+const char *in_place_rows(const Extract *extract, const Layout *raw, const Readback *readback, const Layout *final,
+                          const char **is_bad)
 {
     const Load *load = extract->load;
     Sql *sql = sql_about(load->sql, raw->landing);
     const Changes *changes = load->step->changes;
-    const GPtrArray *headings = layout_headings(sql->pool, raw);
+    const GPtrArray *headings = readback->headings;
     const char **values = POOL_NEW(sql->pool, const char *, final->fields->len);
-    if (!is_possible(load) || (changes && changes->op && !has_textual_operation(load, raw)))
+    if (!in_place_is_possible(load) || (changes && changes->op && !has_textual_operation(load, raw)))
         return NULL;
     describe_operations(sql, extract);
     sql_set_list(sql, "faults", NULL);
@@ -242,7 +247,7 @@ const char *in_place_rows(const Extract *extract, const Layout *raw, const Layou
         const int index = field->source ? heading_index(headings, field->source) : -1;
         values[i] = index < 0 ? NULL
                               : field_value(sql, field, headings->pdata[index],
-                                            ((const Column *)raw->landing->columns->pdata[index])->name);
+                                            ((const Column *)readback->columns->pdata[index])->name);
         if (!values[i])
             return NULL;
         Field needed = *field;
@@ -255,7 +260,12 @@ const char *in_place_rows(const Extract *extract, const Layout *raw, const Layou
         }
         add_faults(sql, &needed, values[i]);
     }
-    add_size_fault(sql, raw->landing);
+    for (guint i = 0; i < headings->len; i++)
+        if (name_equal(((const Heading *)headings->pdata[i])->name, RULE_HEADING))
+            sql_add(sql, "faults", readback->columns->pdata[i], "@ IS NOT NULL");
+    add_size_fault(sql, readback);
+    sql_set_verbatim(sql, "refined", readback->relation);
     *is_bad = sql_text(sql, "({is_unlisted} OR {faults|#| OR } OR {is_too_long})");
-    return layout_relation(load, final, values, sql_text(sql, "{table}\nWHERE NOT ({is_unlisted} OR {faults|#| OR })"));
+    return layout_relation(load, final, values,
+                           sql_text(sql, "{refined}\nWHERE NOT ({is_unlisted} OR {faults|#| OR })"));
 }

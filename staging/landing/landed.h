@@ -17,7 +17,9 @@ typedef struct {
 typedef struct {
     const char *landed; /* a relation with the keys of all rows that landed, even if rejected since */
     Spool *spared;      /* the keys of bad rows that did not land */
+    Spool *sifted;      /* if not NULL, those of the rows that a shortcut has kept from landing */
     gboolean has_unreadable_key;
+    gboolean is_first; /* the table had no rows before */
 } Presence;
 
 /* What a shortcut did with the rows that it kept from the rules. */
@@ -25,7 +27,7 @@ typedef struct {
     const char *passed_over; /* if not NULL, the only rows that can be missing: their keys and surrogate keys */
     const char *successors;  /* if not NULL, new versions that are yet to be written, as in warehouse/writes/sieve.h */
     Table *log;              /* if not NULL, the event log, as it has left it */
-    gint64 inserted, unchanged;
+    gint64 inserted, listed, unchanged;
 } Sifting;
 
 /* How things stood before a <cleanse> that may remove rows and put others in their place. */
@@ -35,6 +37,7 @@ typedef struct {
     gboolean has_added_rows; /* afterwards */
 } Cleansing;
 
+typedef struct Narrowing Narrowing;
 typedef struct Landed Landed;
 typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
 
@@ -55,17 +58,50 @@ struct Landed {
 
     Presence presence;
     DescribeEasyRows easy_rows; /* NULL if every row must land */
+    const char *sought; /* where the rows only list keys: the condition on a stored row `d` that they are sought for */
     Sifting sifting;
+    Narrowing *narrowing; /* NULL if the rows have landed whole */
 };
+
+/* Landed rows, as the second pass reads them. */
+typedef struct {
+    const char *relation;
+    GPtrArray *columns, *headings; /* one of each for each of its columns */
+} Readback;
 
 /* ---- landing.c */
 
 /* Reads, types, lands and cleanses the extract's rows. */
 Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows);
 
+/* The same for a list of keys, of which only those need land that the table's rows `d` that meet `sought` lack. With
+ * NULL, all land. */
+Landed *land_keys(Extract *extract, Table *table, const char *sought);
+
+/* ---- cleansing.c */
+
+/* Whether each starts with one of these words, such as "UPDATE|DELETE". */
+gboolean cleanses_are_all(const Step *step, const char *verbs);
+/* Runs each <cleanse> on a raw layout's table, and counts the rows that they leave out. */
+void cleansing_run(Landed *landed, const Layout *raw);
+
+/* ---- computing.c */
+
+/* These Columns of a raw layout's table, then whether each <reject> is met, then the result of each `value`. */
+Readback computing_describe(const Landed *landed, const Layout *raw, const GPtrArray *columns);
+
+/* ---- narrowing.c: a shortcut in which only the columns that SQL names land, and the rest wait in a spool. */
+
+gboolean narrowing_applies(const Landed *landed);
+/* Creates the table in the place of the raw layout's. */
+Narrowing *narrowing_start(const Landed *landed, const Layout *raw);
+void narrowing_land(const Narrowing *narrowing, const Batch *batch);
+/* The rows that are left, whole again. Any thread may read them, in the `final` layout. */
+Extract *narrowing_rejoin(const Narrowing *narrowing, const Layout *final);
+
 /* ---- sifting.c */
 
-gboolean sifting_applies(const Landed *landed);
+gboolean sifting_applies(const Landed *landed, const Extract *extract);
 void sift_rows(Landed *landed, Typer *typer);
 
 /* ---- bad_rows.c */
@@ -112,7 +148,7 @@ const char *gaps_fill(const Landed *landed);
 
 /* ---- marks.c */
 
-/* The marks of all rows in the first landing. */
+/* The marks of all rows in the first landing of a step's only source. */
 Marks marks_landed(const Landed *landed);
 /* Has the extract see those of the rows that are left. */
 void marks_settle(const Landed *landed);
@@ -120,21 +156,39 @@ void marks_settle(const Landed *landed);
 /* ---- missing.c */
 
 /* A relation of the keys that the table has, among its rows `d` that meet `is_current`, and the source has not.
- * NULL if there are none, or if the step keeps them. Applies max-missing. */
+ * A dimension's has their surrogate keys too. NULL if there are none, or if the step keeps them. Applies max-missing.
+ */
 const char *landed_missing(const Landed *landed, const char *is_current);
 /* Sets {spared_join} and {not_spared}, which leave out the rows `d` whose source rows were bad. */
 void missing_spare(const Landed *landed, Sql *sql);
-/* Applies max-missing. */
-void missing_guard(const Load *load, gint64 missing, gint64 current);
+/* Applies max-missing to `count` rows, whose keys are in the relation `missing`. */
+void missing_guard(const Landed *landed, const char *missing, gint64 count, gint64 current);
+
+/* ---- present.c */
+
+/* Lands the keys that the step's <present> lists. NULL if one of them cannot be read. */
+const Landed *present_land(const Landed *landed, const char *is_current);
+
+/* ---- changed.c: max-changed. */
+
+/* To be called before the rules write. A row `d` of the stored table counts if it meets `is_current`. */
+void changed_watch(const Landed *landed, const Table *table, const char *is_current);
+/* Notes the rows of `sent` that differ from those of `stored`. Each relation has a row's keys and values at most once.
+ * It does nothing unless the load is being watched. */
+void changed_note(const Load *load, const char *sent, const char *stored);
+/* Applies the limit, and ends the watch. */
+void changed_check(Load *load);
 
 /* ---- in_place.c: SQL for what the typer would do, so that rows need not leave the warehouse. Both give NULL where
  * the types do not fit. */
 
+gboolean in_place_is_possible(const Load *load);
 /* The query that lands the extract in a raw layout. */
 const char *in_place_landing(const Extract *extract, const Layout *raw);
 /* Removes the rows that `ignore` names from a raw layout's table, if their operation is text, and counts them. */
 gint64 in_place_ignore(const Extract *extract, const Layout *raw);
 /* The relation of inputs over the good rows that are left, and in `is_bad` the condition that picks the bad ones. */
-const char *in_place_rows(const Extract *extract, const Layout *raw, const Layout *final, const char **is_bad);
+const char *in_place_rows(const Extract *extract, const Layout *raw, const Readback *readback, const Layout *final,
+                          const char **is_bad);
 
 #endif

@@ -1,19 +1,35 @@
-/* Brings an extract's rows into staging. Without a <cleanse> that is one pass. With one, the rows land raw, are
- * cleansed, and are then read again for their defaults and checks. */
+/* Brings an extract's rows into staging. Unless SQL refines them, that is one pass. If it does, the rows land raw,
+ * are cleansed, and are then read again for their computed values, defaults and checks. */
 #include "staging/landing/landed.h"
 #include "staging/landing/uuids.h"
+#include "warehouse/writes/merge.h"
 
-static void carry_rows(Typer *typer)
+/* A source that fits one batch lands whole, where an analyst can look at it. */
+static void carry_rows(Landed *landed, Typer *typer)
 {
-    const Sql *sql = typer->extract->load->sql;
+    const Load *load = landed->load;
+    const Sql *sql = load->sql;
+    const Layout *layout = typer->layout;
+    const gboolean may_narrow = !layout->is_final && narrowing_applies(landed);
+    if (!may_narrow)
+        scratch_create(sql, layout->landing);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
-    for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
-        scratch_land(sql, typer->layout->landing, batch);
+    const Batch *batch = sql_ok(sql) ? pipeline_next(pipeline, sql->error) : NULL;
+    const gboolean narrows = may_narrow && batch && (load->shortcuts == SHORTCUTS_ON || batch_is_full(batch));
+    if (narrows)
+        landed->narrowing = narrowing_start(landed, layout);
+    else if (may_narrow)
+        scratch_create(sql, layout->landing);
+    for (; batch; batch = sql_ok(sql) ? pipeline_next(pipeline, sql->error) : NULL) {
+        if (narrows)
+            narrowing_land(landed->narrowing, batch);
+        else
+            scratch_land(sql, layout->landing, batch);
         typer_report_progress(typer);
     }
 }
 
-/* Only a <cleanse> has made their keys those of erased members. */
+/* Only SQL has made their keys those of erased members. */
 static void forget_unmasked(const Landed *landed, const Typer *typer)
 {
     const Sql *sql = landed->load->sql;
@@ -26,11 +42,10 @@ static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout
 {
     Load *load = landed->load;
     Typer *typer = typer_new(extract, layout, landed->layout, landed->presence.spared);
-    scratch_create(load->sql, layout->landing);
-    if (sql_ok(load->sql) && layout->is_final && !extract->origin && sifting_applies(landed)) {
+    if (sql_ok(load->sql) && layout->is_final && sifting_applies(landed, extract)) {
         sift_rows(landed, typer);
     } else if (sql_ok(load->sql)) {
-        carry_rows(typer);
+        carry_rows(landed, typer);
         landed->count = typer->typed;
         landed->is_ascending = typer->is_ascending;
     }
@@ -63,53 +78,21 @@ static void land_in_place(Landed *landed, const Layout *raw, const char *query)
     landed->count -= ignored;
 }
 
-static void cleanse(Load *load)
-{
-    FOR_EACH (const Cleanse, statement, load->step->cleanses) {
-        if (!sql_ok(load->sql))
-            return;
-        const Sql *sql = load->sql;
-        LOAD_PHASE(load, "cleansing");
-        load->blame = statement->place;
-        if (!sql_starts_with(statement->sql,
-                             "UPDATE|DELETE|INSERT|MERGE|REPLACE|WITH|SELECT|CALL|DO|CREATE|DROP|ANALYZE"))
-            sql_fail(sql, "a <cleanse> runs inside the step's commit; make it one UPDATE, DELETE or INSERT");
-        scratch_cleanse(sql, sql_bare(sql->pool, statement->sql));
-    }
-    if (sql_ok(load->sql))
-        load->blame = load->step->source.place;
-}
-
-/* A row that was removed counts as filtered, unless one has been added for it. */
-static void cleanse_and_count(Landed *landed, const Layout *raw)
-{
-    Load *load = landed->load;
-    gboolean may_remove = FALSE;
-    FOR_EACH (const Cleanse, statement, load->step->cleanses)
-        may_remove |= !sql_starts_with(statement->sql, "UPDATE");
-    if (may_remove && load->step->source.watermark)
-        landed->cleansing = (Cleansing){.marks = marks_landed(landed), .rejects = rejects_count(load->rejects)};
-    cleanse(load);
-    const GPtrArray *counts =
-        may_remove ? sql_rows(sql_about(load->sql, raw->landing),
-                              "SELECT count(DISTINCT starload_place), count(*) - count(starload_place) FROM {table}")
-                   : pool_array(load->sql->pool);
-    FOR_EACH (SqlRow, row, counts) {
-        load->counts.filtered += MAX(0, landed->count - text_integer(row[0]) - text_integer(row[1]));
-        landed->cleansing.has_added_rows = text_integer(row[1]) > 0;
-    }
-    if (load->step->cleanses->len > 0)
-        load->counts.filtered += in_place_ignore(landed->extract, raw);
-}
-
 static void check_raw_rows(Landed *landed, const Layout *raw)
 {
     Load *load = landed->load;
-    Sql *sql = sql_about(load->sql, raw->landing);
-    const char *is_bad = NULL, *rows = in_place_rows(landed->extract, raw, landed->layout, &is_bad);
+    Sql *sql = sql_scope(load->sql);
+    Readback readback = computing_describe(landed, raw, raw->landing->columns);
+    sql_set_verbatim(sql, "refined", readback.relation);
+    if (readback.columns->len > raw->landing->columns->len && in_place_is_possible(load)) {
+        sql_make(sql, "refined", "SELECT * FROM {refined} s");
+        readback.relation = sql_text(sql, "{refined}");
+    }
+    const char *is_bad = NULL, *rows = in_place_rows(landed->extract, raw, &readback, landed->layout, &is_bad);
     sql_set_verbatim(sql, "is_read", rows ? is_bad : "1 = 1");
-    Extract *again = extract_again(landed->extract, sql_text(sql, "SELECT {columns} FROM {table} WHERE {is_read}"),
-                                   layout_headings(sql->pool, raw));
+    sql_set_list(sql, "read", readback.columns);
+    Extract *again = extract_again(landed->extract, readback.headings);
+    again->query = sql_text(sql, "SELECT {read} FROM {refined} s WHERE {is_read}");
     if (!rows) {
         land_final(landed, again);
         return;
@@ -131,52 +114,92 @@ static Table *landing_table(const Load *load)
     if (load->step->table->kind == TABLE_STAGE && load->step->cleanses->len == 0)
         return sql_work_table(load->sql, "landing");
     Table *landing = table_new(load->sql->pool, load->step->name, TABLE_LANDING);
-    FOR_EACH (const Cleanse, statement, load->step->cleanses)
-        landing->needs_its_name |= !sql_starts_with(statement->sql, "UPDATE|DELETE|INSERT|MERGE|WITH");
+    landing->needs_its_name = !cleanses_are_all(load->step, "UPDATE|DELETE|INSERT|MERGE|WITH");
     return landing;
 }
 
 static GPtrArray *unmapped_to_land(const Extract *extract)
 {
+    static const Heading source_name = {.name = SOURCE_COLUMN};
+    const Step *step = extract->load->step;
     GPtrArray *headings = pool_array(extract->load->sql->pool);
     FOR_EACH (const Heading, heading, extract->headings)
-        if (step_lands_column(extract->load->step, heading->name))
+        if (step_lands_column(step, heading->name))
             array_add(headings, heading);
+    if (((const Source *)step->sources->pdata[0])->name && name_index(step->sql_names, SOURCE_COLUMN) >= 0)
+        array_add(headings, &source_name);
     return headings;
+}
+
+static void land_twice(Landed *landed, const Layout *raw, const char *query)
+{
+    Load *load = landed->load;
+    landed->first_landing = raw->landing;
+    if (load->masks)
+        scratch_leave_no_trace(load->sql);
+    if (query)
+        land_in_place(landed, raw, query);
+    else
+        land_by_typer(landed, landed->extract, raw);
+    cleansing_run(landed, raw);
+    if (landed->narrowing) {
+        /* The watermark's column has not landed yet. */
+        landed->layout =
+            layout_final(load, landed->table, pool_array(load->sql->pool), sql_work_table(load->sql, "rejoined"));
+        landed->first_landing = landed->layout->landing;
+        land_final(landed, narrowing_rejoin(landed->narrowing, landed->layout));
+    } else if (landed->count == 0 && load->step->cleanses->len == 0) {
+        /* A file without rows may also be without the columns that an expression names. */
+        scratch_create(load->sql, landed->layout->landing);
+        landed->rows = layout_relation(load, landed->layout, NULL, NULL);
+    } else {
+        check_raw_rows(landed, raw);
+    }
+}
+
+static Landed *land(Landed plan)
+{
+    Extract *extract = plan.extract;
+    Load *load = plan.load = extract->load;
+    const Sql *sql = load->sql;
+    Landed *landed = POOL_NEW(sql->pool, Landed, 1);
+    *landed = plan;
+    landed->layout = layout_final(load, plan.table, NULL, sql_work_table(sql, "checked"));
+    landed->gaps = gaps_find(landed);
+    landed->presence.is_first = table_is_new(plan.table);
+    if (load->step->removes_missing || extract_is_recaptured(extract))
+        landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
+    if (extract_parts(extract) == 0) {
+        landed->first_landing = landed->layout->landing;
+        scratch_create(sql, landed->first_landing);
+        landed->rows = landed->presence.landed = layout_relation(load, landed->layout, NULL, NULL);
+        return landed;
+    }
+    const GPtrArray *others = unmapped_to_land(extract);
+    const gboolean is_refined = step_refines_rows(load->step);
+    const Layout *raw = is_refined || extract_is_in_warehouse(extract)
+                            ? layout_raw(load, landed->layout, others, landing_table(load))
+                            : NULL;
+    const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
+    if (query || is_refined) {
+        land_twice(landed, raw, query);
+    } else {
+        landed->layout = layout_final(load, plan.table, others, landing_table(load));
+        landed->first_landing = landed->layout->landing;
+        land_final(landed, extract);
+    }
+    load->has_landed = TRUE;
+    uuids_align_keys(landed, plan.table);
+    landed->presence.landed = landed->rows;
+    return landed;
 }
 
 Landed *land_extract(Extract *extract, Table *table, Instant as_of, DescribeEasyRows easy_rows)
 {
-    Load *load = extract->load;
-    const Sql *sql = load->sql;
-    Landed *landed = POOL_NEW(sql->pool, Landed, 1);
-    *landed = (Landed){.load = load, .table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows};
-    landed->layout = layout_final(load, table, NULL, sql_work_table(sql, "checked"));
-    landed->gaps = gaps_find(landed);
-    if (load->step->removes_missing || extract->recapture.is_due)
-        landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
+    return land((Landed){.table = table, .extract = extract, .as_of = as_of, .easy_rows = easy_rows});
+}
 
-    const GPtrArray *others = unmapped_to_land(extract);
-    const gboolean is_two_pass = load->step->cleanses->len > 0 || extract_is_in_warehouse(extract);
-    const Layout *raw = is_two_pass ? layout_raw(load, landed->layout, others, landing_table(load)) : NULL;
-    const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
-    if (!raw || (!query && load->step->cleanses->len == 0)) {
-        landed->layout = layout_final(load, table, others, landing_table(load));
-        landed->first_landing = landed->layout->landing;
-        land_final(landed, extract);
-    } else {
-        landed->first_landing = raw->landing;
-        if (load->masks)
-            scratch_leave_no_trace(sql);
-        if (query)
-            land_in_place(landed, raw, query);
-        else
-            land_by_typer(landed, extract, raw);
-        cleanse_and_count(landed, raw);
-        check_raw_rows(landed, raw);
-    }
-    load->has_landed = TRUE;
-    uuids_align_keys(landed, table);
-    landed->presence.landed = landed->rows;
-    return landed;
+Landed *land_keys(Extract *extract, Table *table, const char *sought)
+{
+    return land((Landed){.table = table, .extract = extract, .as_of = LAST_INSTANT, .sought = sought});
 }

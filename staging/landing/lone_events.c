@@ -19,7 +19,7 @@ gboolean lone_events_apply(const Landed *landed)
         if (column->retired || log_has_told_flag(column))
             return FALSE;
     return (table->progress.has_events || table_is_new(table)) && !table->progress.awaits_replay &&
-           !landed->extract->recapture.is_due;
+           !extract_is_recaptured(landed->extract);
 }
 
 SieveEvents lone_events_plan(const Landed *landed, Table *log)

@@ -27,11 +27,12 @@ static gboolean precedes_gone(const SourceFile *file)
 /* Sets the fragment to the numbers of the parts that pass the test. FALSE if there is none. */
 static gboolean list_parts(Sql *sql, const char *name, const Landed *landed, FileTest test)
 {
-    const GPtrArray *files = landed->extract->files;
     GPtrArray *parts = pool_array(sql->pool);
-    for (guint i = 0; files && i < files->len; i++)
-        if (test(files->pdata[i]))
+    for (guint i = 0; i < extract_parts(landed->extract); i++) {
+        const SourceFile *file = extract_part(landed->extract, i)->file;
+        if (file && test(file))
             array_add(parts, pool_printf(sql->pool, "%u", i));
+    }
     sql_set_verbatim(sql, name, parts->len ? text_join(sql->pool, parts, ", ") : "-1");
     return parts->len > 0;
 }
@@ -114,6 +115,14 @@ static void describe_stored(const Landed *landed, Sql *outer)
                                          "  FROM {table} d{joins})"));
 }
 
+static const char *list_lost_runs(Pool *pool, const Extract *extract)
+{
+    GPtrArray *runs = pool_array(pool);
+    FOR_EACH (const Tap, tap, extract->taps)
+        runs = tap->ledger ? array_concat(pool, runs, ledger_lost_runs(tap->ledger)) : runs;
+    return runs->len > 0 ? text_join(pool, runs, ", ") : "-1";
+}
+
 void revisits_compare_stored(const Landed *landed)
 {
     const Load *load = landed->load;
@@ -125,8 +134,7 @@ void revisits_compare_stored(const Landed *landed)
     list_parts(sql, "before_gone", landed, precedes_gone);
     describe_stored(landed, sql);
     list_parts(sql, "changed", landed, has_changed);
-    const char *runs = ledger_lost_runs(landed->extract->ledger);
-    sql_set_verbatim(sql, "runs", *runs ? runs : "-1");
+    sql_set_verbatim(sql, "runs", list_lost_runs(sql->pool, landed->extract));
     sql_set(sql, "may_be_theirs",
             load->step->changes || table_role(landed->table, ROLE_RUN)
                 ? "(d.starload_run IN ({runs}) OR d.starload_run IN (SELECT undo FROM {starload_undone}))"
@@ -139,7 +147,7 @@ void revisits_compare_stored(const Landed *landed)
                        "  AND (s.starload_place / {places} NOT IN ({changed}) OR {may_be_theirs})");
     if (!place)
         return;
-    const SourceFile *file = landed->extract->files->pdata[text_integer(place) / PLACES_PER_PART];
+    const SourceFile *file = extract_part_at(landed->extract, text_integer(place))->file;
     sql_fail(sql,
              "%s would change a row that the later file %s may have corrected, and that is no longer there as it was "
              "loaded; put it back, or run with --full if the files that are there are right%s",

@@ -19,14 +19,15 @@ typedef struct {
     gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
 } Stream;
 
-gboolean sifting_applies(const Landed *landed)
+/* `extract` is what the typer reads: the sources, or their rows once more. */
+gboolean sifting_applies(const Landed *landed, const Extract *extract)
 {
     const Load *load = landed->load;
     const gboolean is_plain =
         load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
-    return landed->easy_rows && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) && is_plain &&
-           !load->step->landing_is_read && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(landed->extract) && !revisits_precede_lost(landed);
+    return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
+           is_plain && !load->step->landing_is_read_later && !landed->table->adopted && landed->gaps->len == 0 &&
+           !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed);
 }
 
 static void list_counted(const Stream *stream)
@@ -68,14 +69,21 @@ static Sieve *open_sieve(Landed *landed)
     Sql *sql = sql_scope(load->sql);
     Table *table = landed->table;
     const GPtrArray *keys = table_columns(sql->pool, table, ROLE_KEY);
-    const GPtrArray *columns = array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
+    const GPtrArray *columns =
+        landed->sought ? keys : array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
     EasyRows *easy = POOL_NEW(sql->pool, EasyRows, 1);
-    landed->easy_rows(landed, easy);
+    if (landed->sought)
+        *easy = (EasyRows){.is_current = landed->sought, .stays = "1 = 1"};
+    else
+        landed->easy_rows(landed, easy);
+    /* What is in scope is counted before any new row is there. */
+    const gboolean may_insert = !landed->sought && (!load->step->scope || landed->presence.is_first);
     SievePlan plan = {.table = table,
                       .columns = pool_array(sql->pool),
                       .key_count = keys->len,
                       .is_current = easy->is_current,
-                      .stays = easy->stays};
+                      .stays = easy->stays,
+                      .inserts = may_insert};
     if (easy->log)
         plan.events = lone_events_plan(landed, landed->sifting.log = easy->log);
     memcpy(plan.literals, easy->literals, sizeof plan.literals);
@@ -88,7 +96,9 @@ static Sieve *open_sieve(Landed *landed)
         g_ptr_array_add(plan.columns, sifted);
     }
     const GPtrArray *surrogate = table_columns(sql->pool, table, ROLE_SURROGATE);
-    if (load->step->removes_missing) {
+    if (load->step->removes_missing && !step_reads_whole_table(load->step) && !landed->presence.is_first)
+        landed->presence.sifted = spool_new(sql->pool, keys->len);
+    if (step_reads_whole_table(load->step)) {
         plan.passed_over = create_list(sql, "passed_over", array_concat(sql->pool, keys, surrogate));
         landed->sifting.passed_over = warehouse_table_name(sql->warehouse, sql->pool, plan.passed_over);
     }
@@ -108,6 +118,18 @@ static void land_held_back(const Stream *stream)
     batch_clear(stream->held_back);
 }
 
+/* A row that does not land still raises its watermark, and is not missing. */
+static inline void note_sifted(const Stream *stream, const Value *row)
+{
+    const Landed *landed = stream->landed;
+    const Typer *typer = stream->typer;
+    if (typer->mark)
+        marks_see(&extract_part_at(landed->extract, row[stream->held_back->width - 1].integer)->tap->marks,
+                  &row[typer->mark - typer->bindings]);
+    if (landed->presence.sifted && sql_ok(landed->load->sql))
+        spool_add(landed->presence.sifted, row, landed->load->sql->error);
+}
+
 /* `row` is NULL after the last. */
 static inline void sift_row(Stream *stream, const Value *row)
 {
@@ -119,8 +141,7 @@ static inline void sift_row(Stream *stream, const Value *row)
     const gboolean has_twin = row_has_twin(row, held_back->width);
     if (is_easy && !has_twin && !stream->holds_all && stream->sieve && !is_counted(stream, row) &&
         !stream->sieve->calls->holds_back(stream->sieve, row)) {
-        if (stream->typer->mark)
-            marks_see(&stream->landed->extract->marks, &row[stream->typer->mark - stream->typer->bindings]);
+        note_sifted(stream, row);
         return;
     }
     batch_add(held_back, row);
@@ -179,6 +200,7 @@ void sift_rows(Landed *landed, Typer *typer)
                      .held_back = held_back,
                      .counted = counted,
                      .events = load->step->changes ? lone_events_new(landed, typer) : NULL};
+    scratch_create(load->sql, typer->layout->landing);
     list_counted(&stream);
     Sorter *sorter = sorter_new(typer);
     sift_stream(&stream, sorter);
@@ -188,7 +210,8 @@ void sift_rows(Landed *landed, Typer *typer)
             stream.sieve->calls->restart(stream.sieve);
         batch_clear(held_back);
         landed->count = 0;
-        landed->extract->marks.highest = landed->extract->marks.due = NULL_VALUE;
+        FOR_EACH (Tap, tap, landed->extract->taps)
+            tap->marks.highest = tap->marks.due = NULL_VALUE;
         LOAD_PHASE(load, "sorting");
         sorter_begin_again(sorter, load->sql->error);
         sift_stream(&stream, sorter);
@@ -200,6 +223,7 @@ void sift_rows(Landed *landed, Typer *typer)
         return;
     const Sifted sifted = rows_sifted(load->catalog, stream.sieve);
     landed->sifting.inserted = sifted.inserted;
+    landed->sifting.listed = sifted.listed;
     landed->sifting.unchanged = sifted.unchanged;
     load->counts.inserted += sifted.inserted;
     load->counts.unknown += sifted.unknown;

@@ -18,6 +18,7 @@ typedef enum {
 } Extent;
 
 typedef struct Masks Masks;
+typedef struct ChangeWatch ChangeWatch;
 
 typedef struct Load Load;
 struct Load {
@@ -30,15 +31,19 @@ struct Load {
     gboolean force, backfills, migrates;
     Shortcuts shortcuts;
     const Masks *masks;     /* of the table's erased members; or NULL */
+    ChangeWatch *watch;     /* while max-changed could be exceeded; else NULL */
     const Initial *initial; /* if it is this that is being read */
 
     Counts counts;
     gint64 *unknown_counts; /* for each mapping, over all landings; or NULL */
     gint64 highest_bad_key; /* among the old keys of the rows of <initial> that could not be typed */
-    const char *reached;    /* the watermark or position, once the source has been read */
+    gint64 initial_rows;    /* of those read, the ones from <initial> */
+    GPtrArray *reached;     /* the watermarks or positions, once the sources have been read */
     GHashTable *repointed;  /* from a fact to a work table with the keys of its rows that have moved; or NULL */
     Rejects *rejects;
-    GPtrArray *deeds; /* sentences on what it does besides loading */
+    GPtrArray *warnings;            /* so far, for `warn` to add to; it owns them. May be NULL. */
+    const GPtrArray *check_results; /* one for each <check>, to be filled in */
+    GPtrArray *deeds;               /* sentences on what it does besides loading */
     gboolean has_too_many_rejects, has_landed;
     Place blame; /* the part of the job that an error is about */
 

@@ -13,7 +13,8 @@ typedef struct {
 } Bookmark;
 
 /* `table` is NULL if it does not exist yet. Warns if the table has only been read from other sources. */
-Bookmark bookmark_read(const Load *load, const Table *table, const char *measure);
-void bookmark_save(Load *load, const Table *table, const Bookmark *before, const char *measure, const char *reached);
+Bookmark bookmark_read(const Load *load, const Source *source, const Table *table, const char *measure);
+/* Of `after`, only the measure and what was reached count. */
+void bookmark_save(const Load *load, const Source *source, const Table *table, const Bookmark *before, Bookmark after);
 
 #endif

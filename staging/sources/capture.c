@@ -66,10 +66,12 @@ static GPtrArray *key_columns(const Capture *capture, const Step *step)
 {
     GPtrArray *keys = pool_array(capture->pool);
     FOR_EACH (const Mapping, mapping, step->mappings) {
-        const int index =
-            mapping->column->role == ROLE_KEY ? name_index(capture->columns, mapping->from->pdata[0]) : -1;
-        if (index >= 0)
-            g_ptr_array_add(keys, capture->columns->pdata[index]);
+        const GPtrArray *inputs = mapping->value ? mapping_inputs(capture->pool, mapping) : mapping->from;
+        FOR_EACH (const char, input, inputs) {
+            const int index = mapping->column->role == ROLE_KEY ? name_index(capture->columns, input) : -1;
+            if (index >= 0 && name_index(keys, input) < 0)
+                g_ptr_array_add(keys, capture->columns->pdata[index]);
+        }
     }
     return keys;
 }
@@ -101,7 +103,8 @@ static void check_columns(const Load *load, Capture *capture, const char *read)
     if (capture->engine->learn_names)
         capture->engine->learn_names(capture, read);
     FOR_EACH (const char, column, capture->untold)
-        if (name_index(named, column) >= 0 || (step->excepted && name_index(step->excepted, column) < 0))
+        if (name_index(named, column) >= 0 || name_index(step->sql_names, column) >= 0 ||
+            (step->excepted && name_index(step->excepted, column) < 0))
             sql_fail(load->sql,
                      "%s has gained or renamed the column %s, whose values are not recorded; run `starload capture` "
                      "for it again",
@@ -131,16 +134,16 @@ static Recapture find_recapture(const Capture *capture, const char *unread, cons
     return recapture;
 }
 
-const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after,
-                       Recapture *recapture)
+const char *feed_query(const Load *load, const Source *source, Odbc *odbc, const Table *table, Bookmark *before,
+                       Bookmark *after, Recapture *recapture)
 {
     const Sql *sql = load->sql;
-    Capture *capture = capture_find(sql->pool, odbc, load->step->source.captured, sql->error);
+    Capture *capture = capture_find(sql->pool, odbc, source->captured, sql->error);
     if (!capture || !is_recorded(capture))
         return NULL;
     capture->engine->inspect(capture);
     after->measure = pool_printf(sql->pool, "capture %s of %s", capture->id, capture->first_name);
-    *before = bookmark_read(load, table, after->measure);
+    *before = bookmark_read(load, source, table, after->measure);
     const gboolean goes_on = g_strcmp0(before->measure, after->measure) == 0;
     gboolean has_gap = FALSE;
     after->reached = capture->engine->position(capture);

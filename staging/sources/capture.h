@@ -42,8 +42,8 @@ typedef struct {
 
 /* The query of the changes that the step has not read, with how far it had got and will have got. The measure names one
  * recording: a new one starts from the beginning. */
-const char *feed_query(const Load *load, Odbc *odbc, const Table *table, Bookmark *before, Bookmark *after,
-                       Recapture *recapture);
+const char *feed_query(const Load *load, const Source *source, Odbc *odbc, const Table *table, Bookmark *before,
+                       Bookmark *after, Recapture *recapture);
 
 /* ---- For the engines */
 

@@ -10,6 +10,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+typedef struct {
+    const Load *load;
+    const Source *source;
+    GHashTable *found; /* the SourceFiles so far, by path */
+} Listing;
+
 static FileFormat format_by_extension(const char *path)
 {
     static const char *const extensions[] = {"csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", NULL};
@@ -24,11 +30,12 @@ static FileFormat format_by_extension(const char *path)
 
 static FileFormat format_of(const Load *load, const SourceFile *file)
 {
-    if (load->step->source.files.format != FORMAT_BY_EXTENSION)
-        return load->step->source.files.format;
+    const Files *files = &file->source->files;
+    if (files->format != FORMAT_BY_EXTENSION)
+        return files->format;
     if (format_by_extension(file->path) != FORMAT_BY_EXTENSION)
         return format_by_extension(file->path);
-    if (!load->step->source.files.passes_over_others)
+    if (!files->passes_over_others)
         sql_fail(
             load->sql,
             "the name of %s does not tell its format; add format=\"csv\", json or parquet to <files>, or narrow its "
@@ -39,7 +46,7 @@ static FileFormat format_of(const Load *load, const SourceFile *file)
 
 static Instant date_of(const Load *load, const SourceFile *file)
 {
-    const Source *source = &load->step->source;
+    const Source *source = file->source;
     const char *name = strrchr(file->path, '/') + 1;
     Moment moment;
     if (!source->files.dated)
@@ -60,11 +67,13 @@ static void note_status(Pool *pool, SourceFile *file, const struct stat *status)
     file->inode = pool_printf(pool, "%ju", (uintmax_t)status->st_ino);
 }
 
-static void add_file(const Load *load, GHashTable *found, const char *path, const struct stat *status)
+static void add_file(const Listing *listing, const char *path, const struct stat *status)
 {
+    const Load *load = listing->load;
     Pool *pool = load->sql->pool;
-    const char *folder = load->step->source.files.folder;
+    const char *folder = listing->source->files.folder;
     SourceFile *file = POOL_NEW(pool, SourceFile, 1);
+    file->source = listing->source;
     file->path = pool_take(pool, g_canonicalize_filename(path, "/"));
     file->shown = g_str_has_prefix(file->path, folder) && file->path[strlen(folder)] == '/'
                       ? file->path + strlen(folder) + 1
@@ -75,7 +84,7 @@ static void add_file(const Load *load, GHashTable *found, const char *path, cons
     if (!S_ISREG(status->st_mode))
         sql_fail(load->sql, "%s is not a plain file; copy its content into one", file->shown);
     if (file->format != FORMAT_BY_EXTENSION)
-        g_hash_table_insert(found, (gpointer)file->path, file);
+        g_hash_table_insert(listing->found, (gpointer)file->path, file);
     else if (sql_ok(load->sql))
         LOAD_WARN(load, "%s is not named as a CSV, JSON or Parquet file, and is left out", file->shown);
 }
@@ -101,8 +110,9 @@ static int stops_search(G_GNUC_UNUSED const char *folder, int cause)
     return cause != ENOENT && cause != ENOTDIR;
 }
 
-static void add_matches(const Load *load, GHashTable *found, const char *pattern)
+static void add_matches(const Listing *listing, const char *pattern)
 {
+    const Load *load = listing->load;
     glob_t matches = {0};
     const int result = glob(pattern, GLOB_NOSORT, stops_search, &matches);
     if (result != 0 && result != GLOB_NOMATCH)
@@ -112,38 +122,38 @@ static void add_matches(const Load *load, GHashTable *found, const char *pattern
         if (stat(matches.gl_pathv[i], &status) != 0)
             sql_fail(load->sql, "cannot read %s: %s", matches.gl_pathv[i], g_strerror(errno));
         else if (!S_ISDIR(status.st_mode) && !is_litter(matches.gl_pathv[i]))
-            add_file(load, found, matches.gl_pathv[i], &status);
+            add_file(listing, matches.gl_pathv[i], &status);
     }
     globfree(&matches);
 }
 
 /* FALSE if the item names one file or folder, and that is not there. */
-static gboolean add_item(const Load *load, GHashTable *found, const char *item)
+static gboolean add_item(const Listing *listing, const char *item)
 {
+    const Load *load = listing->load;
     Pool *pool = load->sql->pool;
-    const char *folder = load->step->source.files.folder;
+    const char *folder = listing->source->files.folder;
     const char *path = pool_take(pool, g_canonicalize_filename(item, folder));
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        add_matches(load, found, pool_printf(pool, "%s/*", escape_pattern(pool, path)));
+        add_matches(listing, pool_printf(pool, "%s/*", escape_pattern(pool, path)));
     else if (stat(path, &status) == 0)
-        add_file(load, found, path, &status);
+        add_file(listing, path, &status);
     else if (errno == EACCES)
         sql_fail(load->sql, "cannot read %s: %s", path, g_strerror(errno));
     else if (!strpbrk(item, "*?["))
         return FALSE;
     else if (g_str_has_prefix(path, folder)) /* the job's own folder is no pattern */
-        add_matches(load, found, pool_printf(pool, "%s%s", escape_pattern(pool, folder), path + strlen(folder)));
+        add_matches(listing, pool_printf(pool, "%s%s", escape_pattern(pool, folder), path + strlen(folder)));
     else
-        add_matches(load, found, path);
+        add_matches(listing, path);
     return TRUE;
 }
 
 /* A folder that has been moved, or is not mounted, must not pass for a night without files. A name that is not there
  * counts as a folder unless it has a file's extension. */
-static void check_folder(const Load *load, const char *item)
+static void check_folder(const Load *load, const Files *files, const char *item)
 {
-    const Files *files = &load->step->source.files;
     g_autofree char *whole = g_canonicalize_filename(item, files->folder);
     g_autofree char *written = g_strndup(item, strcspn(item, "*?["));
     const gboolean names_files = strlen(written) < strlen(item) || format_by_extension(whole) != FORMAT_BY_EXTENSION ||
@@ -195,24 +205,25 @@ static void await_writers(const Load *load, const GPtrArray *files)
     }
 }
 
-GPtrArray *files_list(const Load *load)
+GPtrArray *files_list(const Load *load, const Source *source)
 {
     Pool *pool = load->sql->pool;
-    const char *list = load->step->source.files.path;
-    const gboolean may_lack = step_has_ledger(load->step);
+    const char *list = source->files.path;
+    const gboolean may_lack = source_has_ledger(load->step, source);
     g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+    const Listing *listing = &(Listing){load, source, found};
     /* A path that exists as written is one path, though it may hold a comma. */
-    const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && add_item(load, found, list);
+    const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && add_item(listing, list);
     const GPtrArray *items = text_split(pool, is_one ? NULL : list);
     FOR_EACH (const char, item, items) {
-        check_folder(load, item);
-        if (add_item(load, found, item) || !sql_ok(load->sql))
+        check_folder(load, &source->files, item);
+        if (add_item(listing, item) || !sql_ok(load->sql))
             continue;
         if (may_lack)
             LOAD_WARN(load, "%s does not exist, so nothing is loaded from it", item);
         else
             sql_fail(load->sql, "%s does not exist in %s; put it there, or correct the path", item,
-                     load->step->source.files.folder);
+                     source->files.folder);
     }
     GPtrArray *files = pool_array(pool);
     GHashTableIter iterator;
@@ -223,7 +234,7 @@ GPtrArray *files_list(const Load *load)
     files = commits_sift(load, files);
     if (files->len == 0 && !may_lack)
         sql_fail(load->sql, "no file matches %s in %s; put the files there, or correct the path", list,
-                 load->step->source.files.folder);
+                 source->files.folder);
     await_writers(load, files);
     return files;
 }

@@ -5,6 +5,7 @@
 #include "staging/load/load.h"
 
 typedef struct {
+    const Source *source;
     const char *path;  /* absolute */
     const char *shown; /* relative to the job file, where it lies below it */
     FileFormat format;
@@ -15,7 +16,6 @@ typedef struct {
     Instant dated; /* of a dated snapshot, else NO_INSTANT */
 
     /* Set by the survey. */
-    GArray *has_heading; /* a byte for each of the extract's headings so far */
     gboolean is_headless;
 
     /* Set by the ledger. */
@@ -23,6 +23,7 @@ typedef struct {
     gint64 id;
     gint64 loaded_by; /* the last run to note its present content, or 0 */
     gboolean was_loaded, has_changed;
+    gboolean came_tonight;      /* its present content was first loaded at this very as-of */
     gboolean is_spare;          /* a copy of an earlier version of a file, or of a new one */
     gboolean precedes_gone;     /* it is read again, and a later file is no longer there */
     const char *lost_successor; /* of a file that is read again: a later one that cannot be; or NULL */
@@ -31,7 +32,7 @@ typedef struct {
 /* ---- files.c */
 
 /* The SourceFiles in name order, with digits by value; dated snapshots oldest first. */
-GPtrArray *files_list(const Load *load);
+GPtrArray *files_list(const Load *load, const Source *source);
 
 /* ---- commits.c */
 
@@ -48,16 +49,19 @@ gboolean unfinished_await(const SourceFile *file, GError **error);
 
 typedef struct Ledger Ledger;
 
-/* `table` is NULL if it does not exist yet. */
-Ledger *ledger_read(const Load *load, const Table *table);
+/* What one of the step's sources has loaded. `table` is NULL if it does not exist yet. `before` is the ledger of the
+ * source before, whose files have been looked up; or NULL. */
+Ledger *ledger_read(const Load *load, const Source *source, const Table *table, const Ledger *before);
 gboolean ledger_is_empty(const Ledger *ledger);
 /* Finds out which of the files have been loaded, under whatever names. */
 void ledger_look_up(Ledger *ledger, const GPtrArray *files);
 /* The files to read, in the order of their deliveries: those that are new or have changed, and the known ones from the
- * id `again_from` on, or from a changed one on. */
+ * id `again_from` on. */
 GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files, gint64 again_from);
-/* The runs that loaded a lost successor, with commas between. */
-const char *ledger_lost_runs(const Ledger *ledger);
+/* Orders an array of SourceFiles as they were first loaded. */
+int files_by_id(gconstpointer a, gconstpointer b);
+/* The numbers of the runs that loaded a lost successor, as text. */
+const GPtrArray *ledger_lost_runs(const Ledger *ledger);
 /* Records them as loaded. */
 void ledger_save(const Ledger *ledger, const Table *table);
 

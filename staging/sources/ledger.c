@@ -3,7 +3,7 @@
 
 #include "warehouse/writes/merge.h"
 
-enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF };
+enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF, AT_SOURCE };
 
 const char *ledger_stamp_part(Pool *pool, const char *stamp, StampPart part)
 {
@@ -16,15 +16,44 @@ static const char *content_key(const Ledger *ledger, const Entry *entry, const c
 {
     Pool *pool = ledger->load->sql->pool;
     return pool_printf(pool, "%s %s %s", entry->hash, ledger_stamp_part(pool, entry->stamp, STAMP_WRITTEN),
-                       ledger->load->step->source.files.dated ? as_of : "");
+                       ledger->source->files.dated ? as_of : "");
 }
 
-Ledger *ledger_read(const Load *load, const Table *table)
+/* Entries from before the source had its name, or from another job, belong to the first source that lists the path. So
+ * no edit of the names loads a file twice. */
+static gboolean is_own(const Ledger *ledger, SqlRow *row)
+{
+    FOR_EACH (const Source, source, ledger->load->step->sources)
+        if (source->name && name_equal(source->name, row[AT_SOURCE]))
+            return source == ledger->source;
+    return !g_hash_table_contains(ledger->shared->claimed, row[AT_PATH]);
+}
+
+static void add_entry(Ledger *ledger, SqlRow *row)
+{
+    Entry *entry = POOL_NEW(ledger->load->sql->pool, Entry, 1);
+    const Entry *earlier = g_hash_table_lookup(ledger->by_path, row[AT_PATH]);
+    *entry = (Entry){text_integer(row[AT_FILE]),  row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN],
+                     text_integer(row[AT_ENTRY]), row[AT_AS_OF]};
+    const Entry *same_file = g_hash_table_lookup(ledger->by_file, &entry->file);
+    if (earlier && earlier->file == entry->file)
+        entry->since = earlier->since;
+    if (same_file && g_strcmp0(same_file->hash, entry->hash) == 0)
+        entry->first_as_of = same_file->first_as_of;
+    g_ptr_array_add(ledger->entries, entry);
+    g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
+    g_hash_table_insert(ledger->by_file, &entry->file, entry);
+    g_hash_table_insert(ledger->by_content, (gpointer)content_key(ledger, entry, row[AT_AS_OF]), entry);
+}
+
+Ledger *ledger_read(const Load *load, const Source *source, const Table *table, const Ledger *before)
 {
     Sql *sql = sql_scope(load->sql);
     Pool *pool = sql->pool;
     Ledger *ledger = POOL_NEW(pool, Ledger, 1);
     *ledger = (Ledger){.load = load,
+                       .source = source,
+                       .shared = before ? before->shared : POOL_NEW(pool, Register, 1),
                        .entries = pool_array(pool),
                        .by_path = pool_hash_table(pool, g_str_hash, g_str_equal),
                        .by_file = pool_hash_table(pool, g_int64_hash, g_int64_equal),
@@ -32,22 +61,20 @@ Ledger *ledger_read(const Load *load, const Table *table)
                        .originals = pool_hash_table(pool, g_int64_hash, g_int64_equal),
                        .noted = pool_array(pool),
                        .lost_runs = pool_array(pool)};
+    Register *shared = ledger->shared;
+    if (!before)
+        shared->claimed = pool_hash_table(pool, g_str_hash, g_str_equal);
     if (!table)
         return ledger;
     sql_set_integer(sql, "id", table->id);
-    const GPtrArray *rows = sql_rows(sql, "SELECT entry, file, path, hash, stamp, run, as_of FROM {starload_files}\n"
-                                          "WHERE table_id = {id} ORDER BY entry");
+    const GPtrArray *rows =
+        sql_rows(sql, "SELECT entry, file, path, hash, stamp, run, as_of, source FROM {starload_files}\n"
+                      "WHERE table_id = {id} ORDER BY entry");
     FOR_EACH (SqlRow, row, rows) {
-        Entry *entry = POOL_NEW(pool, Entry, 1);
-        const Entry *earlier = g_hash_table_lookup(ledger->by_path, row[AT_PATH]);
-        *entry = (Entry){text_integer(row[AT_FILE]), row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN], 0};
-        entry->since = earlier && earlier->file == entry->file ? earlier->since : text_integer(row[AT_ENTRY]);
-        g_ptr_array_add(ledger->entries, entry);
-        g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
-        g_hash_table_insert(ledger->by_file, &entry->file, entry);
-        g_hash_table_insert(ledger->by_content, (gpointer)content_key(ledger, entry, row[AT_AS_OF]), entry);
-        ledger->last_entry = text_integer(row[AT_ENTRY]);
-        ledger->last_file = MAX(ledger->last_file, entry->file);
+        if (is_own(ledger, row))
+            add_entry(ledger, row);
+        shared->last_entry = text_integer(row[AT_ENTRY]);
+        shared->last_file = MAX(shared->last_file, text_integer(row[AT_FILE]));
     }
     return ledger;
 }
@@ -57,8 +84,9 @@ gboolean ledger_is_empty(const Ledger *ledger)
     return ledger->entries->len == 0;
 }
 
-static const char *ledger_path(const Sql *sql, const SourceFile *file)
+const char *ledger_path(const Ledger *ledger, const SourceFile *file)
 {
+    const Sql *sql = ledger->load->sql;
     const char *path = warehouse_relative_path(sql->warehouse, file->path);
     return g_utf8_validate(path, -1, NULL) ? path : pool_take(sql->pool, g_strescape(path, NULL));
 }
@@ -70,7 +98,7 @@ static const char *as_of_text(const Ledger *ledger, const SourceFile *file)
 
 const Entry *ledger_entry_of(const Ledger *ledger, const SourceFile *file)
 {
-    return g_hash_table_lookup(ledger->by_path, ledger_path(ledger->load->sql, file));
+    return g_hash_table_lookup(ledger->by_path, ledger_path(ledger, file));
 }
 
 const char *ledger_content_of(const Ledger *ledger, const SourceFile *file)
@@ -96,16 +124,16 @@ void ledger_save(const Ledger *ledger, const Table *table)
     /* A new stamp or name of a known file is no change that anyone would want to take back. */
     const Table *state = state_of(sql->pool, has_news ? table : NULL, STATE_FILES);
     Spool *entries = spool_new(sql->pool, state->columns->len);
-    gint64 entry = ledger->last_entry;
     FOR_EACH (const SourceFile, file, ledger->noted) {
         const Value row[] = {value_of_integer(table->id),
-                             value_of_integer(++entry),
+                             value_of_integer(++ledger->shared->last_entry),
                              value_of_integer(file->id),
-                             value_of_text(ledger_path(sql, file)),
+                             value_of_text(ledger_path(ledger, file)),
                              value_of_text(file->hash),
                              value_of_text(stored_stamp(sql->pool, file)),
                              value_of_integer(load->catalog->run),
                              value_of_text(as_of_text(ledger, file)),
+                             value_of_text(ledger->source->name),
                              value_of_integer(load->catalog->run)};
         if (sql_ok(sql))
             spool_add(entries, row, sql->error);

@@ -56,11 +56,12 @@ static void recognize(Ledger *ledger, SourceFile *file)
         return;
     const gboolean is_outdated = !is_latest(ledger, known->file, file->hash);
     const gboolean is_put_back = !is_own && is_outdated && is_original(ledger, own) && known->file == own->file;
-    if (is_put_back && ledger->load->step->on_changed != CHANGED_ADD)
+    if (is_put_back && ledger->source->on_changed != CHANGED_ADD)
         return;
     file->id = known->file;
     file->loaded_by = text_integer(known->run);
     file->was_loaded = TRUE;
+    file->came_tonight = g_strcmp0(known->first_as_of, instant_text(sql->pool, ledger->load->as_of)) == 0;
     if (!is_untouched && (file->is_settled || !is_own) && !is_outdated)
         g_ptr_array_add(ledger->noted, file);
 }
@@ -82,8 +83,8 @@ static void admit(Ledger *ledger, SourceFile *file, const GPtrArray *files)
     const Entry *own = ledger_entry_of(ledger, file);
     g_ptr_array_add(ledger->noted, file);
     file->has_changed = file->was_loaded = is_original(ledger, own) && !has_moved(ledger, own, files) &&
-                                           (step->on_changed != CHANGED_ADD || step->mode == MODE_APPEND);
-    file->id = file->has_changed ? own->file : ++ledger->last_file;
+                                           (ledger->source->on_changed != CHANGED_ADD || step->mode == MODE_APPEND);
+    file->id = file->has_changed ? own->file : ++ledger->shared->last_file;
     Entry *entry = POOL_NEW(ledger->load->sql->pool, Entry, 1);
     *entry = (Entry){.file = file->id, .hash = file->hash};
     g_hash_table_insert(ledger->by_file, &entry->file, entry);
@@ -143,6 +144,8 @@ void ledger_look_up(Ledger *ledger, const GPtrArray *files)
     FOR_EACH (SourceFile, file, files)
         recognize(ledger, file);
     admit_unknown(ledger, files);
-    FOR_EACH (SourceFile, file, files)
+    FOR_EACH (SourceFile, file, files) {
         file->is_spare |= !is_latest(ledger, file->id, file->hash);
+        g_hash_table_add(ledger->shared->claimed, (gpointer)ledger_path(ledger, file));
+    }
 }

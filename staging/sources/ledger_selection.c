@@ -1,8 +1,7 @@
 /* Picks the files to read tonight, and notes which later ones cannot be read with them. */
 #include "staging/sources/ledger.h"
 
-/* Files get their ids as they are first loaded. */
-static int by_id(gconstpointer a, gconstpointer b)
+int files_by_id(gconstpointer a, gconstpointer b)
 {
     const gint64 first = (*(SourceFile *const *)a)->id, second = (*(SourceFile *const *)b)->id;
     return (first > second) - (first < second);
@@ -58,21 +57,19 @@ static void find_lost_successors(const Ledger *ledger, const GPtrArray *selected
 GPtrArray *ledger_select(Ledger *ledger, const GPtrArray *files, gint64 again_from)
 {
     const Load *load = ledger->load;
-    if (load->step->mode == MODE_APPEND || load->step->source.files.dated)
+    if (load->step->mode == MODE_APPEND || ledger->source->files.dated)
         return select_once(ledger, files);
     GPtrArray *selected = pool_array(load->sql->pool);
-    FOR_EACH (const SourceFile, file, files)
-        again_from = file->has_changed ? MIN(again_from, file->id) : again_from;
     FOR_EACH (SourceFile, file, files)
         if (is_fresh(file) || (!file->is_spare && file->id >= again_from))
             g_ptr_array_add(selected, file);
-    g_ptr_array_sort(selected, by_id);
+    g_ptr_array_sort(selected, files_by_id);
     if (selected->len > 0 && load->extent != EXTENT_FULL)
         find_lost_successors(ledger, selected);
     return selected;
 }
 
-const char *ledger_lost_runs(const Ledger *ledger)
+const GPtrArray *ledger_lost_runs(const Ledger *ledger)
 {
-    return text_join(ledger->load->sql->pool, ledger->lost_runs, ", ");
+    return ledger->lost_runs;
 }

@@ -6,7 +6,7 @@
 #include "config/job.h"
 
 /* `step` is as the survey has left it. The text is stored, so it is part of the format. */
-const char *taken_describe(Pool *pool, const Step *step);
+const char *taken_describe(Pool *pool, const Step *step, const Source *source);
 
 typedef struct {
     GPtrArray *columns;  /* the Mappings that are new */
@@ -14,6 +14,6 @@ typedef struct {
 } Additions;
 
 /* Where `before` is NULL, the table's columns stand in for it. */
-Additions taken_additions(Pool *pool, const Step *step, const char *before, const Table *table);
+Additions taken_additions(Pool *pool, const Step *step, const Source *source, const char *before, const Table *table);
 
 #endif

@@ -38,9 +38,9 @@ gboolean mark_read(MarkKind *kind, Slice text, Value *value)
     return widen_kind(kind, moment.has_time ? MARK_TIME : MARK_DAY);
 }
 
-Marks marks_start(const Load *load)
+Marks marks_start(const Source *source)
 {
-    return (Marks){.limit = instant_to_local(g_get_real_time() + G_TIME_SPAN_DAY, load->step->source.zone)};
+    return (Marks){.limit = instant_to_local(g_get_real_time() + G_TIME_SPAN_DAY, source->zone)};
 }
 
 void marks_see(Marks *marks, const Value *value)
@@ -61,19 +61,18 @@ static const char *mark_text(Pool *pool, Mark mark)
 }
 
 /* One that is far ahead of the clock was stored by format 1, or under a clock that was wrong. */
-static Mark stored_mark(const Load *load, const Bookmark *bookmark)
+static Mark stored_mark(const Load *load, const Source *source, const Bookmark *bookmark)
 {
     MarkKind kind = MARK_NONE;
     Value value;
     if (load->extent != EXTENT_NEW || !mark_read(&kind, slice_of(bookmark->reached), &value) ||
-        (kind != MARK_NUMBER && value.integer > marks_start(load).limit))
+        (kind != MARK_NUMBER && value.integer > marks_start(source).limit))
         return (Mark){0};
     return (Mark){kind, value.integer};
 }
 
-static void check_overlap(const Load *load, Mark mark)
+static void check_overlap(const Load *load, const Source *source, Mark mark)
 {
-    const Source *source = &load->step->source;
     if (source->overlap > 0 && mark.kind != MARK_NONE && source->overlap_is_duration == (mark.kind == MARK_NUMBER))
         sql_fail(load->sql, "the watermark %s holds %s", source->watermark,
                  mark.kind == MARK_NUMBER ? "numbers, so overlap must be a plain number"
@@ -85,12 +84,12 @@ static gboolean needs_escapes(const Odbc *odbc)
     return odbc && (odbc_engine(odbc) == ENGINE_OTHER || odbc_engine(odbc) >= ENGINE_SQL_SERVER);
 }
 
-static Mark lowest_to_read(const Load *load, Mark mark, const Odbc *odbc)
+static Mark lowest_to_read(const Load *load, const Source *source, Mark mark, const Odbc *odbc)
 {
-    const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, given = load->step->source.overlap;
+    const gint64 floor = mark.kind == MARK_NUMBER ? G_MININT64 : FIRST_INSTANT, given = source->overlap;
     const gint64 overlap = given >= 0 ? given : mark.kind == MARK_NUMBER ? USUAL_NUMBER_OVERLAP : USUAL_TIME_OVERLAP;
-    check_overlap(load, mark);
-    GTimeZone *zone = load->step->source.zone;
+    check_overlap(load, source, mark);
+    GTimeZone *zone = source->zone;
     const Instant instant = mark.kind == MARK_TIME ? instant_from_local(mark.value, zone) : floor;
     mark.value = mark.value < floor + overlap ? floor : mark.value - overlap;
     /* The overlap is real time, and the source's clock may have been changed within it, or be put back soon. */
@@ -133,13 +132,13 @@ static const char *condition(const Sql *outer, const char *column, Mark mark, co
                         : "coalesce(julianday({column}) >= julianday({bound}), 1)");
 }
 
-const char *watermark_filter(const Load *load, const Bookmark *bookmark, const Odbc *odbc)
+const char *watermark_filter(const Load *load, const Source *source, const Bookmark *bookmark, const Odbc *odbc)
 {
     const Sql *sql = load->sql;
-    const char *query = sql_bare(sql->pool, load->step->source.sql);
-    if (!load->step->source.watermark)
+    const char *query = sql_bare(sql->pool, source->sql);
+    if (!source->watermark)
         return query;
-    const Mark mark = lowest_to_read(load, stored_mark(load, bookmark), odbc);
+    const Mark mark = lowest_to_read(load, source, stored_mark(load, source, bookmark), odbc);
     const char *bound = sql_bind(sql->pool, query, "watermark", mark_literal(sql, mark, odbc));
     if (bound || mark.kind == MARK_NONE)
         return bound ? bound : query;
@@ -149,14 +148,14 @@ const char *watermark_filter(const Load *load, const Bookmark *bookmark, const O
                        condition(sql, bookmark->measure, mark, odbc), parts.after);
 }
 
-const char *watermark_raise(const Load *load, const Bookmark *bookmark, const Marks *marks)
+const char *watermark_raise(const Load *load, const Source *source, const Bookmark *bookmark, const Marks *marks)
 {
     Pool *pool = load->sql->pool;
-    const char *column = load->step->source.watermark;
+    const char *column = source->watermark;
     const Value *loaded = marks->kind == MARK_NUMBER ? &marks->highest : &marks->due;
-    const Mark stored = stored_mark(load, bookmark);
+    const Mark stored = stored_mark(load, source, bookmark);
     Mark mark = {marks->kind, loaded->integer};
-    check_overlap(load, mark);
+    check_overlap(load, source, mark);
     if (value_compare(loaded, &marks->highest) != 0)
         LOAD_WARN(
             load,

@@ -18,13 +18,13 @@ typedef struct {
     Value highest, due; /* of all, and of those up to the limit */
 } Marks;
 
-Marks marks_start(const Load *load);
+Marks marks_start(const Source *source);
 /* `value` is from mark_read(). */
 void marks_see(Marks *marks, const Value *value);
 
-/* The step's SQL, made to read only from the stored mark on. `odbc` is NULL for SQL that runs in the warehouse. */
-const char *watermark_filter(const Load *load, const Bookmark *bookmark, const Odbc *odbc);
+/* The source's SQL, made to read only from the stored mark on. `odbc` is NULL for SQL that runs in the warehouse. */
+const char *watermark_filter(const Load *load, const Source *source, const Bookmark *bookmark, const Odbc *odbc);
 /* The watermark to keep, or NULL. */
-const char *watermark_raise(const Load *load, const Bookmark *bookmark, const Marks *marks);
+const char *watermark_raise(const Load *load, const Source *source, const Bookmark *bookmark, const Marks *marks);
 
 #endif

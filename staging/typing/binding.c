@@ -8,7 +8,7 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
     Spelling spelling = field->spelling;
     const gboolean is_typed = heading->typing == TYPING_EXACT && heading->type.kind != TYPE_TEXT;
     /* A stated type reads text as it would from a file, but no source other than a file can name its decimal mark. */
-    spelling.numbers = is_typed                                          ? NUMBERS_PLAIN
+    spelling.numbers = is_typed || field->is_computed                    ? NUMBERS_PLAIN
                        : numbers == NUMBERS_PLAIN && !spelling.exactness ? NUMBERS_GROUPED
                                                                          : numbers;
     spelling.is_utc = heading->is_utc;
@@ -23,36 +23,42 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
 }
 
 /* A listed text is read as the source would spell it, or else as a job does. */
-static Value *read_null_values(Pool *pool, const Spelling *spelling)
+static void read_null_value(const Binding *binding, guint index, Slice text)
 {
-    const GPtrArray *texts = spelling->null_values;
-    Value *values = POOL_NEW(pool, Value, texts->len);
-    ValueSpace *spaces = POOL_NEW(pool, ValueSpace, texts->len);
+    const Spelling *spelling = &binding->spelling;
     const Spelling plain = {.type = spelling->type, .zone = spelling->zone, .any_time = spelling->any_time};
-    for (guint i = 0; i < texts->len; i++) {
-        const Slice text = slice_of(text_form_of(pool, spelling->form, texts->pdata[i]));
-        if (value_read(spelling, text, &spaces[i], &values[i]) != READ_OK &&
-            value_read(&plain, text, &spaces[i], &values[i]) != READ_OK)
-            values[i] = NULL_VALUE;
-    }
-    return values;
+    if (value_read(spelling, text, &binding->null_spaces[index], &binding->nulls[index]) != READ_OK &&
+        value_read(&plain, text, &binding->null_spaces[index], &binding->nulls[index]) != READ_OK)
+        binding->nulls[index] = NULL_VALUE;
 }
 
 void binding_prepare(Typer *typer, Binding *binding, const Field *field)
 {
     Pool *pool = typer->extract->load->sql->pool;
     const Spelling plain = {.type = field->spelling.type, .trim = field->spelling.trim};
+    const GPtrArray *nulls = field->spelling.null_values;
     *binding = (Binding){.field = field,
                          .position = -1,
                          .spelling = field->spelling,
                          .text = pool_string(pool),
-                         .nulls = field->spelling.null_values ? read_null_values(pool, &field->spelling) : NULL,
+                         .null_spaces = nulls ? POOL_NEW(pool, ValueSpace, nulls->len) : NULL,
+                         .nulls = nulls ? POOL_NEW(pool, Value, nulls->len) : NULL,
                          .chosen = binding};
+    for (guint i = 0; nulls && i < nulls->len; i++)
+        read_null_value(binding, i, slice_of(text_form_of(pool, field->spelling.form, nulls->pdata[i])));
     if (field->fallback)
         value_read(&plain, slice_of(field->fallback), &binding->fallback_space, &binding->fallback);
     g_ptr_array_add(typer->all_bindings, binding);
     if (field->otherwise)
         binding_prepare(typer, binding->otherwise = POOL_NEW(pool, Binding, 1), field->otherwise);
+}
+
+static void bind_zone(Binding *binding, GTimeZone *zone)
+{
+    const GPtrArray *nulls = binding->spelling.null_values;
+    binding->spelling.zone = zone;
+    for (guint i = 0; nulls && type_is_time(binding->spelling.type) && i < nulls->len; i++)
+        read_null_value(binding, i, slice_of(nulls->pdata[i]));
 }
 
 static gboolean fail_without(Typer *typer, const char *name, const char *remedy, GError **error)
@@ -93,16 +99,24 @@ static gboolean bind_field(Typer *typer, Binding *binding, GError **error)
 {
     const GPtrArray *headings = typer->reader->headings;
     const Field *field = binding->field;
-    binding->position = field->source ? heading_index(headings, field->source) : -1;
+    const gboolean is_first_pass = !typer->extract->origin;
+    binding->constant =
+        slice_of(is_first_pass && name_equal(field->source, SOURCE_COLUMN) ? typer->tap->source->name : NULL);
+    const gboolean is_given = binding->constant.text || (is_first_pass && field->is_computed);
+    binding->position = field->source && !is_given ? heading_index(headings, field->source) : -1;
     if (field->may_be_untold)
         bind_telling(typer, binding);
+    if (is_given)
+        return TRUE;
     if (binding->position < 0) {
         const gboolean deletes_may_lack = typer->changes && typer->changes->deletes->len > 0 && !field->identifies;
         if (field->source && !field->optional && deletes_may_lack)
             typer->absent = binding;
         return !field->source || field->optional || deletes_may_lack || typer_fail_absent(typer, binding, error);
     }
-    binding->spelling = spelling_under(field, headings->pdata[binding->position], typer->reader->numbers);
+    binding->spelling = spelling_under(field, headings->pdata[binding->position], typer->tap->numbers);
+    if (typer->extract->taps->len > 1)
+        bind_zone(binding, typer->tap->source->zone);
     for (guint i = (guint)binding->position + 1; i < headings->len && field->use != USE_NONE; i++) {
         if (name_equal(((const Heading *)headings->pdata[i])->name, field->source)) {
             typer->blame = field->place;
@@ -117,16 +131,20 @@ gboolean typer_bind(Typer *typer, GError **error)
 {
     const Extract *extract = typer->extract;
     const GPtrArray *headings = typer->reader->headings;
-    const char *watermark = extract->origin ? NULL : extract->load->step->source.watermark;
-    typer->extract->numbers = typer->reader->numbers;
+    const char *watermark = extract->origin ? NULL : typer->tap->source->watermark;
+    if (!extract->origin)
+        typer->tap->numbers = typer->reader->numbers;
     typer->absent = NULL;
     typer->place_position = extract->origin ? heading_index(headings, PLACE_COLUMN.name) : -1;
-    typer->mark_position = watermark ? heading_index(headings, watermark) : -1;
+    typer->rule_position = extract->origin ? heading_index(headings, RULE_HEADING) : -1;
+    typer->mark_position = extract->origin ? heading_index(headings, MARK_COLUMN.name)
+                           : watermark     ? heading_index(headings, watermark)
+                                           : -1;
     if (watermark && typer->mark_position < 0)
         return fail_without(typer, watermark, "The watermark must be one of them", error);
     /* A file with no header has no rows either. Where that would read as "everything is gone", it is refused. */
     if (headings->len == 0 && !typer->reader->grows)
-        return step_files_are_deliveries(extract->load->step) ||
+        return source_files_are_deliveries(extract->load->step, typer->tap->source) ||
                FAIL(error, "%s is empty; give it at least a header row, or in JSON [], or remove it",
                     extract_part_name(extract, typer->part));
     FOR_EACH (Binding, binding, typer->all_bindings)
@@ -146,8 +164,7 @@ gboolean typer_check_members(Typer *typer, GError **error)
 {
     const Extract *extract = typer->extract;
     const GPtrArray *headings = typer->reader->headings;
-    const gboolean is_last =
-        step_files_are_deliveries(extract->load->step) || typer->part + 1 == extract_parts(extract);
+    const gboolean is_last = extract_ends_delivery(extract, typer->part);
     const gboolean may_lack = !typer->has_upserts || (typer->changes && typer->changes->states_nulls);
     const Field *unseen = NULL;
     for (guint i = typer->layout->fields->len; i-- > 0;) {
@@ -172,9 +189,11 @@ gboolean typer_check_members(Typer *typer, GError **error)
 
 static gboolean is_read(const Typer *typer, guint position)
 {
-    if (typer->mask &&
-        name_index(typer->mask->sources, ((const Heading *)typer->reader->headings->pdata[position])->name) >= 0)
+    const char *name = ((const Heading *)typer->reader->headings->pdata[position])->name;
+    if (typer->mask && name_index(typer->mask->sources, name) >= 0)
         return FALSE;
+    if (typer->extract->origin && name_index(typer->extract->load->step->sql_names, name) >= 0)
+        return TRUE;
     FOR_EACH (const Binding, binding, typer->all_bindings)
         if (binding->position == (int)position)
             return TRUE;

@@ -6,6 +6,8 @@
 gint64 typer_place(const Typer *typer)
 {
     gint64 place = typer->part * PLACES_PER_PART + typer->reader->line;
+    if (typer->reader->values)
+        return typer->reader->values[typer->place_position].integer;
     if (typer->place_position >= 0 &&
         number_read_integer(typer->reader->fields[typer->place_position], NUMBERS_PLAIN, &place) != NUMBER_OK)
         return 0;
@@ -14,9 +16,9 @@ gint64 typer_place(const Typer *typer)
 
 static Value file_of_row(const Typer *typer)
 {
-    const GPtrArray *files = (typer->extract->origin ? typer->extract->origin : typer->extract)->files;
-    const gint64 part = typer_place(typer) / PLACES_PER_PART;
-    return part >= 0 && part < files->len ? value_of_integer(((const SourceFile *)files->pdata[part])->id) : NULL_VALUE;
+    /* A row that a <cleanse> has added goes with the first file. */
+    const Part *part = extract_part_at(typer->extract, MAX(typer_place(typer), 1));
+    return part ? value_of_integer(part->file->id) : NULL_VALUE;
 }
 
 static gboolean is_exact(const Typer *typer, const Binding *binding, ReadResult result)
@@ -55,6 +57,10 @@ static int read_value(const Typer *typer, Binding *binding, Slice text, Value *v
 /* Gives a ReadResult or a further fault. */
 static int read_source(const Typer *typer, Binding *binding, Value *value)
 {
+    if (binding->field->is_as_landed) {
+        *value = typer->reader->values[binding->position];
+        return READ_OK;
+    }
     Slice text = field_text(typer, binding);
     *value = NULL_VALUE;
     if (text.text && !typer->reader->is_utf8 && !g_utf8_validate_len(text.text, text.length, NULL))
@@ -107,6 +113,8 @@ static gboolean is_told(const Typer *typer, const Binding *binding)
     const Reader *reader = typer->reader;
     if (binding->told_position >= 0 && slice_is(reader->fields[binding->told_position], "0"))
         return FALSE;
+    if (binding->constant.text)
+        return TRUE;
     if (binding->position < 0 || (reader->present && !reader->present[binding->position]))
         return typer->changes->nulls != NULLS_ABSENT && !binding->is_lacking;
     return !slice_says(field_text(typer, binding), typer->unchanged);
@@ -161,7 +169,8 @@ Fault fields_read(Typer *typer, gboolean is_delete)
 gboolean fields_read_keys(Typer *typer)
 {
     for (guint i = 0; i < typer->key_count; i++)
-        if (read_field(typer, &typer->keys[i], i, &typer->row[i]) >= READ_MALFORMED)
+        if ((typer->keys[i].field->is_computed && !typer->extract->origin) ||
+            read_field(typer, &typer->keys[i], i, &typer->row[i]) >= READ_MALFORMED)
             return FALSE;
     return TRUE;
 }

@@ -8,13 +8,16 @@ const Column MARK_COLUMN = {.name = "starload_mark", .type = {.kind = TYPE_INTEG
 
 static Field *add_field(const Load *load, Layout *layout, const char *source, Use use, Type type)
 {
+    /* The rows of the other sources get their own zones as they are read. */
+    const Source *first = load->step->sources->pdata[0];
     Field *field = POOL_NEW(load->sql->pool, Field, 1);
     *field = (Field){.source = source,
                      .use = use,
                      .spelling = {.type = type,
-                                  .zone = load->step->source.zone,
+                                  .zone = first->zone,
                                   .decimal_digits = warehouse_dialect(load->sql->warehouse)->decimal_digits},
-                     .place = load->step->source.place,
+                     .place = first->place,
+                     .is_computed = step_computing(load->step, source) != NULL,
                      .first = layout->fields->len,
                      .parts = 1};
     g_ptr_array_add(layout->fields, field);
@@ -173,7 +176,7 @@ static void add_others(const Load *load, Layout *layout, const GPtrArray *others
     FOR_EACH (const Heading, heading, others)
         if (!find_reading(layout, heading->name))
             add_field(load, layout, heading->name, USE_NONE, TYPE(TYPE_TEXT))->optional = TRUE;
-    if (load->step->source.watermark)
+    if (step_has_watermark(load->step))
         add_field(load, layout, NULL, USE_MARK, MARK_COLUMN.type);
 }
 
@@ -183,8 +186,8 @@ static void name_columns(const Load *load, Layout *layout, Table *landing)
     const Sql *sql = load->sql;
     FOR_EACH (const Field, field, layout->fields) {
         const gboolean keeps_name = field->source && find_reading(layout, field->source) == field &&
-                                    !name_is_reserved(field->source) && sql_name_fits(sql, field->source) &&
-                                    !sql_name_is_system(sql, field->source);
+                                    (!name_is_reserved(field->source) || name_equal(field->source, SOURCE_COLUMN)) &&
+                                    sql_name_fits(sql, field->source) && !sql_name_is_system(sql, field->source);
         if (field->use != USE_TOLD && field->source && sql_name_is_system(sql, field->source) &&
             name_index(load->step->sql_names, field->source) >= 0)
             sql_fail(sql,
@@ -236,9 +239,12 @@ static void reconcile(Spelling *spelling, const Spelling *other)
 static void keep_source_type(const Load *load, Field *field, const Heading *heading)
 {
     const Step *step = load->step;
-    const gboolean is_compared = name_equal(step->source.watermark, heading->name) ||
+    const Source *source = step_only_source(step);
+    if (!source || source->kind != SOURCE_SQL)
+        return;
+    const gboolean is_compared = name_equal(source->watermark, heading->name) ||
                                  (step->changes && name_index(step->changes->order, heading->name) >= 0);
-    if (field->use == USE_NONE && is_compared && step->source.kind == SOURCE_SQL && heading->typing == TYPING_EXACT &&
+    if (field->use == USE_NONE && is_compared && heading->typing == TYPING_EXACT &&
         (heading->type.kind == TYPE_INTEGER || type_is_time(heading->type)))
         field->spelling = (Spelling){.type = heading->type};
 }
@@ -272,7 +278,7 @@ Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headi
     layout->fields = pool_array(pool);
     FOR_EACH (const Field, first, final->fields)
         for (const Field *reading = first; reading; reading = reading->otherwise)
-            if (reading->use != USE_FILE && reading->use != USE_TOLD)
+            if (reading->use != USE_FILE && reading->use != USE_TOLD && !reading->is_computed)
                 add_raw_field(load, layout, reading);
     layout->key_count = 0;
     add_others(load, layout, headings);
@@ -280,6 +286,22 @@ Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headi
         keep_source_type(load, (Field *)find_reading(layout, heading->name), heading);
     name_columns(load, layout, landing);
     return layout;
+}
+
+static gboolean reads_alike(const Spelling *a, const Spelling *b)
+{
+    return type_equal(a->type, b->type) && g_strcmp0(a->format, b->format) == 0 && a->trim == b->trim &&
+           a->any_time == b->any_time && a->exactness == b->exactness && g_strcmp0(a->currency, b->currency) == 0 &&
+           a->form == b->form && a->null_values == b->null_values;
+}
+
+void layout_find_unchanged(const Layout *final, const Layout *raw, const GPtrArray *rewritten)
+{
+    FOR_EACH (Field, field, final->fields) {
+        const Field *landed = field->use == USE_VALUE ? find_reading(raw, field->source) : NULL;
+        field->is_as_landed = landed && landed->use == USE_VALUE && reads_alike(&landed->spelling, &field->spelling) &&
+                              name_index(rewritten, field->source) < 0;
+    }
 }
 
 char *layout_told_name(const char *source)

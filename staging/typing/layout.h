@@ -36,20 +36,24 @@ struct Field {
     const Field *otherwise; /* what `else` reads in its place */
     gboolean has_else;      /* or is such a one */
     gboolean may_be_untold;
-    guint first, parts; /* the fields of its column or lookup; with USE_TOLD, those that it tells of */
+    gboolean is_computed;  /* by a `value`, so no source has it */
+    gboolean is_as_landed; /* the first pass has read it just so, and no SQL has changed it since */
+    guint first, parts;    /* the fields of its column or lookup; with USE_TOLD, those that it tells of */
 };
 
 typedef struct {
     GPtrArray *fields; /* keys come first */
     Table *landing;    /* a column for each field, then the place */
     size_t key_count;
-    gboolean is_final; /* if not, a <cleanse> or SQL comes next, and defaults and checks wait */
+    gboolean is_final; /* if not, SQL comes next, and defaults and checks wait */
 } Layout;
 
 /* `others` are Headings to land as text beside the mapped ones, or NULL. `landing` has no columns yet. */
 Layout *layout_final(const Load *load, const Table *table, const GPtrArray *others, Table *landing);
 /* Each source column once, typed as `final` reads it, or as text if that reads it in several ways. */
 Layout *layout_raw(const Load *load, const Layout *final, const GPtrArray *headings, Table *landing);
+/* Notes in `final` the fields that need not be read again. `rewritten` names the columns that SQL may have changed. */
+void layout_find_unchanged(const Layout *final, const Layout *raw, const GPtrArray *rewritten);
 /* The name among those Headings of whether a source column was told. */
 char *layout_told_name(const char *source);
 /* The Headings of what a raw layout has landed. */

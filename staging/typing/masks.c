@@ -35,16 +35,21 @@ static const Mask *mask_new(Pool *pool, const Step *step, GPtrArray *columns)
     *mask = (Mask){columns, pool_array(pool), pool_array(pool)};
     others.mappings = pool_array(pool);
     FOR_EACH (const Mapping, mapping, step->mappings) {
-        if (name_index(columns, mapping->column->name) >= 0)
-            g_ptr_array_extend(mask->sources, mapping_sources(pool, mapping), NULL, NULL);
-        else
+        if (name_index(columns, mapping->column->name) < 0) {
             array_add(others.mappings, mapping);
+            continue;
+        }
+        g_ptr_array_extend(mask->sources, mapping_inputs(pool, mapping), NULL, NULL);
+        if (mapping->value)
+            g_ptr_array_extend(mask->sources, mapping->from, NULL, NULL);
     }
     /* A column that has left the job may still be landed for its SQL. */
     FOR_EACH (const char, name, columns)
         if (!step_mapping(step, name))
             array_add(mask->sources, name);
-    const GPtrArray *needed = step_source_columns(pool, &others);
+    GPtrArray *needed = step_source_columns(pool, &others);
+    FOR_EACH (const Mapping, other, others.mappings)
+        g_ptr_array_extend(needed, mapping_inputs(pool, other), NULL, NULL);
     FOR_EACH (const char, name, mask->sources)
         if (name_index(needed, name) < 0)
             array_add(mask->unread, name);

@@ -47,7 +47,7 @@ static gboolean needs_values(const Survey *survey, const Heading *heading)
 }
 
 /* Gives the heading's position among the extract's. */
-static guint note_heading(const Survey *survey, const Heading *heading)
+static guint note_heading(const Survey *survey, const Source *source, const Heading *heading)
 {
     GPtrArray *headings = survey->extract->headings;
     const int index = heading_index(headings, heading->name);
@@ -58,8 +58,7 @@ static guint note_heading(const Survey *survey, const Heading *heading)
         return 0;
     }
     /* In the warehouse, such a column is starload's own. */
-    if (name_is_reserved(heading->name) && is_wanted(survey, heading->name) &&
-        !extract_is_in_warehouse(survey->extract))
+    if (name_is_reserved(heading->name) && is_wanted(survey, heading->name) && source->kind != SOURCE_SQL)
         sql_fail(survey->sql,
                  "the source has a column \"%s\", but names that start with starload_ are reserved; leave it out with "
                  "<columns except=\"%s\"/>, or give it another name with <column name=\"...\" from=\"%s\"/>",
@@ -77,7 +76,7 @@ static gboolean note_headings(const Survey *survey, guint part, const Reader *re
     gboolean wants_rows = FALSE;
     while (inferences->len < reader->headings->len) {
         const Heading *heading = reader->headings->pdata[inferences->len];
-        const guint index = note_heading(survey, heading);
+        const guint index = note_heading(survey, extract_part(survey->extract, part)->tap->source, heading);
         if (is_taken(survey, heading->name) && heading_index(reader->headings, heading->name) != (int)inferences->len)
             sql_fail(survey->sql,
                      "%s has two columns named \"%s\"; rename one, or leave them out with <columns except=\"...\"/>",
@@ -88,7 +87,7 @@ static gboolean note_headings(const Survey *survey, guint part, const Reader *re
     return wants_rows;
 }
 
-static void note_file_headings(const Survey *survey, SourceFile *file, const Reader *reader)
+static void note_part_headings(const Survey *survey, Part *part, const Reader *reader)
 {
     const GPtrArray *headings = survey->extract->headings;
     GArray *has = pool_own(survey->sql->pool, g_array_new(FALSE, TRUE, 1), (GDestroyNotify)g_array_unref);
@@ -100,16 +99,17 @@ static void note_file_headings(const Survey *survey, SourceFile *file, const Rea
             g_array_index(has, guint8, index) = !heading->unseen;
         has_any |= !heading->unseen;
     }
-    file->is_headless = reader->is_headless;
+    if (part->file)
+        part->file->is_headless = reader->is_headless;
     /* A file without a row tells nothing of its columns. */
-    file->has_heading = has_any ? has : NULL;
+    part->has_heading = has_any ? has : NULL;
 }
 
 /* Text above text may be a header or a row, but a header would have some name that the table has. */
 static void check_header(const Survey *survey, const SourceFile *file, const Reader *reader)
 {
-    if (!survey->known || file->format != FORMAT_CSV || survey->step->source.files.header == HEADER_TRUSTED ||
-        survey->step->source.files.columns || survey->named->len > 0 || survey->step->table->kind == TABLE_STAGE)
+    if (!survey->known || file->format != FORMAT_CSV || file->source->files.header == HEADER_TRUSTED ||
+        file->source->files.columns || survey->named->len > 0 || survey->step->table->kind == TABLE_STAGE)
         return;
     FOR_EACH (const Heading, heading, reader->headings)
         if (known_column(survey, heading->name))
@@ -121,33 +121,44 @@ static void check_header(const Survey *survey, const SourceFile *file, const Rea
                  file->shown);
 }
 
+/* TRUE if only its rows can tell the types of some of its columns. */
+static gboolean describe_query(const Survey *survey, guint part, GPtrArray *inferences)
+{
+    Tap *tap = extract_part(survey->extract, part)->tap;
+    const Reader described = {.headings = tap->opened ? tap->opened->headings : sql_headings(survey->sql, tap->query)};
+    const gboolean needs_rows = note_headings(survey, part, &described, inferences);
+    const int mark = tap->source->watermark ? heading_index(described.headings, tap->source->watermark) : -1;
+    if (mark >= 0)
+        tap->position.measure = pool_copy(survey->sql->pool, ((const Heading *)described.headings->pdata[mark])->name);
+    note_part_headings(survey, extract_part(survey->extract, part), &described);
+    return needs_rows;
+}
+
 static void survey_part(const Survey *survey, guint part)
 {
     Extract *extract = survey->extract;
     const Sql *sql = survey->sql;
     const Changes *changes = survey->step->changes;
+    const SourceFile *file = extract_part(extract, part)->file;
     g_autoptr(GPtrArray) inferences = g_ptr_array_new();
-    if (!extract->files) {
-        const Reader described = {.headings =
-                                      extract->opened ? extract->opened->headings : sql_headings(sql, extract->query)};
-        if (!note_headings(survey, part, &described, inferences))
-            return;
-    }
+    extract->load->blame = extract_part(extract, part)->tap->source->place;
+    if (!file && !describe_query(survey, part, inferences))
+        return;
     g_autoptr(Reader) reader = sql_ok(sql) ? extract_open(extract, part, sql->error) : NULL;
     if (!reader)
         return;
     const gboolean needs_rows =
-        note_headings(survey, part, reader, inferences) || !extract->files || (reader->grows && extract->takes_others);
+        note_headings(survey, part, reader, inferences) || !file || (reader->grows && extract->takes_others);
     while (needs_rows && sql_next(sql, reader)) {
         note_headings(survey, part, reader, inferences);
         for (guint i = 0; i < inferences->len && !reader->fault; i++)
             if (inferences->pdata[i] && !(changes && slice_says(reader->fields[i], changes->unchanged)))
                 inference_see(inferences->pdata[i], reader->fields[i], reader->numbers, field_syntax(reader, i));
     }
-    if (extract->files && (survey->step->excepted || extract->load->initial))
-        note_file_headings(survey, extract->files->pdata[part], reader);
-    if (extract->files && survey->step->excepted)
-        check_header(survey, extract->files->pdata[part], reader);
+    if (file && (survey->step->excepted || extract->load->initial))
+        note_part_headings(survey, extract_part(extract, part), reader);
+    if (file && survey->step->excepted)
+        check_header(survey, file, reader);
 }
 
 static Column *take_column(const Survey *survey, Step *step, const char *name, Type type, Exactness exactness)
@@ -171,7 +182,7 @@ static Column *take_column(const Survey *survey, Step *step, const char *name, T
                          .from = pool_array(pool),
                          .optional = TRUE,
                          .exactness = exactness,
-                         .place = step->source.place};
+                         .place = ((const Source *)step->sources->pdata[0])->place};
     array_add(mapping->from, name);
     g_ptr_array_add(step->mappings, mapping);
     return column;
@@ -270,10 +281,10 @@ static void take_columns(const Survey *survey, Step *step)
     }
 }
 
-static gboolean has_parquet(const Extract *extract)
+static gboolean has_typed_parts(const Extract *extract)
 {
-    for (guint i = 0; extract->files && i < extract->files->len; i++)
-        if (((const SourceFile *)extract->files->pdata[i])->format == FORMAT_PARQUET)
+    FOR_EACH (const Part, part, extract->parts)
+        if (part->file ? part->file->format == FORMAT_PARQUET : extract->taps->len > 1)
             return TRUE;
     return FALSE;
 }
@@ -288,11 +299,11 @@ const Step *survey_source(Extract *extract, const Table *known)
                            known,
                            step_source_columns(pool, load->step),
                            POOL_NEW(pool, Inference, MAX_COLUMNS),
-                           has_parquet(extract)};
+                           has_typed_parts(extract)};
     extract->headings = pool_array(pool);
-    const guint parts = extract->takes_others ? extract_parts(extract) : MIN(extract_parts(extract), 1);
-    for (guint part = 0; part < parts && sql_ok(load->sql); part++)
-        survey_part(&survey, part);
+    for (guint part = 0; part < extract_parts(extract) && sql_ok(load->sql); part++)
+        if (part == 0 || extract->takes_others || !extract_part(extract, part)->file)
+            survey_part(&survey, part);
     extract->surveyed = heading_names(pool, extract->headings);
     if (!load->step->excepted || !sql_ok(load->sql))
         return load->step;

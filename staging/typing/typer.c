@@ -27,14 +27,14 @@ static gboolean see_old_key(const Typer *typer)
     return slice_is_listed(text, initial->unknown);
 }
 
-static Verdict reject(Typer *typer, Fault fault, GError **error)
+/* `cause` is for a row with no fault in a field. */
+static Verdict reject(Typer *typer, Fault fault, const char *cause, GError **error)
 {
     if (see_old_key(typer))
         return ROW_IGNORED;
     g_autoptr(Pool) pool = pool_new();
     const Reject row = {extract_place(typer->extract, pool, typer_place(typer)),
-                        fault.binding ? fault_explain(typer, pool, fault) : typer->reader->fault,
-                        typer_row_content(typer, pool)};
+                        fault.binding ? fault_explain(typer, pool, fault) : cause, typer_row_content(typer, pool)};
     return rejects_add(typer->extract->load->rejects, row, error) && (!typer->spared || spare_key(typer, error))
                ? ROW_BAD
                : ROW_FAILED;
@@ -42,8 +42,13 @@ static Verdict reject(Typer *typer, Fault fault, GError **error)
 
 static gboolean read_mark(Typer *typer, GError **error)
 {
+    Value *mark = &typer->row[typer->mark - typer->bindings];
+    if (typer->extract->origin) {
+        *mark = typer->reader->values[typer->mark_position];
+        return TRUE;
+    }
     const Slice text = typer->reader->fields[typer->mark_position];
-    if (mark_read(&typer->extract->marks.kind, text, &typer->row[typer->mark - typer->bindings]))
+    if (mark_read(&typer->tap->marks.kind, text, mark))
         return TRUE;
     g_autoptr(Pool) pool = pool_new();
     return FAIL(error,
@@ -72,28 +77,66 @@ static void find_mask(Typer *typer)
     }
 }
 
+/* An erased member's values were not read, so no rule about them holds for it. */
+static gboolean is_exempt(const Typer *typer, const RowRule *rule)
+{
+    g_autoptr(Pool) pool = pool_new();
+    const GPtrArray *names = sql_names(pool, rule->condition);
+    FOR_EACH (const char, name, names)
+        if (name_index(typer->mask->unread, name) >= 0)
+            return TRUE;
+    return FALSE;
+}
+
+static const RowRule *find_met_rule(const Typer *typer)
+{
+    const GPtrArray *rules = typer->extract->load->step->rules;
+    for (guint i = 0; i < rules->len; i++)
+        if (typer->reader->fields[(guint)typer->rule_position + i].text &&
+            !(typer->mask && is_exempt(typer, rules->pdata[i])))
+            return rules->pdata[i];
+    return NULL;
+}
+
+/* Rows that are read back are still spelled as their own sources have it. */
+static gboolean follow_source(Typer *typer, GError **error)
+{
+    const Part *part = extract_part_at(typer->extract, typer_place(typer));
+    Tap *tap = part ? part->tap : typer->extract->taps->pdata[0];
+    if (tap == typer->tap)
+        return TRUE;
+    typer->tap = tap;
+    return typer_bind(typer, error);
+}
+
 static Verdict type_row(Typer *typer, GError **error)
 {
+    if (typer->extract->origin && typer->extract->taps->len > 1 && !follow_source(typer, error))
+        return ROW_FAILED;
     if (typer->masks)
         find_mask(typer);
     if (typer->reader->fault)
-        return typer->reader->is_tombstone && typer->changes ? ROW_IGNORED : reject(typer, (Fault){0}, error);
+        return typer->reader->is_tombstone && typer->changes ? ROW_IGNORED
+                                                             : reject(typer, (Fault){0}, typer->reader->fault, error);
     if (typer->checks_size && !check_size(typer, error))
         return ROW_FAILED;
     const Operation operation =
         typer->operation ? operation_of(typer->operations, field_text(typer, typer->operation)) : OPERATION_UPSERT;
     if (operation == OPERATION_IGNORE)
         return ROW_IGNORED;
+    const RowRule *rule = typer->rule_position >= 0 ? find_met_rule(typer) : NULL;
+    if (rule)
+        return reject(typer, (Fault){0}, rule->cause, error);
     if (operation == OPERATION_UNLISTED && typer->layout->is_final)
-        return reject(typer, (Fault){typer->operation, FAULT_OPERATION}, error);
+        return reject(typer, (Fault){typer->operation, FAULT_OPERATION}, NULL, error);
     if (operation != OPERATION_DELETE && typer->absent && !typer_fail_absent(typer, typer->absent, error))
         return ROW_FAILED;
     typer->has_upserts |= operation != OPERATION_DELETE;
     const Fault fault = fields_read(typer, operation == OPERATION_DELETE);
     if (fault.binding)
-        return reject(typer, fault, error);
+        return reject(typer, fault, NULL, error);
     typer->row[typer->layout->fields->len] = value_of_integer(typer_place(typer));
-    return !typer->mark || read_mark(typer, error) ? ROW_GOOD : ROW_FAILED;
+    return !typer->mark || typer->mark_position < 0 || read_mark(typer, error) ? ROW_GOOD : ROW_FAILED;
 }
 
 static void add_row(Typer *typer, Batch *batch)
@@ -106,13 +149,17 @@ static void add_row(Typer *typer, Batch *batch)
     typer->typed++;
 }
 
+static gint64 size_of(const Part *part)
+{
+    return part->file ? part->file->size : 0;
+}
+
 static gboolean end_part(Typer *typer, GError **error)
 {
     if (!extract_check_part(typer->extract, typer->part, error) || !typer_check_members(typer, error))
         return FALSE;
     g_clear_pointer(&typer->reader, reader_free);
-    if (typer->extract->files)
-        typer->bytes_before += ((const SourceFile *)typer->extract->files->pdata[typer->part])->size;
+    typer->bytes_before += size_of(extract_part(typer->extract, typer->part));
     typer->part++;
     return TRUE;
 }
@@ -120,7 +167,7 @@ static gboolean end_part(Typer *typer, GError **error)
 /* A dry run goes on to the next file, and fails after the last. */
 static gboolean pass_broken_file(Typer *typer, GError **error)
 {
-    if (!typer->extract->files || !error_is(*error, ERROR_FAILED) ||
+    if (!extract_part(typer->extract, typer->part)->file || !error_is(*error, ERROR_FAILED) ||
         warehouse_access(typer->extract->load->sql->warehouse) != ACCESS_TRIAL)
         return FALSE;
     g_string_append_printf(typer->broken_files, "%s%s", typer->broken_files->len ? "\n" : "", (*error)->message);
@@ -130,11 +177,17 @@ static gboolean pass_broken_file(Typer *typer, GError **error)
     return TRUE;
 }
 
+static gboolean open_part(Typer *typer, GError **error)
+{
+    typer->tap = extract_part(typer->extract, typer->part)->tap;
+    if (!typer->extract->origin)
+        typer->blame = typer->tap->source->place;
+    return (typer->reader = extract_open(typer->extract, typer->part, error)) && typer_bind(typer, error);
+}
+
 static gboolean read_row(Typer *typer, GError **error)
 {
-    return (typer->reader ||
-            ((typer->reader = extract_open(typer->extract, typer->part, error)) && typer_bind(typer, error))) &&
-           typer->reader->next(typer->reader, error);
+    return (typer->reader || open_part(typer, error)) && typer->reader->next(typer->reader, error);
 }
 
 static gboolean fill(Producer *producer, Batch *batch, GError **error)
@@ -191,7 +244,7 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
                 .broken_files = pool_string(pool),
                 .all_bindings = pool_array(pool),
                 .unchanged = extract->load->step->changes ? extract->load->step->changes->unchanged : NULL,
-                .checks_size = extract_is_in_warehouse(extract),
+                .checks_size = extract->origin || extract_is_in_warehouse(extract),
                 .is_ascending = layout->key_count > 0,
                 .spared = spared,
                 .masks = extract->load->masks,
@@ -209,8 +262,8 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
         if (field->use == USE_MARK)
             typer->mark = &typer->bindings[i];
     }
-    for (guint i = 0; extract->files && i < extract->files->len; i++)
-        typer->bytes_in_all += ((const SourceFile *)extract->files->pdata[i])->size;
+    FOR_EACH (const Part, part, extract->parts)
+        typer->bytes_in_all += size_of(part);
     typer->keys = typer->bindings + layout->fields->len;
     for (size_t i = 0; i < key_count; i++)
         binding_prepare(typer, &typer->keys[i], final->fields->pdata[i]);

@@ -16,11 +16,13 @@ typedef struct Binding Binding;
 struct Binding {
     const Field *field;
     int position;      /* among the reader's fields, or -1 */
+    Slice constant;    /* what it reads without a position: NULL, or the name of the source */
     int told_position; /* of whether it was told, among rows that are read back; or -1 */
     Spelling spelling;
     Value fallback;
     ValueSpace space, fallback_space;
     GString *text;
+    ValueSpace *null_spaces;
     Value *nulls; /* one for each of its null-values, which is NULL if that is none of its type */
     gint64 rounded;
     gboolean was_seen;   /* in this delivery */
@@ -37,6 +39,7 @@ typedef struct {
     const Operations *operations;
     Reader *reader;
     guint part;
+    Tap *tap;          /* of the present row */
     Binding *bindings; /* one for each field, then `keys` */
     Binding *keys;     /* for reading the key of a bad row, or of one that may be erased */
     size_t key_count;
@@ -45,6 +48,7 @@ typedef struct {
     gboolean checks_size;                          /* which the reader does not */
     const Binding *operation, *at, *mark, *absent; /* `absent` is a column that only deletes can do without */
     int place_position, mark_position;
+    int rule_position;    /* among rows that are read back, that of whether the first <reject> is met; or -1 */
     gboolean has_upserts; /* in this delivery */
     Value *row;
     const Masks *masks;
@@ -105,8 +109,11 @@ typedef struct {
 
 static inline Slice field_text(const Typer *typer, const Binding *binding)
 {
-    return binding->position < 0 ? (Slice){0} : typer->reader->fields[binding->position];
+    return binding->position < 0 ? binding->constant : typer->reader->fields[binding->position];
 }
+
+/* Among the Headings of rows that are read back, that of each <reject>: not NULL where the row meets it. */
+#define RULE_HEADING "starload_rule"
 
 gint64 typer_place(const Typer *typer);
 /* Fills the typer's row. */

@@ -264,6 +264,7 @@ static const char *const WORDS[] = {
         "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
     "stored_size", "(pg_column_size(@) + 4)",
+    "forbid_writes", "SET LOCAL transaction_read_only = on",
     "in_key_order", "",
     "hashed_full_join", "FULL JOIN",
     "create_scratch", "CREATE UNLOGGED TABLE",
@@ -291,6 +292,7 @@ const Backend POSTGRES_BACKEND = {
                 .folds_names = TRUE,
                 .enforces_keys = TRUE,
                 .reads_one_instant = TRUE,
+                .has_transactions = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
                 .longest_name = 63,

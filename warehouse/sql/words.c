@@ -19,6 +19,7 @@ const char *const STANDARD_WORDS[] = {
     "midnight", "CAST(# AS {timestamp})",
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
+    "computed_decimal", "#", /* the result of a user's expression, without the noise of binary fractions */
     "byte_count", "octet_length(@)",
     "stored_size", "", /* of the text @, where an index holds only keys of up to the dialect's longest_key */
     "is_uuid", "(# LIKE '________-____-____-____-____________' AND translate(#, '0123456789abcdefABCDEF', '') = '----')",
@@ -36,6 +37,7 @@ const char *const STANDARD_WORDS[] = {
     "function_bodies", "", /* of users' functions and procedures whose lower-case names are among {names} */
     "foreign_types", "", /* the name and type of each column of {relation} that text is not assigned to uncast */
     "begin", "BEGIN",
+    "forbid_writes", "", /* within a savepoint, where a query could write through a function */
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
     "create_scratch", "CREATE TABLE",
     "drop_scratch", "DROP TABLE IF EXISTS {table}",

@@ -299,6 +299,7 @@ static const char *const WORDS[] = {
     "is_uuid",
         "(# LIKE '________-____-____-____-____________' AND # NOT GLOB '*[^0-9a-fA-F-]*'\n"
         "  AND length(replace(#, '-', '')) = 32)",
+    "computed_decimal", "CAST(# AS TEXT)", /* gives 15 digits */
     "exact_sum", "starload_sum(#, {scale})",
     "exact_average", "starload_average(#, {scale})",
     "least_boolean", "min(#)",
@@ -342,6 +343,7 @@ const Backend SQLITE_BACKEND = {
                 .types = {"TEXT", "INTEGER", "DECIMAL", "REAL", "BOOLEAN", "DATE TEXT", "TIMESTAMP TEXT"},
                 .enforces_keys = TRUE,
                 .reads_one_instant = TRUE,
+                .has_transactions = TRUE,
                 .decimal_digits = 15,
                 .longest_name = 1024},
     .check = check,

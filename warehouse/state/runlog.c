@@ -47,9 +47,11 @@ void runlog_step(const Sql *outer, gint64 run, int place, const Outcome *outcome
                      sql_literal(sql, TYPE(TYPE_FLOAT), number_format_float(outcome->seconds, seconds)));
     sql_set_string(sql, "watermark", outcome->watermark);
     sql_set_string(sql, "message", outcome->message ? pool_take(sql->pool, text_scrub(outcome->message)) : NULL);
-    sql_write(sql, state_table(sql->pool, STATE_STEPS),
-              "INSERT INTO {starload_steps} (run, place, step, status, seconds, watermark, message,\n  {counts})\n"
-              "VALUES ({run}, {place}, {step}, {status}, {seconds}, {watermark}, {message},\n  {counts|#})");
+    sql_set_string(sql, "checks", check_results_store(sql->pool, outcome->checks));
+    sql_write(
+        sql, state_table(sql->pool, STATE_STEPS),
+        "INSERT INTO {starload_steps} (run, place, step, status, seconds, watermark, message, checks,\n  {counts})\n"
+        "VALUES ({run}, {place}, {step}, {status}, {seconds}, {watermark}, {message}, {checks},\n  {counts|#})");
 }
 
 void runlog_rejects(const Sql *sql, Spool *rejects)
@@ -136,6 +138,23 @@ gint64 runlog_last_inserted(const Sql *sql, const char *step)
     return of_last_load(sql, step, "inserted");
 }
 
+gboolean runlog_has_loaded(const Sql *outer, const char *job, const char *step, Instant as_of)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "job", job);
+    sql_set_string(sql, "step", step);
+    sql_set_instant(sql, "as_of", as_of);
+    GHashTable *undone = read_undone(sql, NULL);
+    const GPtrArray *runs =
+        sql_values(sql, "SELECT r.run FROM {starload_runs} r JOIN {starload_steps} s ON s.run = r.run\n"
+                        "WHERE r.as_of = {as_of} AND r.job = {job} AND coalesce(r.kind, 'load') = 'load'\n"
+                        "  AND lower(s.step) = lower({step}) AND s.status = 'ok'");
+    FOR_EACH (const char, run, runs)
+        if (!g_hash_table_contains(undone, run))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean runlog_last_was_format_1(const Sql *sql, const char *step)
 {
     return of_last_load(sql, step, "CASE WHEN filtered IS NULL THEN 1 ELSE 0 END") == 1;
@@ -191,6 +210,7 @@ static Outcome *read_outcome(Pool *pool, SqlRow *field)
     outcome->seconds = *field ? g_ascii_strtod(*field, NULL) : 0;
     outcome->watermark = field[1];
     outcome->message = field[2];
+    outcome->checks = check_results_read(pool, field[3]);
     return outcome;
 }
 
@@ -235,6 +255,7 @@ GPtrArray *runlog_read(const Sql *outer, const Catalog *catalog, const char *job
     sql_set_string(sql, "job", job);
     sql_set(sql, "wanted", job ? "job = {job}" : "1 = 1");
     sql_set_integer(sql, "limit", limit);
+    sql_set(sql, "checks", catalog->format > 1 ? "checks" : "NULL");
     GPtrArray *records =
         read_runs(sql, catalog->format, sql_text(sql, "WHERE {wanted} ORDER BY run DESC LIMIT {limit}"));
     FOR_EACH (RunRecord, record, records) {
@@ -246,12 +267,17 @@ GPtrArray *runlog_read(const Sql *outer, const Catalog *catalog, const char *job
     }
     if (records->len == 0)
         return records;
-    const GPtrArray *steps = sql_rows(sql, "SELECT run, step, status, {counts|#}, seconds, watermark, message\n"
-                                           "FROM {starload_steps} WHERE run >= {oldest} ORDER BY run, place");
-    FOR_EACH (SqlRow, row, steps)
-        FOR_EACH (const RunRecord, record, records)
-            if (record->run == text_integer(row[0]))
-                g_ptr_array_add(record->outcomes, read_outcome(sql->pool, row + 1));
+    const GPtrArray *steps =
+        sql_rows(sql, "SELECT run, step, status, {counts|#}, seconds, watermark, message, {checks}\n"
+                      "FROM {starload_steps} WHERE run >= {oldest} ORDER BY run, place");
+    guint place = records->len - 1;
+    FOR_EACH (SqlRow, row, steps) {
+        while (place > 0 && ((const RunRecord *)records->pdata[place])->run < text_integer(row[0]))
+            place--;
+        const RunRecord *record = records->pdata[place];
+        if (record->run == text_integer(row[0]))
+            g_ptr_array_add(record->outcomes, read_outcome(sql->pool, row + 1));
+    }
     return records;
 }
 

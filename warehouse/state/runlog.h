@@ -4,6 +4,7 @@
 
 #include "core/counts.h"
 #include "warehouse/state/catalog.h"
+#include "warehouse/state/check_results.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_SKIPPED, STATUS_RUNNING, STATUS_KILLED, STATUS_UNDONE } Status;
 extern const char *const STATUS_NAMES[];
@@ -17,6 +18,8 @@ typedef struct {
     Counts counts;
     double seconds;
     const char *watermark, *message;
+    GPtrArray *checks;   /* of CheckResult */
+    GPtrArray *warnings; /* not logged. Only the lines after the first of each may quote rows. */
 } Outcome;
 
 typedef struct {
@@ -37,6 +40,8 @@ void runlog_rejects(const Sql *sql, Spool *rejects);
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
 /* What a step of this name inserted when it last succeeded, in any job, and was not undone; or -1. */
 gint64 runlog_last_inserted(const Sql *sql, const char *step);
+/* Whether the job's step has committed in a run with this as-of that is not undone. */
+gboolean runlog_has_loaded(const Sql *sql, const char *job, const char *step, Instant as_of);
 gboolean runlog_last_was_format_1(const Sql *sql, const char *step);
 gboolean runlog_is_format_1(const Sql *sql, gint64 run);
 /* Notes that `undo` has taken back these RunRecords. */

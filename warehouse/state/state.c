@@ -2,7 +2,7 @@
 
 #include "core/counts.h"
 
-enum { MOST_STATE_COLUMNS = 9 };
+enum { MOST_STATE_COLUMNS = 10 };
 
 typedef struct {
     const char *name;
@@ -22,10 +22,11 @@ static const Layout LAYOUTS[STATE_COUNT] = {
         {"ended", TYPE_TIMESTAMP}, {"status", TYPE_TEXT}, {"kind", TYPE_TEXT}}},
     [STATE_STEPS] = {"starload_steps", 2, {
         {"run", TYPE_INTEGER}, {"place", TYPE_INTEGER}, {"step", TYPE_TEXT}, {"status", TYPE_TEXT},
-        {"seconds", TYPE_FLOAT}, {"watermark", TYPE_TEXT}, {"message", TYPE_TEXT}}},
+        {"seconds", TYPE_FLOAT}, {"watermark", TYPE_TEXT}, {"message", TYPE_TEXT}, {"checks", TYPE_TEXT}}},
     [STATE_FILES] = {"starload_files", 2, {
         {"table_id", TYPE_INTEGER}, {"entry", TYPE_INTEGER}, {"file", TYPE_INTEGER}, {"path", TYPE_TEXT},
-        {"hash", TYPE_TEXT}, {"stamp", TYPE_TEXT}, {"run", TYPE_INTEGER}, {"as_of", TYPE_TIMESTAMP}}},
+        {"hash", TYPE_TEXT}, {"stamp", TYPE_TEXT}, {"run", TYPE_INTEGER}, {"as_of", TYPE_TIMESTAMP},
+        {"source", TYPE_TEXT}}},
     [STATE_LATE] = {"starload_late", 2, {
         {"table_id", TYPE_INTEGER}, {"surrogate", TYPE_INTEGER}, {"completed_at", TYPE_TIMESTAMP}}},
     [STATE_REJECTS] = {"starload_rejects", 3, {

@@ -199,6 +199,21 @@ Counts changes_apply(const Sql *sql, const Catalog *catalog, Table *table, const
     return changes_finish(changes_begin(sql, catalog, table, rows));
 }
 
+const char *rows_compare(const Sql *outer, const Catalog *catalog, const Table *table, const char *rows,
+                         const char *gone)
+{
+    Sql *sql = write_scope(outer, catalog, table, written_columns(outer->pool, table));
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_verbatim(sql, "gone", gone);
+    sql_set(sql, "deletions",
+            gone ? "\nUNION ALL SELECT 'D', {written|a.@} FROM {gone} b {join} {table} a ON {match}" : "");
+    const gint64 count = sql_make(sql, "changes",
+                                  "SELECT CASE WHEN {absent} THEN 'I' ELSE 'U' END AS starload_action, {written|b.@}\n"
+                                  "FROM {rows} b LEFT JOIN {table} a ON {match}\n"
+                                  "WHERE {absent} OR {values|a.@ {differs} b.@| OR }{deletions}");
+    return count > 0 ? sql_text(sql, "{changes}") : NULL;
+}
+
 Counts rows_merge(const Sql *outer, const Catalog *catalog, Table *table, const char *rows, const char *gone)
 {
     const GPtrArray *written = written_columns(outer->pool, table);
@@ -207,12 +222,6 @@ Counts rows_merge(const Sql *outer, const Catalog *catalog, Table *table, const 
     if (table_is_new(table))
         return (Counts){.inserted =
                             rows_insert(sql, catalog, table, written, sql_text(sql, "SELECT {written} FROM {rows} b"))};
-    sql_set_verbatim(sql, "gone", gone);
-    sql_set(sql, "deletions",
-            gone ? "\nUNION ALL SELECT 'D', {written|a.@} FROM {gone} b {join} {table} a ON {match}" : "");
-    const gint64 count = sql_make(sql, "changes",
-                                  "SELECT CASE WHEN {absent} THEN 'I' ELSE 'U' END AS starload_action, {written|b.@}\n"
-                                  "FROM {rows} b LEFT JOIN {table} a ON {match}\n"
-                                  "WHERE {absent} OR {values|a.@ {differs} b.@| OR }{deletions}");
-    return count > 0 ? changes_apply(sql, catalog, table, sql_text(sql, "{changes}")) : (Counts){0};
+    const char *changes = rows_compare(sql, catalog, table, rows, gone);
+    return changes ? changes_apply(sql, catalog, table, changes) : (Counts){0};
 }

@@ -175,8 +175,8 @@ Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan)
 {
     const Table *table = plan.table;
     plan.literals[ROLE_RUN] = pool_printf(sql->pool, "%" G_GINT64_FORMAT, catalog->run);
-    plan.inserts = !plan.successors && table_role(table, ROLE_RUN) && !keeps_images(sql, catalog, table) &&
-                   sql_admit(sql, table, WRITE_ROWS);
+    plan.inserts = plan.inserts && !plan.successors && table_role(table, ROLE_RUN) &&
+                   !keeps_images(sql, catalog, table) && sql_admit(sql, table, WRITE_ROWS);
     return sql->warehouse->backend->sieve->open(sql, &plan);
 }
 

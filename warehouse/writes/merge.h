@@ -53,6 +53,10 @@ Counts changes_finish(const ChangeSet *changes);
  * whose keys are in the relation `gone`, if that is not NULL. */
 Counts rows_merge(const Sql *sql, const Catalog *catalog, Table *table, const char *rows, const char *gone);
 
+/* The change set that would do so, for changes_apply(); or NULL if nothing differs. */
+const char *rows_compare(const Sql *sql, const Catalog *catalog, const Table *table, const char *rows,
+                         const char *gone);
+
 /* ---- replace.c */
 
 /* Leaves a plain table with just `rows`, a relation with the written columns, and writes no more than its past needs.

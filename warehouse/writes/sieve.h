@@ -33,7 +33,7 @@ typedef struct {
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
      * alone: their keys and values, the surrogate key of that current row, and their number from 1. */
     const Table *successors;
-    gboolean inserts; /* the rows with a new key; set by merge.c */
+    gboolean inserts; /* the rows with a new key; merge.c clears it where they cannot be */
 } SievePlan;
 
 typedef struct {

@@ -1,0 +1,52 @@
+/* Checks what a step's columns need of its sources and of <present>. */
+#include "config/build.h"
+
+static gboolean reads_source_name(Pool *pool, const Mapping *mapping)
+{
+    return name_index(mapping_inputs(pool, mapping), SOURCE_COLUMN) >= 0;
+}
+
+/* A <cleanse> does not run on the list, so every key that it had changed would be missing. */
+static void check_cleanses(Findings *findings, const Step *step, const Mapping *key)
+{
+    const GPtrArray *names = mapping_inputs(findings->pool, key);
+    FOR_EACH (const Cleanse, cleanse, step->cleanses)
+        FOR_EACH (const char, name, names)
+            if (sql_assigns(findings->pool, cleanse->sql, name))
+                findings_add(findings, cleanse->place,
+                             "this <cleanse> changes %s, which <present> would list unchanged; compute the key with "
+                             "value=\"...\", which holds for both",
+                             name);
+}
+
+/* A list without a name has to bring that column itself. */
+static gboolean is_listed(const Step *step, const Source *source)
+{
+    FOR_EACH (const Source, list, step->present)
+        if (!list->name || g_strcmp0(list->name, source->name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void check_listed_key(Findings *findings, const Step *step, const Mapping *key)
+{
+    check_cleanses(findings, step, key);
+    FOR_EACH (const Source, source, step->sources)
+        if (source->name && reads_source_name(findings->pool, key) && !is_listed(step, source))
+            findings_add(findings, key->place,
+                         "the key %s holds each source's name, so <present> needs a source named \"%s\" too",
+                         key->column->name, source->name);
+}
+
+void check_source_columns(Findings *findings, const Step *step)
+{
+    const Source *only = step_only_source(step);
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        if (only && !only->name && only->kind != SOURCE_SQL && reads_source_name(findings->pool, mapping))
+            findings_add(findings, mapping->place,
+                         SOURCE_COLUMN " holds the name of the source; add name=\"...\" to the one at line %d",
+                         only->place.line);
+        if (step->present && mapping->column->role == ROLE_KEY)
+            check_listed_key(findings, step, mapping);
+    }
+}
