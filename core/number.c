@@ -230,9 +230,52 @@ NumberResult number_read_float(Slice text, NumberStyle style, double *real)
     return isfinite(*real) ? NUMBER_OK : NUMBER_TOO_LARGE;
 }
 
+/* Between these, %.15g writes no exponent. */
+static const double LEAST_PLAIN = 1e-4, BEYOND_PLAIN = 1e15;
+
+double number_without_noise(double real)
+{
+    static const double steps[] = {1e16, 1e8, 1e4, 1e2, 1e1};
+    double unit = 1;
+    if (!(fabs(real) >= LEAST_PLAIN && fabs(real) < BEYOND_PLAIN))
+        return real;
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+        unit *= fabs(real) * unit * steps[i] < BEYOND_PLAIN ? steps[i] : 1;
+    return round(real * unit) / unit;
+}
+
+/* What %.15g would write, for the many floats that stand for a short decimal. */
+static gboolean format_short_float(double real, char *text)
+{
+    int scale = 0;
+    double unit = 1;
+    const double size = fabs(real);
+    for (; size >= LEAST_PLAIN && size * unit < BEYOND_PLAIN - 1; scale++) {
+        gint64 whole = (gint64)(size * unit + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is checked below */
+        if ((double)whole / unit != size) {
+            unit *= 10;
+            continue;
+        }
+        char digits[G_ASCII_DTOSTR_BUF_SIZE], *first = digits + sizeof digits;
+        *--first = '\0';
+        for (int place = 0; whole > 0 || place <= scale; place++, whole /= 10) {
+            if (place == scale && scale > 0)
+                *--first = '.';
+            *--first = (char)('0' + whole % 10);
+        }
+        if (real < 0)
+            *--first = '-';
+        memcpy(text, first, (size_t)(digits + sizeof digits - first));
+        return TRUE;
+    }
+    return FALSE;
+}
+
 char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE])
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
+    if (format_short_float(real, text))
+        return text;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, formats[i], real), NULL) == real)
             break;

@@ -207,18 +207,34 @@ gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table)
     return sql_starts_with(statement, "CALL|DO");
 }
 
-gboolean sql_is_steady(Pool *pool, const char *condition)
+/* A call without arguments has nothing else to go by. */
+static gboolean reads_clock_or_query(const Token *token)
 {
     static const char *const clock_texts[] = {"now", "today", "yesterday", "tomorrow", NULL};
+    return token_is(token, "SELECT TABLE current_date current_time current_timestamp localtime localtimestamp") ||
+           (token->kind == TOKEN_STRING && word_index(clock_texts, token->text) >= 0) ||
+           (is_call(token) && token_is(token + 2, ")"));
+}
+
+gboolean sql_is_row_by_row(Pool *pool, const char *statement)
+{
+    static const char *const row_numbers[] = {"rowid", "oid", "_rowid_", NULL};
+    for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++)
+        if (reads_clock_or_query(token) || token_is(token, "OVER LIMIT RETURNING") ||
+            word_index(row_numbers, token->text) >= 0)
+            return FALSE;
+    return sql_tables(pool, statement)->len == (sql_starts_with(statement, "UPDATE|DELETE") ? 1 : 0);
+}
+
+gboolean sql_is_steady(Pool *pool, const char *condition)
+{
     /* Any other function may read the clock, or a table. */
     static const char steady_calls[] =
         "AND OR NOT IN BETWEEN CASE WHEN THEN ELSE LIKE ANY ALL CAST EXTRACT decimal numeric varchar coalesce nullif "
         "abs round floor ceil mod greatest least length lower upper trim ltrim rtrim replace substr substring date "
         "date_trunc year month day";
     for (const Token *token = sql_tokens(pool, condition); token_exists(token); token++) {
-        if (token_is(token, "SELECT TABLE current_date current_time current_timestamp localtime localtimestamp") ||
-            (token->kind == TOKEN_STRING && word_index(clock_texts, token->text) >= 0) ||
-            (is_call(token) && (!token_is(token, steady_calls) || token_is(token + 2, ")"))))
+        if (reads_clock_or_query(token) || (is_call(token) && !token_is(token, steady_calls)))
             return FALSE;
     }
     return sql_tables(pool, condition)->len == 0;

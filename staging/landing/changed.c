@@ -38,7 +38,8 @@ void changed_watch(const Landed *landed, const Table *table, const char *is_curr
     Load *load = landed->load;
     Sql *sql = sql_about(load->sql, table);
     sql_set_verbatim(sql, "is_current", is_current);
-    if (!load->step->max_changed || load->force || table_is_new(table) || is_out_of_reach(landed, sql))
+    if (!load->step->max_changed || load->force || (landed->presence.is_first && table == landed->table) ||
+        table_is_new(table) || is_out_of_reach(landed, sql))
         return;
     load->watch = POOL_NEW(sql->pool, ChangeWatch, 1);
     *load->watch =

@@ -28,11 +28,11 @@ gboolean cleanses_are_all(const Step *step, const char *verbs)
 }
 
 /* A row that was removed counts as filtered, unless one has been added for it. */
-static void count_filtered(Landed *landed, const Layout *raw)
+static void count_filtered(Landed *landed, const Table *landing)
 {
     Load *load = landed->load;
     const GPtrArray *counts =
-        sql_rows(sql_about(load->sql, raw->landing),
+        sql_rows(sql_about(load->sql, landing),
                  cleanses_are_all(load->step, "UPDATE|DELETE")
                      ? "SELECT count(*), 0 FROM {table}"
                      : "SELECT count(DISTINCT starload_place), count(*) - count(starload_place) FROM {table}");
@@ -42,7 +42,7 @@ static void count_filtered(Landed *landed, const Layout *raw)
     }
 }
 
-void cleansing_run(Landed *landed, const Layout *raw)
+void cleansing_run(Landed *landed, const Table *landing)
 {
     Load *load = landed->load;
     const Step *step = load->step;
@@ -50,7 +50,5 @@ void cleansing_run(Landed *landed, const Layout *raw)
         landed->cleansing = (Cleansing){.marks = marks_landed(landed), .rejects = rejects_count(load->rejects)};
     cleanse(load);
     if (!cleanses_are_all(step, "UPDATE"))
-        count_filtered(landed, raw);
-    if (step->cleanses->len > 0 && !landed->narrowing)
-        load->counts.filtered += in_place_ignore(landed->extract, raw);
+        count_filtered(landed, landing);
 }

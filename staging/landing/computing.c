@@ -24,10 +24,11 @@ static Heading *add_result(const Computing *computing, const char *name, const c
     if (sql_ok(sql))
         load->blame = place;
     sql_set_verbatim(sql, "expression", expression);
-    const GPtrArray *described =
-        sql_headings(sql, sql_text(sql, "SELECT {expression} AS starload_result FROM {landed}"));
-    if (described->len > 0) {
-        *heading = *(const Heading *)described->pdata[0];
+    g_autoptr(Reader) reader = sql_query(sql, "SELECT {expression} AS starload_result FROM {landed} WHERE 1 = 0");
+    if (sql_next(sql, reader))
+        sql_fail(sql, "this adds up rows, but must give a value for each row; use an <aggregate>, or a subquery");
+    if (sql_ok(sql)) {
+        *heading = *(const Heading *)reader->headings->pdata[0];
         load->blame = before;
     }
     heading->name = name;

@@ -37,7 +37,6 @@ typedef struct {
     gboolean has_added_rows; /* afterwards */
 } Cleansing;
 
-typedef struct Narrowing Narrowing;
 typedef struct Landed Landed;
 typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
 
@@ -60,7 +59,6 @@ struct Landed {
     DescribeEasyRows easy_rows; /* NULL if every row must land */
     const char *sought; /* where the rows only list keys: the condition on a stored row `d` that they are sought for */
     Sifting sifting;
-    Narrowing *narrowing; /* NULL if the rows have landed whole */
 };
 
 /* Landed rows, as the second pass reads them. */
@@ -82,22 +80,13 @@ Landed *land_keys(Extract *extract, Table *table, const char *sought);
 
 /* Whether each starts with one of these words, such as "UPDATE|DELETE". */
 gboolean cleanses_are_all(const Step *step, const char *verbs);
-/* Runs each <cleanse> on a raw layout's table, and counts the rows that they leave out. */
-void cleansing_run(Landed *landed, const Layout *raw);
+/* Runs each <cleanse> on the table of landed rows, and counts the rows that they leave out. */
+void cleansing_run(Landed *landed, const Table *landing);
 
 /* ---- computing.c */
 
 /* These Columns of a raw layout's table, then whether each <reject> is met, then the result of each `value`. */
 Readback computing_describe(const Landed *landed, const Layout *raw, const GPtrArray *columns);
-
-/* ---- narrowing.c: a shortcut in which only the columns that SQL names land, and the rest wait in a spool. */
-
-gboolean narrowing_applies(const Landed *landed);
-/* Creates the table in the place of the raw layout's. */
-Narrowing *narrowing_start(const Landed *landed, const Layout *raw);
-void narrowing_land(const Narrowing *narrowing, const Batch *batch);
-/* The rows that are left, whole again. Any thread may read them, in the `final` layout. */
-Extract *narrowing_rejoin(const Narrowing *narrowing, const Layout *final);
 
 /* ---- sifting.c */
 

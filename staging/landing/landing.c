@@ -1,30 +1,16 @@
 /* Brings an extract's rows into staging. Unless SQL refines them, that is one pass. If it does, the rows land raw,
  * are cleansed, and are then read again for their computed values, defaults and checks. */
-#include "staging/landing/landed.h"
+#include "staging/landing/refining.h"
 #include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
 
-/* A source that fits one batch lands whole, where an analyst can look at it. */
 static void carry_rows(Landed *landed, Typer *typer)
 {
-    const Load *load = landed->load;
-    const Sql *sql = load->sql;
-    const Layout *layout = typer->layout;
-    const gboolean may_narrow = !layout->is_final && narrowing_applies(landed);
-    if (!may_narrow)
-        scratch_create(sql, layout->landing);
+    const Sql *sql = landed->load->sql;
+    scratch_create(sql, typer->layout->landing);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
-    const Batch *batch = sql_ok(sql) ? pipeline_next(pipeline, sql->error) : NULL;
-    const gboolean narrows = may_narrow && batch && (load->shortcuts == SHORTCUTS_ON || batch_is_full(batch));
-    if (narrows)
-        landed->narrowing = narrowing_start(landed, layout);
-    else if (may_narrow)
-        scratch_create(sql, layout->landing);
-    for (; batch; batch = sql_ok(sql) ? pipeline_next(pipeline, sql->error) : NULL) {
-        if (narrows)
-            narrowing_land(landed->narrowing, batch);
-        else
-            scratch_land(sql, layout->landing, batch);
+    for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
+        scratch_land(sql, typer->layout->landing, batch);
         typer_report_progress(typer);
     }
 }
@@ -38,30 +24,40 @@ static void forget_unmasked(const Landed *landed, const Typer *typer)
                        pool_printf(sql->pool, "starload_place IN (%s)", text_join(sql->pool, typer->unmasked, ", ")));
 }
 
-static void land_by_typer(Landed *landed, Extract *extract, const Layout *layout)
+static Typer *start_typer(const Landed *landed, Extract *extract, const Layout *layout)
+{
+    return typer_new(extract, layout, landed->layout, landed->presence.spared);
+}
+
+static void finish_typer(Landed *landed, Typer *typer)
 {
     Load *load = landed->load;
-    Typer *typer = typer_new(extract, layout, landed->layout, landed->presence.spared);
-    if (sql_ok(load->sql) && layout->is_final && sifting_applies(landed, extract)) {
+    g_clear_pointer(&typer->reader, reader_free);
+    load->counts.read += typer->extract->origin ? 0 : typer->read;
+    load->counts.filtered += typer->ignored;
+    landed->presence.has_unreadable_key |= typer->has_unreadable_key;
+    typer_finish(typer);
+    forget_unmasked(landed, typer);
+}
+
+static void land_by_typer(Landed *landed, Typer *typer)
+{
+    Load *load = landed->load;
+    if (sql_ok(load->sql) && typer->layout->is_final && sifting_applies(landed, typer->extract)) {
         sift_rows(landed, typer);
     } else if (sql_ok(load->sql)) {
         carry_rows(landed, typer);
         landed->count = typer->typed;
         landed->is_ascending = typer->is_ascending;
     }
-    g_clear_pointer(&typer->reader, reader_free);
     load->blame = typer->blame;
-    load->counts.read += extract->origin ? 0 : typer->read;
-    load->counts.filtered += typer->ignored;
-    landed->presence.has_unreadable_key |= typer->has_unreadable_key;
-    typer_finish(typer);
-    forget_unmasked(landed, typer);
-    sql_analyze(load->sql, layout->landing);
+    finish_typer(landed, typer);
+    sql_analyze(load->sql, typer->layout->landing);
 }
 
-static void land_final(Landed *landed, Extract *extract)
+static void land_final(Landed *landed, Typer *typer)
 {
-    land_by_typer(landed, extract, landed->layout);
+    land_by_typer(landed, typer);
     landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
 }
 
@@ -94,11 +90,11 @@ static void check_raw_rows(Landed *landed, const Layout *raw)
     Extract *again = extract_again(landed->extract, readback.headings);
     again->query = sql_text(sql, "SELECT {read} FROM {refined} s WHERE {is_read}");
     if (!rows) {
-        land_final(landed, again);
+        land_final(landed, start_typer(landed, again, landed->layout));
         return;
     }
     /* Only bad rows leave the warehouse, to be told what is wrong with them. */
-    Typer *typer = typer_new(again, landed->layout, landed->layout, landed->presence.spared);
+    Typer *typer = start_typer(landed, again, landed->layout);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, FALSE);
     if (sql_ok(sql) && pipeline_next(pipeline, sql->error))
         sql_fail(sql, "a row that the warehouse finds bad reads well; this is a fault in starload");
@@ -131,30 +127,57 @@ static GPtrArray *unmapped_to_land(const Extract *extract)
     return headings;
 }
 
+static void land_nothing(Landed *landed)
+{
+    scratch_create(landed->load->sql, landed->layout->landing);
+    landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
+}
+
+/* The rows that the sieve holds back take the raw ones' place in staging, with the watermark's column. */
+static void land_rejoined(Landed *landed, Typer *raw)
+{
+    Load *load = landed->load;
+    landed->layout = layout_final(load, landed->table, pool_array(load->sql->pool), landing_table(load));
+    landed->first_landing = landed->layout->landing;
+    Extract *streamed = streaming_start(landed, raw);
+    Extract *rejoined = streamed || !sql_ok(load->sql) ? streamed : narrowing_run(landed, raw);
+    if (!rejoined)
+        return;
+    Typer *typer = start_typer(landed, rejoined, landed->layout);
+    typer->feeder = streamed ? raw : NULL;
+    land_final(landed, typer);
+    finish_typer(landed, raw);
+    if (!streamed)
+        return;
+    load->blame = raw->blame;
+    load->counts.filtered += raw->typed - typer->read;
+}
+
+/* A source that fits one batch lands whole, where an analyst can look at it. */
 static void land_twice(Landed *landed, const Layout *raw, const char *query)
 {
     Load *load = landed->load;
+    Typer *typer = query ? NULL : start_typer(landed, landed->extract, raw);
+    if (typer && sql_ok(load->sql) && rejoining_applies(landed) &&
+        typer_has_rows(typer, load->shortcuts == SHORTCUTS_ON ? 1 : G_MAXSIZE, load->sql->error)) {
+        land_rejoined(landed, typer);
+        return;
+    }
     landed->first_landing = raw->landing;
     if (load->masks)
         scratch_leave_no_trace(load->sql);
-    if (query)
-        land_in_place(landed, raw, query);
+    if (typer)
+        land_by_typer(landed, typer);
     else
-        land_by_typer(landed, landed->extract, raw);
-    cleansing_run(landed, raw);
-    if (landed->narrowing) {
-        /* The watermark's column has not landed yet. */
-        landed->layout =
-            layout_final(load, landed->table, pool_array(load->sql->pool), sql_work_table(load->sql, "rejoined"));
-        landed->first_landing = landed->layout->landing;
-        land_final(landed, narrowing_rejoin(landed->narrowing, landed->layout));
-    } else if (landed->count == 0 && load->step->cleanses->len == 0) {
-        /* A file without rows may also be without the columns that an expression names. */
-        scratch_create(load->sql, landed->layout->landing);
-        landed->rows = layout_relation(load, landed->layout, NULL, NULL);
-    } else {
+        land_in_place(landed, raw, query);
+    cleansing_run(landed, raw->landing);
+    if (load->step->cleanses->len > 0)
+        load->counts.filtered += in_place_ignore(landed->extract, raw);
+    /* A file without rows may also be without the columns that an expression names. */
+    if (landed->count > 0 || load->step->cleanses->len > 0 || query)
         check_raw_rows(landed, raw);
-    }
+    else
+        land_nothing(landed);
 }
 
 static Landed *land(Landed plan)
@@ -170,9 +193,8 @@ static Landed *land(Landed plan)
     if (load->step->removes_missing || extract_is_recaptured(extract))
         landed->presence.spared = spool_new(sql->pool, landed->layout->key_count);
     if (extract_parts(extract) == 0) {
-        landed->first_landing = landed->layout->landing;
-        scratch_create(sql, landed->first_landing);
-        landed->rows = landed->presence.landed = layout_relation(load, landed->layout, NULL, NULL);
+        land_nothing(landed);
+        landed->presence.landed = landed->rows;
         return landed;
     }
     const GPtrArray *others = unmapped_to_land(extract);
@@ -186,7 +208,7 @@ static Landed *land(Landed plan)
     } else {
         landed->layout = layout_final(load, plan.table, others, landing_table(load));
         landed->first_landing = landed->layout->landing;
-        land_final(landed, extract);
+        land_final(landed, start_typer(landed, extract, landed->layout));
     }
     load->has_landed = TRUE;
     uuids_align_keys(landed, plan.table);

@@ -190,9 +190,8 @@ static gboolean read_row(Typer *typer, GError **error)
     return (typer->reader || open_part(typer, error)) && typer->reader->next(typer->reader, error);
 }
 
-static gboolean fill(Producer *producer, Batch *batch, GError **error)
+static gboolean type_rows(Typer *typer, Batch *batch, GError **error)
 {
-    Typer *typer = (Typer *)producer;
     while (!batch_is_full(batch) && typer->part < extract_parts(typer->extract)) {
         if (!read_row(typer, error)) {
             if ((*error || !end_part(typer, error)) && !pass_broken_file(typer, error))
@@ -218,10 +217,29 @@ static gboolean fill(Producer *producer, Batch *batch, GError **error)
     return interrupt_check(error);
 }
 
+static gboolean fill(Producer *producer, Batch *batch, GError **error)
+{
+    Typer *typer = (Typer *)producer;
+    g_autoptr(Batch) peeked = g_steal_pointer(&typer->peeked);
+    if (!peeked)
+        return type_rows(typer, batch, error);
+    const Batch empty = *batch;
+    *batch = *peeked;
+    *peeked = empty;
+    return TRUE;
+}
+
+gboolean typer_has_rows(Typer *typer, size_t least, GError **error)
+{
+    typer->peeked = batch_new(typer->producer.width);
+    return type_rows(typer, typer->peeked, error) && (typer->peeked->rows >= least || batch_is_full(typer->peeked));
+}
+
 static void free_typer(Typer *typer)
 {
     reader_free(typer->reader);
     batch_free(typer->last_row);
+    batch_free(typer->peeked);
     g_free(typer);
 }
 
@@ -273,6 +291,7 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
 void typer_report_progress(const Typer *typer)
 {
     const Load *load = typer->extract->load;
+    typer = typer->feeder ? typer->feeder : typer;
     load->progress(load, "reading", typer->rows_done,
                    typer->bytes_in_all ? (double)typer->bytes_done / (double)typer->bytes_in_all : -1);
 }

@@ -31,7 +31,8 @@ struct Binding {
     Binding *chosen; /* itself or one of those, in this row */
 };
 
-typedef struct {
+typedef struct Typer Typer;
+struct Typer {
     Producer producer;
     Extract *extract;
     const Layout *layout;
@@ -56,6 +57,8 @@ typedef struct {
     gboolean is_nameless;             /* there are masks, and this row's member cannot be told */
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
+    Batch *peeked;       /* rows that are typed and not yet given out; or NULL */
+    const Typer *feeder; /* that reads the source for this one as it goes; or NULL */
     gint64 bytes_before, bytes_in_all;
     GString *broken_files; /* what a dry run has found wrong with whole files */
 
@@ -67,10 +70,12 @@ typedef struct {
     GPtrArray *unmasked; /* among rows that are read back, the places of erased members' that have their values */
     Place blame;
     atomic_llong rows_done, bytes_done;
-} Typer;
+};
 
 /* It lives in the load's pool. Unless `spared` is NULL, it gets the keys of bad rows, as `final` reads them. */
 Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Spool *spared);
+/* Reads ahead, to tell whether there is a whole batch of rows, or at least `least`. */
+gboolean typer_has_rows(Typer *typer, size_t least, GError **error);
 /* For the thread that takes the rows. */
 void typer_report_progress(const Typer *typer);
 /* Once all is read: warns of rounding. */

@@ -65,6 +65,16 @@ starload_phase() {
     esac
 }
 
+# usage: instructions PHASE JOB WAREHOUSE
+# Valgrind counts them, which is slow, so this is on the data in the folder tenth.
+instructions() {
+    printf '#!/bin/sh\nexec valgrind --tool=callgrind --callgrind-out-file=%s/calls --quiet %s "$@"\n' \
+        "$scratch" "$starload" >counting
+    chmod +x counting
+    job=$2 starload=$scratch/counting starload_phase counted "$1" "$scratch/tenth" "sqlite:$scratch/$3"
+    sed -n 's/^summary: //p' calls
+}
+
 # usage: agree FILE FILE
 agree() {
     diff "$1" "$2" || { echo "The tables differ: $1, $2" >&2; exit 1; }

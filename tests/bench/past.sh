@@ -5,16 +5,6 @@
 changes=10000
 members=$((10 * changes))
 
-# usage: instructions PHASE JOB WAREHOUSE
-# Valgrind counts them, which is slow, so this is on a tenth of the data.
-instructions() {
-    printf '#!/bin/sh\nexec valgrind --tool=callgrind --callgrind-out-file=%s/calls --quiet %s "$@"\n' \
-        "$scratch" "$starload" >counting
-    chmod +x counting
-    job=$2 starload=$scratch/counting starload_phase counted "$1" "$scratch/tenth" "sqlite:$scratch/$3"
-    sed -n 's/^summary: //p' calls
-}
-
 bytes() {
     sqlite3 "$1" "SELECT sum(pgsize) FROM dbstat WHERE name GLOB '$2'"
 }

@@ -1,12 +1,12 @@
 /* What starload prints steers no terminal and shows no password, and `query` only reads. */
 #include "tests/support/bytes.h"
 #include "tests/support/star.h"
+#include "tests/support/terminal.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A new window title, a backspace, DEL, the one-character form of ESC [, and a turn of the writing direction. */
@@ -62,34 +62,11 @@ CASE(control_characters_in_names_and_on_the_command_line_are_escaped)
     expect_message(ESCAPED ".xml");
 }
 
-/* What a command shows when its standard output is a terminal. */
-static const char *shown_on_terminal(const char *arguments)
-{
-    const char *program = g_getenv("STARLOAD") ? g_getenv("STARLOAD") : "build/starload";
-    const int screen = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    expect_that(screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0);
-    const int terminal = open(ptsname(screen), O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    g_auto(GStrv) words = NULL;
-    GPid pid = 0;
-    expect_that(terminal >= 0 && g_shell_parse_argv(text("'%s' %s", program, arguments), NULL, &words, NULL));
-    expect_that(
-        g_spawn_async_with_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid, -1, terminal, -1, NULL));
-    close(terminal);
-    const char *shown = "";
-    char piece[256];
-    for (ssize_t count; (count = read(screen, piece, sizeof piece)) > 0;)
-        shown = text("%s%.*s", shown, (int)count, piece);
-    close(screen);
-    int status = 0;
-    expect_that(waitpid(pid, &status, 0) == pid && status == 0);
-    return shown;
-}
-
 CASE(csv_is_escaped_on_a_terminal_and_exact_in_a_file)
 {
     load_steering_rows();
     const char *line = text("query '%s' 'SELECT city FROM Customer' --csv", case_path("job.xml"));
-    expect_that(g_str_equal(shown_on_terminal(line), "city\r\n\"" ESCAPED "\"\r\n"));
+    expect_that(g_str_equal(shown_on_terminal(80, line), "city\r\n\"" ESCAPED "\"\r\n"));
     expect_that(g_str_equal(starload(0, line)->out, "city\n\"" STEERING "\"\n"));
 }
 

@@ -15,7 +15,8 @@ const char *run_night(int status, const Night *night, const char *arguments)
 {
     static GRegex *varying;
     if (!varying)
-        varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+", G_REGEX_DOTALL, 0, NULL);
+        varying = g_regex_new("^.*?\"steps\"|\"seconds\": *[0-9.]+|\"warnings\":\\[(\"(\\\\.|[^\"])*\",?)*\\]",
+                              G_REGEX_DOTALL, 0, NULL);
     const Process *done = starload(status, run_line(night, arguments));
     return case_own(g_regex_replace_literal(varying, done->out, -1, 0, "", 0, NULL), g_free);
 }

@@ -54,6 +54,11 @@ void mock_trino_answer_to(MockTrino *mock, const char *word)
     mock->word = word;
 }
 
+const char *mock_trino_address(const MockTrino *mock)
+{
+    return text("http://127.0.0.1:%d", mock->port);
+}
+
 const char *mock_trino_url(const MockTrino *mock)
 {
     return text("trino://tester@127.0.0.1:%d/lake/star", mock->port);
@@ -111,9 +116,13 @@ static void send_reply(const MockTrino *mock, int client, const Reply *reply)
 {
     g_autoptr(GString) body = g_string_new(reply->body);
     g_string_replace(body, "'", "\"", 0);
-    g_string_replace(body, "{url}", text("http://127.0.0.1:%d", mock->port), 0);
-    const char *whole = text("HTTP/1.1 %d Mock\r\n%sContent-Length: %zu\r\nConnection: close\r\n\r\n%s", reply->status,
-                             reply->status == COME_BACK_IN_A_MINUTE ? "Retry-After: 60\r\n" : "", body->len, body->str);
+    g_string_replace(body, "{url}", mock_trino_address(mock), 0);
+    const char *whole =
+        text("HTTP/1.1 %d Mock\r\n%sContent-Length: %zu\r\nConnection: close\r\n\r\n%s", reply->status,
+             reply->status == COME_BACK_IN_A_MINUTE ? "Retry-After: 60\r\n"
+             : reply->status == MOVED ? text("Location: %s/moved/%s\r\n", mock_trino_address(mock), mock->word)
+                                      : "",
+             body->len, body->str);
     send(client, whole, strlen(whole), MSG_NOSIGNAL);
 }
 

@@ -1,4 +1,5 @@
-/* A stand-in for a Trino coordinator, on loopback, for replies that a real one cannot be made to give. */
+/* A stand-in for a Trino coordinator, on loopback, for replies that a real one cannot be made to give. It also
+ * serves as a webhook. */
 #ifndef TESTS_SUPPORT_MOCK_TRINO_H
 #define TESTS_SUPPORT_MOCK_TRINO_H
 
@@ -8,6 +9,7 @@
 #define SCRIPTED "scripted"
 
 enum { HANG_UP = -1, STAY_SILENT = -2 };
+enum { MOVED = 307 };                 /* is sent with a Location at the mock itself */
 enum { COME_BACK_IN_A_MINUTE = 429 }; /* is sent with Retry-After */
 
 typedef struct {
@@ -23,6 +25,8 @@ MockTrino *mock_trino_new(const Reply *script);
 /* In the place of SCRIPTED, for a statement of starload's own. */
 void mock_trino_answer_to(MockTrino *mock, const char *word);
 
+/* As http://host:port. */
+const char *mock_trino_address(const MockTrino *mock);
 /* A warehouse URL for the user "tester", the catalog "lake" and the schema "star". */
 const char *mock_trino_url(const MockTrino *mock);
 

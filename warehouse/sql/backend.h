@@ -3,7 +3,7 @@
 #define WAREHOUSE_SQL_BACKEND_H
 
 #include "core/error.h"
-#include "warehouse/sql/warehouse.h"
+#include "warehouse/sql/refiner.h"
 
 typedef enum { WRITE_ROWS, WRITE_COLUMNS, WRITE_CREATE, WRITE_DROP } Write;
 
@@ -29,7 +29,7 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 typedef struct SieveCalls SieveCalls;
 
 /* The warehouse_ function of each name says what the call must do. `admit`, `admit_renaming`, `flush`, `redirect`,
- * `purge` and `sieve` may be NULL. */
+ * `purge`, `open_refiner` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     size_t size;                 /* of its struct, which starts with a Warehouse */
@@ -51,6 +51,7 @@ typedef struct {
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
     const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
     gboolean (*purge)(Warehouse *warehouse, GError **error);
+    Refiner *(*open_refiner)(const Warehouse *warehouse, Pool *pool, const RefinerPlan *plan);
     const SieveCalls *sieve;
 } Backend;
 

@@ -88,6 +88,11 @@ gboolean warehouse_purge(Warehouse *warehouse, GError **error)
     return !warehouse->backend->purge || warehouse->backend->purge(warehouse, error);
 }
 
+Refiner *warehouse_open_refiner(const Warehouse *warehouse, Pool *pool, const RefinerPlan *plan)
+{
+    return warehouse->backend->open_refiner ? warehouse->backend->open_refiner(warehouse, pool, plan) : NULL;
+}
+
 gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     if (table->kind == TABLE_WORK) {

@@ -41,6 +41,13 @@ gboolean sqlite_fail(const Sqlite *sqlite, GError **error)
     }
 }
 
+void sqlite_set_language(sqlite3 *db)
+{
+    /* Otherwise a quoted name that matches no column is taken for a string. */
+    sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite_add_sums(db);
+}
+
 sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **error)
 {
     g_autoptr(sqlite3_stmt) statement = NULL;
@@ -75,9 +82,8 @@ void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value)
         sqlite3_bind_double(statement, position, value->real);
 }
 
-Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
+Value sqlite_value(sqlite3_value *stored, Type type)
 {
-    sqlite3_value *stored = sqlite3_column_value(statement, column);
     const int storage = sqlite3_value_type(stored);
     if (storage == SQLITE_NULL)
         return NULL_VALUE;
@@ -87,6 +93,11 @@ Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
         return value_of_integer(sqlite3_value_int64(stored));
     const char *text = (const char *)sqlite3_value_text(stored);
     return value_of_slice((Slice){text, (size_t)sqlite3_value_bytes(stored)});
+}
+
+Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
+{
+    return sqlite_value(sqlite3_column_value(statement, column), type);
 }
 
 typedef struct {

@@ -192,9 +192,7 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (sqlite3_open_v2(file_to_open(sqlite, sqlite->path), &sqlite->db, flags, NULL) != SQLITE_OK)
         return sqlite_fail(sqlite, error);
-    /* Otherwise a quoted name that matches no column is taken for a string. */
-    sqlite3_db_config(sqlite->db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sqlite_add_sums(sqlite->db);
+    sqlite_set_language(sqlite->db);
     sqlite3_busy_handler(sqlite->db, keeps_waiting, NULL);
     sqlite3_progress_handler(sqlite->db, STEPS_BETWEEN_CHECKS, wants_to_stop, NULL);
     if (!warehouse_run(warehouse, error, "PRAGMA schema_version") || !attach_staging(sqlite, error))
@@ -299,7 +297,7 @@ static const char *const WORDS[] = {
     "is_uuid",
         "(# LIKE '________-____-____-____-____________' AND # NOT GLOB '*[^0-9a-fA-F-]*'\n"
         "  AND length(replace(#, '-', '')) = 32)",
-    "computed_decimal", "CAST(# AS TEXT)", /* gives 15 digits */
+    "computed_decimal", "starload_decimal(#)",
     "exact_sum", "starload_sum(#, {scale})",
     "exact_average", "starload_average(#, {scale})",
     "least_boolean", "min(#)",
@@ -361,4 +359,5 @@ const Backend SQLITE_BACKEND = {
     .flush = flush,
     .purge = purge,
     .sieve = &SQLITE_SIEVE,
+    .open_refiner = sqlite_open_refiner,
 };

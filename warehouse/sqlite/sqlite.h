@@ -36,10 +36,16 @@ void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value);
 
 /* A stored value of a column of this type; a decimal comes as a real. Its text lasts until the next step. */
 Value sqlite_column(sqlite3_stmt *statement, int column, Type type);
+Value sqlite_value(sqlite3_value *stored, Type type);
 
-/* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly. */
+/* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly, and
+ * starload_decimal(value). */
 void sqlite_add_sums(sqlite3 *db);
 
+/* Makes a new connection read SQL as the others do. */
+void sqlite_set_language(sqlite3 *db);
+
+Refiner *sqlite_open_refiner(const Warehouse *warehouse, Pool *pool, const RefinerPlan *plan);
 Reader *sqlite_query(Warehouse *warehouse, const char *sql, GError **error);
 
 /* Inserts many rows with each statement. `row` is one row of VALUES, with `width` parameters. */

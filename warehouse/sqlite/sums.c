@@ -98,9 +98,18 @@ static void give_average(sqlite3_context *context)
         sqlite3_result_double(context, g_ascii_strtod(text, NULL) / (double)sum->count);
 }
 
+static void give_decimal(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
+{
+    if (sqlite3_value_type(values[0]) == SQLITE_FLOAT)
+        sqlite3_result_double(context, number_without_noise(sqlite3_value_double(values[0])));
+    else
+        sqlite3_result_value(context, values[0]);
+}
+
 void sqlite_add_sums(sqlite3 *db)
 {
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
+    sqlite3_create_function(db, "starload_decimal", 1, flags, NULL, give_decimal, NULL, NULL);
     sqlite3_create_function(db, "starload_sum", 2, flags, NULL, NULL, add, give_sum);
     sqlite3_create_function(db, "starload_average", 2, flags, NULL, NULL, add, give_average);
 }

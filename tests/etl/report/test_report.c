@@ -77,6 +77,20 @@ CASE(it_replaces_only_a_page)
     expect_message("nowhere/report.html");
 }
 
+CASE(checks_and_each_runs_unknown_and_filtered_rows_are_shown)
+{
+    write_job(CUSTOMER("scd='2'", "<cleanse>DELETE FROM staging.Customer WHERE city = 'test'</cleanse>") SALES(
+        "", "<check name='&lt;known>' severity='warn'>SELECT sale FROM Sales WHERE CustomerKey = -1</check>"
+            "<check name='landed'>SELECT 1 FROM staging.Sales WHERE sale = 0</check>"));
+    sales(1, "1,2024-01-01,ann\n");
+    snapshot(1, "ann,Leeds\nx,test\n");
+    sales(2, "2,2024-01-01,\n3,2024-01-01,\n");
+    snapshot(2, "ann,Leeds\n");
+    expect_in_order(reported(), (const char *[]){"Checks", "|Sales|&lt;known&gt;|warn|warned|(2 rows)|warned|(2 rows)|",
+                                                 "|landed|error|ok|skipped|", "|Run 1|Run 2|",
+                                                 "|Customer|filtered|1|0|", "|Sales|unknown|0|2|", NULL});
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

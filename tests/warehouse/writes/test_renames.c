@@ -37,7 +37,7 @@ CASE(a_star_is_renamed_with_its_history_state_and_past)
     expect_no_table("Customer");
     expect_rows(ORDERED_IN, "1 | a | Oslo\n2 | a | Lima");
     load(4);
-    expect_unsaid("Renames | warning");
+    expect_unsaid("Renames | warning:");
     expect_rows_at(1, ORDERED_IN, "1 | a | Oslo\n2 | a | Oslo");
     starload(0, "undo job.xml 2 --cascade");
     expect_rows(ORDERED_IN, "1 | a | Oslo\n2 | a | Oslo");
