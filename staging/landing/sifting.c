@@ -73,7 +73,7 @@ static Sieve *open_sieve(Landed *landed)
         landed->sought ? keys : array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
     EasyRows *easy = POOL_NEW(sql->pool, EasyRows, 1);
     if (landed->sought)
-        *easy = (EasyRows){.is_current = landed->sought, .stays = "1 = 1"};
+        *easy = (EasyRows){.is_current = landed->sought, .stays = landed->sought};
     else
         landed->easy_rows(landed, easy);
     /* What is in scope is counted before any new row is there. */

@@ -7,35 +7,43 @@ enum { SETTLING_MILLISECONDS = 50 };
 
 static void write_steps(int last_day, const char *new_column, const char *new_step)
 {
-    write_job(text(SOURCE
-                   "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
-                   "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
-                   "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
-                   "<dimension name='Customer' scd='2' missing='close'>"
-                   "<query connection='source'>SELECT * FROM customer</query>"
-                   "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
-                   "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
-                   "<dimension name='Product' scd='2'><files path='products*.csv'/><changes at='at' op='op' delete='D' "
-                   "unchanged='same'/>"
-                   "<key name='product'/><column name='colour'/></dimension>\n"
-                   "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
-                   "<key name='shop'/><column name='town'/></dimension>\n"
-                   "<fact name='Sales' at='sold' max-rejects='1'>"
-                   "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
-                   "<key name='sale' type='integer'/><column name='sold' type='date'/>"
-                   "<column name='amount' type='decimal(8,2)'/>"
-                   "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
-                   "<lookup name='ProductKey' dimension='Product' from='product'/>"
-                   "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
-                   "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
-                   "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
-                   "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
-                   "<key name='product'/><column name='pieces' type='integer'/></table>\n"
-                   "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
-                   "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
-                   "<stage name='Rates'><files path='rates.csv'/></stage>\n"
-                   "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n%s",
-                   last_day, new_column, new_step));
+    write_job(text(
+        SOURCE
+        "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
+        "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
+        "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
+        "<dimension name='Customer' scd='2' missing='close'>"
+        "<query connection='source'>SELECT * FROM customer</query>"
+        "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
+        "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
+        "<dimension name='Product' scd='2'><files path='products*.csv'/><changes at='at' op='op' delete='D' "
+        "unchanged='same'/>"
+        "<key name='product'/><column name='colour'/></dimension>\n"
+        "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
+        "<key name='shop'/><column name='town'/></dimension>\n"
+        "<fact name='Sales' at='sold' max-rejects='1'>"
+        "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
+        "<key name='sale' type='integer'/><column name='sold' type='date'/>"
+        "<column name='amount' type='decimal(8,2)'/>"
+        "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
+        "<lookup name='ProductKey' dimension='Product' from='product'/>"
+        "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
+        "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
+        "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
+        "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
+        "<key name='product'/><column name='pieces' type='integer'/></table>\n"
+        "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
+        "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
+        "<stage name='Rates'><files path='rates.csv'/></stage>\n"
+        "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n"
+        "<fact name='Orders' missing='delete' scope='number > 0' min-rows='1' max-changed='50%%' max-rejects='1'>"
+        "<files name='web' path='orders*.csv'/>"
+        "<query name='till' connection='source' watermark='version'>SELECT sale, amount, version FROM sale WHERE sale "
+        "= 1</query>"
+        "<present><files path='open.csv'/></present><reject cause='free'>amount = '0'</reject>"
+        "<key name='number' from='sale' type='integer'/><column name='origin' value=\"starload_source || amount\"/>"
+        "<check name='few'>SELECT number FROM Orders WHERE number > 99</check></fact>\n%s",
+        last_day, new_column, new_step));
     g_usleep(SETTLING_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
 }
 
@@ -58,6 +66,8 @@ void prepare_first_night(void)
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lock\",\"pieces\":3}\n");
     write_file("rates.csv", "currency,rate,bank\nEUR,1,ECB\n");
+    write_file("orders1.csv", "sale,amount\n7,1\n8,1\n");
+    write_file("open.csv", "sale\n1\n7\n8\n");
     write_steps(5, "", "");
     starload(0, "capture job.xml source shop");
 }
@@ -77,6 +87,8 @@ void prepare_second_night(void)
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":4}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lamp\",\"pieces\":5}\n");
     write_file("rates.csv", "currency,rate\nEUR,1.5\nNOK,0.125\n");
+    write_file("orders2.csv", "sale,amount\n9,1\n10,0\n");
+    write_file("open.csv", "sale\n1\n8\n9\n");
     write_steps(6, "<column name='phone'/>",
                 "<aggregate name='ByCity' from='Sales'><group name='city' from='CustomerKey.city'/>"
                 "<measure name='sales' function='count'/></aggregate>");
@@ -102,5 +114,6 @@ void expect_a_busy_night(void)
     expect_step("Stock", "inserted=1 updated=1 deleted=1");
     expect_step("ByColour", "inserted=2 updated=1");
     expect_step("Prices", "inserted=2");
+    expect_step("Orders", "inserted=1 updated=1 deleted=1 rejected=1");
     expect_step("ByCity", "inserted=3");
 }

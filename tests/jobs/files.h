@@ -9,6 +9,11 @@ typedef struct {
     bool has_idle_cleanse;
     bool splits_files;
     bool runs_steps_alone;
+    bool spreads_rows; /* by their keys, over two sources */
+    bool lists_keys;   /* a query that is read whole gets a watermark and a <present> instead */
+    bool computes;     /* `value`, <reject> and `scope` say what the job says otherwise; its gates all pass */
+    const char *gate;  /* an attribute or a <check> that `gated_step` gets; or NULL */
+    StepId gated_step;
     bool leaves_captures;   /* write_sources() does not change their tables */
     const char *keep;       /* of each step, or NULL */
     bool fails;             /* in the night's failing_step */
@@ -34,6 +39,9 @@ OwnColumns own_columns(const StepDraw *step);
 typedef enum { FIRST_HALF = 1, SECOND_HALF = 2, WHOLE_NIGHT = FIRST_HALF | SECOND_HALF } Share;
 void write_sources(const Draw *draw, int night, Form form, Share share);
 
+/* Whether the form makes such a difference to the step. */
+bool is_spread(const Phase *phase, Form form);
+bool is_listed(const Phase *phase, Form form);
 /* The folder or table that a step reads. */
 const char *source_name(const Draw *draw, StepId id, int night);
 bool reads_parquet(const StepDraw *step, const Phase *phase);

@@ -2,9 +2,18 @@
 #include "tests/jobs/files.h"
 #include "tests/support/harness.h"
 
+#include <string.h>
+
 static const char *when(bool condition, const char *words)
 {
     return condition ? words : "";
+}
+
+static const char *replaced(const char *whole, const char *old, const char *new)
+{
+    GString *edited = g_string_new(whole);
+    g_string_replace(edited, old, new, 0);
+    return case_own(g_string_free(edited, FALSE), g_free);
 }
 
 static const char *time_format(const StepDraw *step, const Phase *phase)
@@ -95,6 +104,30 @@ static const char *file_options(const StepDraw *step, StepId id, const Phase *ph
                 when(step->has_no_header, text(" header='false' columns='%s'", columns)));
 }
 
+static const char *query(const Phase *phase, const char *attributes, const char *table, const char *condition)
+{
+    return phase->source == SQL
+               ? text("<sql%s>SELECT * FROM staging.%s WHERE %s</sql>", attributes, table, condition)
+               : text("<query connection='source'%s>SELECT * FROM %s WHERE %s</query>", attributes, table, condition);
+}
+
+static const char *queries(const Phase *phase, Form form, const char *attributes, const char *table,
+                           const char *condition)
+{
+    static const char is_odd[] = "(trim(id) LIKE '%1' OR trim(id) LIKE '%3')";
+    if (is_listed(phase, form))
+        return text(
+            "%s<present>%s</present>",
+            query(phase, text("%s watermark='modified' overlap='0'", attributes), table, condition),
+            query(phase, "", table,
+                  phase->filters ? text("coalesce(tier, '') != '%s'", spell_value(TIER, FILTERED_TIER)) : "1 = 1"));
+    if (!is_spread(phase, form))
+        return query(phase, attributes, table, condition);
+    return text("%s%s",
+                query(phase, text("%s name='even'", attributes), table, text("%s AND NOT %s", condition, is_odd)),
+                query(phase, text("%s name='odd'", attributes), table, text("%s AND %s", condition, is_odd)));
+}
+
 static const char *source(const Draw *draw, StepId id, int number, Form form)
 {
     const StepNight *night = &draw->nights[number].steps[id];
@@ -115,15 +148,15 @@ static const char *source(const Draw *draw, StepId id, int number, Form form)
     case DATED:
         return text("<files path='%s/*/*.csv' as-of='%%Y-%%m-%%d_%%H.csv'%s/>", name, files);
     case QUERY:
-        return text("<query connection='source'%s%s>SELECT * FROM %s WHERE %d >= 0%s</query>", zone, watermark, name,
-                    night->query, bound);
     case SQL:
-        return text("<sql%s%s>SELECT * FROM staging.%s WHERE %d >= 0%s</sql>", zone, watermark, name, night->query,
-                    bound);
+        return queries(phase, form, text("%s%s", zone, watermark), name, text("%d >= 0%s", night->query, bound));
     case CAPTURE:
         return text("<feed connection='source' table='%s'%s/>", name, zone);
     default:
-        return text("<files path='%s'%s/>", name, files);
+        return is_spread(phase, form)
+                   ? text("<files name='even' path='%s/*_0.*'%s/><files name='odd' path='%s/*_1.*'%s/>", name, files,
+                          name, files)
+                   : text("<files path='%s'%s/>", name, files);
     }
 }
 
@@ -172,6 +205,30 @@ static const char *column(const Draw *draw, StepId id, int number, FieldId field
                 when(field == CITY && step->has_default, text(" default='%s'", spell_value(CITY, USUAL_CITY))));
 }
 
+/* Events would differ: a delete needs no tier, and `value` does not go with `unchanged`. */
+static const char *restated(const char *element, const StepDraw *step, const Phase *phase)
+{
+    element = replaced(element, "<key name='id'/>", "<key name='id' value=\"id || ''\"/>");
+    element = replaced(element, " missing='delete'", " missing='delete' scope=\"id != ''\"");
+    if (step->kind <= REPLACE && !strstr(element, "max-changed"))
+        element = replaced(element, " max-rejects=", " max-changed='100%' max-rejects=");
+    if (phase->has_changes)
+        return element;
+    element = replaced(element, "<column name='twin' from='tier'/>", "<column name='twin' value='lower(tier)'/>");
+    return replaced(element, " required='true'/>", "/><reject cause='no tier'>tier IS NULL</reject>");
+}
+
+/* A limit takes the place of one that is drawn. */
+static const char *gated(const char *element, const char *gate)
+{
+    if (*gate == '<')
+        return replaced(element, "\n</", text("%s\n</", gate));
+    const char *name = text("%.*s", (int)strcspn(gate, "="), gate);
+    element = replaced(element, text(" %s='100%%'", name), "");
+    return g_str_equal(name, "max-unknown") ? replaced(element, "<lookup ", text("<lookup %s ", gate))
+                                            : replaced(element, " max-rejects=", text(" %s max-rejects=", gate));
+}
+
 static const char *whole_step(const Draw *draw, StepId id, int number, Form form)
 {
     const StepDraw *step = &draw->steps[id];
@@ -204,10 +261,7 @@ static const char *whole_step(const Draw *draw, StepId id, int number, Form form
 
 static const char *connection(const Draw *draw)
 {
-    GString *element = g_string_new(SOURCE);
-    if (draw->has_patient_connection)
-        g_string_replace(element, "/>", " retries='1' timeout='5 minutes'/>", 1);
-    return case_own(g_string_free(element, FALSE), g_free);
+    return draw->has_patient_connection ? replaced(SOURCE, "/>", " retries='1' timeout='5 minutes'/>") : SOURCE;
 }
 
 /* Empties the list. */
@@ -243,7 +297,10 @@ void write_drawn_job(const Draw *draw, int night, Form form)
         }
         if (whole->steps[id].phase.source == SQL)
             add(elements, stage(draw, id, night));
-        add(elements, whole_step(draw, id, night, form));
+        const char *element = whole_step(draw, id, night, form);
+        if (form.gate && form.gated_step == id)
+            element = gated(element, form.gate);
+        add(elements, form.computes ? restated(element, &draw->steps[id], &whole->steps[id].phase) : element);
     }
     add(elements,
         when(

@@ -158,18 +158,29 @@ static void spoil(StepNight *step, bool adds_column)
     }
 }
 
-void undo_a_bad_night(const Draw *draw, int night, Form form)
+void write_a_bad_night(const Draw *draw, int night, Form form)
 {
     Draw *bad = without_mishaps(draw, night);
-    const int run = night ? latest_run() + 1 : 1;
     for (StepId id = 0; id < STEPS; id++)
         spoil(&bad->nights[night].steps[id], (night + draw->night_count + (int)id) % 2 == 0);
     form.leaves_captures = true;
     write_drawn_job(bad, night, form);
     write_sources(bad, night, form, WHOLE_NIGHT);
+}
+
+void mend_the_night(const Draw *draw, int night, Form form)
+{
+    form.leaves_captures = true;
+    write_drawn_job(draw, night, form);
+    write_sources(without_mishaps(draw, night), night, form, WHOLE_NIGHT);
+}
+
+void undo_a_bad_night(const Draw *draw, int night, Form form)
+{
+    const int run = night ? latest_run() + 1 : 1;
+    write_a_bad_night(draw, night, form);
     process_wait(process_start_line(
         text("run job.xml --force --as-of '%s'", spell_time(draw->nights[night].time + FAR_AHEAD, "%F %T"))));
     undo(run);
-    write_drawn_job(draw, night, form);
-    write_sources(without_mishaps(draw, night), night, form, WHOLE_NIGHT);
+    mend_the_night(draw, night, form);
 }

@@ -12,8 +12,11 @@ const Copy *copy_take(void);
 /* `query --run` and `diff` give each copy; undoing run by run does, and so does undoing those undos. */
 void expect_past(const Copy *const *copies, int count);
 
-/* Loads wrong rows at a wrong time, perhaps with a further column, and undoes that. The night's sources must have been
- * written, and are so again afterwards. */
+/* In the place of the night's job and sources, which must have been written: wrong rows, and perhaps a further column.
+ */
+void write_a_bad_night(const Draw *draw, int night, Form form);
+void mend_the_night(const Draw *draw, int night, Form form);
+/* Loads those at a wrong time, undoes that, and mends the night. */
 void undo_a_bad_night(const Draw *draw, int night, Form form);
 
 #endif

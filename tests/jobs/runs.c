@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char *run_line(const Night *night, const char *arguments)
+const char *run_line(const Night *night, const char *arguments)
 {
     return text("run %s --json --as-of '%s'%s", arguments, spell_time(night->time, "%F %T"),
                 night->is_full ? " --full" : "");

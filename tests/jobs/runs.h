@@ -4,6 +4,7 @@
 
 #include "tests/jobs/draw.h"
 
+const char *run_line(const Night *night, const char *arguments);
 /* Gives the counts. */
 const char *run_night(int status, const Night *night, const char *arguments);
 /* An edited file may disagree with a later one. Then the step must fail, and --full go on. */

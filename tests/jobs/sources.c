@@ -4,6 +4,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/parquet.h"
 
+#include <string.h>
+
 enum { OWN_COLUMNS = 7, START_OF_2024 = 1704067200 };
 
 #define UNCHANGED "same"
@@ -28,6 +30,18 @@ const char *source_name(const Draw *draw, StepId id, int night)
     const Phase *phase = &draw->nights[night].steps[id].phase;
     const bool is_rewritten = phase->source <= JSON && !phase_has_ledger(&draw->steps[id], phase);
     return text("%s_%d", STEP_NAME[id], is_rewritten ? night : phase->number);
+}
+
+/* Two watermarks would read other late rows than one does. */
+bool is_spread(const Phase *phase, Form form)
+{
+    return form.spreads_rows && phase->source != DATED && phase->source != CAPTURE && !phase->has_watermark &&
+           !is_listed(phase, form);
+}
+
+bool is_listed(const Phase *phase, Form form)
+{
+    return form.lists_keys && phase->removes_missing && (phase->source == QUERY || phase->source == SQL);
 }
 
 bool reads_parquet(const StepDraw *step, const Phase *phase)
@@ -272,8 +286,26 @@ static void write_part(const Source *source, const char *name, Part part)
         write_file_on(1, name, ""); /* or it is waited for */
 }
 
-static Part part_of(const Delivery *delivery, Form form, int part)
+static int last_part(const Source *source, Form form)
 {
+    return form.splits_files || is_spread(source->phase, form);
+}
+
+/* The first row gives an empty part its shape. */
+static Part rows_of_source(const Delivery *delivery, int number)
+{
+    Delivery *own = case_own(g_memdup2(delivery, sizeof *delivery), g_free);
+    own->count = 0;
+    for (const Row *row = delivery->rows; row < delivery->rows + delivery->count; row++)
+        if (row->key % 2 == number)
+            own->rows[own->count++] = *row;
+    return (Part){own, 0, own->count};
+}
+
+static Part part_of(const Source *source, const Delivery *delivery, Form form, int part)
+{
+    if (is_spread(source->phase, form))
+        return rows_of_source(delivery, part);
     const int cuts[] = {0, form.splits_files ? (delivery->count + 1) / 2 : delivery->count, delivery->count};
     return (Part){delivery, cuts[part], cuts[part + 1]};
 }
@@ -292,7 +324,7 @@ static const char *renamed(const Source *source, const char *stem)
 static void rename_files(const Source *source, Form form)
 {
     for (int i = 0; i < source->draw->nights[source->number - 1].steps[source->id].count; i++) {
-        for (int part = 0; part <= form.splits_files; part++) {
+        for (int part = 0; part <= last_part(source, form); part++) {
             const char *stem = stem_of(source->number - 1, i, part);
             rename_file(file_name(source, stem), renamed(source, stem));
         }
@@ -305,10 +337,10 @@ static void edit_first_file(const Source *source, Form form)
     then.number = source->phase->number;
     const Delivery edited =
         delivery_by_night(source->draw->nights[then.number].steps[source->id].deliveries, source->number);
-    for (int part = 0; part <= form.splits_files; part++) {
+    for (int part = 0; part <= last_part(source, form); part++) {
         const char *stem = stem_of(then.number, 0, part);
         write_part(&then, file_exists(renamed(source, stem)) ? renamed(source, stem) : file_name(source, stem),
-                   part_of(&edited, form, part));
+                   part_of(source, &edited, form, part));
     }
 }
 
@@ -318,21 +350,43 @@ static void write_files(const Source *source, Form form, Share share)
     const bool is_dated = source->phase->source == DATED, changes = phase_changes_files(source->step, source->phase);
     for (int i = 0; i < night->count; i++) {
         const Delivery *delivery = &night->deliveries[i];
-        for (int part = 0; part <= form.splits_files; part++) {
+        for (int part = 0; part <= last_part(source, form); part++) {
             const bool comes_first =
                 !phase_has_ledger(source->step, source->phase) || (i == 0 && (part == 0 || is_dated));
             const char *name =
                 file_name(source, is_dated ? text("%d/%s", part, spell_time(local(source, delivery->time), "%F_%H"))
                                            : stem_of(changes ? 0 : source->number, i, part));
             if (share & (comes_first ? FIRST_HALF : SECOND_HALF))
-                write_part(source, name, part_of(delivery, form, part));
+                write_part(source, name, part_of(source, delivery, form, part));
             else if (changes && !comes_first && file_exists(name))
                 remove_file(name); /* or --full would read last night's rows between the two runs */
         }
     }
 }
 
-static void write_table(const Source *source)
+static const Row *find_row(const Delivery *delivery, int key)
+{
+    for (const Row *row = delivery->rows; row < delivery->rows + delivery->count; row++)
+        if (row->key == key)
+            return row;
+    return NULL;
+}
+
+/* The night since which the row has been as it is. One that a missing member may make bad has to be read each night. */
+static int unchanged_since(const Source *source, const Row *row)
+{
+    int night = source->number;
+    for (; night > source->phase->number && !source->step->rejects_late; night--) {
+        const StepNight *before = &source->draw->nights[night - 1].steps[source->id];
+        const Row *earlier = find_row(before->deliveries, row->key);
+        if (!earlier || memcmp(earlier->values, row->values, sizeof row->values) != 0 ||
+            before->deliveries->lacks_extra != source->draw->nights[night].steps[source->id].deliveries->lacks_extra)
+            break;
+    }
+    return night;
+}
+
+static void write_table(const Source *source, Form form)
 {
     const Delivery *delivery = source->draw->nights[source->number].steps[source->id].deliveries;
     const Cells header = spell_row(source, delivery->rows, delivery->lacks_extra);
@@ -342,7 +396,11 @@ static void write_table(const Source *source)
     const char *script = text("DROP TABLE IF EXISTS %s; CREATE TABLE %s (%s TEXT);", source->name, source->name,
                               join(header.names, header.count, "", "", " TEXT, "));
     for (int i = 0; i < (kept ? (int)kept->len : delivery->count); i++) {
-        const Cells cells = spell_row(source, &rows[i], delivery->lacks_extra);
+        Row row = rows[i];
+        /* A mark's last bit picks a spelling. */
+        if (is_listed(source->phase, form))
+            row.mark = 2 * unchanged_since(source, &row) + row.mark % 2;
+        const Cells cells = spell_row(source, &row, delivery->lacks_extra);
         script = text("%sINSERT INTO %s VALUES (%s);", script, source->name,
                       join(cells.values, cells.count, "'", "NULL", ", "));
     }
@@ -381,7 +439,9 @@ void write_sources(const Draw *draw, int night, Form form, Share share)
             edit_first_file(&source, form);
         if (source.phase->source <= DATED)
             write_files(&source, form, share);
-        else if ((share & FIRST_HALF) && !(source.phase->source == CAPTURE && form.leaves_captures))
-            (source.phase->source == CAPTURE ? change_captured_table : write_table)(&source);
+        else if ((share & FIRST_HALF) && source.phase->source != CAPTURE)
+            write_table(&source, form);
+        else if ((share & FIRST_HALF) && !form.leaves_captures)
+            change_captured_table(&source);
     }
 }

@@ -1,6 +1,7 @@
 /* Features together. Each drawn job is loaded in several forms, and each must give the model's tables and the same
  * counts, and pass `verify`. With STARLOAD_WAREHOUSE, PostgreSQL is one more form.
  * A failure names its seed, and leaves its files behind. */
+#include "tests/jobs/gates.h"
 #include "tests/jobs/past.h"
 #include "tests/jobs/runs.h"
 #include "tests/jobs/seeds.h"
@@ -10,7 +11,7 @@
 
 #include <stdio.h>
 
-typedef enum { PLAINLY, AND_BACK_AGAIN, AFTER_BAD_NIGHTS } Journey;
+typedef enum { PLAINLY, AND_BACK_AGAIN, AFTER_BAD_NIGHTS, AFTER_GATES, JOURNEYS } Journey;
 
 typedef struct {
     const char *name, *shortcuts;
@@ -20,15 +21,17 @@ typedef struct {
 } Variant;
 
 /* The first is checked after every night, and gives the counts for the others. Going back is slow, and is left
- * to every other seed. */
+ * to every other seed. JOURNEYS stands for each in turn, and for each form of the sources. */
 static const Variant VARIANTS[] = {
     {"SQLite, shortcuts on", "on", {0}, false, PLAINLY},
     {"SQLite, shortcuts off", "off", {.keep = "1 run"}, false, PLAINLY},
     {"a <cleanse> that does nothing", "on", {.has_idle_cleanse = true, .keep = "0 runs"}, false, PLAINLY},
     {"more files and runs", "on", {.splits_files = true}, false, PLAINLY},
     {"each step run alone", "on", {.runs_steps_alone = true}, false, PLAINLY},
-    {"every run undone and brought back", NULL, {.keep = "1 day"}, false, AND_BACK_AGAIN},
+    {"every run undone and brought back", NULL, {0}, false, AND_BACK_AGAIN},
     {"a bad night undone before each", NULL, {0}, false, AFTER_BAD_NIGHTS},
+    {"a bad night stopped by a gate before each", NULL, {0}, false, AFTER_GATES},
+    {"two sources, <present> or computed values", NULL, {0}, false, JOURNEYS},
     {"the server", NULL, {0}, true, PLAINLY},
 };
 
@@ -111,6 +114,10 @@ static void play_night(Trial *trial, const Variant *variant, const Model *model)
     write_sources(draw, model->night, form, has_two_runs ? FIRST_HALF : WHOLE_NIGHT);
     if (variant->journey == AFTER_BAD_NIGHTS)
         undo_a_bad_night(draw, model->night, form);
+    if (variant->journey == AFTER_GATES) {
+        stop_a_bad_night(draw, model->night, form);
+        compare_guards(draw, model->night, form);
+    }
     if (form.runs_steps_alone) {
         run_steps_alone(draw, model);
         return;
@@ -132,28 +139,35 @@ static void play_night(Trial *trial, const Variant *variant, const Model *model)
     const char *counts = run_night(0, night, "job.xml");
     if (foreseen)
         expect_counts(counts, foreseen, "the dry run");
-    for (StepId id = 0; id < STEPS && !has_two_runs; id++)
+    for (StepId id = 0; id < STEPS && !has_two_runs && !form.lists_keys; id++)
         expect_rejected(model, id);
-    if (variant == VARIANTS)
+    if (variant->name == VARIANTS->name)
         trial->counts[model->night] = g_strdup(counts);
-    else if (!form.splits_files && draw == trial->draw)
+    else if (!form.splits_files && !form.lists_keys && !form.spreads_rows && draw == trial->draw)
         expect_counts(counts, trial->counts[model->night], VARIANTS->name);
 }
 
 /* The server takes the settings in turns. */
-static const Variant *for_the_server(const Variant *variant, guint32 seed)
+static Variant in_turn(Variant variant, guint32 seed)
 {
-    static Variant drawn;
-    drawn = *variant;
-    drawn.journey = (Journey)(seed / 2 % 3);
-    drawn.form = (Form){.has_idle_cleanse = seed % 3 == 0,
-                        .runs_steps_alone = seed % 5 == 0 && drawn.journey == PLAINLY,
-                        .keep = drawn.journey == AND_BACK_AGAIN ? "1 day" : NULL};
-    return &drawn;
+    enum { FORMS = 5 };
+    const guint32 form = (seed + variant.is_on_server) % FORMS;
+    if (variant.is_on_server || variant.journey == JOURNEYS) {
+        variant.journey = (Journey)(seed / 2 % JOURNEYS);
+        variant.form = (Form){.has_idle_cleanse = variant.is_on_server && seed % 3 == 0,
+                              .runs_steps_alone = variant.is_on_server && seed % 7 == 0 && variant.journey == PLAINLY,
+                              .spreads_rows = form == 1 || form == 4,
+                              .lists_keys = form == 2 || form == 4,
+                              .computes = form == 3 || form == 4};
+    }
+    if (variant.journey == AND_BACK_AGAIN)
+        variant.form.keep = "1 day";
+    return variant;
 }
 
-static void play(Trial *trial, const Variant *variant, const char *server)
+static void play(Trial *trial, Variant chosen, const char *server)
 {
+    const Variant *variant = &chosen;
     /* An adopted table has no past. */
     g_autofree Draw *unadopted = g_memdup2(trial->draw, sizeof(Draw));
     unadopted->steps[STOCK].is_adopted = false;
@@ -177,7 +191,7 @@ static void play(Trial *trial, const Variant *variant, const char *server)
             add_constraints(draw, variant->is_on_server);
         if (variant->journey == AND_BACK_AGAIN)
             copies[night] = copy_take();
-        if (variant == VARIANTS || night + 1 == draw->night_count) {
+        if (variant->name == VARIANTS->name || night + 1 == draw->night_count) {
             expect_model(model);
             verify();
         }
@@ -197,7 +211,7 @@ CASE(every_form_of_a_drawn_job_gives_the_tables_of_the_model)
         Trial trial = {.seed = seed, .draw = draw};
         for (const Variant *variant = VARIANTS; variant < VARIANTS + G_N_ELEMENTS(VARIANTS); variant++)
             if (variant->is_on_server ? server != NULL : variant->journey != AND_BACK_AGAIN || seed % 2 == 1)
-                play(&trial, variant->is_on_server ? for_the_server(variant, seed) : variant, server);
+                play(&trial, in_turn(*variant, seed), server);
         for (int night = 0; night < MOST_NIGHTS; night++)
             g_free(trial.counts[night]);
     }

@@ -3,8 +3,9 @@
 
 #define STAR                                                                                                           \
     CUSTOMER("scd='2'", "")                                                                                            \
-    SALES("", "<lookup name='PayerKey' dimension='Customer' from='id'/>") SALES_BY_CITY                                \
-        "<table name='C++'><sql>SELECT c.city FROM ByCity b JOIN Customer c ON c.city = b.city</sql></table>"
+    SALES("", "<lookup name='PayerKey' dimension='Customer' from='id'/>")                                              \
+    SALES_BY_CITY                                                                                                      \
+    "<table name='C++'><sql>SELECT c.city FROM ByCity b JOIN Customer c ON c.city = b.city</sql></table>"
 
 static void expect_picked(const char *arguments, const char *steps)
 {

@@ -36,6 +36,19 @@ CASE(a_member_behind_the_watermark_is_closed_and_one_that_was_read_is_not)
     verify();
 }
 
+CASE(ended_versions_and_late_and_unknown_members_are_never_missing)
+{
+    write_job(CUSTOMER("scd='2' missing='close' max-missing='100%'", PRESENT) SALES("", ""));
+    sales(1, "1,2024-01-01,cy\n2,2024-01-01,\n");
+    list("id", "");
+    snapshot(1, "ann,Leeds\n");
+    snapshot(2, "ann,Hull\n");
+    snapshot(3, "");
+    load(4);
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-02\nann | Hull | 2024-01-02 | 2024-01-03\n"
+                          "cy | NULL | 2024-01-01 | NULL\nNULL | NULL | NULL | NULL");
+}
+
 CASE(a_night_without_a_new_file_still_deletes_under_max_missing)
 {
     load_three_sales(CUSTOMER("scd='2'", "") SALES("missing='delete'", PRESENT));
