@@ -4,7 +4,7 @@
 set -eu
 
 usage() {
-    echo "usage: $0 GROUP...   (groups: build, demo, test, servers, trino, lint, fuzz, coverage, bench, deb, browser)" >&2
+    echo "usage: $0 GROUP...   (groups: build, demo, examples, test, servers, trino, lint, fuzz, coverage, bench, deb, browser)" >&2
     exit 2
 }
 
@@ -20,6 +20,7 @@ for group in "$@"; do
     case $group in
     build) wanted="$wanted $build" ;;
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
+    examples) wanted="$wanted jq" ;;
     test) wanted="$wanted $tests" ;;
     servers) wanted="$wanted $tests $servers systemd sqlite3 git locales pgbouncer" ;;
     trino) wanted="$wanted $tests curl openssl sqlite3 git" ;;

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Three nights of a bicycle shop. It writes into the current folder, so start it with `make demo`.
+# Four nights of a bicycle shop. It writes into the current folder, so start it with `make demo`.
 set -eu
 
 say() {
@@ -36,7 +36,12 @@ starload query job.xml "SELECT c.CustomerKey, c.Name, c.City, count(*) AS Lines,
                         FROM FactInternetSales f JOIN DimCustomer c USING (CustomerKey)
                         GROUP BY c.CustomerKey ORDER BY c.Account, c.StartDate"
 
-say "starload verify checks the tables against the rules."
+say "Night 4: a bad import has overwritten every city. The guard max-changed stops it, and nothing is published."
+if night 4 '2024-03-07 23:00'; then
+    exit 1
+fi
+
+say "starload verify checks the tables against the rules, and runs the job's own check."
 starload verify job.xml
 
 printf '\nThe job, the source and the warehouse are in %s\n' "$PWD"

@@ -12,7 +12,7 @@
     <column name="DiscountPct" from="discount" type="decimal(5,4)"/>
   </dimension>
 
-  <dimension name="DimCustomer" scd="2" surrogate="CustomerKey">
+  <dimension name="DimCustomer" scd="2" surrogate="CustomerKey" max-changed="50%">
     <query connection="shop">SELECT account, name, city FROM customer</query>
     <key name="Account"/>
     <!-- A new spelling of a name is not history. A new city is. -->
@@ -30,5 +30,8 @@
     <lookup name="CustomerKey" dimension="DimCustomer" from="account"/>
     <lookup name="PromotionKey" dimension="DimPromotion" from="offer"/>
     <lookup name="OrderDateKey" dimension="DimDate" from="ordered"/>
+    <check name="no negative amount">
+      SELECT OrderNumber, LineNumber, SalesAmount FROM FactInternetSales WHERE SalesAmount &lt; 0
+    </check>
   </fact>
 </job>

@@ -9,8 +9,10 @@
     <column name="Category"/>
   </dimension>
 
-  <!-- Type 2: a new version when a customer moves. Each file says what was true on the day in its name. -->
-  <dimension name="DimCustomer" scd="2" surrogate="CustomerKey" description="Customers, and where they lived when">
+  <!-- Type 2: a new version when a customer moves. Each file says what was true on the day in its name.
+       If over half of the customers change at once, the file is probably wrong, and the step fails. -->
+  <dimension name="DimCustomer" scd="2" surrogate="CustomerKey" max-changed="50%"
+             description="Customers, and where they lived when">
     <files path="data/customers_*.csv" as-of="customers_%Y-%m-%d.csv"/>
     <key name="Account"/>
     <column name="Name" history="overwrite" description="The latest spelling"/>
@@ -26,6 +28,8 @@
     <lookup name="CustomerKey" dimension="DimCustomer" from="account"/>
     <lookup name="ProductKey" dimension="DimProduct" from="sku"/>
     <lookup name="DateKey" dimension="DimDate" from="ordered"/>
+    <!-- It runs before the commit. If it finds a row, none of tonight's sales is published. -->
+    <check name="no negative amount">SELECT OrderNumber, Amount FROM FactSales WHERE Amount &lt; 0</check>
   </fact>
 
   <aggregate name="SalesByCity" from="FactSales">

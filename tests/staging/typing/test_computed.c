@@ -104,9 +104,10 @@ CASE(an_erased_member_meets_no_rule_and_gets_no_value_from_what_was_erased)
               "NULL</reject></dimension>");
     snapshot(1, "Ann,Leeds\nBob,York\n");
     starload(0, "erase job.xml Customer ann --force");
+    edit_file("job.xml", "</dimension>",
+              "<check name='c'>SELECT 1 FROM staging.Customer WHERE city = 'Hull'</check>\\0");
     snapshot(2, "Ann,Hull\nBob,Bath\n");
     expect_rows("SELECT id, place FROM Customer", "ann | NULL\nbob | in Bath");
-    expect_rows("SELECT city FROM staging.Customer", "Bath");
 }
 
 CASE(initial_is_taken_as_it_is)
