@@ -177,7 +177,7 @@ struct Step {
     GPtrArray *excepted; /* set when the step takes the source's other columns, but these */
     GPtrArray *reads;    /* the Steps whose tables its SQL reads */
     GPtrArray *staged;   /* the names of the tables in staging that its SQL reads */
-    GPtrArray *draws_on; /* of those, the ones that its rows come from, and not only its gates read */
+    GPtrArray *draws_on; /* the names of those, of both kinds, that not only its gates read */
     gboolean landing_is_read, landing_is_read_whole; /* by the job's SQL; the latter, without naming the columns */
     gboolean landing_is_read_later;                  /* than its own cleansing */
     GPtrArray *sql_names;                            /* the names in that SQL */

@@ -178,24 +178,28 @@ static void order_steps(Job *job)
 }
 
 /* Where SQL would make a circle, file order stands: so the steps above are waited for first. */
-static void wait_for_reads(const Job *job, gboolean is_above)
+static void wait_for_reads(const Job *job, gboolean is_above, gboolean is_of_gates)
 {
     for (guint i = 0; i < job->steps->len; i++) {
         Step *step = job->steps->pdata[i];
         FOR_EACH (Step, other, step->reads) {
             guint place = 0;
             g_ptr_array_find(job->steps, other, &place);
-            if (other != step && (place < i) == is_above && !step_waits_for(other, step) &&
+            if (other != step && (place < i) == is_above &&
+                (is_of_gates || name_index(step->draws_on, other->name) >= 0) && !step_waits_for(other, step) &&
                 !step_waits_for(step, other))
                 g_ptr_array_add(step->waits_for, other);
         }
     }
 }
 
+/* What only a gate reads comes last, so that adding a check never makes a step load yesterday's rows. */
 static void order_by_reads(Job *job)
 {
-    wait_for_reads(job, TRUE);
-    wait_for_reads(job, FALSE);
+    for (gboolean is_of_gates = FALSE; is_of_gates <= TRUE; is_of_gates++) {
+        wait_for_reads(job, TRUE, is_of_gates);
+        wait_for_reads(job, FALSE, is_of_gates);
+    }
     order_steps(job);
 }
 

@@ -132,7 +132,7 @@ static void note_table(const Job *job, const Passage *passage, const TableName *
         return;
     if (is_staged)
         add_name(step->staged, table->name);
-    if (is_staged && passage->kind != PASSAGE_GATE)
+    if ((is_staged || other) && passage->kind != PASSAGE_GATE)
         add_name(step->draws_on, table->name);
     if (other && !g_ptr_array_find(step->reads, other, NULL))
         g_ptr_array_add(step->reads, other);

@@ -223,7 +223,10 @@ gboolean sql_is_row_by_row(Pool *pool, const char *statement)
         if (reads_clock_or_query(token) || token_is(token, "OVER LIMIT RETURNING") ||
             word_index(row_numbers, token->text) >= 0)
             return FALSE;
-    return sql_tables(pool, statement)->len == (sql_starts_with(statement, "UPDATE|DELETE") ? 1 : 0);
+    const GPtrArray *tables = sql_tables(pool, statement);
+    return sql_starts_with(statement, "UPDATE|DELETE")
+               ? tables->len == 1 && ((const TableName *)tables->pdata[0])->schema
+               : tables->len == 0;
 }
 
 gboolean sql_is_steady(Pool *pool, const char *condition)

@@ -24,7 +24,8 @@ gboolean sql_assigns(Pool *pool, const char *statement, const char *column);
 gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table);
 /* Whether a condition is known to depend on nothing but its row. */
 gboolean sql_is_steady(Pool *pool, const char *condition);
-/* Whether an expression, or an UPDATE or DELETE, gives the same for any part of its table as for the whole. */
+/* Whether an expression, or an UPDATE or DELETE of a table in a named schema, gives the same for any part of its
+ * table as for the whole. */
 gboolean sql_is_row_by_row(Pool *pool, const char *statement);
 /* Puts `other` for the schema of this table. Without a catalog of its own, the table is in any that is written. */
 const char *sql_move_table(Pool *pool, const char *statement, TableName table, const char *other);

@@ -31,7 +31,9 @@ static void withdraw_changed_files(const Intake *intake)
 /* What SQL makes of the warehouse's own tables may well shrink, as a list of today's exceptions does. */
 static gboolean is_guarded(const Step *step)
 {
-    gboolean is_from_outside = step->draws_on->len > 0;
+    gboolean is_from_outside = FALSE;
+    FOR_EACH (const char, name, step->staged)
+        is_from_outside |= name_index(step->draws_on, name) >= 0;
     FOR_EACH (const Source, source, step->sources)
         is_from_outside |= source->kind != SOURCE_SQL;
     return step->states_max_missing || (step->table->kind != TABLE_STAGE && is_from_outside);

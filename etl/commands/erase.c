@@ -79,6 +79,9 @@ static void clear_staging(const Erasing *erasing, const Sql *sql)
     runlog_clear_quotes(sql, erasing->dimension->name);
     scratch_drop(sql, table_new(sql->pool, erasing->dimension->name, TABLE_LANDING));
     FOR_EACH (const Step, step, erasing->run->call->job->steps) {
+        /* A check may quote the rows of any table. */
+        if (step->checks->len > 0)
+            runlog_clear_messages(sql, step->name);
         if (step->table->kind != TABLE_STAGE)
             continue;
         runlog_clear_quotes(sql, step->name);

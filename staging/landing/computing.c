@@ -57,9 +57,9 @@ static void add_value(const Computing *computing, const Mapping *mapping)
     const Sql *sql = computing->sql;
     const gboolean is_shielded =
         computing->load->step->rules->len > 0 && mapping->column->role != ROLE_KEY && !computing->load->masks;
-    const char *expression = enclose(sql, mapping->value);
-    if (mapping->column->type.kind == TYPE_DECIMAL)
-        expression = sql_text_for(sql, "{computed_decimal}", mapping->column, expression);
+    const char *expression =
+        sql_text_for(sql, mapping->column->type.kind == TYPE_DECIMAL ? "{computed_decimal}" : "{computed_value}",
+                     mapping->column, enclose(sql, mapping->value));
     if (is_shielded)
         expression = sql_text_for(sql, "CASE WHEN {is_rejected} THEN NULL ELSE # END", mapping->column, expression);
     Heading *heading = add_result(computing, mapping->from->pdata[0], expression, mapping->place);

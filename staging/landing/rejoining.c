@@ -29,15 +29,18 @@ Narrow rejoining_narrow(const Load *load, const Table *whole)
     return narrow;
 }
 
-/* The place, and the columns that a <cleanse> sets. */
+/* The place, and the columns that an UPDATE names. */
 static GPtrArray *columns_to_read_back(const Load *load, const Table *landing)
 {
-    GPtrArray *columns = pool_array(load->sql->pool);
+    Pool *pool = load->sql->pool;
+    GPtrArray *columns = pool_array(pool), *names = pool_array(pool);
+    FOR_EACH (const Cleanse, statement, load->step->cleanses)
+        if (sql_starts_with(statement->sql, "UPDATE"))
+            g_ptr_array_extend(names, sql_names(pool, statement->sql), NULL, NULL);
     g_ptr_array_add(columns, table_find(landing, PLACE_COLUMN.name));
     FOR_EACH (Column, column, landing->columns)
-        FOR_EACH (const Cleanse, statement, load->step->cleanses)
-            if (sql_assigns(load->sql->pool, statement->sql, column->name) && !g_ptr_array_find(columns, column, NULL))
-                g_ptr_array_add(columns, column);
+        if (column != columns->pdata[0] && name_index(names, column->name) >= 0)
+            g_ptr_array_add(columns, column);
     return columns;
 }
 

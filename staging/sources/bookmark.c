@@ -35,9 +35,10 @@ static gboolean is_moved(const Load *load, const Source *source, const Bookmark 
            (g_str_equal(parts[1], load->job->name) || g_str_equal(parts[2], source->folder));
 }
 
+/* Format 1 does not tell which of several sources it has read. */
 static gboolean is_inherited(const Load *load, const Bookmark *bookmark, const char *measure)
 {
-    return name_equal(bookmark->measure, measure) &&
+    return step_only_source(load->step) && name_equal(bookmark->measure, measure) &&
            (g_str_equal(bookmark->source, SOURCE_OF_ANY_JOB) ||
             g_str_equal(bookmark->source, pool_printf(load->sql->pool, SOURCE_OF_JOB "%s", load->job->name)));
 }

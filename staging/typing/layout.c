@@ -171,11 +171,22 @@ static const Field *find_reading(const Layout *layout, const char *source)
     return NULL;
 }
 
+/* A file that lacks it would give NULLs in silence. Several sources may well have different names for one thing. */
+static gboolean is_needed_by_value(Pool *pool, const Step *step, const char *column)
+{
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (mapping->value && step_only_source(step) && name_index(sql_names(pool, mapping->value), column) >= 0 &&
+            name_index(sql_calls(pool, mapping->value), column) < 0)
+            return TRUE;
+    return FALSE;
+}
+
 static void add_others(const Load *load, Layout *layout, const GPtrArray *others)
 {
     FOR_EACH (const Heading, heading, others)
         if (!find_reading(layout, heading->name))
-            add_field(load, layout, heading->name, USE_NONE, TYPE(TYPE_TEXT))->optional = TRUE;
+            add_field(load, layout, heading->name, USE_NONE, TYPE(TYPE_TEXT))->optional =
+                !is_needed_by_value(load->sql->pool, load->step, heading->name);
     if (step_has_watermark(load->step))
         add_field(load, layout, NULL, USE_MARK, MARK_COLUMN.type);
 }

@@ -19,7 +19,8 @@ const char *const STANDARD_WORDS[] = {
     "midnight", "CAST(# AS {timestamp})",
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
-    "computed_decimal", "#", /* the result of a user's expression, without the noise of binary fractions */
+    "computed_value", "#", /* the result of a user's expression */
+    "computed_decimal", "#", /* the same, without the noise of binary fractions */
     "byte_count", "octet_length(@)",
     "stored_size", "", /* of the text @, where an index holds only keys of up to the dialect's longest_key */
     "is_uuid", "(# LIKE '________-____-____-____-____________' AND translate(#, '0123456789abcdefABCDEF', '') = '----')",

@@ -105,14 +105,21 @@ void runlog_undo(const Sql *sql, gint64 undo, const GPtrArray *runs)
     sql_land_spool(sql, undone, rows);
 }
 
+void runlog_clear_messages(const Sql *outer, const char *step)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "step", step);
+    sql_write(sql, state_table(sql->pool, STATE_STEPS),
+              "UPDATE {starload_steps} SET message = NULL WHERE lower(step) = lower({step}) AND message IS NOT NULL");
+}
+
 void runlog_clear_quotes(const Sql *outer, const char *step)
 {
     Sql *sql = sql_scope(outer);
     sql_set_string(sql, "step", step);
     sql_write(sql, state_table(sql->pool, STATE_REJECTS),
               "UPDATE {starload_rejects} SET cause = NULL, content = NULL WHERE lower(step) = lower({step})");
-    sql_write(sql, state_table(sql->pool, STATE_STEPS),
-              "UPDATE {starload_steps} SET message = NULL WHERE lower(step) = lower({step}) AND message IS NOT NULL");
+    runlog_clear_messages(sql, step);
 }
 
 /* Of the step's last load that succeeded; -1 if there is none. */

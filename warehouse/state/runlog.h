@@ -46,7 +46,8 @@ gboolean runlog_last_was_format_1(const Sql *sql, const char *step);
 gboolean runlog_is_format_1(const Sql *sql, gint64 run);
 /* Notes that `undo` has taken back these RunRecords. */
 void runlog_undo(const Sql *sql, gint64 undo, const GPtrArray *runs);
-/* Clears what the step's messages and rejects may quote. */
+/* Clear what the step's messages may quote, and what its rejects may too. */
+void runlog_clear_messages(const Sql *sql, const char *step);
 void runlog_clear_quotes(const Sql *sql, const char *step);
 /* Gives the step's entries and rejects its new name. */
 void runlog_rename(const Sql *sql, const char *was, const char *name);

@@ -60,6 +60,25 @@ CASE(a_check_waits_for_its_stage_and_verify_skips_it)
     expect_output("\"total\" is skipped");
 }
 
+CASE(a_check_that_closes_a_circle_leaves_the_order_of_the_rows_as_it_was)
+{
+    write_job("<table name='Cities'><sql>SELECT city FROM Customer</sql></table>" CUSTOMER("scd='1'", ""));
+    snapshot(1, "ann,Leeds\n");
+    edit_file("job.xml", "</dimension>", "<check name='c'>SELECT 1 FROM Cities WHERE city IS NULL</check>\\0");
+    snapshot(2, "ann,Hull\n");
+    expect_rows("SELECT city FROM Cities", "Hull");
+}
+
+CASE(an_erasure_clears_what_another_steps_check_has_quoted)
+{
+    write_job(CUSTOMER("scd='2'", "") SALES("", NO_HULL("")));
+    customers("ann,Hull\n");
+    load_fails(1, "Sales | city=\"Hull\"");
+    starload(0, "erase job.xml Customer ann --force");
+    starload(0, "status job.xml --json");
+    expect_unsaid("Hull");
+}
+
 CASE(a_check_sees_all_the_landed_rows_and_is_skipped_when_there_are_none)
 {
     write_job(CUSTOMER("scd='2'", "") SALES(

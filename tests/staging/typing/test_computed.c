@@ -87,6 +87,15 @@ CASE(a_wrong_expression_is_blamed_on_its_line)
     load_fails(1, "job.xml:4 | for each row");
 }
 
+CASE(each_file_must_have_the_columns_that_a_value_names)
+{
+    write_job(LINES("", "<column name='loud' value='upper(note)'/>"));
+    edit_file("job.xml", "lines.csv", "lines*.csv");
+    lines("1,1,1,box\n");
+    write_file("lines2.csv", "line,units,price,remark\n2,1,1,box\n");
+    load_fails(1, "lines2.csv has no column \"note\"");
+}
+
 CASE(a_new_value_is_computed_for_the_files_that_were_loaded)
 {
     write_job(LINES("", ""));
