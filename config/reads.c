@@ -128,7 +128,7 @@ static void note_table(const Job *job, const Passage *passage, const TableName *
         note_landing_reader(job, other, passage);
     if (passage->check)
         note_in_check(passage->check, other, is_staged, other == step);
-    if (other == step && passage->kind != PASSAGE_SOURCE)
+    if (other && other == step && passage->kind != PASSAGE_SOURCE)
         return;
     if (is_staged)
         add_name(step->staged, table->name);

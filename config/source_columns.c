@@ -38,15 +38,43 @@ static void check_listed_key(Findings *findings, const Step *step, const Mapping
                          key->column->name, source->name);
 }
 
+static gboolean names_any(Pool *pool, const char *statement, const Mapping *mapping, gboolean is_set)
+{
+    const GPtrArray *inputs = mapping_inputs(pool, mapping);
+    FOR_EACH (const char, name, inputs)
+        if (is_set ? sql_assigns(pool, statement, name) : name_index(sql_names(pool, statement), name) >= 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* A computed key tells an erased member only after the cleansing, which so would see the erased values. */
+static void check_spreading(Findings *findings, const Step *step, const Cleanse *cleanse)
+{
+    const Column *read = NULL, *set = NULL;
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (names_any(findings->pool, cleanse->sql, mapping, !mapping->column->is_personal))
+            *(mapping->column->is_personal ? &read : &set) = mapping->column;
+    if (read && set)
+        findings_add(findings, cleanse->place,
+                     "with a computed key, this <cleanse> could copy an erased %s into %s; mark that personal too, or "
+                     "compute the key at the source",
+                     read->name, set->name);
+}
+
 void check_source_columns(Findings *findings, const Step *step)
 {
     const Source *only = step_only_source(step);
+    gboolean has_computed_key = FALSE;
     FOR_EACH (const Mapping, mapping, step->mappings) {
         if (only && !only->name && only->kind != SOURCE_SQL && reads_source_name(findings->pool, mapping))
             findings_add(findings, mapping->place,
                          SOURCE_COLUMN " holds the name of the source; add name=\"...\" to the one at line %d",
                          only->place.line);
+        has_computed_key |= mapping->value && mapping->column->role == ROLE_KEY;
         if (step->present && mapping->column->role == ROLE_KEY)
             check_listed_key(findings, step, mapping);
     }
+    FOR_EACH (const Cleanse, cleanse, step->cleanses)
+        if (has_computed_key)
+            check_spreading(findings, step, cleanse);
 }

@@ -130,6 +130,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
         intake->next_part = extract_parts(extract);
     load->blame = ((const Source *)load->step->sources->pdata[0])->place;
     Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
+    present_filter_old_rows(landed);
     landed->more_follow = intake->next_part < extract_parts(intake->extract);
     if (!landed->more_follow)
         check_min_rows(load);

@@ -40,7 +40,7 @@ static void print_as_json(const Call *call, const Verdict *verdict)
         json_put_integer(writer, "count", finding->count);
         json_put_array(writer, "rows");
         FOR_EACH (const char, example, finding->examples)
-            json_write_text(writer, example);
+            json_write_text(writer, pool_take(call->pool, text_scrub(example)));
         yajl_gen_array_close(writer);
         yajl_gen_map_close(writer);
     }
@@ -74,7 +74,9 @@ static void print_other_checks(const Job *job, const Verdict *verdict)
         FOR_EACH (const CheckResult, result, results)
             if (result->status == CHECK_OK || result->status == CHECK_SKIPPED)
                 console_print("%s: the check \"%s\" %s", ((const Step *)job->steps->pdata[i])->name, result->name,
-                              result->status == CHECK_OK ? "holds" : "is skipped, as it needs what only a run has");
+                              result->status == CHECK_OK
+                                  ? "holds"
+                                  : "is skipped, as it needs staging, a variable, or a table that is not loaded yet");
     }
 }
 

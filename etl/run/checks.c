@@ -81,7 +81,7 @@ GPtrArray *checks_verify(const Visit *visit, const Step *step, GPtrArray *findin
         if (!can_run_alone(visit->catalog, step, check))
             continue;
         Finding *finding = run_check(sql, check, result);
-        if (error_is(*sql->error, ERROR_FAILED)) {
+        if (*sql->error && error_is(*sql->error, ERROR_FAILED)) {
             finding->rule = pool_printf(sql->pool, "the check \"%s\" cannot be run: %s", check->name,
                                         pool_take(sql->pool, text_scrub((*sql->error)->message)));
             g_clear_error(sql->error);

@@ -7,8 +7,8 @@
 enum { ROWS_CITED = 3, COLUMNS_CITED = 5 };
 
 struct ChangeWatch {
-    const Table *table;
-    GPtrArray *compared; /* its values, but for those that this run has added */
+    const Table *table, *sent; /* they differ where it takes its source's shape */
+    GPtrArray *compared;       /* its values, but for those that this run has added */
     gint64 current, changed;
     GPtrArray *examples;
 };
@@ -42,14 +42,15 @@ void changed_watch(const Landed *landed, const Table *table, const char *is_curr
         table_is_new(table) || is_out_of_reach(landed, sql))
         return;
     load->watch = POOL_NEW(sql->pool, ChangeWatch, 1);
-    *load->watch =
-        (ChangeWatch){table, pool_array(sql->pool),
-                      sql_integer(sql, "SELECT count(*) FROM {table} d WHERE {is_current}") - landed->sifting.inserted,
-                      0, pool_array(sql->pool)};
+    *load->watch = (ChangeWatch){.table = table,
+                                 .sent = landed->table,
+                                 .compared = pool_array(sql->pool),
+                                 .current = sql_integer(sql, "SELECT count(*) FROM {table} d WHERE {is_current}") -
+                                            landed->sifting.inserted,
+                                 .examples = pool_array(sql->pool)};
     FOR_EACH (Column, column, table->columns) {
         const Column *sent = table_find(landed->table, column->name);
-        if (column->role == ROLE_VALUE && !column->retired && column->added_run != load->catalog->run && sent &&
-            sent->type.kind == column->type.kind)
+        if (column->role == ROLE_VALUE && !column->retired && column->added_run != load->catalog->run && sent)
             g_ptr_array_add(load->watch->compared, column);
     }
 }
@@ -83,6 +84,19 @@ static void cite_first(const ChangeWatch *watch, Sql *sql)
         array_add(watch->examples, cite_change(sql->pool, columns, keys->len, before->pdata[i], after->pdata[i]));
 }
 
+/* A column whose values have been shifted may come with another type. */
+static void list_differences(const ChangeWatch *watch, Sql *sql)
+{
+    sql_set_list(sql, "compared", NULL);
+    FOR_EACH (const Column, column, watch->compared) {
+        const Type was = column->type, now = table_find(watch->sent, column->name)->type;
+        sql_add(sql, "compared", column,
+                was.kind == now.kind || (type_is_number(was) && type_is_number(now))
+                    ? "d.@ {differs} s.@"
+                    : "CAST(d.@ AS {text}) {differs} CAST(s.@ AS {text})");
+    }
+}
+
 void changed_note(const Load *load, const char *sent, const char *stored)
 {
     ChangeWatch *watch = load->watch;
@@ -91,10 +105,10 @@ void changed_note(const Load *load, const char *sent, const char *stored)
     Sql *sql = sql_about(load->sql, watch->table);
     sql_set_verbatim(sql, "sent", sent);
     sql_set_verbatim(sql, "stored", stored);
-    sql_set_list(sql, "compared", watch->compared);
+    list_differences(watch, sql);
     const gint64 count = sql_make(sql, "differing",
                                   "SELECT {keys|s.@} FROM {sent} s {join} {stored} d ON {keys|d.@ = s.@| AND }\n"
-                                  "WHERE {compared|d.@ {differs} s.@| OR }");
+                                  "WHERE {compared|#| OR }");
     watch->changed += count;
     if (count > 0 && watch->examples->len < ROWS_CITED &&
         allowance_exceeded(*load->step->max_changed, watch->changed, watch->current))

@@ -21,15 +21,19 @@ static Heading *add_result(const Computing *computing, const char *name, const c
     Sql *sql = computing->sql;
     const Place before = load->blame;
     Heading *heading = POOL_NEW(sql->pool, Heading, 1);
-    if (sql_ok(sql))
-        load->blame = place;
+    if (!sql_ok(sql))
+        return heading;
+    load->blame = place;
     sql_set_verbatim(sql, "expression", expression);
     g_autoptr(Reader) reader = sql_query(sql, "SELECT {expression} AS starload_result FROM {landed} WHERE 1 = 0");
     if (sql_next(sql, reader))
-        sql_fail(sql, "this adds up rows, but must give a value for each row; use an <aggregate>, or a subquery");
+        sql_fail(sql, "it adds up rows, and has to give a value for each row; use an <aggregate>, or a subquery");
     if (sql_ok(sql)) {
         *heading = *(const Heading *)reader->headings->pdata[0];
         load->blame = before;
+    } else if (error_is(*sql->error, ERROR_FAILED)) {
+        g_prefix_error(sql->error, "%s must be SQL over the source's own columns: ",
+                       g_str_equal(name, RULE_HEADING) ? "a <reject>" : name);
     }
     heading->name = name;
     Column *column =
@@ -50,13 +54,13 @@ static gboolean reads_instant(const Computing *computing, const Mapping *mapping
     return FALSE;
 }
 
-/* A <reject> can keep a row from an expression that would fail on it. A key is needed to spare the member, and an
- * erased member may be let pass after all. Landed timestamps are in UTC, and so is what is made of them. */
+/* A <reject> can keep a row from an expression that would fail on it. A key is needed to spare the member, and a
+ * delete or an erased member is let pass after all. Landed timestamps are in UTC, and so is what is made of them. */
 static void add_value(const Computing *computing, const Mapping *mapping)
 {
     const Sql *sql = computing->sql;
-    const gboolean is_shielded =
-        computing->load->step->rules->len > 0 && mapping->column->role != ROLE_KEY && !computing->load->masks;
+    const gboolean is_shielded = computing->load->step->rules->len > 0 && mapping->column->role != ROLE_KEY &&
+                                 !computing->load->masks && !computing->load->step->changes;
     const char *expression =
         sql_text_for(sql, mapping->column->type.kind == TYPE_DECIMAL ? "{computed_decimal}" : "{computed_value}",
                      mapping->column, enclose(sql, mapping->value));
@@ -67,6 +71,15 @@ static void add_value(const Computing *computing, const Mapping *mapping)
     if (heading->is_utc)
         heading->typing = TYPING_LOOSE;
     heading->is_utc |= reads_instant(computing, mapping);
+}
+
+/* A shortcut has landed no others. */
+static void list_operands(const Load *load, Sql *sql, const Table *landing, const GPtrArray *passed)
+{
+    sql_set_list(sql, "operands", NULL);
+    FOR_EACH (const Column, column, landing->columns)
+        if (name_index(load->step->sql_names, column->name) >= 0 || g_ptr_array_find((GPtrArray *)passed, column, NULL))
+            sql_add(sql, "operands", column, column->type.kind == TYPE_DECIMAL ? "{decimal_operand}" : "@");
 }
 
 Readback computing_describe(const Landed *landed, const Layout *raw, const GPtrArray *columns)
@@ -82,7 +95,8 @@ Readback computing_describe(const Landed *landed, const Layout *raw, const GPtrA
         g_ptr_array_add(computing.readback.headings, headings->pdata[table_position(raw->landing, column) - 1]);
     }
     sql_set_verbatim(sql, "step", sql_name(sql, load->step->name));
-    sql_set(sql, "landed", "{table} AS {step}");
+    list_operands(load, sql, raw->landing, columns);
+    sql_set(sql, "landed", "(SELECT {operands|# AS @} FROM {table}) AS {step}");
     sql_set_list(sql, "computed", NULL);
     FOR_EACH (const RowRule, rule, load->step->rules) {
         const char *condition = enclose(sql, rule->condition);

@@ -262,7 +262,7 @@ const char *in_place_rows(const Extract *extract, const Layout *raw, const Readb
     }
     for (guint i = 0; i < headings->len; i++)
         if (name_equal(((const Heading *)headings->pdata[i])->name, RULE_HEADING))
-            sql_add(sql, "faults", readback->columns->pdata[i], "@ IS NOT NULL");
+            sql_add(sql, "faults", readback->columns->pdata[i], "(@ IS NOT NULL AND NOT {is_delete})");
     add_size_fault(sql, readback);
     sql_set_verbatim(sql, "refined", readback->relation);
     *is_bad = sql_text(sql, "({is_unlisted} OR {faults|#| OR } OR {is_too_long})");

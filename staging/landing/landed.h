@@ -19,7 +19,9 @@ typedef struct {
     Spool *spared;      /* the keys of bad rows that did not land */
     Spool *sifted;      /* if not NULL, those of the rows that a shortcut has kept from landing */
     gboolean has_unreadable_key;
-    gboolean is_first; /* the table had no rows before */
+    gboolean is_first;  /* the table had no rows before */
+    gboolean is_listed; /* <present> has been read ahead of the rules, into: */
+    const struct Landed *listed;
 } Presence;
 
 /* What a shortcut did with the rows that it kept from the rules. */
@@ -120,6 +122,8 @@ void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts
 
 /* Fails if a changed file disagrees with a later one. `rows` has each delivery's distinct rows. */
 void revisits_compare_files(const Landed *landed, const char *rows);
+/* Sets the fragment to the numbers of the parts that a <present> has to vouch for. FALSE if there is none. */
+gboolean revisits_list_old(const Landed *landed, Sql *sql, const char *name);
 /* Whether any of them came before a file that cannot be read again. */
 gboolean revisits_precede_lost(const Landed *landed);
 /* Fails if one of those would change a row that the lost file may have written. */
@@ -155,8 +159,11 @@ void missing_guard(const Landed *landed, const char *missing, gint64 count, gint
 
 /* ---- present.c */
 
-/* Lands the keys that the step's <present> lists. NULL if one of them cannot be read. */
+/* Lands the keys that the step's <present> lists, unless that has been done. NULL if one of them cannot be read. With
+ * `is_current`, those that the table has need not land. */
 const Landed *present_land(const Landed *landed, const char *is_current);
+/* Leaves out the rows of earlier nights' files that it does not list, so that reading those again brings none back. */
+void present_filter_old_rows(Landed *landed);
 
 /* ---- changed.c: max-changed. */
 

@@ -15,7 +15,7 @@ static void carry_rows(Landed *landed, Typer *typer)
     }
 }
 
-/* Only SQL has made their keys those of erased members. */
+/* Only SQL has made their keys those of erased members, or it has needed their values. */
 static void forget_unmasked(const Landed *landed, const Typer *typer)
 {
     const Sql *sql = landed->load->sql;
@@ -203,7 +203,7 @@ static Landed *land(Landed plan)
                             ? layout_raw(load, landed->layout, others, landing_table(load))
                             : NULL;
     const char *query = raw && extract_is_in_warehouse(extract) ? in_place_landing(extract, raw) : NULL;
-    if (query || is_refined) {
+    if (raw && (query || is_refined)) {
         land_twice(landed, raw, query);
     } else {
         landed->layout = layout_final(load, plan.table, others, landing_table(load));

@@ -55,7 +55,10 @@ static void narrow_to_scope(Load *load, Sql *sql)
     sql_set_verbatim(sql, "scope", warehouse_redirect(sql->warehouse, sql->pool, load->step->scope, sql->error));
     load->blame = load->step->place;
     sql_make(sql, "stored", "SELECT {keys} FROM {table} AS {step} WHERE (\n{scope}\n)");
-    load->blame = sql_ok(sql) ? before : load->blame;
+    if (sql_ok(sql))
+        load->blame = before;
+    else if (error_is(*sql->error, ERROR_FAILED))
+        g_prefix_error(sql->error, "scope must be a condition on the table's own columns: ");
 }
 
 /* Sets {known}: the keys of the rows that have landed, were sifted out, or are listed. */
@@ -90,7 +93,7 @@ const char *landed_missing(const Landed *landed, const char *is_current)
     const Sifting *sifting = listed && listed->sifting.passed_over ? &listed->sifting : &landed->sifting;
     sql_set_verbatim(sql, "is_current", is_current);
     sql_set(sql, "stored", "{table}");
-    if (step->scope)
+    if (step->scope && sql_ok(sql))
         narrow_to_scope(load, sql);
     gather_keys(landed, listed, sql);
     missing_spare(landed, sql);

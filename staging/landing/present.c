@@ -46,6 +46,8 @@ const Landed *present_land(const Landed *landed, const char *is_current)
 {
     Load *load = landed->load;
     const Sql *sql = load->sql;
+    if (landed->presence.is_listed)
+        return landed->presence.listed;
     Load *own = POOL_NEW(sql->pool, Load, 1);
     *own = *load;
     own->step = stage_of(sql->pool, load->step);
@@ -62,4 +64,26 @@ const Landed *present_land(const Landed *landed, const char *is_current)
     if (!sql_ok(sql))
         load->blame = own->blame;
     return is_whole && sql_ok(sql) ? listed : NULL;
+}
+
+void present_filter_old_rows(Landed *landed)
+{
+    Load *load = landed->load;
+    Sql *sql = sql_about(load->sql, landed->table);
+    if (!sql_ok(sql) || !revisits_list_old(landed, sql, "old"))
+        return;
+    const Landed *listed = landed->presence.listed = present_land(landed, NULL);
+    landed->presence.is_listed = TRUE;
+    if (!listed)
+        return;
+    sql_set_verbatim(sql, "rows", landed->rows);
+    sql_set_verbatim(sql, "listed", listed->rows);
+    sql_set_integer(sql, "places", PLACES_PER_PART);
+    const gint64 before = sql_integer(sql, "SELECT count(*) FROM {rows} s");
+    landed->count = sql_make(
+        sql, "vouched",
+        "SELECT s.* FROM {rows} s LEFT JOIN (SELECT DISTINCT {keys} FROM {listed} l) l ON {keys|l.@ = s.@| AND }\n"
+        "WHERE {keys|l.@ IS NOT NULL| AND } OR coalesce(s.starload_place / {places}, -1) NOT IN ({old})");
+    load->counts.filtered += before - landed->count;
+    landed->rows = landed->presence.landed = sql_text(sql, "{vouched}");
 }

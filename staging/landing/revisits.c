@@ -14,6 +14,11 @@ static gboolean was_loaded(const SourceFile *file)
     return file->was_loaded;
 }
 
+static gboolean is_old(const SourceFile *file)
+{
+    return file->was_loaded && !file->has_changed && !file->came_tonight;
+}
+
 static gboolean precedes_lost(const SourceFile *file)
 {
     return file->lost_successor != NULL;
@@ -68,6 +73,12 @@ void revisits_compare_files(const Landed *landed, const char *rows)
                  "%s is in a file that has changed, and disagrees with %s, which was loaded later; run with --full if "
                  "the later file is right, or add changed=\"add\" to <files> if a changed file is a new delivery",
                  place_of(landed, row[0]), place_of(landed, row[1]));
+}
+
+/* An event that is read again has been logged before its delete. */
+gboolean revisits_list_old(const Landed *landed, Sql *sql, const char *name)
+{
+    return landed->load->step->present && !landed->load->step->changes && list_parts(sql, name, landed, is_old);
 }
 
 gboolean revisits_precede_lost(const Landed *landed)

@@ -27,7 +27,8 @@ gboolean sifting_applies(const Landed *landed, const Extract *extract)
         load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
     return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
            is_plain && !load->step->landing_is_read_later && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed);
+           !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed) &&
+           !revisits_list_old(landed, sql_scope(load->sql), "old");
 }
 
 static void list_counted(const Stream *stream)

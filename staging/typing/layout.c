@@ -25,7 +25,7 @@ static Field *add_field(const Load *load, Layout *layout, const char *source, Us
 }
 
 /* A lookup or an event's time reads a source column as the step's own column for it does. */
-static void read_as_own_column(const Step *step, Field *field)
+static void read_as_own_column(Pool *pool, const Step *step, Field *field)
 {
     Spelling *spelling = &field->spelling;
     FOR_EACH (const Mapping, mapping, step->mappings) {
@@ -34,6 +34,11 @@ static void read_as_own_column(const Step *step, Field *field)
         spelling->format = spelling->format ? spelling->format : mapping->format;
         spelling->currency = spelling->currency ? spelling->currency : mapping->currency;
         spelling->null_values = mapping->null_values ? mapping->null_values : spelling->null_values;
+        if (!mapping->value)
+            continue;
+        /* It is this very column that is named, and no source column behind it. */
+        spelling->form = spelling->form || spelling->type.kind != TYPE_TEXT ? spelling->form : mapping->column->form;
+        field->fallback = mapping->fallback ? text_form_of(pool, spelling->form, mapping->fallback) : field->fallback;
     }
     spelling->format = type_is_time(spelling->type) ? spelling->format : NULL;
 }
@@ -58,10 +63,10 @@ static void add_lookup_part(const Load *load, Layout *layout, const Mapping *map
     field->spelling.format = mapping->format;
     field->spelling.form = key->form;
     field->spelling.null_values = key_mapping ? key_mapping->null_values : NULL;
-    read_as_own_column(load->step, field);
+    field->fallback = dimension->table->junk && key_mapping ? key_mapping->fallback : NULL;
+    read_as_own_column(load->sql->pool, load->step, field);
     field->spelling.trim = key_mapping && key_mapping->trim;
     field->spelling.any_time = dimension->table->kind == TABLE_CALENDAR;
-    field->fallback = dimension->table->junk && key_mapping ? key_mapping->fallback : NULL;
     check_fallback(load->sql, field);
     field->optional = mapping->optional;
     field->input = input;
@@ -143,7 +148,7 @@ static Field *add_event_field(const Load *load, Layout *layout, const char *sour
     Field *field = add_field(load, layout, source, use, EVENT_COLUMNS[event_column].type);
     if (type_is_time(field->spelling.type)) {
         field->spelling.format = changes->format;
-        read_as_own_column(load->step, field);
+        read_as_own_column(load->sql->pool, load->step, field);
     }
     field->identifies = use != USE_UNTIL;
     field->input = &EVENT_COLUMNS[event_column];

@@ -32,7 +32,7 @@ static const Mask *mask_new(Pool *pool, const Step *step, GPtrArray *columns)
 {
     Mask *mask = POOL_NEW(pool, Mask, 1);
     Step others = *step;
-    *mask = (Mask){columns, pool_array(pool), pool_array(pool)};
+    *mask = (Mask){columns, pool_array(pool), pool_array(pool), pool_array(pool)};
     others.mappings = pool_array(pool);
     FOR_EACH (const Mapping, mapping, step->mappings) {
         if (name_index(columns, mapping->column->name) < 0) {
@@ -47,12 +47,17 @@ static const Mask *mask_new(Pool *pool, const Step *step, GPtrArray *columns)
     FOR_EACH (const char, name, columns)
         if (!step_mapping(step, name))
             array_add(mask->sources, name);
-    GPtrArray *needed = step_source_columns(pool, &others);
+    const GPtrArray *held = step_source_columns(pool, &others);
+    GPtrArray *operands = pool_array(pool);
     FOR_EACH (const Mapping, other, others.mappings)
-        g_ptr_array_extend(needed, mapping_inputs(pool, other), NULL, NULL);
-    FOR_EACH (const char, name, mask->sources)
-        if (name_index(needed, name) < 0)
+        g_ptr_array_extend(operands, mapping_inputs(pool, other), NULL, NULL);
+    FOR_EACH (const char, name, mask->sources) {
+        if (name_index(held, name) >= 0)
+            continue;
+        array_add(mask->unkept, name);
+        if (name_index(operands, name) < 0)
             array_add(mask->unread, name);
+    }
     return mask;
 }
 

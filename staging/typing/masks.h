@@ -8,7 +8,8 @@
 typedef struct {
     GPtrArray *columns; /* names */
     GPtrArray *sources; /* the names of the source columns that they come from */
-    GPtrArray *unread;  /* of those, the ones that nothing else needs */
+    GPtrArray *unkept;  /* of those, the ones that no other column holds */
+    GPtrArray *unread;  /* and of these, the ones that no other is computed from */
 } Mask;
 
 /* NULL if no member of the table is erased. */

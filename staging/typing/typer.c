@@ -64,17 +64,23 @@ static gboolean check_size(const Typer *typer, GError **error)
     return !excess || FAIL(error, "%s: %s", extract_place(typer->extract, pool, typer_place(typer)), excess);
 }
 
+/* Among rows that are read back, whether this one has landed with a value that is erased. */
+static gboolean shows_erased(const Typer *typer)
+{
+    const GPtrArray *headings = typer->reader->headings;
+    for (guint i = 0; i < headings->len; i++)
+        if (typer->reader->fields[i].text &&
+            name_index(typer->mask->unkept, ((const Heading *)headings->pdata[i])->name) >= 0)
+            return TRUE;
+    return FALSE;
+}
+
 static void find_mask(Typer *typer)
 {
     typer->is_nameless = typer->reader->fault || !fields_read_keys(typer);
     typer->mask = typer->is_nameless ? NULL : masks_find(typer->masks, typer->row);
-    for (guint i = 0; typer->mask && typer->extract->origin && i < typer->layout->fields->len; i++) {
-        const Binding *binding = &typer->bindings[i];
-        if (name_index(typer->mask->unread, binding->field->source) >= 0 && field_text(typer, binding).text) {
-            g_ptr_array_add(typer->unmasked, g_strdup_printf("%" G_GINT64_FORMAT, typer_place(typer)));
-            return;
-        }
-    }
+    if (typer->mask && typer->extract->origin && shows_erased(typer))
+        g_ptr_array_add(typer->unmasked, g_strdup_printf("%" G_GINT64_FORMAT, typer_place(typer)));
 }
 
 /* An erased member's values were not read, so no rule about them holds for it. */
@@ -124,7 +130,7 @@ static Verdict type_row(Typer *typer, GError **error)
         typer->operation ? operation_of(typer->operations, field_text(typer, typer->operation)) : OPERATION_UPSERT;
     if (operation == OPERATION_IGNORE)
         return ROW_IGNORED;
-    const RowRule *rule = typer->rule_position >= 0 ? find_met_rule(typer) : NULL;
+    const RowRule *rule = typer->rule_position >= 0 && operation != OPERATION_DELETE ? find_met_rule(typer) : NULL;
     if (rule)
         return reject(typer, (Fault){0}, rule->cause, error);
     if (operation == OPERATION_UNLISTED && typer->layout->is_final)

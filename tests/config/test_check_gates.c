@@ -28,6 +28,9 @@ CASE(each_pair_that_cannot_work_is_refused_with_its_reason)
         {CUSTOMER("scd='1'", "<column name='c' from='a' value='b'/>"), "from | does not go with"},
         {CUSTOMER("scd='1'", "<column name='c' value=' '/>"), "value is empty"},
         {CUSTOMER_FEED("scd='2'", "nulls='absent'", "<column name='c' value='city'/>"), "leaves as it was"},
+        {CUSTOMER("scd='1'", "<key name='k' value='id'/><column name='mail' personal='true'/><cleanse>UPDATE "
+                             "staging.Customer SET city = mail</cleanse>"),
+         "an erased mail into city"},
         {TABLE("max-changed='1'", NAMED("a")), "max-changed | <key>"},
         {"<dimension name='D' scd='1' min-rows='1'><key name='k'/></dimension>", "min-rows | needs a source"},
         {CUSTOMER("scd='1' min-rows='10%'", ""), "min-rows"},

@@ -39,6 +39,17 @@ CASE(and_in_a_replaced_table)
     expect_two_of_four_counted(ROWS("table", "max-changed='25%'"));
 }
 
+CASE(shifted_columns_count_though_they_change_their_types)
+{
+    write_job("<table name='T' max-changed='0'><files path='t.csv'/><key name='id'/><columns/></table>");
+    write_file("t.csv", "id,a,b\n1,x,1\n");
+    load(1);
+    write_file("t.csv", "id,a,b\n1,1,x\n");
+    load_fails(2, "a from \"x\" to \"1\"");
+    write_file("t.csv", "id,a,b\n1,x,1\n2,x,1.5\n");
+    load(2);
+}
+
 CASE(a_member_counts_once_however_many_versions_are_overwritten)
 {
     write_job(CUSTOMER("scd='2' max-changed='1'", "<column name='name' history='overwrite'/>"));
@@ -96,6 +107,11 @@ CASE(a_night_without_its_file_fails_but_a_repeated_one_does_not)
     load(2);
     starload(0, "undo job.xml 5 --cascade");
     load_fails(2, "min-rows");
+    starload(0, "drop job.xml Sales --force");
+    remove_file("sales02.csv");
+    remove_file("sales01.csv");
+    starload(1, "run job.xml Sales --as-of 2024-01-01");
+    expect_message("min-rows");
 }
 
 CASE(the_rows_of_initial_are_not_tonights)

@@ -19,6 +19,7 @@ const char *const STANDARD_WORDS[] = {
     "midnight", "CAST(# AS {timestamp})",
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
+    "decimal_operand", "@", /* a decimal column, for a user's expression */
     "computed_value", "#", /* the result of a user's expression */
     "computed_decimal", "#", /* the same, without the noise of binary fractions */
     "byte_count", "octet_length(@)",

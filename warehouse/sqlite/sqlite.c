@@ -297,6 +297,7 @@ static const char *const WORDS[] = {
     "is_uuid",
         "(# LIKE '________-____-____-____-____________' AND # NOT GLOB '*[^0-9a-fA-F-]*'\n"
         "  AND length(replace(#, '-', '')) = 32)",
+    "decimal_operand", "CAST(@ AS REAL)", /* a whole one is stored, and would be divided, as an integer */
     "computed_value", "+#", /* a bare column would be spelled by its declared type */
     "computed_decimal", "starload_decimal(#)",
     "exact_sum", "starload_sum(#, {scale})",

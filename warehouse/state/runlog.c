@@ -1,6 +1,7 @@
 #include "warehouse/state/runlog.h"
 
 #include "warehouse/sql/writing.h"
+#include "warehouse/state/touches.h"
 
 const char *const STATUS_NAMES[] = {"ok", "failed", "skipped", "running", "killed", "undone", NULL};
 const char *const RUN_KIND_NAMES[] = {"load", "drop", "undo", "retract", "erase", "copy", NULL};
@@ -152,10 +153,11 @@ gboolean runlog_has_loaded(const Sql *outer, const char *job, const char *step, 
     sql_set_string(sql, "step", step);
     sql_set_instant(sql, "as_of", as_of);
     GHashTable *undone = read_undone(sql, NULL);
+    sql_set_integer(sql, "dropped", touches_last_drop(sql, step));
     const GPtrArray *runs =
         sql_values(sql, "SELECT r.run FROM {starload_runs} r JOIN {starload_steps} s ON s.run = r.run\n"
                         "WHERE r.as_of = {as_of} AND r.job = {job} AND coalesce(r.kind, 'load') = 'load'\n"
-                        "  AND lower(s.step) = lower({step}) AND s.status = 'ok'");
+                        "  AND lower(s.step) = lower({step}) AND s.status = 'ok' AND r.run > {dropped}");
     FOR_EACH (const char, run, runs)
         if (!g_hash_table_contains(undone, run))
             return TRUE;

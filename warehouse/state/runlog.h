@@ -40,7 +40,7 @@ void runlog_rejects(const Sql *sql, Spool *rejects);
 gboolean runlog_has_step(const Sql *sql, gint64 run, int place);
 /* What a step of this name inserted when it last succeeded, in any job, and was not undone; or -1. */
 gint64 runlog_last_inserted(const Sql *sql, const char *step);
-/* Whether the job's step has committed in a run with this as-of that is not undone. */
+/* Whether the job's step has committed in a run with this as-of, and has not been undone or dropped since. */
 gboolean runlog_has_loaded(const Sql *sql, const char *job, const char *step, Instant as_of);
 gboolean runlog_last_was_format_1(const Sql *sql, const char *step);
 gboolean runlog_is_format_1(const Sql *sql, gint64 run);

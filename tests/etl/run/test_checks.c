@@ -44,6 +44,15 @@ CASE(a_warning_commits_and_verify_shows_it_without_failing)
     expect_output(RESULT("no Hull", "failed", 1));
 }
 
+CASE(a_secret_that_a_check_selects_is_hidden)
+{
+    write_job(CUSTOMER("scd='1'", "<check name='c' severity='warn'>SELECT '${MY_TOKEN:-hunter2}' AS t</check>"));
+    snapshot(1, "ann,Leeds\n");
+    expect_unsaid("hunter2");
+    starload(0, "verify job.xml --json");
+    expect_unsaid("hunter2");
+}
+
 CASE(a_check_waits_for_its_stage_and_verify_skips_it)
 {
     write_job("<table name='Stock'><files path='stock.csv'/><check name='total'>"

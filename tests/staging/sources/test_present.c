@@ -73,6 +73,17 @@ CASE(a_repeated_run_keeps_the_rows_that_the_list_does_not_have_yet)
     expect_rows(SOLD, "1\n2\n3");
 }
 
+CASE(reading_old_files_again_brings_no_deleted_row_back)
+{
+    load_three_sales(CUSTOMER("scd='2'", "") SALES("missing='delete'", PRESENT));
+    list("sale", "1\n2\n");
+    load(2);
+    sales(2, "4,2024-01-02,ann\n");
+    load_with(3, "--full");
+    expect_step("Sales", "read=4 inserted=1 filtered=1");
+    expect_rows(SOLD, "1\n2\n4");
+}
+
 CASE(a_list_that_cannot_be_read_deletes_nothing)
 {
     load_three_sales(CUSTOMER("scd='2'", "") SALES("missing='delete'", PRESENT));

@@ -1,5 +1,5 @@
 /* `value` and <reject>: SQL over the landed row. */
-#include "tests/support/star.h"
+#include "tests/support/feed.h"
 
 #define LINES(attributes, children)                                                                                    \
     "<fact name='Lines' " attributes "><files path='lines.csv'/><key name='line' type='integer'/>"                     \
@@ -46,6 +46,46 @@ CASE(a_result_has_a_decimal_point_whatever_the_file_has)
     write_file("lines.csv", "line;units;price\n1;1;1,125\n");
     load(1);
     expect_rows("SELECT total FROM Lines", "1.125");
+}
+
+CASE(a_whole_decimal_is_divided_as_any_other)
+{
+    write_job(LINES(
+        "",
+        "<column name='share' type='decimal(8,2)' value='price / units'/><reject cause='c'>price / 4 = 2</reject>"));
+    lines("1,4,10.000,\n");
+    load(1);
+    expect_rows("SELECT share FROM Lines", "2.5");
+}
+
+CASE(a_lookup_gets_a_computed_columns_default_and_case)
+{
+    write_job("<dimension name='Band' scd='1'><key name='size'/></dimension>" LINES(
+        "", "<column name='size' value=\"CASE WHEN units > 9 THEN 'big' END\" default='small' case='upper'/>"
+            "<lookup name='BandKey' dimension='Band'/>"));
+    lines("1,1,1,\n2,10,1,\n");
+    load(1);
+    expect_rows("SELECT line, b.size FROM Lines l JOIN Band b ON b.BandKey = l.BandKey", "1 | SMALL\n2 | BIG");
+}
+
+CASE(no_rule_keeps_a_delete_out)
+{
+    write_job(CUSTOMER_FEED("scd='2'", "", "<reject cause='c'>city IS NULL</reject>"));
+    deliver(1, "ann,Leeds,2024-01-01,U\nann,,2024-01-02,D\n");
+    expect_rows(VERSIONS, "ann | Leeds | 2024-01-01 | 2024-01-02");
+}
+
+CASE(an_erased_value_that_another_column_is_computed_from_does_not_stay_in_staging)
+{
+    write_job("<dimension name='Customer' scd='1'><files path='customers.csv'/><key name='id'/>"
+              "<column name='city' personal='true'/><column name='letters' type='integer' "
+              "value='length(city)'/></dimension>");
+    snapshot(1, "ann,Leeds\n");
+    starload(0, "erase job.xml Customer ann --force");
+    edit_file("job.xml", "</dimension>",
+              "<check name='c'>SELECT city FROM staging.Customer WHERE city = 'Hull'</check>\\0");
+    snapshot(2, "ann,Hull\n");
+    expect_rows("SELECT city, letters FROM Customer", "NULL | 4");
 }
 
 CASE(a_rule_makes_a_bad_row_that_is_not_missing_and_is_kept_from_the_values)
@@ -136,13 +176,12 @@ CASE(many_batches_are_refined_as_a_stored_table_would_be)
     for (int line = 20000; line > 0; line--)
         g_string_append_printf(rows, "%d,%d,5.000,%d\n", line, line % 10, line);
     lines(case_own(g_string_free(rows, FALSE), g_free));
-    write_job(LINES("",
-                    "<cleanse>UPDATE staging.Lines SET units = '7', note = 7.5 WHERE note LIKE '%3'</cleanse>"
-                    "<cleanse>DELETE FROM staging.Lines WHERE units = '9' OR line = '20000'</cleanse>"
-                    "<column name='kinds' value='typeof(units) || typeof(price) || typeof(note) || (price / 2)'/>"));
+    write_job(LINES("", "<cleanse>UPDATE staging.Lines SET units = '7', note = 7.5 WHERE note LIKE '%3'</cleanse>"
+                        "<cleanse>DELETE FROM staging.Lines WHERE units = '9' OR line = '20000'</cleanse>"
+                        "<column name='kinds' value='typeof(units) || typeof(note) || (price / 2)'/>"));
     load(1);
     expect_step("Lines", "read=20000 inserted=17999 filtered=2001");
-    expect_rows("SELECT kinds, count(*), sum(units) FROM Lines GROUP BY 1", "integerintegertext2 | 17999 | 80000");
+    expect_rows("SELECT kinds, count(*), sum(units) FROM Lines GROUP BY 1", "integertext2.5 | 17999 | 80000");
 }
 
 int main(int argc, char **argv)
