@@ -90,8 +90,7 @@ const char *recapture_log_deletes(const Landed *landed, Table *log, gint64 livin
     if (landed->presence.has_unreadable_key && !load->force)
         sql_fail(sql, "the capture has begun anew, and a bad row's key cannot be read, so it cannot be told which rows "
                       "were deleted in between; correct that row, drop the capture and start it again, or run with "
-                      "--force to take the "
-                      "key for deleted");
+                      "--force to take the key for deleted");
     missing_spare(landed, sql);
     sql_set_verbatim(sql, "landed", landed->presence.landed);
     GPtrArray *queries = pool_array(sql->pool);
