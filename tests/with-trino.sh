@@ -77,6 +77,7 @@ http-server.http.port=$port
 http-server.log.enabled=false
 discovery.uri=http://127.0.0.1:$http_port
 internal-communication.shared-secret=$cluster_secret
+task.info.max-age=30s
 node.environment=test
 node.id=$name
 node.bind-ip=127.0.0.1
@@ -112,7 +113,9 @@ http_port=$(free_port)
 https_port=$(free_port)
 write_catalogs
 write_security
+# By default it keeps 15 minutes of queries, which fill the heap and slow every later case.
 start_node coordinator "$http_port" coordinator=true node-scheduler.include-coordinator=true web-ui.enabled=false \
+    query.min-expire-age=30s query.max-history=20 \
     http-server.https.enabled=true "http-server.https.port=$https_port" \
     "http-server.https.keystore.path=$folder/keystore.pem" http-server.authentication.type=PASSWORD \
     http-server.authentication.allow-insecure-over-http=true \
