@@ -38,22 +38,20 @@ static void check_listed_key(Findings *findings, const Step *step, const Mapping
                          key->column->name, source->name);
 }
 
-static gboolean names_any(Pool *pool, const char *statement, const Mapping *mapping, gboolean is_set)
-{
-    const GPtrArray *inputs = mapping_inputs(pool, mapping);
-    FOR_EACH (const char, name, inputs)
-        if (is_set ? sql_assigns(pool, statement, name) : name_index(sql_names(pool, statement), name) >= 0)
-            return TRUE;
-    return FALSE;
-}
-
 /* A computed key tells an erased member only after the cleansing, which so would see the erased values. */
 static void check_spreading(Findings *findings, const Step *step, const Cleanse *cleanse)
 {
+    const GPtrArray *named = sql_names(findings->pool, cleanse->sql);
     const Column *read = NULL, *set = NULL;
-    FOR_EACH (const Mapping, mapping, step->mappings)
-        if (names_any(findings->pool, cleanse->sql, mapping, !mapping->column->is_personal))
-            *(mapping->column->is_personal ? &read : &set) = mapping->column;
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const GPtrArray *inputs = mapping_inputs(findings->pool, mapping);
+        FOR_EACH (const char, name, inputs) {
+            if (mapping->column->is_personal && name_index(named, name) >= 0)
+                read = mapping->column;
+            if (!mapping->column->is_personal && sql_assigns(findings->pool, cleanse->sql, name))
+                set = mapping->column;
+        }
+    }
     if (read && set)
         findings_add(findings, cleanse->place,
                      "with a computed key, this <cleanse> could copy an erased %s into %s; mark that personal too, or "

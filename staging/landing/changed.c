@@ -7,8 +7,9 @@
 enum { ROWS_CITED = 3, COLUMNS_CITED = 5 };
 
 struct ChangeWatch {
-    const Table *table, *sent; /* they differ where it takes its source's shape */
-    GPtrArray *compared;       /* its values, but for those that this run has added */
+    const Table *table;
+    GPtrArray *compared;     /* its values, but for those that this run has added */
+    const char *has_changed; /* in any of them, from a stored row `d` to a sent one `s` */
     gint64 current, changed;
     GPtrArray *examples;
 };
@@ -33,6 +34,14 @@ static gboolean is_out_of_reach(const Landed *landed, Sql *sql)
                  "  SELECT 1 AS one FROM {table} d WHERE {is_current}{run_id| AND d.@ <> {run}|} LIMIT {enough}) d"));
 }
 
+/* In a table that takes its source's shape, a column whose values have been shifted may come with another type. */
+static const char *difference_of(Type was, Type now)
+{
+    return was.kind == now.kind || (type_is_number(was) && type_is_number(now))
+               ? "d.@ {differs} s.@"
+               : "CAST(d.@ AS {text}) {differs} CAST(s.@ AS {text})";
+}
+
 void changed_watch(const Landed *landed, const Table *table, const char *is_current)
 {
     Load *load = landed->load;
@@ -43,16 +52,19 @@ void changed_watch(const Landed *landed, const Table *table, const char *is_curr
         return;
     load->watch = POOL_NEW(sql->pool, ChangeWatch, 1);
     *load->watch = (ChangeWatch){.table = table,
-                                 .sent = landed->table,
                                  .compared = pool_array(sql->pool),
                                  .current = sql_integer(sql, "SELECT count(*) FROM {table} d WHERE {is_current}") -
                                             landed->sifting.inserted,
                                  .examples = pool_array(sql->pool)};
+    sql_set_list(sql, "differences", NULL);
     FOR_EACH (Column, column, table->columns) {
         const Column *sent = table_find(landed->table, column->name);
-        if (column->role == ROLE_VALUE && !column->retired && column->added_run != load->catalog->run && sent)
-            g_ptr_array_add(load->watch->compared, column);
+        if (column->role != ROLE_VALUE || column->retired || column->added_run == load->catalog->run || !sent)
+            continue;
+        g_ptr_array_add(load->watch->compared, column);
+        sql_add(sql, "differences", column, difference_of(column->type, sent->type));
     }
+    load->watch->has_changed = sql_text(sql, "{differences|#| OR }");
 }
 
 /* The keys, then each value that differs. */
@@ -84,19 +96,6 @@ static void cite_first(const ChangeWatch *watch, Sql *sql)
         array_add(watch->examples, cite_change(sql->pool, columns, keys->len, before->pdata[i], after->pdata[i]));
 }
 
-/* A column whose values have been shifted may come with another type. */
-static void list_differences(const ChangeWatch *watch, Sql *sql)
-{
-    sql_set_list(sql, "compared", NULL);
-    FOR_EACH (const Column, column, watch->compared) {
-        const Type was = column->type, now = table_find(watch->sent, column->name)->type;
-        sql_add(sql, "compared", column,
-                was.kind == now.kind || (type_is_number(was) && type_is_number(now))
-                    ? "d.@ {differs} s.@"
-                    : "CAST(d.@ AS {text}) {differs} CAST(s.@ AS {text})");
-    }
-}
-
 void changed_note(const Load *load, const char *sent, const char *stored)
 {
     ChangeWatch *watch = load->watch;
@@ -105,10 +104,10 @@ void changed_note(const Load *load, const char *sent, const char *stored)
     Sql *sql = sql_about(load->sql, watch->table);
     sql_set_verbatim(sql, "sent", sent);
     sql_set_verbatim(sql, "stored", stored);
-    list_differences(watch, sql);
+    sql_set_verbatim(sql, "has_changed", watch->has_changed);
     const gint64 count = sql_make(sql, "differing",
                                   "SELECT {keys|s.@} FROM {sent} s {join} {stored} d ON {keys|d.@ = s.@| AND }\n"
-                                  "WHERE {compared|#| OR }");
+                                  "WHERE {has_changed}");
     watch->changed += count;
     if (count > 0 && watch->examples->len < ROWS_CITED &&
         allowance_exceeded(*load->step->max_changed, watch->changed, watch->current))
