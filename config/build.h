@@ -37,14 +37,24 @@ void schedule_build(const Node *node, Schedule *schedule);
 void steps_link(Job *job, const GPtrArray *drafts);
 
 Column *step_add_column(const Node *node, Table *table, const char *name, Type type, Role role);
+/* Reads what any column's element may have: its description, former name, label and foreign key. */
+void column_describe(const Node *node, Column *column);
+/* Complains of a label that is not of the column's type, and else gives it its stored spelling. */
+void column_check_label(Findings *findings, Place place, Column *column);
 /* Adds the column of a <key>, <column> or <lookup>. */
 void mapping_build(const Node *node, Step *step, Role role);
+/* The same for a <column previous> or a <lookup through>. FALSE if it is neither. */
+gboolean derivation_build(const Node *node, Step *step);
+/* To be called when the lookups of all steps have their dimensions. */
+void derivations_link(const Job *job, Findings *findings, const Step *step);
 /* Makes the step's lookups and <changes> read the columns with a `value` that they name. */
 void mappings_link_values(Step *step);
 /* Complains of columns that the step's sources, or its <present>, could not give. */
 void check_source_columns(Findings *findings, const Step *step);
 /* Complains of a `was` that could mean two things. */
 void check_former_columns(const Node *node, const Step *step);
+/* Complains of a foreign key that the lookup cannot have, and else names what it refers to. */
+void link_foreign_key(Findings *findings, Place place, Column *lookup, const Table *dimension);
 /* Complains of a name that starload keeps for itself. */
 void check_name(const Node *node, const char *name);
 

@@ -120,6 +120,13 @@ typedef struct {
     Place place;
 } Mapping;
 
+/* A column that no source gives: one with `previous` or `through`. */
+typedef struct {
+    Column *column;
+    const char *written; /* that attribute */
+    Place place;
+} Derivation;
+
 typedef struct {
     const char *sql;
     Place place;
@@ -195,6 +202,9 @@ struct Step {
     const Step *summarized;      /* this and the next two belong to an aggregate */
     const char *where;
     GPtrArray *summaries;
+    const char *query;        /* of a view */
+    const char *current_view; /* the name of a dimension's view of its members' last versions; or NULL */
+    GPtrArray *derivations;
 };
 
 typedef struct {
@@ -263,6 +273,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 /* These fail with a message that lists what the job has. */
 const Step *job_step(const Job *job, const char *name, GError **error);
 const Connection *job_connection(const Job *job, const char *name, GError **error);
+
+/* The view step, or the dimension with this current-view; or NULL. */
+const Step *job_view(const Job *job, const char *name);
 
 /* Whether a name in SQL is that of a table in the warehouse's own schema. */
 gboolean job_is_home_of(const Job *job, const TableName *table);

@@ -32,21 +32,55 @@ static const char *check_time_column(const Draft *draft, Place place, const char
     return column ? column->name : name;
 }
 
+static void link_chain(Findings *findings, const Step *step, const Mapping *chain, Column *column)
+{
+    const gboolean is_first = !table_is_chained(step->table);
+    column->is_chained = TRUE;
+    if (column->history != HISTORY_VERSION)
+        findings_add(findings, chain->place,
+                     "history=\"%s\" does not go with a lookup of the type 2 dimension %s, whose versions it follows; "
+                     "remove it, or add durable=\"true\" to point at the member",
+                     HISTORY_NAMES[column->history], column->dimension);
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        if (is_first && mapping != chain && mapping->column->history == HISTORY_UPDATE)
+            findings_add(
+                findings, mapping->place,
+                "history=\"update\" does not go with the lookup of the type 2 dimension %s: a late change there "
+                "splits a version, and the value that its first part had is gone; use \"version\" or \"overwrite\"",
+                column->dimension);
+}
+
+void link_foreign_key(Findings *findings, Place place, Column *lookup, const Table *dimension)
+{
+    if (lookup->references && lookup->is_durable)
+        findings_add(findings, place,
+                     "foreign-key does not go with a durable key, which all of a member's versions have; remove it");
+    else if (lookup->references)
+        lookup->references = table_role(dimension, ROLE_SURROGATE)->name;
+}
+
 static void link_lookup_time(const Draft *draft, const Mapping *mapping, Column *column)
 {
     Findings *findings = draft->node->findings;
     const Step *step = draft->step;
     if (column->at)
         column->at = check_time_column(draft, mapping->place, column->at);
-    if (mapping->dimension->table->kind != TABLE_TYPE2) {
+    if (column->is_durable && !table_role(mapping->dimension->table, ROLE_DURABLE))
+        findings_add(findings, mapping->place, "%s has no durable key; %s, or remove durable=\"true\"",
+                     column->dimension,
+                     mapping->dimension->table->kind == TABLE_TYPE2 ? "name one there with durable=\"...\""
+                                                                    : "that needs scd=\"2\"");
+    if (mapping->dimension->table->kind != TABLE_TYPE2 || column->is_durable) {
         column->at = NULL;
         return;
     }
     column->at = column->at ? column->at : step->at;
-    if (step->table->kind != TABLE_FACT)
+    if (step->table->kind == TABLE_TYPE2)
+        link_chain(findings, step, mapping, column);
+    else if (step->table->kind != TABLE_FACT)
         findings_add(findings, mapping->place,
-                     "a dimension can look up only a type 1 dimension or a calendar, and %s "
-                     "is type 2; keep its business key in a <column>",
+                     "a type 1 dimension has no time at which to pick a version of the type 2 dimension %s; make it "
+                     "type 2 too, or look up a durable key",
                      column->dimension);
     else if (!column->at)
         findings_add(findings, mapping->place,
@@ -83,6 +117,7 @@ static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
         findings_add(findings, mapping->place, "\"else\" must list a source column for each of the %u keys of %s",
                      keys->len, dimension->name);
     link_lookup_time(draft, mapping, column);
+    link_foreign_key(findings, mapping->place, column, dimension->table);
 }
 
 /* A step that takes its source's other columns may have any. */
@@ -113,7 +148,7 @@ static void link_aggregate(const Job *job, const Draft *draft)
     step->summarized = wait_for(job, draft, step->place, node_get(draft->node, "from"));
     if (!step->summarized)
         return;
-    if (step->summarized->table->kind == TABLE_STAGE || step->summarized->table->kind == TABLE_AGGREGATE) {
+    if (table_is_uncatalogued(step->summarized->table) || step->summarized->table->kind == TABLE_AGGREGATE) {
         COMPLAIN(draft->node, "%s is not a dimension, fact or table; summarize one of those", step->summarized->name);
         return;
     }
@@ -153,8 +188,9 @@ static void link_step(const Job *job, const Draft *draft)
     mappings_link_values(step);
     if (step->load)
         check_source_columns(draft->node->findings, step);
-    if (step->summaries)
-        link_aggregate(job, draft);
+    if (step->current_view && (job_step(job, step->current_view, NULL) || job_view(job, step->current_view) != step))
+        COMPLAIN(draft->node, "current-view=\"%s\" is also the name of a step or another view; choose another",
+                 step->current_view);
 }
 
 static gboolean is_ready(const Step *step, GPtrArray *ordered)
@@ -220,14 +256,36 @@ static void identify_through_stages(const Job *job)
                 identify_through(job->pool, step, stage);
 }
 
+static void check_view(const Draft *draft)
+{
+    const Step *view = draft->step;
+    FOR_EACH (const char, name, view->staged)
+        if (name_index(view->draws_on, name) >= 0)
+            COMPLAIN(draft->node,
+                     "the view %s reads %s in staging, which each run makes anew; read a table in its place",
+                     view->name, name);
+    FOR_EACH (const Step, read, view->reads)
+        if (read->query && name_index(view->draws_on, read->name) >= 0 && (read == view || step_waits_for(read, view)))
+            COMPLAIN(draft->node, "the view %s would read itself%s%s, in a cycle; remove one link", view->name,
+                     read == view ? "" : " through ", read == view ? "" : read->name);
+}
+
 void steps_link(Job *job, const GPtrArray *drafts)
 {
     FOR_EACH (const Draft, draft, drafts)
         g_ptr_array_add(job->steps, draft->step);
     FOR_EACH (const Draft, draft, drafts)
         link_step(job, draft);
+    FOR_EACH (const Draft, draft, drafts)
+        derivations_link(job, draft->node->findings, draft->step);
+    FOR_EACH (const Draft, draft, drafts)
+        if (draft->step->summaries)
+            link_aggregate(job, draft);
     steps_find_reads(job);
     order_by_reads(job);
+    FOR_EACH (const Draft, draft, drafts)
+        if (draft->step->query)
+            check_view(draft);
     identify_through_stages(job);
 }
 

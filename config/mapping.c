@@ -11,6 +11,11 @@ void check_name(const Node *node, const char *name)
         COMPLAIN(node, "a name in <%s> is empty or not UTF-8; give it some text", node->name);
 }
 
+static gboolean is_added(Role role)
+{
+    return role > ROLE_KEY && role != ROLE_PREVIOUS && role != ROLE_THROUGH;
+}
+
 Column *step_add_column(const Node *node, Table *table, const char *name, Type type, Role role)
 {
     /* Past the limit, the search would only delay the refusal. */
@@ -18,10 +23,36 @@ Column *step_add_column(const Node *node, Table *table, const char *name, Type t
     check_name(node, name);
     if (twin)
         COMPLAIN(node, "%s has two columns named \"%s\"%s; rename one", table->name, name,
-                 twin->role > ROLE_KEY || role > ROLE_KEY ? ", one of which starload adds" : "");
+                 is_added(twin->role) || is_added(role) ? ", one of which starload adds" : "");
     if (table->columns->len == MAX_COLUMNS)
         COMPLAIN(node, "%s has more than 1,000 columns; split it", table->name);
     return table_add(node->findings->pool, table, name, type, role);
+}
+
+/* The foreign key gets its column's name when the dimension is known. */
+void column_describe(const Node *node, Column *column)
+{
+    column->description = node_get(node, "description");
+    column->was = node_get(node, "was");
+    column->label = node_get(node, "unknown");
+    column->references = node_flag(node, "foreign-key", FALSE) ? "" : NULL;
+}
+
+void column_check_label(Findings *findings, Place place, Column *column)
+{
+    const Spelling spelling = {.type = column->type};
+    const Slice text = slice_of(column->label);
+    ValueSpace space, spelled;
+    Value value = NULL_VALUE;
+    if (!text.text)
+        return;
+    const ReadResult result = value_read(&spelling, text, &space, &value);
+    if (result != READ_OK)
+        findings_add(
+            findings, place, "unknown: %s",
+            value_explain(findings->pool, &spelling, text, result == READ_ROUNDED ? READ_TOO_PRECISE : result));
+    const Slice stored = value_text(&value, &spelled);
+    column->label = stored.text ? pool_take(findings->pool, g_strndup(stored.text, stored.length)) : NULL;
 }
 
 static void read_fallback(const Node *node, Mapping *mapping)
@@ -78,12 +109,17 @@ void mapping_build(const Node *node, Step *step, Role role)
     Column *column = step_add_column(node, step->table, node_get(node, "name"), type, role);
     column->form =
         (TextForm)node_choice(node, "type", TEXT_FORM_NAMES, node_choice(node, "case", TEXT_FORM_NAMES, TEXT_AS_IS));
-    column->description = node_get(node, "description");
-    column->was = node_get(node, "was");
+    column_describe(node, column);
+    column_check_label(node->findings, node->place, column);
     if (step->adopt)
         node_refuse(node, "was", "does not apply to an adopted table, whose columns are yours to rename");
     column->dimension = node_get(node, "dimension");
     column->at = node_get(node, "at");
+    column->is_durable = node_flag(node, "durable", FALSE);
+    if (is_lookup && !column->dimension)
+        COMPLAIN(node, "<lookup> needs the attribute \"dimension\", or else \"through\"");
+    if (column->is_durable)
+        node_refuse(node, "at", "does not go with durable=\"true\", which gives the same key at any time");
     column->is_personal = node_flag(node, "personal", FALSE);
     column->history = (History)node_choice(node, "history", HISTORY_NAMES, (int)table_usual_history(step->table));
     if (column->history == HISTORY_VERSION && !versioned)
@@ -139,17 +175,22 @@ void mappings_link_values(Step *step)
     link_values_in(step, step->changes->order);
 }
 
+static void check_former_column(Findings *findings, Place place, const Table *table, const Column *column)
+{
+    if (!column->was)
+        return;
+    FOR_EACH (const Column, other, table->columns)
+        if (other != column && (name_equal(other->name, column->was) || name_equal(other->was, column->was)))
+            findings_add(findings, place,
+                         "was=\"%s\" is also the %s of the column %s; rename one column at a time, and remove its "
+                         "\"was\" once that has run",
+                         column->was, name_equal(other->name, column->was) ? "name" : "\"was\"", other->name);
+}
+
 void check_former_columns(const Node *node, const Step *step)
 {
-    FOR_EACH (const Mapping, mapping, step->mappings) {
-        const Column *column = mapping->column;
-        if (!column->was)
-            continue;
-        FOR_EACH (const Column, other, step->table->columns)
-            if (other != column && (name_equal(other->name, column->was) || name_equal(other->was, column->was)))
-                findings_add(node->findings, mapping->place,
-                             "was=\"%s\" is also the %s of the column %s; rename one column at a time, and remove its "
-                             "\"was\" once that has run",
-                             column->was, name_equal(other->name, column->was) ? "name" : "\"was\"", other->name);
-    }
+    FOR_EACH (const Mapping, mapping, step->mappings)
+        check_former_column(node->findings, mapping->place, step->table, mapping->column);
+    FOR_EACH (const Derivation, derivation, step->derivations)
+        check_former_column(node->findings, derivation->place, step->table, derivation->column);
 }

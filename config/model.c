@@ -26,6 +26,14 @@ const Step *job_step(const Job *job, const char *name, GError **error)
     return NULL;
 }
 
+const Step *job_view(const Job *job, const char *name)
+{
+    FOR_EACH (const Step, step, job->steps)
+        if (name_equal(step->table->kind == TABLE_VIEW ? step->name : step->current_view, name))
+            return step;
+    return NULL;
+}
+
 const Connection *job_connection(const Job *job, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -56,14 +64,16 @@ Step *step_new(Pool *pool, Table *table, Place place)
 {
     Step *step = POOL_NEW(pool, Step, 1);
     *step = (Step){.name = table->name, .place = place, .table = table};
-    GPtrArray **const lists[] = {&step->waits_for, &step->sources, &step->mappings, &step->cleanses, &step->rules,
-                                 &step->checks,    &step->reads,   &step->staged,   &step->draws_on, &step->sql_names};
+    GPtrArray **const lists[] = {&step->waits_for, &step->sources,   &step->mappings,   &step->cleanses,
+                                 &step->rules,     &step->checks,    &step->reads,      &step->staged,
+                                 &step->draws_on,  &step->sql_names, &step->derivations};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = pool_array(pool);
     return step;
 }
 
-const char *const STEP_ELEMENTS[] = {"calendar", "dimension", "dimension", "fact", "table", "stage", "aggregate", NULL};
+const char *const STEP_ELEMENTS[] = {"calendar", "dimension", "dimension", "fact", "table",
+                                     "stage",    "aggregate", "view",      NULL};
 
 const Source *step_only_source(const Step *step)
 {

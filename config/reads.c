@@ -38,6 +38,7 @@ static void add_passages(Pool *pool, GPtrArray *passages, Step *step)
         add_source(pool, passages, step, &step->initial->source, PASSAGE_SOURCE);
     for (guint i = 0; step->present && i < step->present->len; i++)
         add_source(pool, passages, step, step->present->pdata[i], PASSAGE_GATE);
+    add_passage(pool, passages, (Passage){step, &step->query, .kind = PASSAGE_SOURCE});
     add_passage(pool, passages, (Passage){step, &step->where, .kind = PASSAGE_SOURCE});
     FOR_EACH (Cleanse, cleanse, step->cleanses)
         add_passage(pool, passages, (Passage){step, &cleanse->sql, .kind = PASSAGE_REFINEMENT});
@@ -77,7 +78,8 @@ gboolean job_is_home_of(const Job *job, const TableName *table)
 static Step *step_of(const Job *job, const TableName *table)
 {
     const gboolean is_own = job_is_home_of(job, table) || lies_in(job, table, job->home.staging);
-    return is_own ? (Step *)job_step(job, table->name, NULL) : NULL;
+    const Step *step = is_own ? job_step(job, table->name, NULL) : NULL;
+    return (Step *)(step || !job_is_home_of(job, table) ? step : job_view(job, table->name));
 }
 
 /* A job whose staging schema has another name must not read that of another warehouse. */

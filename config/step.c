@@ -9,7 +9,7 @@ static void build_children(const Node *node, Step *step)
         if (node_is(child, "key"))
             mapping_build(child, step, ROLE_KEY);
     FOR_EACH (const Node, child, node->children) {
-        if (node_is(child, "column") || node_is(child, "lookup"))
+        if ((node_is(child, "column") || node_is(child, "lookup")) && !derivation_build(child, step))
             mapping_build(child, step, ROLE_VALUE);
         if (node_is(child, "cleanse")) {
             Cleanse *cleanse = POOL_NEW(node->findings->pool, Cleanse, 1);
@@ -29,6 +29,24 @@ static void require_key(const Node *node, const Step *step, const char *meaning)
         COMPLAIN(node, "%s has no <key>; add one for %s", step->name, meaning);
 }
 
+static const char *zone_of(const Source *source)
+{
+    return source->zone ? g_time_zone_get_identifier(source->zone) : "UTC";
+}
+
+static void read_resolution(const Node *node, const Step *step)
+{
+    if (!node_get(node, "resolution") || step->sources->len == 0)
+        return;
+    step->table->day_zone = zone_of(step->sources->pdata[0]);
+    FOR_EACH (const Source, source, step->sources)
+        if (!g_str_equal(zone_of(source), step->table->day_zone))
+            findings_add(node->findings, source->place,
+                         "resolution=\"day\" needs one midnight, but this source's timezone is %s and the first one's "
+                         "%s; give them the same",
+                         zone_of(source), step->table->day_zone);
+}
+
 static void add_version_columns(const Node *node, Table *table)
 {
     step_add_column(node, table, node_get_or(node, "start", "StartDate"), TYPE(TYPE_TIMESTAMP), ROLE_START);
@@ -36,6 +54,8 @@ static void add_version_columns(const Node *node, Table *table)
     step_add_column(node, table, node_get_or(node, "late", "IsLateArriving"), TYPE(TYPE_BOOLEAN), ROLE_LATE);
     if (node_get(node, "current"))
         step_add_column(node, table, node_get(node, "current"), TYPE(TYPE_BOOLEAN), ROLE_CURRENT);
+    if (node_get(node, "durable"))
+        step_add_column(node, table, node_get(node, "durable"), TYPE(TYPE_INTEGER), ROLE_DURABLE);
     table->open_end = node_instant(node, "open-end");
     table->first_start = node_instant(node, "first-start");
     if (table->open_end != NO_INSTANT && table->open_end <= table->first_start)
@@ -60,7 +80,12 @@ static void build_dimension(const Node *node, Step *step)
     if (table->kind == TABLE_TYPE2)
         add_version_columns(node, table);
     else
-        node_refuse(node, "start, end, late, current, open-end, first-start", "needs scd=\"2\"");
+        node_refuse(node, "start, end, late, current, open-end, first-start, durable, current-view, resolution",
+                    "needs scd=\"2\"");
+    read_resolution(node, step);
+    step->current_view = node_get(node, "current-view");
+    if (step->current_view)
+        check_name(node, step->current_view);
     if (table->kind == TABLE_TYPE1 && (step->removes_missing || (step->changes && step->changes->deletes->len)))
         step_add_column(node, table, "IsDeleted", TYPE(TYPE_BOOLEAN), ROLE_DELETED);
     step_add_column(node, table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
@@ -155,6 +180,18 @@ static void build_aggregate(const Node *node, Step *step)
     step_add_column(node, step->table, "RunId", TYPE(TYPE_INTEGER), ROLE_RUN);
 }
 
+static void build_view(const Node *node, Step *step)
+{
+    FOR_EACH (const Node, child, node->children) {
+        if (node_is(child, "sql") && step->query)
+            COMPLAIN(child, "a view has one <sql>; join the queries with UNION ALL");
+        else if (node_is(child, "sql"))
+            step->query = child->text;
+    }
+    if (!step->query || !*step->query)
+        COMPLAIN(node, "the view %s has no query; add a <sql> with its SELECT", step->name);
+}
+
 /* A table that the job only looks up is left to its own job. */
 static void choose_keep(const Job *job, const Node *node, const Step *step)
 {
@@ -220,6 +257,8 @@ Step *step_build(const Job *job, const Node *node, gboolean load)
         build_calendar(node, step);
     else if (step->table->kind == TABLE_AGGREGATE)
         build_aggregate(node, step);
+    else if (step->table->kind == TABLE_VIEW)
+        build_view(node, step);
     else
         build_loaded_table(job, node, step);
     gates_build(node, step);

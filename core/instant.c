@@ -79,6 +79,11 @@ Instant instant_to_local(Instant instant, GTimeZone *zone)
     return zone ? instant + offset_at(instant, zone) : instant;
 }
 
+Instant instant_local_midnight(Instant instant, GTimeZone *zone)
+{
+    return instant_from_local(instant_midnight(instant_to_local(instant, zone)), zone);
+}
+
 gboolean duration_parse(const char *text, GTimeSpan *span)
 {
     static const char *const units[] = {"second", "minute", "hour", "day", "week", NULL};

@@ -11,6 +11,9 @@ typedef gint64 Instant;
 #define FIRST_INSTANT (-62135596800 * G_TIME_SPAN_SECOND)    /* 0001-01-01 */
 #define LAST_INSTANT (253402300800 * G_TIME_SPAN_SECOND - 1) /* the end of 9999 */
 
+/* From which an end means "never". It is a day early, as any time zone may have moved it. */
+#define YEAR_9999 (LAST_INSTANT + 1 - 366 * G_TIME_SPAN_DAY)
+
 enum { DATE_LENGTH = 10, SECONDS_LENGTH = 19, INSTANT_TEXT_SIZE = 27 };
 
 /* The date must be valid. */
@@ -29,6 +32,8 @@ const char *instant_text(Pool *pool, Instant instant);
 Instant instant_from_local(Instant local, GTimeZone *zone);
 Instant instant_to_local(Instant instant, GTimeZone *zone);
 
+/* The midnight of that zone at or before it. */
+Instant instant_local_midnight(Instant instant, GTimeZone *zone);
 /* The earliest time that the wall clock shows from this instant on, as it may yet be put back. */
 Instant instant_earliest_local(Instant instant, GTimeZone *zone);
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 const char *const TABLE_KIND_NAMES[] = {
-    "calendar", "type 1 dimension", "type 2 dimension", "fact", "table", "stage", "aggregate", NULL};
-const char *const ROLE_NAMES[] = {"value",   "key",     "surrogate", "start", "end", "late",
-                                  "current", "deleted", "run",       "file",  NULL};
+    "calendar", "type 1 dimension", "type 2 dimension", "fact", "table", "stage", "aggregate", "view", NULL};
+const char *const ROLE_NAMES[] = {"value",   "key",     "surrogate", "start",   "end", "late", "current",
+                                  "durable", "deleted", "previous",  "through", "run", "file", NULL};
 const char *const HISTORY_NAMES[] = {"version", "overwrite", "update", "fixed", NULL};
 
 gboolean keep_parse(const char *text, Keep *keep)
@@ -82,8 +82,8 @@ Column *table_follow(const Table *table, const char *path, const char **rest)
         return whole;
     FOR_EACH (Column, column, table->columns) {
         const size_t length = strlen(column->name);
-        if (column->dimension && !column->retired && g_ascii_strncasecmp(path, column->name, length) == 0 &&
-            path[length] == '.') {
+        if (column->dimension && !column->retired && !column->is_durable &&
+            g_ascii_strncasecmp(path, column->name, length) == 0 && path[length] == '.') {
             *rest = path + length + 1;
             return column;
         }
@@ -152,7 +152,7 @@ gboolean table_has_shape(const Table *stored, const Table *wanted)
         const Column *was = stored->columns->pdata[i], *now = wanted->columns->pdata[i];
         is_same = name_equal(was->name, now->name) && was->role == now->role && type_equal(was->type, now->type) &&
                   was->history == now->history && name_equal(was->dimension, now->dimension) &&
-                  name_equal(was->at, now->at);
+                  name_equal(was->at, now->at) && was->is_durable == now->is_durable;
     }
     return is_same;
 }
@@ -181,6 +181,24 @@ Keep table_keep(const Table *table)
 gboolean table_is_dimension(const Table *table)
 {
     return table->kind == TABLE_CALENDAR || table->kind == TABLE_TYPE1 || table->kind == TABLE_TYPE2;
+}
+
+gboolean table_is_chained(const Table *table)
+{
+    FOR_EACH (const Column, column, table->columns)
+        if (column->is_chained && !column->retired)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean table_is_uncatalogued(const Table *table)
+{
+    return table->kind == TABLE_STAGE || table->kind == TABLE_VIEW;
+}
+
+Column *lookup_target(const Table *dimension, const Column *lookup)
+{
+    return table_role(dimension, lookup->is_durable ? ROLE_DURABLE : ROLE_SURROGATE);
 }
 
 History table_usual_history(const Table *table)

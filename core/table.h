@@ -16,6 +16,7 @@ typedef enum {
     TABLE_PLAIN,
     TABLE_STAGE,
     TABLE_AGGREGATE,
+    TABLE_VIEW,    /* a step of the job, and never in the catalog */
     TABLE_STATE,   /* starload's own, in the warehouse */
     TABLE_LANDING, /* a step's rows, in staging */
     TABLE_WORK,    /* an intermediate result, gone after the run */
@@ -29,7 +30,10 @@ typedef enum {
     ROLE_END,
     ROLE_LATE,
     ROLE_CURRENT,
+    ROLE_DURABLE,
     ROLE_DELETED,
+    ROLE_PREVIOUS, /* another column's value before its last change */
+    ROLE_THROUGH,  /* in a fact, the key behind another lookup */
     ROLE_RUN,
     ROLE_FILE, /* the file that an appended row came from */
 } Role;
@@ -39,6 +43,11 @@ typedef enum { HISTORY_VERSION, HISTORY_OVERWRITE, HISTORY_UPDATE, HISTORY_FIXED
 /* Each is in the order of its enum and ends in NULL. They are part of the stored format. */
 extern const char *const TABLE_KIND_NAMES[], *const ROLE_NAMES[], *const HISTORY_NAMES[];
 
+/* A lookup of some dimension. */
+typedef struct {
+    const char *table, *column;
+} Waypoint;
+
 typedef struct {
     const char *name, *description;
     const char *was;    /* its former name, if the job gives one; never stored */
@@ -47,10 +56,18 @@ typedef struct {
     TextForm form;
     Role role;
     History history;
-    const char *dimension; /* of a lookup */
-    const char *at;        /* the column that holds the time of a type 2 lookup */
-    gboolean retired;      /* the job no longer has it: it stays, and is not written */
-    gint64 added_run;      /* when a job edit added it, else 0 */
+    const char *dimension;  /* of a lookup */
+    const char *at;         /* the column that holds the time of a type 2 lookup */
+    gboolean is_chained;    /* a type 2 dimension's lookup of another, whose versions cut its own */
+    gboolean is_durable;    /* a lookup that holds durable keys */
+    const char *references; /* the surrogate key's name, if the lookup has an index and a foreign key */
+    const char *behind;     /* the column that one of ROLE_PREVIOUS follows, or the lookup that a `through` starts at */
+    const GPtrArray *path;  /* the Waypoints by which a `through` goes on */
+    const char *label;      /* what the unknown and late members show; or NULL */
+    gboolean is_fresh;      /* the running step has to work out the values that it derives; never stored */
+    gboolean is_relabelled; /* to write its label */
+    gboolean retired;       /* the job no longer has it: it stays, and is not written */
+    gint64 added_run;       /* when a job edit added it, else 0 */
     gint64 retired_run;
     gboolean is_implied;  /* it came by <columns> */
     gboolean was_absent;  /* from the job or the source, at some time: a NULL in it may never have been told */
@@ -76,6 +93,7 @@ typedef struct {
 typedef struct {
     gboolean is_done;
     gboolean has_old_keys; /* they are those up to high_key */
+    gboolean has_old_durables;
     gint64 high_key;
     const char *unknown; /* the old keys of the unknown member, with commas */
 } Takeover;
@@ -88,6 +106,7 @@ typedef struct {
     gint64 key_before;      /* high_key before the first snapshot at that time */
     Instant undoable_at;    /* the snapshot whose overwritten values are kept, or NO_INSTANT */
     Instant rewritable_at;  /* too little is known to rewrite the history before this; or NO_INSTANT */
+    Instant by_day_after;   /* under a resolution, versions may start and end at any time up to this; or NO_INSTANT */
     gboolean is_undone;     /* the run that made the table was taken back, and none has loaded it since */
     gboolean has_events;    /* the event log tells the table's whole history */
     gboolean has_seeds;     /* it starts with rows that were loaded from snapshots */
@@ -129,9 +148,12 @@ struct Table {
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */
     Instant open_end, first_start;
+    const char *day_zone;    /* under resolution="day", the time zone of its midnights; else NULL */
     gboolean junk;           /* a dimension filled by lookups alone */
     gboolean adopted;        /* made by the user */
     gboolean is_just_made;   /* by the step that is running */
+    gboolean is_declared;    /* that step has brought it into line with the job */
+    const GPtrArray *lifted; /* the names of starload's views that are out of the way while it is altered; or NULL */
     gboolean needs_its_name; /* SQL that starload cannot see may name it */
     int fiscal_start;        /* of a calendar */
     const char *formula;     /* everything that an aggregate's values depend on, as text */
@@ -151,6 +173,7 @@ const char *keep_text(Pool *pool, Keep keep);
                 .first_snapshot = NO_INSTANT,                                                                          \
                 .undoable_at = NO_INSTANT,                                                                             \
                 .rewritable_at = NO_INSTANT,                                                                           \
+                .by_day_after = NO_INSTANT,                                                                            \
                 .latest_fact = NO_INSTANT})
 
 Column *column_new(Pool *pool, const char *name, Type type, Role role);
@@ -185,6 +208,12 @@ gint64 revision_seen(const Table *aggregate, const Table *table);
 /* The usual one, until a job that loads the table has said. */
 Keep table_keep(const Table *table);
 gboolean table_is_dimension(const Table *table);
+/* Whether it has a lookup that is_chained. */
+gboolean table_is_chained(const Table *table);
+/* Whether it is a stage or a view: a step that has no entry in the catalog, and no past. */
+gboolean table_is_uncatalogued(const Table *table);
+/* The dimension's column whose values the lookup holds. */
+Column *lookup_target(const Table *dimension, const Column *lookup);
 /* Of a column that states none. */
 History table_usual_history(const Table *table);
 /* Whether this column, still in use, holds surrogate keys of `dimension`. */

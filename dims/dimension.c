@@ -6,6 +6,7 @@
 #include "dims/type1.h"
 #include "dims/type2/type2.h"
 #include "warehouse/writes/schema.h"
+#include "warehouse/writes/views.h"
 
 static void check_time(const Landed *landed)
 {
@@ -49,7 +50,7 @@ static void load_snapshot(Landed *landed, gint64 high_key, OnMoved on_moved)
         table->progress.key_before = high_key;
     fill_begin(landed);
     if (table->kind == TABLE_TYPE1)
-        type1_snapshot(landed);
+        type1_snapshot(landed, on_moved);
     else
         (is_correction ? type2_revise : type2_snapshot)(landed, on_moved);
     fill_end(landed, is_correction);
@@ -87,10 +88,23 @@ static void load_events(Intake *intake, OnMoved on_moved)
     const Replay *replay = screen_events(intake, dimension_is_delivered(load->sql, table),
                                          dimension_is_standing(load->sql, table, load->as_of));
     if (replay && table->kind == TABLE_TYPE1)
-        type1_feed(load, table, replay);
+        type1_feed(load, table, replay, on_moved);
     else if (replay)
         type2_feed(load, table, replay, on_moved);
     changed_check(load);
+}
+
+/* What an edit of the job, or a take-over, has left to be worked out. */
+static void derive(Load *load, Table *dimension, gboolean is_taken_over, OnMoved on_moved)
+{
+    gboolean is_due = is_taken_over && (table_is_chained(dimension) || table_role(dimension, ROLE_PREVIOUS));
+    FOR_EACH (const Column, column, dimension->columns)
+        is_due |= column->is_fresh;
+    members_relabel(load, dimension);
+    if (dimension->kind == TABLE_TYPE1 && !is_taken_over)
+        type1_start_previous(load, dimension);
+    else if (dimension->kind == TABLE_TYPE2 && is_due)
+        type2_derive_all(load, dimension, on_moved);
 }
 
 void dimension_load(Load *load, OnMoved on_moved)
@@ -100,8 +114,13 @@ void dimension_load(Load *load, OnMoved on_moved)
         return;
     }
     Intake *intake = intake_open(load);
-    dimension_take_over(initial_open(load, intake->table, intake->extract));
-    if (intake->table)
+    const OldRows *old = initial_open(load, intake->table, intake->extract);
+    dimension_take_over(old);
+    if (intake->table) {
+        derive(load, intake->table, old != NULL, on_moved);
         (load->step->changes ? load_events : load_snapshots)(intake, on_moved);
+    }
     intake_close(intake);
+    if (intake->table && intake->table->kind == TABLE_TYPE2)
+        view_keep_current(load->sql, load->catalog, intake->table, load->step->current_view);
 }

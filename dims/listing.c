@@ -43,11 +43,11 @@ static void list_pointers(Sql *sql, const Table *referrer, const Table *dimensio
     FOR_EACH (const Column, column, referrer->columns) {
         if (!column_looks_up(column, dimension))
             continue;
-        sql_set_verbatim(sql, "pointer", sql_text_for(sql, "f.@", column, NULL));
-        sql_add_verbatim(sql, "pointers", column,
-                         sql_text(sql, "\n  UNION ALL SELECT {pointer} FROM {referrer} f\n"
-                                       "  WHERE {pointer} IN ({late_keys}){earlier| AND f.@ {differs} {pointer}|}"));
-        sql_add(sql, "earlier", column, "@");
+        sql_set_verbatim(sql, "target", sql_text_for(sql, "d.@", lookup_target(dimension, column), NULL));
+        sql_add(sql, "pointers", column,
+                "\n  UNION ALL SELECT d.{surrogate} FROM {referrer} f {join} {late_rows} d ON {target} = f.@\n"
+                "  WHERE {earlier|#| AND }");
+        sql_add(sql, "earlier", column, "f.@ {differs} {target}");
     }
 }
 
@@ -57,6 +57,7 @@ const char *late_members_query(const Sql *outer, const Catalog *catalog, const T
     const GPtrArray *referrers = catalog_referrers(sql->pool, catalog, dimension);
     sql_set_verbatim(sql, "is_late", dimension_is_late(sql, dimension));
     sql_set(sql, "late_keys", "SELECT d.{surrogate} AS starload_key FROM {table} d WHERE {is_late}");
+    sql_set(sql, "late_rows", "(SELECT d.{surrogate}{durable|, d.@|} FROM {table} d WHERE {is_late}{fence})");
     sql_set_list(sql, "pointers", NULL);
     FOR_EACH (const Table, referrer, referrers)
         list_pointers(sql, referrer, dimension);

@@ -38,10 +38,22 @@ static Counts merge_watched(Load *load, Table *fact, const char *rows, const cha
     return changes_apply(sql, load->catalog, fact, changes);
 }
 
+static const char *with_throughs(Load *load, const Table *fact, const char *rows)
+{
+    if (!table_role(fact, ROLE_THROUGH))
+        return rows;
+    Sql *sql = sql_about(load->sql, fact);
+    sql_set_verbatim(sql, "rows", throughs_add(sql, load->catalog, fact, rows));
+    sql_make(sql, "followed", "SELECT {keys}{values|, @|}, {throughs} FROM {rows} s");
+    throughs_add_unknown(load, fact, sql_text(sql, "{followed}"));
+    return sql_text(sql, "{followed}");
+}
+
 static void merge(Load *load, Table *fact, const char *rows, const char *gone)
 {
     fact_note_latest_time(load, fact, rows);
-    const char *resolved = adoption_convert(load, fact, lookups_resolve(load, fact, rows, ""));
+    const char *resolved =
+        adoption_convert(load, fact, with_throughs(load, fact, lookups_resolve(load, fact, rows, "")));
     LOAD_PHASE(load, "writing");
     counts_add(&load->counts, load->watch ? merge_watched(load, fact, resolved, gone)
                                           : rows_merge(load->sql, load->catalog, fact, resolved, gone));
@@ -80,7 +92,7 @@ static void take_over(const OldRows *old)
     Load *load = old->load;
     Sql *sql = sql_about(load->sql, old->table);
     landed_settle(old->landed);
-    const char *rows = old_keys_resolve(old, "");
+    const char *rows = with_throughs(load, old->table, old_keys_resolve(old, ""));
     LOAD_PHASE(load, "writing");
     const gint64 count = rows_merge(sql, load->catalog, old->table, rows, NULL).inserted;
     load->counts.inserted += count;
@@ -90,9 +102,21 @@ static void take_over(const OldRows *old)
     initial_close(old, text_count(sql->pool, count, "row"));
 }
 
+static void start_throughs(Load *load, Table *fact)
+{
+    gboolean has_fresh = FALSE;
+    throughs_check(load->sql, load->catalog, fact);
+    FOR_EACH (const Column, column, fact->columns)
+        has_fresh |= column->is_fresh;
+    if (has_fresh)
+        facts_follow_all(load, fact);
+}
+
 void fact_load(Load *load)
 {
     Intake *intake = intake_open(load);
+    if (intake->table)
+        start_throughs(load, intake->table);
     take_over(initial_open(load, intake->table, intake->extract));
     if (intake->table && load->step->changes)
         apply_events(load, intake->table, screen_events(intake, "1 = 1", "1 = 1"));

@@ -1,7 +1,13 @@
 /* Moves loaded facts to the right versions, from what the warehouse holds alone. */
 #include "dims/members/lookups.h"
+#include "dims/type2/type2.h"
 #include "facts/facts.h"
 #include "warehouse/writes/merge.h"
+
+static gboolean picks_version(const Column *column, const Table *dimension)
+{
+    return column->at && column_looks_up(column, dimension);
+}
 
 const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Table *fact, const Moved *moved)
 {
@@ -14,7 +20,7 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
     sql_set_list(sql, "tests", NULL);
     for (guint position = 0; position < fact->columns->len; position++) {
         const Column *column = fact->columns->pdata[position];
-        if (!column_looks_up(column, moved->dimension))
+        if (!picks_version(column, moved->dimension))
             continue;
         const Column *at = table_find(fact, column->at);
         const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
@@ -45,7 +51,7 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
     sql_set_list(sql, "right", NULL);
     sql_set_list(sql, "lookups", NULL);
     FOR_EACH (const Column, column, values) {
-        if (!column_looks_up(column, moved->dimension)) {
+        if (!picks_version(column, moved->dimension)) {
             sql_add(sql, "right", column, "s.@");
             continue;
         }
@@ -64,15 +70,20 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
 }
 
 /* One step may move a row more than once: by each of two roles, or for each of its dated snapshots. */
-static gint64 move_rows(Load *load, Sql *sql, Table *fact)
+static gint64 move_rows(Load *load, Table *fact, const char *rows)
 {
+    Sql *sql = sql_about(load->sql, fact);
+    sql_set_verbatim(sql, "rows", rows);
+    if (!load->repointed)
+        load->repointed = pool_hash_table(sql->pool, NULL, NULL);
     const Table *before = g_hash_table_lookup(load->repointed, fact);
     const Table *changes =
         sql_work_table(sql, before ? "moving" : pool_printf(sql->pool, "moved_%" G_GINT64_FORMAT, fact->id));
     if (sql_make_table(sql, changes,
-                       "SELECT 'U' AS starload_action, {keys}{values|, @|} FROM {rows} s WHERE starload_moves") == 0)
+                       "SELECT 'U' AS starload_action, {keys}{values|, @|}{throughs|, @|} FROM {rows} s") == 0)
         return 0;
     sql_set_table(sql, "changes", changes);
+    throughs_add_unknown(load, fact, sql_text(sql, "{changes}"));
     const gint64 count = changes_apply(sql, load->catalog, fact, sql_text(sql, "{changes}")).updated;
     if (!before) {
         g_hash_table_insert(load->repointed, fact, (gpointer)changes);
@@ -88,21 +99,42 @@ static gint64 move_rows(Load *load, Sql *sql, Table *fact)
 static void repoint(Load *load, Table *fact, const Moved *moved)
 {
     Sql *sql = sql_about(load->sql, fact);
+    gboolean picks_any = FALSE;
+    FOR_EACH (const Column, column, fact->columns)
+        picks_any |= picks_version(column, moved->dimension);
+    if (!picks_any || (moved->since > fact->progress.latest_fact && load->shortcuts != SHORTCUTS_OFF))
+        return;
+    LOAD_PHASE(load, "re-pointing");
     sql_set_verbatim(sql, "pointing", facts_pointing_at(sql, load->catalog, fact, moved));
     if (sql_make(sql, "affected", "{pointing}") == 0)
         return;
     sql_set_verbatim(sql, "rows",
                      facts_as_they_should_be(sql, load->catalog, fact, moved, sql_text(sql, "{affected}")));
-    load->counts.repointed += move_rows(load, sql, fact);
+    const char *moving = sql_text(sql, "(SELECT {keys}{values|, @|} FROM {rows} s WHERE starload_moves)");
+    load->counts.repointed += move_rows(load, fact, throughs_add(sql, load->catalog, fact, moving));
+}
+
+static void follow(Load *load, Table *fact, const char *condition)
+{
+    if (condition && !table_is_new(fact) && table_role(fact, ROLE_THROUGH))
+        load->counts.repointed += move_rows(load, fact, throughs_astray(load->sql, load->catalog, fact, condition));
+}
+
+void facts_follow_all(Load *load, Table *fact)
+{
+    follow(load, fact, "1 = 1");
 }
 
 void facts_repoint(Load *load, const Moved *moved)
 {
-    const GPtrArray *facts = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
-    LOAD_PHASE(load, "re-pointing");
-    if (!load->repointed)
-        load->repointed = pool_hash_table(load->sql->pool, NULL, NULL);
-    FOR_EACH (Table, fact, facts)
-        if (!table_is_new(fact) && (moved->since <= fact->progress.latest_fact || load->shortcuts == SHORTCUTS_OFF))
-            repoint(load, fact, moved);
+    const GPtrArray *referrers = catalog_referrers(load->sql->pool, load->catalog, moved->dimension);
+    FOR_EACH (Table, table, referrers)
+        if (moved->rows && table->kind == TABLE_TYPE2 && !table_is_new(table))
+            type2_follow(load, table, moved, facts_repoint);
+    FOR_EACH (Table, table, referrers)
+        if (moved->rows && !table_is_new(table))
+            repoint(load, table, moved);
+    FOR_EACH (Table, table, load->catalog->tables)
+        if (moved->relinked && catalog_exists(load->catalog, table->name))
+            follow(load, table, throughs_behind(load->sql, load->catalog, table, moved));
 }

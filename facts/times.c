@@ -1,4 +1,5 @@
-/* The facts of a dimension that goes from type 1 to type 2. Each member has one version so far, so they stay put. */
+/* The tables that look up a dimension which goes from type 1 to type 2. Each member has one version so far, so their
+ * rows stay put. */
 #include "facts/facts.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/retention.h"
@@ -34,9 +35,27 @@ static void let_go_of_timeless(Load *load, Table *fact, const Column *lookup, Ta
         sql_fail(sql,
                  "%s of %s would lose the member in %s, for lack of a time in %s; fill that in, or run with --force",
                  text_count(sql->pool, count, "row"), fact->name, lookup->name, lookup->at);
-    members_add(load, dimension, sql_text(sql_about(sql, dimension), "(SELECT {keys|{null} AS @}) s"));
+    members_add_unknown(load, dimension);
     load->counts.repointed +=
         rows_update(sql, load->catalog, fact, sql_text(sql, "{lookup} = -1"), sql_text(sql, "{is_timeless}"));
+    facts_follow_all(load, fact);
+}
+
+static void chain_up(Load *load, const Table *referrer, Column *lookup)
+{
+    const Step *step = job_step(load->job, referrer->name, NULL);
+    const Column *wanted = step ? table_find(step->table, lookup->name) : NULL;
+    gboolean fits = wanted && wanted->is_chained && referrer->kind == TABLE_TYPE2 && lookup->history == HISTORY_VERSION;
+    FOR_EACH (const Column, column, referrer->columns)
+        fits &= column->retired || column->role != ROLE_VALUE || column->history != HISTORY_UPDATE;
+    if (!fits)
+        sql_fail(
+            load->sql,
+            "%s of %s looks up %s, and so would have to follow its versions; first load %s as type 2, with "
+            "history=\"version\" on that lookup and no history=\"update\", and then migrate from a job that has both",
+            lookup->name, referrer->name, lookup->dimension, referrer->name);
+    lookup->is_chained = TRUE;
+    LOAD_TELL(load, "%s now gets a version wherever %s does.", referrer->name, lookup->dimension);
 }
 
 void facts_take_times(Load *load, Table *dimension)
@@ -45,7 +64,11 @@ void facts_take_times(Load *load, Table *dimension)
     FOR_EACH (Table, fact, facts) {
         past_end_for_migration(load->sql, load->catalog, fact);
         FOR_EACH (Column, lookup, fact->columns) {
-            const Column *time = column_looks_up(lookup, dimension) ? time_of(load, fact, lookup) : NULL;
+            if (!column_looks_up(lookup, dimension) || lookup->role != ROLE_VALUE)
+                continue;
+            if (fact->kind != TABLE_FACT)
+                chain_up(load, fact, lookup);
+            const Column *time = fact->kind == TABLE_FACT ? time_of(load, fact, lookup) : NULL;
             if (!time)
                 continue;
             lookup->at = time->name;

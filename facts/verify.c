@@ -1,13 +1,15 @@
 /* What `verify` checks in facts, and in the lookups of any table. */
 #include "facts/facts.h"
+#include "warehouse/state/inputs.h"
 
 static void check_lookup(const Sql *outer, const Table *table, const Column *column, const Table *dimension,
                          GPtrArray *findings)
 {
     Sql *sql = sql_about(outer, table);
     sql_set_verbatim(sql, "lookup", sql_name(sql, column->name));
-    sql_set_verbatim(sql, "member_key", sql_text(sql_about(sql, dimension), "{surrogate}"));
-    sql_set_table(sql, "dimension", dimension);
+    const Sql *targets = targets_scope(sql, dimension, column);
+    sql_set_verbatim(sql, "member_key", sql_text(targets, "{target}"));
+    sql_set_verbatim(sql, "dimension", sql_text(targets, "{targets}"));
     /* A late member has no outriggers, and a row loaded while the job lacked the lookup has none. */
     sql_set(sql, "needs_one",
             column->added_run || column->was_absent || table->kind != TABLE_FACT ? " AND f.{lookup} IS NOT NULL" : "");
@@ -21,11 +23,19 @@ static void check_versions(const Sql *outer, const Catalog *catalog, const Table
                            GPtrArray *findings)
 {
     Sql *sql = sql_about(outer, fact);
-    const Moved everyone = {dimension, sql_text(sql_about(sql, dimension), "{table}"), NO_INSTANT, NULL};
+    const Moved everyone = {dimension, sql_text(sql_about(sql, dimension), "{table}"), .since = NO_INSTANT};
     const char *rows = pool_printf(sql->pool, "(%s)", facts_pointing_at(sql, catalog, fact, &everyone));
     sql_set_verbatim(sql, "rows", facts_as_they_should_be(sql, catalog, fact, &everyone, rows));
     check_none(sql, findings, fact, pool_printf(sql->pool, "a fact is on the wrong version of %s", dimension->name),
                "SELECT {keys} FROM {rows} s WHERE starload_moves");
+}
+
+static void check_throughs(const Sql *outer, const Catalog *catalog, const Table *fact, GPtrArray *findings)
+{
+    Sql *sql = sql_about(outer, fact);
+    sql_set_verbatim(sql, "astray", throughs_astray(sql, catalog, fact, "1 = 1"));
+    check_none(sql, findings, fact, "a key with \"through\" is not the one behind its lookup",
+               "SELECT {keys} FROM {astray} s");
 }
 
 void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPtrArray *findings)
@@ -49,4 +59,6 @@ void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPt
     }
     FOR_EACH (const Table, dimension, versioned)
         check_versions(sql, catalog, table, dimension, findings);
+    if (table_role(table, ROLE_THROUGH))
+        check_throughs(sql, catalog, table, findings);
 }

@@ -66,7 +66,7 @@ void edits_rename(Load *load)
         gboolean has_was = step->table->was != NULL;
         FOR_EACH (const Column, column, step->table->columns)
             has_was |= column->was != NULL;
-        if (!has_was || step->table->kind == TABLE_STAGE || !is_concerned(load, step))
+        if (!has_was || table_is_uncatalogued(step->table) || !is_concerned(load, step))
             continue;
         rename_table(load, step);
         Table *stored = catalog_find(load->catalog, step->name);
@@ -74,7 +74,7 @@ void edits_rename(Load *load)
             if (stored && column->was)
                 rename_column(load, step, stored, column);
     }
-    if (load->step->table->kind != TABLE_STAGE)
+    if (!table_is_uncatalogued(load->step->table))
         check_not_outdated(load);
 }
 

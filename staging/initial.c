@@ -68,6 +68,13 @@ static Step *stage_of(Pool *pool, const Step *step, const Table *table)
     add_further_column(pool, stage, (Column){"starload_late", .type = flag}, initial->late,
                        table_role(table, ROLE_LATE));
     add_further_column(pool, stage, (Column){"starload_deleted", .type = flag}, NULL, table_role(table, ROLE_DELETED));
+    if (table_role(table, ROLE_DURABLE))
+        add_further_column(pool, stage, (Column){"starload_durable", .type = TYPE(TYPE_INTEGER)}, NULL,
+                           table_role(table, ROLE_DURABLE));
+    /* Type 2 has the previous values in its versions. */
+    FOR_EACH (const Column, column, table->columns)
+        if (column->role == ROLE_PREVIOUS && !column->retired && table->kind == TABLE_TYPE1)
+            add_further_column(pool, stage, *column, NULL, column);
     return stage;
 }
 

@@ -6,15 +6,19 @@
 #include "staging/respelling.h"
 #include "staging/typing/masks.h"
 #include "staging/typing/survey.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/state/runlog.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/schema.h"
 
 static void require_dimensions(Load *load, const Step *step)
 {
-    FOR_EACH (const Mapping, mapping, step->mappings)
-        if (mapping->dimension && sql_ok(load->sql))
-            table_require(load, mapping->dimension);
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const Table *dimension =
+            mapping->dimension && sql_ok(load->sql) ? table_require(load, mapping->dimension) : NULL;
+        if (dimension && !lookup_target(dimension, mapping->column))
+            sql_fail(load->sql, "%s has no durable key yet; run that step with --migrate first", dimension->name);
+    }
 }
 
 Table *table_require(Load *load, const Step *step)
@@ -113,6 +117,13 @@ static void check_min_rows(Load *load)
              text_join(load->sql->pool, origins, ", "), step->min_rows);
 }
 
+/* History that is older than the resolution may end within a day, whose snapshots then correct that time. */
+static Instant snapshot_time(const Load *load, const Table *table, Instant time)
+{
+    const Instant last = table->progress.snapshot_at, cut = days_cut(load->sql, table, time);
+    return load->step->changes ? time : last <= time ? MAX(cut, last) : cut;
+}
+
 /* A <present> may find rows missing even where there is nothing new to read. */
 Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
 {
@@ -129,7 +140,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     else
         intake->next_part = extract_parts(extract);
     load->blame = ((const Source *)load->step->sources->pdata[0])->place;
-    Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
+    Landed *landed = land_extract(extract, intake->table, snapshot_time(load, intake->table, as_of), easy_rows);
     present_filter_old_rows(landed);
     landed->more_follow = intake->next_part < extract_parts(intake->extract);
     if (!landed->more_follow)

@@ -86,6 +86,9 @@ const char *fill_is_complete(const Landed *landed)
         if (can_be_blank(landed, column) && !column->retired && has_blanks(landed))
             sql_add_verbatim(sql, "positions", column,
                              pool_printf(sql->pool, "%u", table_position(landed->table, column)));
+    /* Of a version that has been cut, the first part is listed, and not the current one. */
+    if (*sql_text(sql, "{positions}") && table_is_chained(landed->table))
+        return "1 = 0";
     return sql_text(sql, *sql_text(sql, "{positions}")
                              ? "d.{surrogate} NOT IN ({blank_keys} AND starload_column IN ({positions|#}))"
                              : "1 = 1");

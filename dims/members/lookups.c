@@ -1,6 +1,7 @@
 #include "dims/members/lookups.h"
 
 #include "staging/landing/uuids.h"
+#include "warehouse/sql/days.h"
 
 Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
 {
@@ -15,23 +16,41 @@ Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, 
         sql_add_verbatim(sql, "sought", keys->pdata[i], sql_name(sql, ((const Column *)parts->pdata[i])->name));
     if (at)
         sql_set_verbatim(sql, "time", sql_as_timestamp(sql, sql_text_for(sql, "s.@", at, NULL), at->type));
+    else
+        sql_set_instant(sql, "time", LAST_INSTANT);
+    if (column->is_durable)
+        sql_set_list(sql, "surrogate", table_columns(sql->pool, dimension, ROLE_DURABLE));
     sql_set(sql, "has_key", "{sought|s.# IS NOT NULL| AND }");
     sql_set(sql, "is_known", at ? "{has_key} AND {time} IS NOT NULL" : "{has_key}");
     return sql;
+}
+
+void lookup_place_date(Sql *sql, const Catalog *catalog, const Table *table, const Column *column)
+{
+    if (!lookup_has_local_date(catalog, table, column))
+        return;
+    const Table *dimension = catalog_find(catalog, column->dimension);
+    sql_set_instant(sql, "earliest", dimension->first_start);
+    sql_set_verbatim(
+        sql, "time",
+        days_begin_sql(sql, dimension, sql_text_for(sql, "s.@", table_find(table, column->at), NULL),
+                       sql_text(sql, "SELECT min(nullif({start}, {earliest})), max({start}) FROM {table}")));
 }
 
 const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lookup *lookup, GPtrArray *joins)
 {
     const Column *column = lookup->column;
     Sql *sql = lookup_scope(outer, catalog, lookup->table, column);
+    const gboolean has_versions = column->at || column->is_chained || column->is_durable;
+    lookup_place_date(sql, catalog, lookup->table, column);
     sql_set_verbatim(sql, "rows", lookup->rows);
     sql_set_verbatim(sql, "leaving", lookup->leaving);
     sql_set(sql, "versions",
             lookup->leaving ? "(SELECT * FROM {table} WHERE {surrogate} NOT IN ({leaving}))" : "{table}");
-    array_add(joins, sql_text(sql, column->at ? "{version_join}"
-                                              : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
-    return sql_text(sql, column->at ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
-                                    : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
+    array_add(joins, sql_text(sql, has_versions ? "{version_join}"
+                                                : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
+    return sql_text(sql, has_versions ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
+                                      : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
 }
 
 /* Makes {absent}. */

@@ -15,27 +15,32 @@ static Sql *old_scope(const OldRows *old, const Column *lookup)
     const Catalog *catalog = old->load->catalog;
     const Table *dimension = catalog_find(catalog, lookup->dimension);
     const Takeover takeover = dimension->progress.takeover;
+    const gboolean has_listed = takeover.has_old_keys && !lookup->is_durable;
     Sql *sql = lookup_scope(old->load->sql, catalog, old->told, lookup);
     sql_set_verbatim(sql, "rows", old->landed->rows);
     sql_set_verbatim(sql, "old", sql_text_for(sql, "s.@", lookup, NULL));
     sql_set_verbatim(sql, "unknown", takeover.unknown ? takeover.unknown : "-1");
     sql_set(sql, "is_unknown", "({old} IS NULL OR {old} IN (-1, {unknown}))");
-    sql_set_table(sql, "had",
-                  takeover.has_old_keys ? side_table(sql->pool, catalog, dimension, SIDE_INITIAL) : dimension);
-    sql_set(sql, "had_key", takeover.has_old_keys ? "starload_key" : "{surrogate}");
-    sql_set_integer(sql, "last_key", takeover.has_old_keys ? takeover.high_key : G_MAXINT64);
+    lookup_place_date(sql, catalog, old->told, lookup);
+    sql_set_verbatim(sql, "targets", sql_text(targets_scope(sql, dimension, lookup), "{targets}"));
+    sql_set_table(sql, "initial", side_table(sql->pool, catalog, dimension, SIDE_INITIAL));
+    sql_set(sql, "had", has_listed ? "{initial}" : "{targets}");
+    sql_set(sql, "had_key", has_listed ? "starload_key" : "{surrogate}");
+    sql_set_integer(sql, "last_key", has_listed ? takeover.high_key : G_MAXINT64);
     return sql;
 }
 
 /* Keys that starload has given would only happen to match. */
 static void check_keys_were_kept(const OldRows *old, const Sql *sql, const Column *lookup, const Table *dimension)
 {
-    if (dimension->kind != TABLE_CALENDAR && !dimension->progress.takeover.has_old_keys && !old->load->force &&
+    const Takeover takeover = dimension->progress.takeover;
+    const gboolean were_kept = lookup->is_durable ? takeover.has_old_durables : takeover.has_old_keys;
+    if (dimension->kind != TABLE_CALENDAR && !were_kept && !old->load->force &&
         sql_value(sql, "SELECT 1 FROM {rows} s WHERE NOT {is_unknown} LIMIT 1"))
         sql_fail(sql,
-                 "%s holds old keys, but %s has not taken over any; give it an <initial> with surrogate=\"...\" and "
+                 "%s holds old keys, but %s has not taken over any; give it an <initial> with %s and "
                  "load it afresh, or run with --force if they are the keys that it has now",
-                 lookup->name, dimension->name);
+                 lookup->name, dimension->name, lookup->is_durable ? "the durable key's column" : "surrogate=\"...\"");
 }
 
 /* Makes {suspects}: each old key that some row may be wrong to have, as starload_old, with its row if there is one. The
@@ -47,11 +52,15 @@ static gint64 find_suspects(Sql *sql, const Column *lookup)
                          "  CASE WHEN count({time}) = count(*) THEN max({time}) END AS starload_last\n"
                          "FROM {rows} s GROUP BY {old}"
                        : "SELECT DISTINCT {old} AS starload_old FROM {rows} s");
+    sql_set(sql, "dates", lookup->at ? ", d.{start}, d.{end}" : "");
+    sql_set(sql, "is_in_time",
+            lookup->at ? " AND d.{start} <= u.starload_first\n"
+                         "  AND u.starload_last IS NOT NULL AND (d.{end} {open} OR u.starload_last < d.{end})"
+                       : "");
     return sql_make(sql, "suspects",
-                    "SELECT u.starload_old, d.{surrogate}{start|, d.@|}{end|, d.@|}\n"
-                    "FROM ({used}) u LEFT JOIN {table} d ON d.{surrogate} = u.starload_old\n"
-                    "WHERE NOT coalesce(d.{surrogate} BETWEEN 1 AND {last_key}{start| AND d.@ <= u.starload_first|}\n"
-                    "  {end| AND u.starload_last IS NOT NULL AND (d.@ {open} OR u.starload_last < d.@)|}, {false})");
+                    "SELECT u.starload_old, d.{surrogate}{dates}\n"
+                    "FROM ({used}) u LEFT JOIN {targets} d ON d.{surrogate} = u.starload_old\n"
+                    "WHERE NOT coalesce(d.{surrogate} BETWEEN 1 AND {last_key}{is_in_time}, {false})");
 }
 
 /* Makes {strays}. */

@@ -13,7 +13,7 @@ static GPtrArray *lookups_of(Pool *pool, const Table *table)
 {
     GPtrArray *lookups = pool_array(pool);
     FOR_EACH (const Column, column, table->columns)
-        if (column->dimension && !column->retired)
+        if (column->dimension && !column->retired && column->role == ROLE_VALUE)
             array_add(lookups, column);
     return lookups;
 }

@@ -10,8 +10,10 @@
 void migration_rename_own(Load *load, Table *dimension);
 /* From type 1 to type 2, but for the facts. */
 void migration_add_versions(Load *load, Table *dimension);
-/* The current flag and the open end, of type 2. */
+/* The current flag, the durable key, the open end and the resolution, of type 2. */
 void migration_rewrite_own(Load *load, Table *dimension);
+/* For the lookups of type 2 that have left the job. The step then takes back their cuts. */
+void migration_unchain(Load *load, Table *dimension);
 
 /* ---- histories.c */
 

@@ -3,6 +3,7 @@
 #include "core/order.h"
 #include "dims/members/members.h"
 #include "dims/migration/migration.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
@@ -10,7 +11,7 @@
 
 void migration_rename_own(Load *load, Table *dimension)
 {
-    for (Role role = ROLE_SURROGATE; role <= ROLE_CURRENT; role++) {
+    for (Role role = ROLE_SURROGATE; role <= ROLE_DURABLE; role++) {
         const Column *stored = table_role(dimension, role), *wanted = table_role(load->step->table, role);
         if (!stored || !wanted || name_equal(stored->name, wanted->name))
             continue;
@@ -110,6 +111,8 @@ void migration_add_versions(Load *load, Table *dimension)
         column->history = migration_history_of(load->step, column);
     if (!sql_ok(sql))
         return;
+    side_drop(sql, load->catalog, dimension, SIDE_OVERWRITTEN);
+    dimension->progress.undoable_at = NO_INSTANT;
     catalog_convert(sql, load->catalog, dimension, shape, NULL);
     dimension->open_end = wanted->open_end;
     dimension->first_start = wanted->first_start;
@@ -138,29 +141,104 @@ static void move_open_end(Load *load, Table *dimension)
               open_end == NO_INSTANT ? "NULL" : instant_text(sql->pool, open_end));
 }
 
-static void add_current(Load *load, Table *dimension)
+static void fill_durable(const Load *load, Sql *sql, Table *dimension)
+{
+    const GPtrArray *written = written_columns(sql->pool, dimension);
+    sql_set_list(sql, "row", NULL);
+    FOR_EACH (const Column, column, written)
+        sql_add(sql, "row", column, column->role == ROLE_DURABLE ? "min({surrogate}) OVER (PARTITION BY {keys})" : "@");
+    sql_make(sql, "changes", "SELECT 'U' AS starload_action, {row|# AS @}, {false} AS starload_restarts FROM {table}");
+    changes_apply(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
+}
+
+/* The current flag or the durable key. */
+static void add_optional(Load *load, Table *dimension, Role role)
 {
     Table *shape = table_copy(load->sql->pool, dimension);
-    add_own_column(load, shape, ROLE_CURRENT);
+    add_own_column(load, shape, role);
     if (!sql_ok(load->sql))
         return;
     catalog_convert(load->sql, load->catalog, dimension, shape, NULL);
-    const Sql *sql = sql_about(load->sql, dimension);
-    rows_update(sql, load->catalog, dimension, sql_text(sql, "{current} = ({end} {open})"),
-                sql_text(sql, "{surrogate} > 0"));
-    LOAD_TELL(load, "Adds the column %s.", table_role(dimension, ROLE_CURRENT)->name);
+    Sql *sql = sql_about(load->sql, dimension);
+    if (role == ROLE_DURABLE)
+        fill_durable(load, sql, dimension);
+    else
+        rows_update(sql, load->catalog, dimension, sql_text(sql, "{current} = ({end} {open})"),
+                    sql_text(sql, "{surrogate} > 0"));
+    LOAD_TELL(load, "Adds the column %s.", table_role(dimension, role)->name);
+}
+
+static void check_durable_is_unused(const Load *load, const Table *dimension)
+{
+    FOR_EACH (const Table, table, load->catalog->tables) {
+        const GPtrArray *holders = catalog_key_holders(load->sql->pool, load->catalog, table, dimension);
+        FOR_EACH (const Column, column, holders)
+            if (column->is_durable)
+                sql_fail(load->sql,
+                         "%s of %s holds the durable keys, which would lose their meaning; keep durable=\"%s\"",
+                         column->name, table->name, table_role(dimension, ROLE_DURABLE)->name);
+    }
+}
+
+/* A pinned start moves with its event. */
+static void pin_days(const Load *load, const Table *dimension)
+{
+    Table *pins = side_table(load->sql->pool, load->catalog, dimension, SIDE_PINS);
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_table(sql, "pins", pins);
+    sql_set_verbatim(sql, "day",
+                     days_cut_sql(sql, dimension, "starload_at",
+                                  sql_text(sql, "SELECT min(starload_at), max(starload_at) FROM {pins}")));
+    sql_make(sql, "days", "SELECT DISTINCT {keys}, {day} AS starload_at FROM {pins}");
+    rows_merge(sql, load->catalog, pins, sql_text(sql, "{days}"), NULL);
+}
+
+static void change_resolution(Load *load, Table *dimension)
+{
+    Progress *progress = &dimension->progress;
+    const gboolean is_replayed = progress->has_events && load->step->changes;
+    past_end_for_migration(load->sql, load->catalog, dimension);
+    dimension->day_zone = load->step->table->day_zone;
+    progress->by_day_after = NO_INSTANT;
+    progress->awaits_replay |= is_replayed;
+    if (!is_replayed || progress->has_seeds)
+        dimension_spare_times(load->sql, dimension);
+    if (is_replayed && dimension->day_zone && side_exists(load->catalog, dimension, SIDE_PINS))
+        pin_days(load, dimension);
+    LOAD_TELL(load, "%s, %s.",
+              dimension->day_zone ? pool_printf(load->sql->pool, "Cuts times to midnight in %s", dimension->day_zone)
+                                  : "Takes times as they are",
+              is_replayed ? "and rebuilds the versions from their events" : "from now on");
 }
 
 void migration_rewrite_own(Load *load, Table *dimension)
 {
     const Table *wanted = load->step->table;
-    Column *current = table_role(dimension, ROLE_CURRENT);
-    if (current && !table_role(wanted, ROLE_CURRENT)) {
-        past_end_for_migration(load->sql, load->catalog, dimension);
-        retire(load, dimension, current);
+    if (table_role(dimension, ROLE_DURABLE) && !table_role(wanted, ROLE_DURABLE))
+        check_durable_is_unused(load, dimension);
+    for (Role role = ROLE_CURRENT; role <= ROLE_DURABLE; role++) {
+        if (table_role(dimension, role) && !table_role(wanted, role)) {
+            past_end_for_migration(load->sql, load->catalog, dimension);
+            retire(load, dimension, table_role(dimension, role));
+        }
     }
     if (dimension->open_end != wanted->open_end)
         move_open_end(load, dimension);
-    if (!current && table_role(wanted, ROLE_CURRENT))
-        add_current(load, dimension);
+    for (Role role = ROLE_CURRENT; role <= ROLE_DURABLE; role++)
+        if (!table_role(dimension, role) && table_role(wanted, role))
+            add_optional(load, dimension, role);
+    if (table_was_loaded(dimension) && g_strcmp0(dimension->day_zone, wanted->day_zone) != 0)
+        change_resolution(load, dimension);
+}
+
+void migration_unchain(Load *load, Table *dimension)
+{
+    FOR_EACH (Column, column, dimension->columns) {
+        if (!column->is_chained || column->retired || table_find(load->step->table, column->name))
+            continue;
+        past_end_for_migration(load->sql, load->catalog, dimension);
+        column->is_chained = FALSE;
+        column->is_fresh = TRUE;
+        LOAD_TELL(load, "No longer follows %s through %s.", column->dimension, column->name);
+    }
 }

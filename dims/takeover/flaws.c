@@ -2,9 +2,6 @@
 
 enum { LISTED_ROWS = 10 };
 
-/* A day early, as any time zone may have moved it. */
-#define YEAR_9999 (LAST_INSTANT + 1 - 366 * G_TIME_SPAN_DAY)
-
 typedef enum { FLAW_EMPTY, FLAW_INFERRED, FLAW_TWIN, FLAW_OVERLAP, FLAW_KINDS } Flaw;
 
 static const struct {

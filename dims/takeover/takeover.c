@@ -20,7 +20,7 @@ static void keep_rows(const OldRows *old, Sql *sql, const char *changed)
                 : "{high_key} + row_number() OVER (ORDER BY {keys|s.@{bytewise}}, s.starload_start)");
     sql_set(sql, "select",
             "SELECT {keys|s.@}{values|, s.@|}, {new_key} AS starload_key, s.starload_start, s.starload_late,\n"
-            "  s.starload_deleted");
+            "  s.starload_deleted{further}");
     sql_set(sql, "kept",
             changed ? "({select}, coalesce(c.starload_end, s.starload_end) AS starload_end\n"
                       "FROM {rows} s LEFT JOIN {changed} c ON c.starload_place = s.starload_place\n"
@@ -31,7 +31,9 @@ static void keep_rows(const OldRows *old, Sql *sql, const char *changed)
 static gint64 insert_rows(const OldRows *old, Sql *sql)
 {
     static const char *const patterns[ROLE_FILE] = {
-        [ROLE_VALUE] = "CASE WHEN NOT d.starload_late THEN # END",
+        [ROLE_VALUE] = "CASE WHEN d.starload_late THEN {label} ELSE # END",
+        [ROLE_PREVIOUS] = "CASE WHEN d.starload_late THEN {label} ELSE # END",
+        [ROLE_DURABLE] = "coalesce(d.starload_durable, min(d.starload_key) OVER (PARTITION BY {keys|d.@}))",
         [ROLE_KEY] = "d.@",
         [ROLE_SURROGATE] = "d.starload_key",
         [ROLE_START] = "coalesce(d.starload_start, {first_start})",
@@ -43,9 +45,12 @@ static gint64 insert_rows(const OldRows *old, Sql *sql)
     const GPtrArray *columns = written_columns(sql->pool, dimension);
     sql_set_list(sql, "row", NULL);
     FOR_EACH (const Column, column, columns) {
-        const char *value = dimension->kind == TABLE_TYPE2 && column->role == ROLE_VALUE && column_is_shared(column)
-                                ? dimension_shared_value(sql, dimension, column, "d.starload_start")
-                                : sql_text_for(sql, "d.@", column, NULL);
+        const char *value =
+            dimension->kind == TABLE_TYPE2 && column->role == ROLE_VALUE && column_is_shared(column)
+                ? dimension_shared_value(sql, dimension, column, "d.starload_start")
+                : sql_text_for(sql, column->role == ROLE_PREVIOUS && dimension->kind == TABLE_TYPE2 ? "{null}" : "d.@",
+                               column, NULL);
+        sql_set_verbatim(sql, "label", member_label(sql, column));
         sql_add_verbatim(sql, "row", column, sql_text_for(sql, patterns[column->role], column, value));
     }
     return rows_insert(sql, old->load->catalog, dimension, columns,
@@ -74,7 +79,7 @@ static void keep_old_keys(const OldRows *old, Sql *sql, gint64 high_key)
     Progress *progress = &old->table->progress;
     sql_set_verbatim(sql, "landed", old->landed->presence.landed);
     const gint64 landed = sql_integer(sql, "SELECT max(starload_key) FROM {landed} s");
-    progress->takeover = (Takeover){TRUE, TRUE, MAX(landed, old->landed->load->highest_bad_key),
+    progress->takeover = (Takeover){TRUE, TRUE, FALSE, MAX(landed, old->landed->load->highest_bad_key),
                                     initial->unknown->len ? text_join(sql->pool, initial->unknown, ", ") : NULL};
     progress->high_key = MAX(high_key, progress->takeover.high_key);
     if (progress->high_key > G_MAXINT64 - G_MAXUINT32)
@@ -82,6 +87,27 @@ static void keep_old_keys(const OldRows *old, Sql *sql, gint64 high_key)
                  "the old key %" G_GINT64_FORMAT " leaves no room for new ones; leave that row out, or remove "
                  "surrogate from <initial>",
                  progress->high_key);
+}
+
+/* They are kept if the old table has that column, so new ones have to go on above them too. */
+static void keep_old_durables(const OldRows *old, const Sql *sql)
+{
+    Progress *progress = &old->table->progress;
+    const char *name = table_role(old->table, ROLE_DURABLE)->name;
+    const gint64 highest = sql_integer(sql, "SELECT max(starload_durable) FROM {kept} k");
+    const char *misfit = sql_value(
+        sql, "SELECT coalesce(min(starload_durable), 0) FROM {kept} k GROUP BY {keys}\n"
+             "HAVING count(starload_durable) < count(*) OR min(starload_durable) < max(starload_durable) OR "
+             "min(starload_durable) <= 0\n"
+             "UNION ALL SELECT starload_durable FROM (SELECT DISTINCT starload_durable, {keys} FROM {kept} k) k\n"
+             "GROUP BY starload_durable HAVING count(*) > 1 LIMIT 1");
+    if (highest != 0 && misfit)
+        sql_fail(sql,
+                 "%s of the old table is no durable key (see the rows with %s): all of a member's rows must have one "
+                 "positive number, and no other member that one; correct it, or leave the column out of <initial>",
+                 name, g_str_equal(misfit, "0") ? "NULL or 0" : misfit);
+    progress->takeover.has_old_durables = highest > 0;
+    progress->high_key = MAX(progress->high_key, highest);
 }
 
 /* The history so far counts as a snapshot of its last change. A later end is one that is yet to come. */
@@ -98,6 +124,7 @@ static void note_last_change(const OldRows *old, const Sql *sql)
                  "<initial>'s source, or give a later --as-of",
                  last, instant_text(sql->pool, load->as_of));
     progress->rewritable_at = progress->snapshot_at;
+    dimension_spare_times(sql, old->table);
 }
 
 static void apply_first_start(const OldRows *old, Sql *sql)
@@ -130,10 +157,11 @@ void dimension_take_over(const OldRows *old)
     LOAD_PHASE(load, "checking the old history");
     flaws_screen(old);
     const char *changed = flaws_find(old, old->landed->rows);
-    const char *rows = old_keys_resolve(
-        old, ", s.starload_key, s.starload_start, s.starload_end, s.starload_late, s.starload_deleted");
     Sql *sql = dimension_scope(load->sql, dimension, load->as_of);
-    sql_set_verbatim(sql, "rows", rows);
+    sql_set(sql, "further", dimension->kind == TABLE_TYPE2 ? "{durable|, s.starload_durable|}" : "{previous|, s.@|}");
+    sql_set(sql, "passed",
+            ", s.starload_key, s.starload_start, s.starload_end, s.starload_late, s.starload_deleted{further}");
+    sql_set_verbatim(sql, "rows", old_keys_resolve(old, sql_text(sql, "{passed}")));
     keep_rows(old, sql, changed);
     LOAD_PHASE(load, "writing");
     const gint64 count = insert_rows(old, sql);
@@ -141,6 +169,8 @@ void dimension_take_over(const OldRows *old)
     list_rows(old, sql);
     if (load->step->initial->surrogate)
         keep_old_keys(old, sql, high_key);
+    if (table_role(dimension, ROLE_DURABLE))
+        keep_old_durables(old, sql);
     dimension->progress.key_before = dimension->progress.high_key;
     if (dimension->kind == TABLE_TYPE2)
         note_last_change(old, sql);

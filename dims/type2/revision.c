@@ -21,6 +21,7 @@ static Table *as_told(Pool *pool, const Table *dimension)
         column->was_absent = log_has_told_flag(column);
         column->added_run = 0;
         column->dimension = NULL;
+        column->is_chained = column->is_durable = FALSE;
     }
     told->progress.has_seeds = FALSE;
     return told;
@@ -70,9 +71,10 @@ static void gather_versions(const Revision *revision, Sql *sql)
 {
     const Table *dimension = revision->dimension;
     const Table *overwritten = overwritten_at(revision->load, dimension, revision->time);
-    sql_make(sql, "rows",
-             "SELECT d.*, nullif(d.{end}, {open_end}) AS starload_end\n"
-             "FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND } WHERE NOT d.{late}");
+    sql_set(sql, "stored_rows",
+            "(SELECT d.* FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND } WHERE NOT d.{late})");
+    sql_set_verbatim(sql, "own", chains_own(revision->load, dimension, sql_text(sql, "{stored_rows}")));
+    sql_make(sql, "rows", "SELECT d.*, nullif(d.{end}, {open_end}) AS starload_end FROM {own} d");
     sql_set_verbatim(sql, "dated", sightings_date(revision->load, dimension, sql_text(sql, "{rows}")));
     sql_set_list(sql, "stored", NULL);
     sql_set_list(sql, "sent", NULL);
@@ -230,7 +232,8 @@ static gint64 find_changed(const Revision *revision, Sql *sql)
 {
     const Load *load = revision->load;
     const Table *dimension = revision->dimension, *overwritten = overwritten_at(load, dimension, revision->time);
-    sql_set_verbatim(sql, "dated", sightings_date(load, dimension, sql_text(sql, "{table}")));
+    sql_set_verbatim(sql, "dated",
+                     sightings_date(load, dimension, chains_own(load, dimension, sql_text(sql, "{table}"))));
     sql_set_table(sql, "overwritten", overwritten ? overwritten : dimension);
     sql_set(sql, "or_overwritten", overwritten ? " OR v.{surrogate} IN (SELECT starload_key FROM {overwritten})" : "");
     sql_set_list(sql, "filled", NULL);

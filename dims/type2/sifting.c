@@ -14,7 +14,8 @@ static gboolean is_plain(const Landed *landed, const Column *column)
                            1U << ROLE_END | 1U << ROLE_LATE | 1U << ROLE_CURRENT | 1U << ROLE_RUN;
     const unsigned histories =
         1U << HISTORY_VERSION | 1U << HISTORY_OVERWRITE | 1U << HISTORY_UPDATE | 1U << HISTORY_FIXED;
-    return roles & 1U << column->role && histories & 1U << column->history && !column_is_new(landed, column);
+    return roles & 1U << column->role && histories & 1U << column->history && !column->is_chained &&
+           !column_is_new(landed, column);
 }
 
 gboolean versions_follow_plainly(const Landed *landed)

@@ -1,7 +1,9 @@
 /* The list of a dimension's snapshots, and which of them first held each member. Under first-start no version shows
  * that. Mostly the surrogate key tells, as each snapshot notes the keys that it gave; other members are listed. */
 #include "core/moment.h"
+#include "dims/type2/type2.h"
 #include "dims/type2/versions.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/sides.h"
 
@@ -21,6 +23,11 @@ gboolean snapshots_include(const Load *load, const Table *dimension, Instant tim
 {
     return sql_value(dimension_scope(load->sql, dimension, time),
                      "SELECT 1 FROM {starload_snapshots} WHERE table_id = {id} AND as_of = {now}") != NULL;
+}
+
+Instant type2_snapshot_at(const Load *load, const Table *dimension, Instant time)
+{
+    return snapshots_include(load, dimension, time) ? time : days_cut(load->sql, dimension, time);
 }
 
 Instant snapshots_after(const Load *load, const Table *dimension, Instant time)

@@ -114,6 +114,12 @@ static void work_out_histories(Sql *sql)
              "WHERE s.starload_present AND (o.{surrogate} IS NULL OR NOT {goes_on})");
 }
 
+static const char *gather_own(const Load *load, const Sql *sql, const Table *dimension)
+{
+    const char *rows = sql_text(sql, "(SELECT d.* FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND })");
+    return versions_of_rows(load, dimension, chains_own(load, dimension, rows));
+}
+
 static void follow_on(Landed *landed, OnMoved on_moved)
 {
     Load *load = landed->load;
@@ -137,7 +143,7 @@ static void follow_on(Landed *landed, OnMoved on_moved)
         if (find_touched(landed, sql, missing, "{table}", "d.{end} {open}") == 0)
             return;
         rewrite.old = versions_gather(load, dimension, sql_text(sql, "{touched}"));
-        sql_set_verbatim(sql, "old", rewrite.old);
+        sql_set_verbatim(sql, "old", table_is_chained(dimension) ? gather_own(load, sql, dimension) : rewrite.old);
         sql_set(sql, "earlier", "(SELECT * FROM {old} WHERE NOT starload_late)");
         share_values(landed, sql);
         work_out_histories(sql);
@@ -158,7 +164,9 @@ void type2_snapshot(Landed *landed, OnMoved on_moved)
 /* Makes {valid}, the versions that the snapshot's time falls in, and sets {is_valid}: that the row `d` is one. */
 static void find_valid(Landed *landed, Sql *sql)
 {
-    sql_set_verbatim(sql, "dated", sightings_date(landed->load, landed->table, sql_text(sql, "{table}")));
+    sql_set_verbatim(
+        sql, "dated",
+        sightings_date(landed->load, landed->table, chains_own(landed->load, landed->table, sql_text(sql, "{table}"))));
     sql_make(sql, "valid",
              "SELECT {columns} FROM {dated} d\n"
              "WHERE NOT {late} AND starload_start <= {now} AND ({end} {open} OR {end} > {now})");

@@ -1,5 +1,8 @@
 #include "dims/type2/versions.h"
 
+#include "core/moment.h"
+#include "dims/members/previous.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/writes/merge.h"
 
 /* A column of the row for the wanted version `w`, and of one that has lost its versions and is late again. */
@@ -9,9 +12,11 @@ static const char *const WANTED[ROLE_FILE] = {[ROLE_VALUE] = "w.@",
                                               [ROLE_START] = "w.starload_start",
                                               [ROLE_END] = "coalesce(w.starload_end, {open_end})",
                                               [ROLE_LATE] = "{false}",
-                                              [ROLE_CURRENT] = "(w.starload_end IS NULL)"};
+                                              [ROLE_CURRENT] = "(w.starload_end IS NULL)",
+                                              [ROLE_DURABLE] = "{durable_key}",
+                                              [ROLE_PREVIOUS] = "w.@"};
 static const char *const LATE_AGAIN[ROLE_FILE] = {
-    [ROLE_VALUE] = "{null}",   [ROLE_KEY] = "o.@",     [ROLE_SURROGATE] = "o.@", [ROLE_START] = "{first_start}",
+    [ROLE_DURABLE] = "o.@",    [ROLE_KEY] = "o.@",     [ROLE_SURROGATE] = "o.@", [ROLE_START] = "{first_start}",
     [ROLE_END] = "{open_end}", [ROLE_LATE] = "{true}", [ROLE_CURRENT] = "{true}"};
 
 static const char IN_ORDER_OF_KEY[] = "row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)";
@@ -21,18 +26,28 @@ static void list_row(Sql *sql, const char *list, const Table *dimension, const c
     const GPtrArray *columns = written_columns(sql->pool, dimension);
     sql_set_list(sql, list, NULL);
     FOR_EACH (const Column, column, columns)
-        sql_add(sql, list, column, patterns[column->role]);
+        sql_add_verbatim(sql, list, column,
+                         patterns[column->role] ? sql_text_for(sql, patterns[column->role], column, NULL)
+                                                : member_label(sql, column));
+}
+
+const char *versions_of_rows(const Load *load, const Table *dimension, const char *rows)
+{
+    Sql *sql = sql_about(load->sql, dimension);
+    sql_set_verbatim(sql, "rows", rows);
+    sql_make(sql, "old",
+             "SELECT d.{surrogate}, {keys|d.@}{values|, d.@|}{previous|, d.@|}{durable|, d.@|},\n"
+             "  d.{start} AS starload_start, nullif(d.{end}, {open_end}) AS starload_end, d.{late} AS starload_late\n"
+             "FROM {rows} d");
+    return sql_text(sql, "{old}");
 }
 
 const char *versions_gather(const Load *load, const Table *dimension, const char *touched)
 {
     Sql *sql = sql_about(load->sql, dimension);
     sql_set_verbatim(sql, "touched", touched);
-    sql_make(sql, "old",
-             "SELECT d.{surrogate}, {keys|d.@}{values|, d.@|},\n"
-             "  d.{start} AS starload_start, nullif(d.{end}, {open_end}) AS starload_end, d.{late} AS starload_late\n"
-             "FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND }");
-    return sql_text(sql, "{old}");
+    return versions_of_rows(load, dimension,
+                            sql_text(sql, "(SELECT d.* FROM {touched} t {join} {table} d ON {keys|d.@ = t.@| AND })"));
 }
 
 /* Sorts old and wanted starts together, a late row just after the first wanted one. A version then takes the key of
@@ -41,7 +56,7 @@ static void pair_with_old_rows(Sql *sql)
 {
     sql_make(
         sql, "paired",
-        "SELECT {keys|w.@}{values|, w.@|}, w.starload_start, w.starload_end,\n"
+        "SELECT {keys|w.@}{values|, w.@|}{previous|, w.@|}, w.starload_start, w.starload_end,\n"
         "  CAST(CASE WHEN w.starload_end IS NULL OR p.starload_next < w.starload_end\n"
         "  THEN p.starload_next_key END AS {integer}) AS starload_old\n"
         "FROM (\n"
@@ -62,7 +77,7 @@ static void find_relapses(const Load *load, Sql *sql, const Table *dimension)
 {
     sql_set(sql, "relapses", "1 = 0");
     if (sql_make(sql, "orphans",
-                 "SELECT o.{surrogate}, {keys|o.@} FROM {old} o\n"
+                 "SELECT o.{surrogate}, {keys|o.@}{durable|, o.@|} FROM {old} o\n"
                  "LEFT JOIN (SELECT DISTINCT {keys} FROM {wanted} w) w ON {keys|w.@ = o.@| AND }\n"
                  "WHERE {keys|w.@ IS NULL| AND } AND NOT o.starload_late") == 0)
         return;
@@ -84,41 +99,72 @@ static void find_dropped(const Load *load, Sql *sql, const Table *dimension)
             "WHERE w.starload_old IS NULL AND NOT o.starload_late");
 }
 
-/* Lists as {new_row} the row for each wanted version `w`, were they all new. `number` counts them from 1. */
-static void list_new_versions(Sql *sql, const Table *dimension, const char *number)
+/* Lists as {new_row} the row for each wanted version `w`, were they all new. `number` counts them from 1. A member's
+ * durable key is `durable`, or else its first one. */
+static void list_new_versions(Sql *sql, const Table *dimension, const char *number, const char *durable)
 {
     sql_set(sql, "number", number);
     sql_set(sql, "new_key", "{high_key} + {number}");
+    sql_set(sql, "known", durable);
+    sql_set(sql, "first_key",
+            number == IN_ORDER_OF_KEY ? "{high_key} + rank() OVER (ORDER BY {keys|w.@{bytewise}})" : "{new_key}");
+    sql_set(sql, "durable_key", *sql_text(sql, "{known}") ? "coalesce({known}, {first_key})" : "{first_key}");
     list_row(sql, "new_row", dimension, WANTED);
 }
 
 static gint64 find_changes(Sql *sql, const Table *dimension)
 {
-    list_new_versions(sql, dimension, IN_ORDER_OF_KEY);
+    list_new_versions(sql, dimension, IN_ORDER_OF_KEY, "{durable|m.@}");
+    sql_set(sql, "members",
+            "{durable|\nLEFT JOIN (SELECT DISTINCT {keys}, @ FROM {old}) m ON {keys|m.@ = w.@| AND }|}");
     sql_set(sql, "new_key", "o.{surrogate}");
+    sql_set(sql, "durable_key", "{durable|o.@}");
     list_row(sql, "rewritten", dimension, WANTED);
-    return sql_make(sql, "changes",
-                    "SELECT CASE WHEN {was_standing} AND w.starload_end IS NOT NULL AND NOT o.starload_late\n"
-                    "    THEN 'E' ELSE 'U' END AS starload_action,\n"
-                    "  {rewritten|# AS @},\n"
-                    "  (NOT o.starload_late AND o.starload_start <> w.starload_start) AS starload_moves,\n"
-                    "  (o.starload_start <> w.starload_start) AS starload_restarts\n"
-                    "FROM {paired} w JOIN {old} o ON o.{surrogate} = w.starload_old\n"
-                    "WHERE o.starload_late OR o.starload_start <> w.starload_start\n"
-                    "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }\n"
-                    "UNION ALL\n"
-                    "SELECT 'I', {new_row|#}, {true}, {false} FROM {paired} w WHERE w.starload_old IS NULL{dropped}");
+    return sql_make(
+        sql, "changes",
+        "SELECT CASE WHEN {was_standing} AND w.starload_end IS NOT NULL AND NOT o.starload_late\n"
+        "    THEN 'E' ELSE 'U' END AS starload_action,\n"
+        "  {rewritten|# AS @},\n"
+        "  (NOT o.starload_late AND o.starload_start <> w.starload_start) AS starload_moves,\n"
+        "  (o.starload_start <> w.starload_start) AS starload_restarts\n"
+        "FROM {paired} w JOIN {old} o ON o.{surrogate} = w.starload_old\n"
+        "WHERE o.starload_late OR o.starload_start <> w.starload_start\n"
+        "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }{previous| OR o.@ {differs} "
+        "w.@|}\n"
+        "UNION ALL\n"
+        "SELECT 'I', {new_row|#}, {true}, {false} FROM {paired} w{members} WHERE w.starload_old IS NULL{dropped}");
 }
 
-static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving)
+/* A cut may lie before the time of the change, and a fact's date stands for a time up to a day after it. */
+static Instant moved_since(const Sql *sql, const Table *dimension, Instant since, const char *first_cut)
+{
+    Instant cut = since;
+    if (since == NO_INSTANT)
+        return since;
+    const char *text = first_cut ? sql_value(sql, first_cut) : NULL;
+    if (text)
+        instant_parse(text, &cut);
+    return MAX(FIRST_INSTANT, MIN(since, cut) - (days_are_local(dimension) ? G_TIME_SPAN_DAY : 0));
+}
+
+static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving, const char *relinked)
 {
     Load *load = rewrite->load;
+    Moved moved = {rewrite->dimension, NULL, rewrite->since, leaving, relinked, rewrite->cause};
     if (catalog_referrers(sql->pool, load->catalog, rewrite->dimension)->len > 0 &&
         sql_make(sql, "moved",
                  "SELECT o.{surrogate}, {keys|o.@}\n"
                  "FROM (SELECT DISTINCT {keys} FROM {changes} WHERE starload_moves) c\n"
-                 "JOIN {old} o ON {keys|o.@ = c.@| AND }") > 0)
-        rewrite->on_moved(load, &(Moved){rewrite->dimension, sql_text(sql, "{moved}"), rewrite->since, leaving});
+                 "JOIN {old} o ON {keys|o.@ = c.@| AND }") > 0) {
+        moved.rows = sql_text(sql, "{moved}");
+        moved.since = moved_since(sql, rewrite->dimension, rewrite->since,
+                                  table_is_chained(rewrite->dimension)
+                                      ? "SELECT min(c.{start}) FROM {changes} c WHERE starload_moves AND ({keys}) IN "
+                                        "(SELECT {keys} FROM {moved})"
+                                      : NULL);
+    }
+    if (moved.rows || moved.relinked)
+        rewrite->on_moved(load, &moved);
 }
 
 /* Each member's version at the time of a snapshot. Events may be later than the run, so there it is the last that has
@@ -135,41 +181,56 @@ static const char *standing_of(const Load *load, const Sql *outer, const char *v
              "WHERE starload_rank = 1)");
 }
 
-static void insert_wanted(Load *load, Sql *sql, Table *dimension, const char *number)
+static gint64 insert_wanted(const Load *load, Sql *sql, Table *dimension, const char *number)
 {
-    list_new_versions(sql, dimension, number);
-    load->counts.inserted += rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
-                                         sql_text(sql, "SELECT {new_row|# AS @}\nFROM {wanted} w"));
+    list_new_versions(sql, dimension, number, "");
+    return rows_insert(sql, load->catalog, dimension, written_columns(sql->pool, dimension),
+                       sql_text(sql, "SELECT {new_row|# AS @}\nFROM {wanted} w"));
 }
 
-void versions_write(const Rewrite *rewrite)
+static Counts write_versions(const Rewrite *rewrite)
 {
     Load *load = rewrite->load;
     Table *dimension = rewrite->dimension;
     Sql *sql = dimension_scope(load->sql, dimension, rewrite->now);
-    sql_set_verbatim(sql, "wanted", rewrite->wanted);
+    const gboolean is_cut = table_is_chained(dimension) || rewrite->is_derived;
+    const gboolean has_previous = table_role(dimension, ROLE_PREVIOUS) != NULL;
     LOAD_PHASE(load, "writing");
-    if (table_is_new(dimension)) {
-        insert_wanted(load, sql, dimension,
-                      rewrite->is_in_key_order ? "row_number() OVER ({in_key_order})" : IN_ORDER_OF_KEY);
-        return;
-    }
+    sql_set_verbatim(sql, "wanted",
+                     previous_derive(sql, dimension, is_cut ? chains_cut(rewrite) : rewrite->wanted, "starload_start"));
+    if (table_is_new(dimension))
+        return (Counts){.inserted = insert_wanted(load, sql, dimension,
+                                                  rewrite->is_in_key_order && !is_cut && !has_previous
+                                                      ? "row_number() OVER ({in_key_order})"
+                                                      : IN_ORDER_OF_KEY)};
+    if (has_previous)
+        sql_make(sql, "wanted", "SELECT * FROM {wanted} w");
     sql_set_verbatim(sql, "old", rewrite->old);
     sql_set(sql, "paired", "{wanted}");
     sql_set(sql, "dropped", "");
     sql_set(sql, "was_standing",
             rewrite->since == NO_INSTANT ? "o.starload_end IS NULL" : "coalesce(o.starload_end > {now}, {true})");
-    if (rewrite->since == NO_INSTANT) {
+    if (rewrite->since == NO_INSTANT || is_cut) {
         pair_with_old_rows(sql);
         find_dropped(load, sql, dimension);
     }
     if (find_changes(sql, dimension) == 0)
-        return;
-    changed_note(load, standing_of(load, sql, "{wanted}"),
-                 standing_of(load, sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
+        return (Counts){0};
+    if (!rewrite->is_derived)
+        changed_note(load, standing_of(load, sql, "{wanted}"),
+                     standing_of(load, sql, "(SELECT * FROM {old} WHERE NOT starload_late)"));
+    const char *relinked = dimension_find_relinked(load, dimension, sql_text(sql, "{changes}"));
     const ChangeSet *changes = changes_begin(sql, load->catalog, dimension, sql_text(sql, "{changes}"));
-    report_moved(rewrite, sql, changes_leaving(changes));
-    counts_add(&load->counts, changes_finish(changes));
+    report_moved(rewrite, sql, changes_leaving(changes), relinked);
+    return changes_finish(changes);
+}
+
+Counts versions_write(const Rewrite *rewrite)
+{
+    const Counts written = write_versions(rewrite);
+    if (!rewrite->is_derived)
+        counts_add(&rewrite->load->counts, written);
+    return written;
 }
 
 void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved)
@@ -190,7 +251,8 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
     sql_set(sql, "wanted",
             "(SELECT s.*, CASE WHEN {surrogate} IS NULL THEN {first_start} ELSE {now} END AS starload_start,\n"
             "  CAST(NULL AS {timestamp}) AS starload_end FROM {successors} s)");
-    insert_wanted(load, sql, dimension, "w.starload_number");
+    load->counts.inserted += insert_wanted(load, sql, dimension, "w.starload_number");
     if (sql_value(sql, "SELECT 1 FROM {followed} s LIMIT 1"))
-        on_moved(load, &(Moved){dimension, sql_text(sql, "{followed}"), landed->as_of, NULL});
+        on_moved(load, &(Moved){dimension, sql_text(sql, "{followed}"),
+                                .since = moved_since(sql, dimension, landed->as_of, NULL)});
 }

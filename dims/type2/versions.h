@@ -15,8 +15,10 @@ typedef struct {
     const char *wanted;       /* a relation of keys, values, starload_start and starload_end */
     gboolean is_in_key_order; /* `wanted` is rows as they landed, in that order */
     /* If versions only end and begin at this time, `wanted` also has starload_old, the key of the row that each goes
-     * on in. With NO_INSTANT anything may have changed, and a member may have no version left. */
+     * on in, unless it is cut. With NO_INSTANT anything may have changed, and a member may have no version left. */
     Instant since;
+    gboolean is_derived; /* no source has said anything: the step neither counts nor guards what is written */
+    const Moved *cause;  /* if it is that which the dimension follows */
 } Rewrite;
 
 /* ---- versions.c */
@@ -24,11 +26,20 @@ typedef struct {
 /* A relation of every row of the members whose keys are in `touched`. It has the surrogate, keys and values, and
  * starload_start, starload_end (NULL if open) and starload_late. */
 const char *versions_gather(const Load *load, const Table *dimension, const char *touched);
-/* Makes the old rows into the wanted ones. */
-void versions_write(const Rewrite *rewrite);
+/* The same of a relation with the table's columns. */
+const char *versions_of_rows(const Load *load, const Table *dimension, const char *rows);
+/* Makes the old rows into the wanted ones, with their cuts, previous values and durable keys. */
+Counts versions_write(const Rewrite *rewrite);
 /* Writes the successors that a shortcut has listed, having ended the versions before them and, in the same pass, those
  * of the members in `missing`, which may be NULL. */
 void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved);
+
+/* ---- chains.c */
+
+/* From a relation of all the rows of some members, one with the same columns of their own versions. */
+const char *chains_own(const Load *load, const Table *dimension, const char *rows);
+/* The wanted versions as they are stored. It lists the cuts. */
+const char *chains_cut(const Rewrite *rewrite);
 
 /* ---- sifting.c */
 

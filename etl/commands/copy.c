@@ -52,7 +52,7 @@ static void choose_tables(Call *call, Copying *copying)
     const Catalog *catalog = copying->original.catalog;
     FOR_EACH (const Step, step, call->job->steps) {
         const Table *table = catalog_find(catalog, step->name);
-        if (step->table->kind != TABLE_STAGE)
+        if (!table_is_uncatalogued(step->table))
             add_with_dimensions(catalog, table || !step->table->was ? table : catalog_find(catalog, step->table->was),
                                 copying->tables);
     }

@@ -2,6 +2,7 @@
 #include "etl/commands/commands.h"
 #include "etl/run/run.h"
 #include "warehouse/writes/schema.h"
+#include "warehouse/writes/views.h"
 
 typedef struct {
     Work work;
@@ -28,6 +29,19 @@ static void check_dependents(const Sql *sql, const Catalog *catalog, const Table
     }
 }
 
+/* A dimension's current view goes with it. */
+static void drop_views_above(const Sql *sql, const Catalog *catalog, const char *name, const GPtrArray *names)
+{
+    const Table *table = catalog_entry(catalog, name);
+    const GPtrArray *above = views_above(sql, catalog, name);
+    for (guint i = above->len; i-- > 0;) {
+        const View *view = above->pdata[i];
+        if (name_index(names, view->name) < 0 && !(table && table->id == view->table_id))
+            sql_fail(sql, "%s cannot be dropped while the view %s reads it; name both, or keep it", name, view->name);
+        view_drop(sql, catalog, view->name);
+    }
+}
+
 static const char *drop_table(const Call *call, const Sql *sql, Catalog *catalog, const char *name)
 {
     const Step *step = job_step(call->job, name, NULL);
@@ -36,6 +50,7 @@ static const char *drop_table(const Call *call, const Sql *sql, Catalog *catalog
         scratch_drop(sql, step->table);
         return "dropped";
     }
+    drop_views_above(sql, catalog, name, call->arguments);
     if (table)
         check_dependents(sql, catalog, table, call->arguments);
     catalog_drop(sql, catalog, name);
@@ -55,6 +70,15 @@ static void perform(Work *work, Catalog *catalog)
 {
     const Dropping *dropping = (Dropping *)work;
     const GPtrArray *names = dropping->call->arguments;
+    const GPtrArray *views = views_list(work->sql, catalog);
+    FOR_EACH (const View, view, views) {
+        const int index = name_index(names, view->name);
+        if (index < 0)
+            continue;
+        drop_views_above(work->sql, catalog, view->name, names);
+        view_drop(work->sql, catalog, view->name);
+        dropping->outcomes[index] = "dropped";
+    }
     for (guint round = 1; round <= names->len; round++)
         for (guint i = 0; i < names->len; i++)
             if (!dropping->outcomes[i] && (round == names->len || !is_looked_up(work->sql, catalog, names->pdata[i])))
@@ -62,10 +86,11 @@ static void perform(Work *work, Catalog *catalog)
 }
 
 /* A table whose step has left the job can be dropped too. */
-static void check_names(Call *call, const Catalog *catalog)
+static void check_names(Call *call, const Run *run)
 {
+    const Sql *sql = state_scope(call->pool, run->warehouse, &call->error);
     FOR_EACH (const char, name, call->arguments)
-        if (!call->error && !catalog_find(catalog, name))
+        if (!call->error && !catalog_find(run->catalog, name) && !views_find(sql, run->catalog, name) && !call->error)
             job_step(call->job, name, &call->error);
 }
 
@@ -78,7 +103,7 @@ void command_drop(Call *call)
                   "this removes %s with all history, which cannot be extracted again; add --force to go ahead",
                   text_join(call->pool, call->arguments, ", "));
     if (run_open(&run, call))
-        check_names(call, run.catalog);
+        check_names(call, &run);
     run_alone(&run, RUN_DROP, pool_printf(call->pool, "drop %s", text_join(call->pool, call->arguments, ", ")),
               &(Dropping){{.perform = perform}, call, outcomes}.work);
     run_close(&run, call->error ? STATUS_FAILED : STATUS_OK);

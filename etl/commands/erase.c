@@ -120,13 +120,23 @@ static void perform(Work *work, Catalog *catalog)
     clear_staging(erasing, sql);
 }
 
+/* They hold the same values, only older. */
+static GPtrArray *with_previous(Pool *pool, const Table *dimension, GPtrArray *columns)
+{
+    const GPtrArray *names = column_names(pool, columns);
+    FOR_EACH (const Column, column, dimension->columns)
+        if (column->role == ROLE_PREVIOUS && name_index(names, column->behind) >= 0)
+            array_add(columns, column);
+    return columns;
+}
+
 static void prepare(Erasing *erasing, const Step *step)
 {
     Call *call = erasing->run->call;
     Table *dimension = erasing->dimension = call_dimension(call, erasing->run->catalog);
     if (!dimension)
         return;
-    erasing->columns = personal_columns(call->pool, dimension, step->table);
+    erasing->columns = with_previous(call->pool, dimension, personal_columns(call->pool, dimension, step->table));
     erasing->members =
         call->options.keys ? keys_of_file(call, dimension, call->options.keys) : keys_of_arguments(call, dimension);
     if (!call->error && erasing->columns->len == 0)

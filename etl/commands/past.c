@@ -21,14 +21,14 @@ static void check_run(const Visit *visit, gint64 run)
                  latest);
 }
 
-/* NULL for a stage, and for a table that starload does not load. */
+/* NULL for a stage or view, and for a table that starload does not load. */
 static const Table *loaded_table(const Journey *journey, const TableName *name)
 {
     const Table *stored = catalog_find(journey->visit->catalog, name->name);
     const Step *step = job_step(journey->job, name->name, NULL);
     if (!job_is_home_of(journey->job, name))
         return NULL;
-    return stored ? stored : step && step->table->kind != TABLE_STAGE ? step->table : NULL;
+    return stored ? stored : step && !table_is_uncatalogued(step->table) ? step->table : NULL;
 }
 
 static void check_behind(const Journey *journey, const char *statement, const char *through);
@@ -129,7 +129,8 @@ static const Table *table_to_compare(Call *call, const Catalog *catalog)
         error_set(&call->error, ERROR_FAILED,
                   step->table->kind == TABLE_STAGE
                       ? "%s is a stage, and starload keeps no past of those; name a table that reads it"
-                      : "%s has not been loaded yet, so it has no changes; run it first",
+                  : step->query ? "%s is a view, which has no past of its own; name a table that it reads"
+                                : "%s has not been loaded yet, so it has no changes; run it first",
                   step->name);
     return table;
 }

@@ -61,6 +61,7 @@ void command_dim_retract(Call *call)
     if (retracting.dimension) {
         retracting.step = call_dimension_step(call);
         const Load load = run_load(&run, retracting.step, state_scope(call->pool, run.warehouse, &call->error));
+        retracting.time = type2_snapshot_at(&load, retracting.dimension, retracting.time);
         type2_check_retraction(&load, retracting.dimension, retracting.time);
     }
     run_alone(&run, RUN_RETRACT, "retract", &retracting.work);

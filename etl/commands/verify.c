@@ -4,6 +4,46 @@
 #include "etl/run/run.h"
 #include "facts/aggregates/aggregate.h"
 #include "facts/facts.h"
+#include "warehouse/writes/links.h"
+#include "warehouse/writes/views.h"
+
+static void add_fault(const Sql *sql, GPtrArray *findings, const char *table, const char *rule)
+{
+    check_remark(sql, findings, table, rule);
+    ((Finding *)findings->pdata[findings->len - 1])->is_fault = TRUE;
+}
+
+/* `dimension` is the one whose current view it is, or NULL. */
+static void verify_view(const Visit *visit, const char *name, const Table *dimension, GPtrArray *findings)
+{
+    const Sql *outer = visit->sql;
+    if (!views_find(outer, visit->catalog, name)) {
+        check_remark(outer, findings, name, "not loaded yet");
+        return;
+    }
+    const char *obstacle = view_obstacle(outer, name);
+    if (obstacle)
+        add_fault(outer, findings, name,
+                  pool_printf(outer->pool, "the view cannot be read; run its step again: %s", obstacle));
+    if (obstacle || !dimension)
+        return;
+    Sql *sql = sql_about(outer, dimension);
+    const Table *view = table_new(sql->pool, name, TABLE_VIEW);
+    sql_set_table(sql, "view", view);
+    sql_set_verbatim(sql, "last", view_of_last_versions(sql, dimension));
+    check_none(
+        sql, findings, view, "the view does not show each member's last version",
+        "SELECT {surrogate} FROM (SELECT {surrogate}, 1 AS starload_side FROM {view}\n"
+        "  UNION ALL SELECT {surrogate}, -1 FROM ({last}) l) u GROUP BY {surrogate} HAVING sum(starload_side) <> 0");
+}
+
+static void verify_links(const Sql *sql, const Table *table, GPtrArray *findings)
+{
+    const GPtrArray *lacking = links_lacking(sql, table);
+    FOR_EACH (const char, name, lacking)
+        add_fault(sql, findings, table->name,
+                  pool_printf(sql->pool, "%s has lost its index or its foreign key; run the step again", name));
+}
 
 Verdict verify_job(Job *job, const Visit *visit)
 {
@@ -11,11 +51,16 @@ Verdict verify_job(Job *job, const Visit *visit)
     job_follow_stored_sql(job, stored_sql_new(visit->sql, VIEWS_PLAIN));
     FOR_EACH (const Step, step, job->steps) {
         g_ptr_array_add(checks, checks_verify(visit, step, findings));
-        const Table *table = step->table->kind == TABLE_STAGE ? NULL : catalog_find(visit->catalog, step->name);
-        if (!table && step->table->kind != TABLE_STAGE)
+        const Table *table = table_is_uncatalogued(step->table) ? NULL : catalog_find(visit->catalog, step->name);
+        if (step->query)
+            verify_view(visit, step->name, NULL, findings);
+        if (!table && !table_is_uncatalogued(step->table))
             check_remark(visit->sql, findings, step->name, "not loaded yet");
         if (!table)
             continue;
+        verify_links(visit->sql, table, findings);
+        if (step->current_view && table->kind == TABLE_TYPE2)
+            verify_view(visit, step->current_view, table, findings);
         if (table_is_dimension(table))
             dimension_verify(visit->sql, visit->catalog, table, findings);
         if (table->kind != TABLE_AGGREGATE)

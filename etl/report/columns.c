@@ -20,6 +20,8 @@ static const char *describe_source(const Page *page, const Source *source)
 static const char *source_of_step(const Page *page, const Step *step)
 {
     GPtrArray *texts = pool_array(page->pool);
+    if (step->query)
+        return step->query;
     if (step->summarized)
         return pool_printf(page->pool, "%s%s%s", step->summarized->name, step->where ? " where " : "",
                            step->where ? step->where : "");
@@ -36,6 +38,9 @@ static const char *source_of_column(const Page *page, const Step *step, const Co
         return "no longer loaded";
     if (mapping)
         return mapping->value ? mapping->value : text_join(page->pool, mapping_sources(page->pool, mapping), ", ");
+    FOR_EACH (const Derivation, derivation, step->derivations)
+        if (name_equal(derivation->column->name, column->name))
+            return derivation->written;
     if (step->summaries)
         FOR_EACH (const Summary, summary, step->summaries)
             if (name_equal(summary->name, column->name))
@@ -55,11 +60,14 @@ static void add_purpose(const Page *page, const Table *table, const Column *colu
                                            [ROLE_END] = "valid until",
                                            [ROLE_LATE] = "awaits its data",
                                            [ROLE_CURRENT] = "is current",
+                                           [ROLE_DURABLE] = "durable key",
+                                           [ROLE_PREVIOUS] = "previous value",
+                                           [ROLE_THROUGH] = "",
                                            [ROLE_DELETED] = "is deleted",
                                            [ROLE_RUN] = "last changed by run",
                                            [ROLE_FILE] = "came from file"};
     if (column->dimension) {
-        page_add(page, "looks up ");
+        page_add(page, column->is_chained ? "follows " : column->is_durable ? "durable key of " : "looks up ");
         page_add_link(page, column->dimension);
     } else if (column->role == ROLE_VALUE && table->kind == TABLE_TYPE2) {
         page_add(page, "history: %s", HISTORY_NAMES[column->history]);

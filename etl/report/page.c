@@ -61,5 +61,5 @@ void page_add_link(const Page *page, const char *name)
 
 const Table *page_loaded_table(const Page *page, const Step *step)
 {
-    return page->visit && step->table->kind != TABLE_STAGE ? catalog_find(page->visit->catalog, step->name) : NULL;
+    return page->visit && !table_is_uncatalogued(step->table) ? catalog_find(page->visit->catalog, step->name) : NULL;
 }

@@ -1,4 +1,5 @@
 /* The one way to commit: with a lost answer looked into, and with an entry in the run log. */
+#include "core/sql_text.h"
 #include "etl/run/run.h"
 #include "warehouse/writes/schema.h"
 
@@ -129,6 +130,22 @@ static gboolean commit_with_log(const Run *run, const Sql *sql, const Work *work
     return TRUE;
 }
 
+const View *view_of_step(Pool *pool, const Step *step)
+{
+    View *view = POOL_NEW(pool, View, 1);
+    *view = (View){step->name, sql_bare(pool, step->query), step->table->description, 0};
+    return view;
+}
+
+static const GPtrArray *views_of_job(Pool *pool, const Job *job)
+{
+    GPtrArray *views = pool_array(pool);
+    FOR_EACH (const Step, step, job->steps)
+        if (step->query)
+            array_add(views, view_of_step(pool, step));
+    return views;
+}
+
 static void attempt(Run *run, Work *work)
 {
     Sql *sql = work->sql;
@@ -137,6 +154,7 @@ static void attempt(Run *run, Work *work)
     sql->warehouse = run->warehouse;
     run->has_failed_commit = FALSE;
     run->catalog->place = place_of(run, work);
+    run->catalog->job_views = views_of_job(sql->pool, run->call->job);
     if (warehouse_begin(run->warehouse, sql->error))
         work->perform(work, run->catalog);
     catalog_save(sql, run->catalog);

@@ -11,6 +11,7 @@
 static void migrate_dimension(Load *load, Table *dimension)
 {
     const Table *before = table_copy(load->sql->pool, dimension);
+    const guint deeds = load->deeds->len;
     migration_rename_own(load, dimension);
     edits_widen(load, dimension);
     if (edit_adds_versions(dimension, load->step->table)) {
@@ -21,7 +22,15 @@ static void migrate_dimension(Load *load, Table *dimension)
     if (dimension->kind != TABLE_TYPE2 || !sql_ok(load->sql))
         return;
     migration_rewrite_own(load, dimension);
+    migration_unchain(load, dimension);
     migration_keep_versions_apart(load, before, dimension);
+    if (load->deeds->len == deeds)
+        return;
+    /* The values that these are derived from may have been rewritten. */
+    FOR_EACH (Column, column, dimension->columns)
+        column->is_fresh |= !column->retired && (column->role == ROLE_PREVIOUS || column->is_chained);
+    facts_repoint(load, &(Moved){dimension, .relinked = sql_text(sql_about(load->sql, dimension),
+                                                                 "SELECT r.{surrogate} FROM {table} r")});
 }
 
 static void tell_of_past(Load *load)

@@ -47,6 +47,7 @@ gboolean run_pause(Run *run, const char *what, int retries, GError **error);
 Outcome *run_add_outcome(Run *run, const char *name);
 /* Performs the work, and commits it with its entry in the log; or else rolls it back. It may be tried again. */
 void run_commit(Run *run, Work *work);
+const View *view_of_step(Pool *pool, const Step *step);
 double work_seconds(const Work *work);
 /* Logs that the work has failed for good, with its rejects. */
 void run_log_failure(Run *run, const Work *work, const char *message);

@@ -8,6 +8,7 @@
 #include "staging/plain_table.h"
 #include "staging/stages.h"
 #include "warehouse/writes/retention.h"
+#include "warehouse/writes/views.h"
 
 typedef struct {
     Work work;
@@ -30,6 +31,9 @@ static void apply_rules(Load *load)
         break;
     case TABLE_AGGREGATE:
         aggregate_load(load);
+        break;
+    case TABLE_VIEW:
+        view_keep(load->sql, load->catalog, view_of_step(load->sql->pool, load->step));
         break;
     default:
         (load->step->table->kind == TABLE_FACT || load->step->mode == MODE_MERGE ? fact_load : plain_table_load)(load);

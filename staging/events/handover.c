@@ -2,8 +2,10 @@
 
 #include "core/moment.h"
 #include "core/order.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/state/inputs.h"
 #include "warehouse/writes/blanks.h"
+#include "warehouse/writes/cuts.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/sides.h"
 
@@ -50,6 +52,7 @@ static void seed(const Load *load, const Table *table, Table *log, const char *i
         if (column->role == ROLE_VALUE && !name_equal(column->name, EVENT_COLUMNS[EVENT_DELETED].name))
             array_add(told, column);
     sql_set_verbatim(sql, "is_loaded", is_loaded);
+    sql_set_verbatim(sql, "own", cuts_take_back(sql, load->catalog, table, sql_text(sql, "{table}")));
     sql_set_instant(sql, "dawn", FIRST_INSTANT);
     sql_set_instant(sql, "after_dawn", FIRST_INSTANT + G_TIME_SPAN_SECOND);
     sql_set_instant(sql, "last", table->progress.snapshot_at);
@@ -62,7 +65,7 @@ static void seed(const Load *load, const Table *table, Table *log, const char *i
     list_stored_flags(load, sql, table);
     seed_with(load, sql, log, told,
               "SELECT {keys|d.@}, {began} AS starload_at, {seeded}, {false} AS starload_deleted, {stored|# AS @}\n"
-              "FROM {table} d{joins}\nWHERE {is_loaded}");
+              "FROM {own} d{joins}\nWHERE {is_loaded}");
     if (table->kind == TABLE_TYPE2)
         seed_with(load, sql, log, pool_array(sql->pool),
                   "SELECT {keys|d.@}, d.{end} AS starload_at, {seeded}, {true} AS starload_deleted\n"
@@ -127,7 +130,7 @@ void events_forget(const Load *load, Table *table)
     Instant instant;
     /* A snapshot may not come before the events. One at the instant of the last overrules only that instant's. */
     if (table->kind == TABLE_TYPE2 && latest && instant_parse(latest, &instant))
-        progress->snapshot_at = MAX(progress->snapshot_at, instant);
+        progress->snapshot_at = MAX(progress->snapshot_at, days_cut(sql, table, instant));
     progress->rewritable_at = progress->snapshot_at;
     progress->key_before = progress->high_key;
     progress->undoable_at = NO_INSTANT;

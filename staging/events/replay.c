@@ -1,6 +1,7 @@
 #include "staging/events/replay.h"
 
 #include "core/order.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/writes/sides.h"
 
 Telling replay_telling(const Load *load, const Table *table, const Column *column)
@@ -82,21 +83,55 @@ static const char *carry_values(const Load *load, Sql *sql, const Table *table)
                          "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e)");
 }
 
-const Replay *replay_events(Load *load, const Table *table, const char *touched, const char *events)
+/* Sets {timed}. A version from before the events keeps its times, and no event that follows it comes before it. */
+static void cut_to_days(Sql *sql, const Table *table)
+{
+    const char *times = sql_text(
+                   sql,
+                   "SELECT min(starload_at), max(starload_at) FROM {events} e WHERE starload_order <> '" SEEDED_ORDER
+                   "'"),
+               *ends = sql_text(sql, "SELECT min(starload_until), max(starload_until) FROM {events} e\n"
+                                     "WHERE starload_until < coalesce({open_end}, {year_9999})");
+    sql_set_verbatim(sql, "day", days_cut_sql(sql, table, "starload_at", times));
+    sql_set_verbatim(sql, "last_day", days_cut_sql(sql, table, "starload_until", ends));
+    sql_set(sql, "is_seeded", "starload_order = '" SEEDED_ORDER "'");
+    sql_set(sql, "by_member", "WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})");
+    if (table->progress.has_seeds)
+        sql_set(sql, "day", "max(CASE WHEN {is_seeded} THEN starload_at ELSE {day} END) OVER history");
+    sql_set(sql, "timed",
+            "(SELECT {keys}, starload_day AS starload_at, starload_deleted, starload_next_day AS starload_next,\n"
+            "  CASE WHEN {is_seeded} OR starload_until >= coalesce({open_end}, {year_9999}) THEN starload_until\n"
+            "    ELSE {last_day} END AS starload_until{carried|, @|}\n"
+            "FROM (SELECT e.*, lead(starload_day) OVER history AS starload_next_day\n"
+            "  FROM (SELECT e.*, {day} AS starload_day FROM {replayed} e {by_member}) e {by_member}) e)");
+}
+
+typedef enum { TIMES_AS_THEY_ARE, TIMES_BY_DAY } Times;
+
+static const Replay *replay_with(Load *load, const Table *table, const char *touched, const char *events, Times times)
 {
     Sql *sql = sql_about(load->sql, table);
     sql_set_verbatim(sql, "events", events);
+    sql_set_instant(sql, "year_9999", YEAR_9999);
     sql_set(sql, "member", "{keys|@{bytewise}}");
     sql_set(sql, "sequence",
             table->progress.has_seeds ? "starload_at, nullif(starload_order, '" SEEDED_ORDER "'){collation} NULLS FIRST"
                                       : "starload_at, starload_order{collation}");
     sql_set_verbatim(sql, "replayed", carry_values(load, sql, table));
+    sql_set(sql, "timed", "{replayed}");
+    if (times == TIMES_BY_DAY)
+        cut_to_days(sql, table);
     LOAD_PHASE(load, "replaying events");
     Replay *replay = POOL_NEW(sql->pool, Replay, 1);
     *replay = (Replay){
         touched, sql_text(sql, "{replayed}"),
-        sql_text(sql, "(SELECT * FROM {replayed} e\nWHERE starload_next IS NULL OR starload_next > starload_at)")};
+        sql_text(sql, "(SELECT * FROM {timed} e\nWHERE starload_next IS NULL OR starload_next > starload_at)")};
     return replay;
+}
+
+const Replay *replay_events(Load *load, const Table *table, const char *touched, const char *events)
+{
+    return replay_with(load, table, touched, events, TIMES_AS_THEY_ARE);
 }
 
 const Replay *events_replay(Load *load, Table *table, const char *touched)
@@ -113,7 +148,8 @@ const Replay *events_replay(Load *load, Table *table, const char *touched)
     if (table->open_end != NO_INSTANT)
         sql_set(sql, "events", "(SELECT * FROM {events} e WHERE starload_at < {open_end})");
     table->progress.awaits_replay = FALSE;
-    return replay_events(load, table, sql_text(sql, "{touched}"), sql_text(sql, "{events}"));
+    return replay_with(load, table, sql_text(sql, "{touched}"), sql_text(sql, "{events}"),
+                       table->day_zone ? TIMES_BY_DAY : TIMES_AS_THEY_ARE);
 }
 
 void replay_list_outcomes(Sql *sql, const char *name, const Load *load, const Table *table)

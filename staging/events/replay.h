@@ -10,12 +10,12 @@ typedef struct {
     /* A relation of their events: keys and inputs, with what an event does not tell filled in from those before it,
      * the columns of a Telling, and starload_next, the time of the next event. */
     const char *events;
-    const char *shown; /* the same, of only the last event of each instant */
+    const char *shown; /* the same, of only the last event of each instant, or day under a resolution */
 } Replay;
 
 /* `touched` is a relation of keys, or NULL. A table that awaits it is replayed whole. NULL if none is replayed. */
 const Replay *events_replay(Load *load, Table *table, const char *touched);
-/* The same from a relation like the log, with all the events of those members. */
+/* The same from a relation like the log, with all the events of those members. Their times stay as they are. */
 const Replay *replay_events(Load *load, const Table *table, const char *touched, const char *events);
 
 /* The names of two further columns of the events, for a column that not all of them tell. */

@@ -19,6 +19,22 @@ typedef struct {
     gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
 } Stream;
 
+static gboolean has_local_date(const Landed *landed)
+{
+    FOR_EACH (const Column, column, landed->table->columns)
+        if (lookup_has_local_date(landed->load->catalog, landed->table, column))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether a new key's row has only what the source and its lookups give. */
+static gboolean new_rows_are_plain(const Landed *landed)
+{
+    const Table *table = landed->table;
+    return !table_is_chained(table) && !table_role(table, ROLE_DURABLE) && !table_role(table, ROLE_THROUGH) &&
+           !(table->day_zone && landed->load->step->changes);
+}
+
 /* `extract` is what the typer reads: the sources, or their rows once more. */
 gboolean sifting_applies(const Landed *landed, const Extract *extract)
 {
@@ -26,8 +42,8 @@ gboolean sifting_applies(const Landed *landed, const Extract *extract)
     const gboolean is_plain =
         load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
     return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
-           is_plain && !load->step->landing_is_read_later && !landed->table->adopted && landed->gaps->len == 0 &&
-           !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed) &&
+           is_plain && !has_local_date(landed) && !load->step->landing_is_read_later && !landed->table->adopted &&
+           landed->gaps->len == 0 && !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed) &&
            !revisits_list_old(landed, sql_scope(load->sql), "old");
 }
 
@@ -78,7 +94,8 @@ static Sieve *open_sieve(Landed *landed)
     else
         landed->easy_rows(landed, easy);
     /* What is in scope is counted before any new row is there. */
-    const gboolean may_insert = !landed->sought && (!load->step->scope || landed->presence.is_first);
+    const gboolean may_insert =
+        !landed->sought && new_rows_are_plain(landed) && (!load->step->scope || landed->presence.is_first);
     SievePlan plan = {.table = table,
                       .columns = pool_array(sql->pool),
                       .key_count = keys->len,

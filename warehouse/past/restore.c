@@ -112,7 +112,7 @@ static Pending begin_table(const Sql *sql, const Catalog *catalog, Restoration *
     return pending;
 }
 
-/* What is built into the table stays: a column that was added, a wider decimal, a comment. */
+/* What is built into the table stays: a column that was added, a wider decimal, a comment, a foreign key. */
 static void restore_column(Column *column, const Table *then, gint64 run)
 {
     const Column *was = then ? table_find(then, column->name) : NULL;
@@ -122,6 +122,7 @@ static void restore_column(Column *column, const Table *then, gint64 run)
         column->type = now.type;
         column->description = now.description;
         column->is_personal = now.is_personal;
+        column->references = now.references;
         return;
     }
     column->was_absent = column->is_absent = FALSE;

@@ -246,6 +246,8 @@ static gboolean admit(Warehouse *warehouse, const Table *table, Write write, GEr
                          warehouse_table_name(warehouse, pool, table));
 }
 
+#define GRANTEE "CASE WHEN g.grantee = 0 THEN 'PUBLIC' ELSE CAST(CAST(g.grantee AS regrole) AS text) END"
+
 /* clang-format off */
 static const char *const WORDS[] = {
     "collation", " COLLATE \"C\"",
@@ -273,11 +275,27 @@ static const char *const WORDS[] = {
     "convert", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type} USING CAST(@ AS {type})",
     "dependents",
         "SELECT DISTINCT coalesce('the view ' || CAST(CAST(r.ev_class AS regclass) AS text),\n"
-        "    'the ' || pg_describe_object(d.classid, d.objid, 0)), r.oid IS NOT NULL\n"
+        "    'the ' || pg_describe_object(d.classid, d.objid, 0)), (SELECT relname FROM pg_class WHERE oid = r.ev_class)\n"
         "FROM pg_depend d JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid\n"
         "LEFT JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = CAST('pg_rewrite' AS regclass)\n"
         "WHERE d.refobjid = to_regclass({relation}) AND a.attname = {column_name}\n"
         "  AND pg_describe_object(d.classid, d.objid, 0) NOT LIKE '% starload\\_%' ORDER BY 1",
+    "index_names", "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = to_regclass({relation})",
+    "has_foreign_key", "SELECT 1 FROM pg_constraint WHERE conrelid = to_regclass({relation}) AND conname = '{link}'",
+    "add_foreign_key", "ALTER TABLE {table} ADD CONSTRAINT {link} FOREIGN KEY (@) REFERENCES {dimension} (#)",
+    "view_attachments",
+        "SELECT statement FROM (\n"
+        "  SELECT 1, format('GRANT %s%s ON %s TO %s%s', g.privilege_type, ' (' || quote_ident(o.attname) || ')', {relation},\n"
+        "    " GRANTEE ", CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)\n"
+        "  FROM (SELECT CAST(NULL AS name) AS attname, relacl AS acl FROM pg_class WHERE oid = to_regclass({relation})\n"
+        "    UNION ALL SELECT attname, attacl FROM pg_attribute WHERE attrelid = to_regclass({relation})) o, aclexplode(o.acl) g\n"
+        "  UNION ALL SELECT 2, format('ALTER VIEW %s SET (%s)', {relation}, array_to_string(reloptions, ', '))\n"
+        "  FROM pg_class WHERE oid = to_regclass({relation}) AND reloptions IS NOT NULL\n"
+        "  UNION ALL SELECT 3, format('ALTER VIEW %s OWNER TO %s', {relation}, CAST(relowner AS regrole))\n"
+        "  FROM pg_class WHERE oid = to_regclass({relation})) a (place, statement) ORDER BY place",
+    "view_revocations",
+        "SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', {relation}, " GRANTEE ")\n"
+        "FROM pg_class c, aclexplode(c.relacl) g WHERE c.oid = to_regclass({relation}) AND g.grantee <> c.relowner",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };

@@ -116,7 +116,8 @@ static const char *check_dependents(const Conversion *conversion, const Column *
     sql_set_string(sql, "column_name", pool_take(sql->pool, g_ascii_strdown(column->name, -1)));
     const GPtrArray *rows = sql_has(sql, "dependents") ? sql_rows(sql, "{dependents}") : pool_array(sql->pool);
     FOR_EACH (SqlRow, row, rows)
-        array_add(text_integer(row[1]) ? views : others, row[0]);
+        if (name_index(conversion->before->lifted, row[1]) < 0)
+            array_add(row[1] ? views : others, row[0]);
     if (views->len > 0)
         sql_fail(sql, "it is read by %s; drop what is in the way, run, and create it again",
                  text_join(sql->pool, views, " and "));
@@ -202,6 +203,16 @@ static void make_anew(const Conversion *conversion, gboolean is_rehearsal)
     list_converted(conversion);
     sql_make(sql, "saved", "SELECT {converted|# AS @}\nFROM {converting}");
     sql_remake(sql, before, conversion->after, sql_text(sql, "SELECT {converted} FROM {saved}"));
+}
+
+void sql_make_anew(const Sql *outer, const Table *table)
+{
+    const guint width = table->columns->len;
+    Origin *origins = POOL_NEW(outer->pool, Origin, width);
+    for (guint i = 0; i < width; i++)
+        origins[i].was = table->columns->pdata[i];
+    make_anew(&(Conversion){sql_about(outer, table), table, table, origins, NULL, NULL}, FALSE);
+    sql_analyze(outer, table);
 }
 
 void sql_convert(const Sql *outer, const Table *before, const Table *after, const Origin *origins)

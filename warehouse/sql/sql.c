@@ -46,9 +46,11 @@ Sql *sql_scope(const Sql *outer)
 Sql *sql_about(const Sql *outer, const Table *table)
 {
     static const char *const lists[] = {
-        [ROLE_VALUE] = "values", [ROLE_KEY] = "keys",  [ROLE_SURROGATE] = "surrogate", [ROLE_START] = "start",
-        [ROLE_END] = "end",      [ROLE_LATE] = "late", [ROLE_CURRENT] = "current",     [ROLE_DELETED] = "deleted",
-        [ROLE_RUN] = "run_id",   [ROLE_FILE] = "file"};
+        [ROLE_VALUE] = "values",      [ROLE_KEY] = "keys",         [ROLE_SURROGATE] = "surrogate",
+        [ROLE_START] = "start",       [ROLE_END] = "end",          [ROLE_LATE] = "late",
+        [ROLE_CURRENT] = "current",   [ROLE_DELETED] = "deleted",  [ROLE_DURABLE] = "durable",
+        [ROLE_PREVIOUS] = "previous", [ROLE_THROUGH] = "throughs", [ROLE_RUN] = "run_id",
+        [ROLE_FILE] = "file"};
     Sql *sql = sql_scope(outer);
     sql_set_table(sql, "table", table);
     sql_set_list(sql, "columns", table_columns_in_use(sql->pool, table));

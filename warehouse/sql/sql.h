@@ -33,8 +33,8 @@ struct Sql {
 Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error);
 Sql *sql_scope(const Sql *outer);
 /* A scope that has {table}, {columns}, {open_end}, the test {open} for an end, and a list for each role: {keys},
- * {values}, {surrogate}, {start}, {end}, {late}, {current}, {deleted}, {run_id} and {file}. Retired columns are in none
- * of them. */
+ * {values}, {surrogate}, {start}, {end}, {late}, {current}, {durable}, {deleted}, {previous}, {throughs}, {run_id} and
+ * {file}. Retired columns are in none of them. */
 Sql *sql_about(const Sql *outer, const Table *table);
 /* Sets the list {identity}, and {match}: that the rows `a` and `b` agree in it. */
 void sql_set_identity(Sql *sql, const GPtrArray *columns, gboolean may_be_null);
@@ -88,6 +88,11 @@ const char *sql_value(const Sql *sql, const char *template);
 gint64 sql_integer(const Sql *sql, const char *template);
 /* The Headings of a query that is complete already, without running it. */
 GPtrArray *sql_headings(const Sql *sql, const char *query);
+
+/* Begins statements that may fail without harm, in a scope with an error of its own. The second call takes them back if
+ * they have, and then gives the message. A failure that is not theirs, such as a lost connection, is passed on. */
+Sql *sql_try(const Sql *outer);
+const char *sql_end_try(const Sql *attempt);
 
 /* ---- Scratch tables: work tables, landed rows and stages (scratch.c). These calls refuse any other. */
 

@@ -70,6 +70,35 @@ GPtrArray *sql_headings(const Sql *outer, const char *query)
     return reader ? headings_copy(sql->pool, reader->headings) : pool_array(sql->pool);
 }
 
+static void mark_attempt(const Sql *sql, const char *statement)
+{
+    if (warehouse_dialect(sql->warehouse)->has_transactions)
+        sql_run(sql, statement);
+}
+
+Sql *sql_try(const Sql *outer)
+{
+    Sql *sql = sql_scope(outer);
+    mark_attempt(outer, "SAVEPOINT attempt");
+    if (sql_ok(outer))
+        sql->error = POOL_NEW(sql->pool, GError *, 1);
+    return sql;
+}
+
+const char *sql_end_try(const Sql *attempt)
+{
+    const Sql *outer = attempt->outer;
+    if (attempt->error == outer->error)
+        return (*outer->error)->message;
+    g_autoptr(GError) error = g_steal_pointer(attempt->error);
+    if (error && !error_is(error, ERROR_FAILED))
+        *outer->error = g_error_copy(error);
+    if (error)
+        mark_attempt(outer, "ROLLBACK TO attempt");
+    mark_attempt(outer, "RELEASE attempt");
+    return error ? pool_copy(outer->pool, error->message) : NULL;
+}
+
 void sql_land(const Sql *sql, const Table *table, const Batch *batch)
 {
     if (batch->rows > 0 && sql_admit(sql, table, WRITE_ROWS))

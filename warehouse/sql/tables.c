@@ -94,6 +94,15 @@ void sql_add_key(const Sql *outer, const Table *table)
         sql_run(sql, "ALTER TABLE {table} ADD {key}");
 }
 
+/* Where a foreign key cannot be added later. */
+static const char *reference_of(const Sql *sql, const Table *table, const Column *column)
+{
+    return column->references && table->id > 0 && sql_has(sql, "has_foreign_key") && !sql_has(sql, "add_foreign_key")
+               ? pool_printf(sql->pool, " REFERENCES %s (%s)", sql_name(sql, column->dimension),
+                             sql_name(sql, column->references))
+               : "";
+}
+
 void sql_create(const Sql *outer, const Table *table)
 {
     check_name(outer, table->name);
@@ -104,10 +113,12 @@ void sql_create(const Sql *outer, const Table *table)
         return;
     if (table_is_scratch(table))
         sql_run(sql, "{drop_scratch}");
-    sql_set_list(sql, "columns", table->columns);
+    sql_set_list(sql, "columns", NULL);
+    FOR_EACH (const Column, column, table->columns)
+        sql_add_verbatim(sql, "columns", column, reference_of(sql, table, column));
     sql_set(sql, "create", table_is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
     sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
-    sql_run(sql, "{create} {table} (\n  {columns|@ {type}|,\n  }{constraints|,\n  #|}){storage}");
+    sql_run(sql, "{create} {table} (\n  {columns|@ {type}#|,\n  }{constraints|,\n  #|}){storage}");
     if (table->description)
         sql_comment(sql, table, NULL);
     FOR_EACH (const Column, column, table->columns)
@@ -219,8 +230,9 @@ void sql_comment(const Sql *outer, const Table *table, const Column *column)
     Sql *sql = sql_scope(outer);
     const char *comment = column ? column->description : table->description;
     sql_set_verbatim(sql, "comment", comment ? sql_literal(sql, TYPE(TYPE_TEXT), comment) : "NULL");
+    sql_set(sql, "kind", table->kind == TABLE_VIEW ? "VIEW" : "TABLE");
     alter(sql, table, column,
-          column ? "COMMENT ON COLUMN {table}.@ IS {comment}" : "COMMENT ON TABLE {table} IS {comment}");
+          column ? "COMMENT ON COLUMN {table}.@ IS {comment}" : "COMMENT ON {kind} {table} IS {comment}");
 }
 
 void sql_analyze(const Sql *outer, const Table *table)

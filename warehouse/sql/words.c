@@ -17,6 +17,8 @@ const char *const STANDARD_WORDS[] = {
     /* Over one item of a list. `alike` is NULL-safe equality that can still be a hash join. */
     "alike", "coalesce(a.@, {zero}) = coalesce(b.@, {zero}) AND (a.@ IS NULL) = (b.@ IS NULL)",
     "midnight", "CAST(# AS {timestamp})",
+    "day_of", "date_trunc('day', #)", /* a timestamp's midnight */
+    "shifted", "(# + INTERVAL '1' SECOND * {seconds})", /* may drop the fraction */
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
     "decimal_operand", "@", /* a decimal column, for a user's expression */
@@ -49,10 +51,21 @@ const char *const STANDARD_WORDS[] = {
     "widen", "ALTER TABLE {table} ALTER COLUMN @ SET DATA TYPE {type}",
     "retype", "", /* for a column of an empty table; without it, the table is made anew */
     "convert", "", /* the same where it has rows */
-    "dependents", "", /* what users have built on {column_name} of {relation}, and whether it rules out another type */
+    "dependents", "", /* what users have built on {column_name} of {relation}, and its name if it is a view */
     "attachments", "", /* the statements that put back what users had on {table_name}, for the columns {kept} */
     "drop_keys", "", /* where it pays to index a table after filling it */
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
+
+    /* The index and foreign key named {link}, of a lookup @. Without `add_foreign_key` it is part of CREATE TABLE. */
+    "index_names", "", /* of {relation}, which is also {table_name} */
+    "has_foreign_key", "", /* a row, if the column {column_name} has one */
+    "add_index", "CREATE INDEX {link} ON {table} (@)",
+    "add_foreign_key", "",
+
+    /* The view {table}, whose bare name is {name}, of {query}. */
+    "replace_view", "CREATE OR REPLACE VIEW {table} AS\n{query}", /* without it, a view is dropped first */
+    "view_attachments", "", /* the statements that put back what users have on {relation}, such as grants */
+    "view_revocations", "", /* those that take away the grants that it has got by default */
 
     /* Applying a change set: in one statement where there is `merge`, else in three. */
     "merge", "",

@@ -51,5 +51,7 @@ typedef struct {
 
 /* Gives a table with rows another shape, in which no column is lost. `origins` has one for each column of `after`. */
 void sql_convert(const Sql *sql, const Table *before, const Table *after, const Origin *origins);
+/* Creates it again from its definition, with its rows and what users have on it. */
+void sql_make_anew(const Sql *sql, const Table *table);
 
 #endif

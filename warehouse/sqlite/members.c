@@ -165,9 +165,8 @@ static void read_all(Members *members)
     const GPtrArray *keys = table_columns(sql->pool, members->dimension, ROLE_KEY);
     g_autoptr(sqlite3_stmt) row = sqlite_prepare(
         sqlite,
-        sql_text(
-            sql,
-            "SELECT {surrogate}, {began}, {keys} FROM {table} WHERE {surrogate} <> -1 ORDER BY {keys}{start|, @|}"),
+        sql_text(sql,
+                 "SELECT {target}, {began}, {keys} FROM {table} WHERE {surrogate} <> -1 ORDER BY {keys}{start|, @|}"),
         sql->error);
     *members->budget += members->entries->len;
     memset(members->slots, 0, members->slot_count * sizeof(Slot));
@@ -198,12 +197,12 @@ static size_t read_one(const Members *members, const Value *parts)
     return entry;
 }
 
-/* The last version that starts at or before the time, or else the first. */
+/* The last version that starts at or before the time, or else the first. Without a time it is the last. */
 static gboolean pick_version(const Members *members, size_t entry, const Value *at, gint64 *surrogate)
 {
     const Head head = head_at(members, entry);
     const char *versions = members->entries->str + entry + sizeof head + head.key_length;
-    const gint64 time = head.versions > 1 && at ? time_rank(at->text, at->length) : 0;
+    const gint64 time = head.versions > 1 && at ? time_rank(at->text, at->length) : G_MAXINT64;
     Version version;
     size_t low = 0;
     for (size_t high = head.versions; high > low + 1;) {
@@ -286,10 +285,11 @@ void members_close(Members *members)
     members->entries = NULL;
 }
 
-Members *members_new(const Sql *outer, const Table *dimension, size_t *budget)
+Members *members_new(const Sql *outer, const Table *dimension, const Column *lookup, size_t *budget)
 {
     Sql *sql = sql_about(outer, dimension);
     Members *members = POOL_NEW(sql->pool, Members, 1);
+    sql_set_verbatim(sql, "target", sql_name(sql, lookup_target(dimension, lookup)->name));
     sql_set(sql, "began", dimension->kind == TABLE_TYPE2 ? "{start}" : "NULL");
     *members = (Members){.sql = sql,
                          .dimension = dimension,
@@ -304,6 +304,6 @@ Members *members_new(const Sql *outer, const Table *dimension, size_t *budget)
     if (sql_ok(sql))
         members->probe = sqlite_prepare(
             (Sqlite *)sql->warehouse,
-            sql_text(sql, "SELECT {surrogate}, {began} FROM {table} WHERE {keys|@ = ?| AND } ORDER BY 2"), sql->error);
+            sql_text(sql, "SELECT {target}, {began} FROM {table} WHERE {keys|@ = ?| AND } ORDER BY 2"), sql->error);
     return pool_own(sql->pool, members, (GDestroyNotify)members_close);
 }

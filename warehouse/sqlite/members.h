@@ -10,7 +10,7 @@ enum { MEMBERS_EXPECTED = 32 }; /* the most at once */
 typedef struct Members Members;
 
 /* It lives in the scope's pool. `budget` is the memory, in bytes, that is left to all that share it. */
-Members *members_new(const Sql *sql, const Table *dimension, size_t *budget);
+Members *members_new(const Sql *sql, const Table *dimension, const Column *lookup, size_t *budget);
 /* `parts` is the business key, and `at` the time, or NULL in a dimension without versions. FALSE if the dimension
  * lacks the row. */
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate);

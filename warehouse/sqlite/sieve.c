@@ -254,11 +254,13 @@ static void prepare_lookups(SqliteSieve *sieve)
 {
     for (size_t i = 0; i < sieve->width; i++) {
         const Table *dimension = column_at(sieve, i)->dimension;
+        const Column *lookup = column_at(sieve, i)->column;
         for (size_t earlier = 0; earlier < i && dimension; earlier++)
-            if (column_at(sieve, earlier)->dimension == dimension)
+            if (column_at(sieve, earlier)->dimension == dimension &&
+                column_at(sieve, earlier)->column->is_durable == lookup->is_durable)
                 sieve->members[i] = sieve->members[earlier];
         if (dimension && !sieve->members[i])
-            sieve->members[i] = members_new(sieve->sql, dimension, &sieve->budget);
+            sieve->members[i] = members_new(sieve->sql, dimension, lookup, &sieve->budget);
     }
 }
 

@@ -294,6 +294,8 @@ static const char *const WORDS[] = {
     "fence", " LIMIT -1 OFFSET 0",
     "alike", "a.@ IS b.@",
     "midnight", "(# || ' 00:00:00')",
+    "day_of", "(substr(#, 1, 10) || ' 00:00:00')",
+    "shifted", "datetime(substr(#, 1, 19), '{seconds} seconds')",
     "is_uuid",
         "(# LIKE '________-____-____-____-____________' AND # NOT GLOB '*[^0-9a-fA-F-]*'\n"
         "  AND length(replace(#, '-', '')) = 32)",
@@ -316,6 +318,11 @@ static const char *const WORDS[] = {
         "SELECT sql FROM main.sqlite_master m WHERE tbl_name = {table_name} COLLATE NOCASE AND type <> 'table'\n"
         "  AND sql IS NOT NULL AND NOT EXISTS (SELECT 1 FROM pragma_index_info(m.name, 'main') i\n"
         "    WHERE i.name COLLATE NOCASE NOT IN ({kept|#}))",
+    "index_names", "SELECT name FROM pragma_index_list({table_name}, 'main')",
+    "has_foreign_key",
+        "SELECT 1 FROM pragma_foreign_key_list({table_name}, 'main') WHERE \"from\" = {column_name} COLLATE NOCASE",
+    "add_index", "CREATE INDEX main.{link} ON {bare_table} (@)",
+    "replace_view", "",
     "clustered", " WITHOUT ROWID",
     "delete",
         "DELETE FROM {table}\n"

@@ -10,6 +10,7 @@ static Catalog *catalog_new(Pool *pool)
     Catalog *catalog = POOL_NEW(pool, Catalog, 1);
     catalog->pool = pool;
     catalog->touches = pool_array(pool);
+    catalog->job_views = pool_array(pool);
     catalog->tables = pool_array(pool);
     catalog->existing = pool_array(pool);
     catalog->saved = pool_hash_table(pool, NULL, NULL);

@@ -4,16 +4,22 @@
 
 #include "warehouse/state/state.h"
 
+typedef struct {
+    const char *name, *query, *description;
+    gint64 table_id; /* of the dimension whose current view it is; else 0 */
+} View;
+
 /* It lives in the pool of the scope that read it. After a rollback, read it again. */
 typedef struct {
     Pool *pool;
-    GPtrArray *tables;   /* of Table; changes to them are written by catalog_save() */
-    GPtrArray *existing; /* names of all tables in the schema */
-    GHashTable *saved;   /* from a Table to its definition as stored */
-    int format;          /* 0 if nothing was ever loaded here */
-    gint64 run;          /* the run that is writing */
-    int place;           /* of the present commit in that run */
-    GPtrArray *touches;  /* what that commit has done so far; see touches.h */
+    GPtrArray *tables;          /* of Table; changes to them are written by catalog_save() */
+    GPtrArray *existing;        /* names of all tables in the schema */
+    GHashTable *saved;          /* from a Table to its definition as stored */
+    int format;                 /* 0 if nothing was ever loaded here */
+    gint64 run;                 /* the run that is writing */
+    int place;                  /* of the present commit in that run */
+    GPtrArray *touches;         /* what that commit has done so far; see touches.h */
+    const GPtrArray *job_views; /* the Views as that commit's job has them */
 } Catalog;
 
 /* `sql` must descend from state_scope(), here and wherever a catalog is passed. It migrates nothing. */

@@ -27,6 +27,30 @@ static Instant get_instant(yajl_val object, const char *key)
     return json_text(object, key) && instant_parse(json_text(object, key), &instant) ? instant : NO_INSTANT;
 }
 
+static void write_path(yajl_gen writer, const GPtrArray *path)
+{
+    json_put_array(writer, "path");
+    FOR_EACH (const Waypoint, waypoint, path) {
+        yajl_gen_map_open(writer);
+        put_text(writer, "table", waypoint->table);
+        put_text(writer, "column", waypoint->column);
+        yajl_gen_map_close(writer);
+    }
+    yajl_gen_array_close(writer);
+}
+
+static const GPtrArray *read_path(Pool *pool, yajl_val array)
+{
+    GPtrArray *path = pool_array(pool);
+    for (size_t i = 0; i < json_length(array); i++) {
+        Waypoint *waypoint = POOL_NEW(pool, Waypoint, 1);
+        yajl_val item = array->u.array.values[i];
+        *waypoint = (Waypoint){json_text(item, "table"), json_text(item, "column")};
+        g_ptr_array_add(path, waypoint);
+    }
+    return path;
+}
+
 static void write_column(Pool *pool, yajl_gen writer, const Column *column)
 {
     yajl_gen_map_open(writer);
@@ -38,6 +62,13 @@ static void write_column(Pool *pool, yajl_gen writer, const Column *column)
     put_text(writer, "description", column->description);
     put_text(writer, "dimension", column->dimension);
     put_text(writer, "at", column->at);
+    put_integer(writer, "is_chained", column->is_chained);
+    put_integer(writer, "is_durable", column->is_durable);
+    put_text(writer, "references", column->references);
+    put_text(writer, "behind", column->behind);
+    if (column->role == ROLE_THROUGH)
+        write_path(writer, column->path);
+    put_text(writer, "label", column->label);
     put_integer(writer, "added_run", column->added_run);
     put_integer(writer, "retired_run", column->retired_run);
     put_integer(writer, "is_implied", column->is_implied);
@@ -66,6 +97,12 @@ static gboolean read_column(Pool *pool, yajl_val object, Table *table)
     column->description = json_text(object, "description");
     column->dimension = json_text(object, "dimension");
     column->at = json_text(object, "at");
+    column->is_chained = json_integer(object, "is_chained") != 0;
+    column->is_durable = json_integer(object, "is_durable") != 0;
+    column->references = json_text(object, "references");
+    column->behind = json_text(object, "behind");
+    column->path = column->role == ROLE_THROUGH ? read_path(pool, json_member(object, "path")) : NULL;
+    column->label = json_text(object, "label");
     column->added_run = json_integer(object, "added_run");
     column->retired_run = json_integer(object, "retired_run");
     column->retired = column->retired_run != 0;
@@ -90,6 +127,7 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
     put_instant(pool, writer, "rewritable_at", progress->rewritable_at);
+    put_instant(pool, writer, "by_day_after", progress->by_day_after);
     put_integer(writer, "is_undone", progress->is_undone);
     put_integer(writer, "has_events", progress->has_events);
     put_integer(writer, "has_seeds", progress->has_seeds);
@@ -101,6 +139,7 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
     put_instant(pool, writer, "latest_fact", progress->latest_fact);
     put_integer(writer, "is_taken_over", progress->takeover.is_done);
     put_integer(writer, "has_old_keys", progress->takeover.has_old_keys);
+    put_integer(writer, "has_old_durables", progress->takeover.has_old_durables);
     put_integer(writer, "old_high_key", progress->takeover.high_key);
     put_text(writer, "old_unknown", progress->takeover.unknown);
 }
@@ -113,6 +152,7 @@ static Progress read_progress(yajl_val object)
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),
                       .rewritable_at = get_instant(object, "rewritable_at"),
+                      .by_day_after = get_instant(object, "by_day_after"),
                       .is_undone = json_integer(object, "is_undone") != 0,
                       .has_events = json_integer(object, "has_events") != 0,
                       .has_seeds = json_integer(object, "has_seeds") != 0,
@@ -123,7 +163,8 @@ static Progress read_progress(yajl_val object)
                       .pruned = json_integer(object, "pruned"),
                       .latest_fact = get_instant(object, "latest_fact"),
                       .takeover = {json_integer(object, "is_taken_over") != 0,
-                                   json_integer(object, "has_old_keys") != 0, json_integer(object, "old_high_key"),
+                                   json_integer(object, "has_old_keys") != 0,
+                                   json_integer(object, "has_old_durables") != 0, json_integer(object, "old_high_key"),
                                    json_text(object, "old_unknown")}};
 }
 
@@ -160,6 +201,7 @@ const char *definition_write(Pool *pool, const Table *table)
     put_text(writer, "former", table->former);
     put_instant(pool, writer, "open_end", table->open_end);
     put_instant(pool, writer, "first_start", table->first_start);
+    put_text(writer, "day_zone", table->day_zone);
     put_integer(writer, "junk", table->junk);
     put_integer(writer, "adopted", table->adopted);
     put_integer(writer, "fiscal_start", table->fiscal_start);
@@ -194,6 +236,7 @@ Table *definition_read(Pool *pool, gint64 id, const char *name, const char *text
     table->former = json_text(object, "former");
     table->open_end = get_instant(object, "open_end");
     table->first_start = get_instant(object, "first_start");
+    table->day_zone = json_text(object, "day_zone");
     table->junk = json_integer(object, "junk") != 0;
     table->adopted = json_integer(object, "adopted") != 0;
     table->fiscal_start = (int)json_integer(object, "fiscal_start");

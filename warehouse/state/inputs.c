@@ -1,5 +1,7 @@
 #include "warehouse/state/inputs.h"
 
+#include "warehouse/sql/days.h"
+
 const Column EVENT_COLUMNS[EVENT_WIDTH] = {
     [EVENT_AT] = {.name = "starload_at", .type = {.kind = TYPE_TIMESTAMP}},
     [EVENT_ORDER] = {.name = "starload_order", .type = {.kind = TYPE_TEXT}},
@@ -24,7 +26,7 @@ GPtrArray *input_columns(Pool *pool, const Catalog *catalog, const Table *table,
         part->name = pool_printf(pool, "starload_%u_%u", position, inputs->len + 1);
         part->type = key->type;
         part->form = key->form;
-        part->description = part->dimension = part->at = NULL;
+        part->description = part->dimension = part->at = part->references = NULL;
         g_ptr_array_add(inputs, part);
     }
     return inputs;
@@ -39,6 +41,20 @@ GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, 
     return inputs;
 }
 
+gboolean lookup_has_local_date(const Catalog *catalog, const Table *table, const Column *lookup)
+{
+    return lookup->at && !lookup->retired && table_find(table, lookup->at)->type.kind == TYPE_DATE &&
+           days_are_local(catalog_find(catalog, lookup->dimension));
+}
+
+Sql *targets_scope(const Sql *outer, const Table *dimension, const Column *lookup)
+{
+    Sql *sql = sql_about(outer, dimension);
+    sql_set(sql, "target", lookup->is_durable ? "{durable}" : "{surrogate}");
+    sql_set(sql, "targets", lookup->is_durable ? "(SELECT DISTINCT {durable}, {keys} FROM {table})" : "{table}");
+    return sql;
+}
+
 const char *inputs_list_stored(Sql *sql, const char *list, const Catalog *catalog, const Table *table)
 {
     GPtrArray *joins = pool_array(sql->pool);
@@ -47,14 +63,13 @@ const char *inputs_list_stored(Sql *sql, const char *list, const Catalog *catalo
             column->dimension && !column->is_orphaned ? catalog_find(catalog, column->dimension) : NULL;
         if (column->role == ROLE_VALUE && !column->dimension)
             sql_add(sql, list, column, "d.@");
-        if (!dimension)
+        if (!dimension || column->role != ROLE_VALUE)
             continue;
-        Sql *member = sql_about(sql, dimension);
+        Sql *member = targets_scope(sql, dimension, column);
         const GPtrArray *parts = input_columns(sql->pool, catalog, table, column),
                         *keys = table_columns(sql->pool, dimension, ROLE_KEY);
         sql_set_verbatim(member, "alias", pool_printf(sql->pool, "m%u", joins->len + 1));
-        array_add(joins,
-                  sql_text_for(member, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = d.@", column, NULL));
+        array_add(joins, sql_text_for(member, "\nLEFT JOIN {targets} {alias} ON {alias}.{target} = d.@", column, NULL));
         for (guint i = 0; i < parts->len; i++)
             sql_add_verbatim(sql, list, parts->pdata[i], sql_text_for(member, "{alias}.@", keys->pdata[i], NULL));
     }

@@ -16,6 +16,11 @@ typedef enum { INPUTS_IN_USE, INPUTS_ALL } InputChoice;
 /* Those of all the table's values. */
 GPtrArray *table_inputs(Pool *pool, const Catalog *catalog, const Table *table, InputChoice choice);
 
+/* Whether the lookup's time is a date, which stands for another midnight than that of UTC. */
+gboolean lookup_has_local_date(const Catalog *catalog, const Table *table, const Column *lookup);
+/* sql_about() the dimension, and {targets}: a relation of its keys, and of {target}, which the lookup holds and which
+ * is unique in it. */
+Sql *targets_scope(const Sql *outer, const Table *dimension, const Column *lookup);
 /* Adds to a list those inputs, as the table's row `d` has them, and gives the joins that they need. */
 const char *inputs_list_stored(Sql *sql, const char *list, const Catalog *catalog, const Table *table);
 

@@ -17,6 +17,9 @@ typedef struct {
     gint64 columns;        /* how many it had, if the step alters it; else 0 */
     const char *set_aside; /* the name that it waits under, if the step drops it */
 
+    gboolean is_view;
+    const char *definition; /* the statement that makes it again, unless it is new */
+
     /* A note with a new name tells of nothing else. */
     const char *new_name, *column; /* the latter is NULL if the table itself is renamed */
 } Note;
@@ -82,6 +85,8 @@ static gboolean store(Trino *trino, GError **error)
         json_put_text(writer, "snapshot", note->snapshot);
         json_put_integer(writer, "columns", note->columns);
         json_put_text(writer, "set_aside", note->set_aside);
+        json_put_integer(writer, "is_view", note->is_view);
+        json_put_text(writer, "definition", note->definition);
         json_put_text(writer, "new_name", note->new_name);
         json_put_text(writer, "column", note->column);
         yajl_gen_map_close(writer);
@@ -113,7 +118,7 @@ static gboolean note_snapshots(Trino *trino, const Table *table, GError **error)
 {
     GPtrArray *fresh = pool_array(trino->base.pool);
     FOR_EACH (Note, note, trino->journal)
-        if (!note->is_new && !note->snapshot && !note->set_aside && !note->new_name)
+        if (!note->is_new && !note->snapshot && !note->set_aside && !note->new_name && !note->is_view)
             g_ptr_array_add(fresh, note);
     const GPtrArray *rows = read_snapshots(trino, fresh, error);
     for (guint i = 0; rows && i < rows->len; i++)
@@ -155,9 +160,29 @@ static gboolean admit_drop(Trino *trino, const char *name, GError **error)
     return FALSE;
 }
 
+static gboolean admit_view(Trino *trino, const char *name, GError **error)
+{
+    Pool *pool = trino->base.pool;
+    if (find_note(trino, name))
+        return TRUE;
+    const GPtrArray *rows =
+        name_index(existing_tables(trino, error), name) >= 0
+            ? query(trino, pool_printf(pool, "SHOW CREATE VIEW %s", full_name(trino, pool, name, "")), error)
+            : NULL;
+    if (*error)
+        return FALSE;
+    Note *note = add_note(trino, name);
+    note->is_view = TRUE;
+    note->definition =
+        rows ? pool_printf(pool, "CREATE OR REPLACE%s", *(SqlRow *)rows->pdata[0] + strlen("CREATE")) : NULL;
+    return store(trino, error);
+}
+
 static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GError **error)
 {
     const char *name = pool_take(trino->base.pool, g_utf8_strdown(table->name, -1));
+    if (table->kind == TABLE_VIEW)
+        return admit_view(trino, name, error);
     if (write == WRITE_DROP)
         return admit_drop(trino, name, error);
     Note *note = find_note(trino, name);
@@ -304,20 +329,35 @@ static void restore_name(Trino *trino, const Note *note, GError **error)
               error);
 }
 
-/* Names go back last, as the other notes have the new ones. */
+/* One that did not work before the step cannot be made again, and must not hold up the recovery. */
+static void restore_view(Trino *trino, const Note *note, GError **error)
+{
+    Pool *pool = trino->base.pool;
+    query(trino,
+          note->definition ? note->definition
+                           : pool_printf(pool, "DROP VIEW IF EXISTS %s", full_name(trino, pool, note->table, "")),
+          error);
+    if (note->definition && error_is(*error, ERROR_FAILED))
+        g_clear_error(error);
+}
+
+/* Names go back after the rest, as the other notes have the new ones; and then the views, which need the old. */
 static gboolean undo(Trino *trino, yajl_val journal, GError **error)
 {
     Pool *pool = trino->base.pool;
     const GPtrArray *existing = existing_tables(trino, error);
-    GPtrArray *written = pool_array(pool), *renamed = pool_array(pool);
+    GPtrArray *written = pool_array(pool), *renamed = pool_array(pool), *views = pool_array(pool);
     for (size_t i = 0; i < json_length(journal) && !*error; i++) {
         yajl_val item = journal->u.array.values[i];
         Note *note = POOL_NEW(pool, Note, 1);
-        *note = (Note){json_text(item, "table"),      json_integer(item, "is_new") != 0, json_text(item, "snapshot"),
-                       json_integer(item, "columns"), json_text(item, "set_aside"),      json_text(item, "new_name"),
-                       json_text(item, "column")};
+        *note =
+            (Note){json_text(item, "table"),      json_integer(item, "is_new") != 0, json_text(item, "snapshot"),
+                   json_integer(item, "columns"), json_text(item, "set_aside"),      json_integer(item, "is_view") != 0,
+                   json_text(item, "definition"), json_text(item, "new_name"),       json_text(item, "column")};
         const gboolean is_there = name_index(existing, note->table) >= 0 || name_index(existing, note->set_aside) >= 0;
-        if (note->new_name)
+        if (note->is_view)
+            g_ptr_array_add(views, note);
+        else if (note->new_name)
             g_ptr_array_insert(renamed, 0, note);
         else if (is_there && restore_shape(trino, note, existing, error) && note->snapshot)
             g_ptr_array_add(written, note);
@@ -332,6 +372,9 @@ static gboolean undo(Trino *trino, yajl_val journal, GError **error)
     FOR_EACH (const Note, note, renamed)
         if (!*error)
             restore_name(trino, note, error);
+    /* Views were noted from the bottom up where they were written, and from the top down where they were dropped. */
+    for (guint i = 0; i < 2 * views->len && !*error; i++)
+        restore_view(trino, views->pdata[i < views->len ? i : 2 * views->len - 1 - i], error);
     if (*error || !clear(trino, error))
         return FALSE;
     FOR_EACH (const char, name, existing)

@@ -2,6 +2,7 @@
 #include "warehouse/state/inputs.h"
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
+#include "warehouse/writes/views.h"
 #include "warehouse/writes/write.h"
 
 typedef struct {
@@ -47,7 +48,7 @@ static void convert_log(const Shaping *shaping, const Table *holder, const Table
     Origin *origins = origins_by_name(pool, before, after);
     FOR_EACH (const Column, lookup, lookups) {
         const GPtrArray *parts = column_names(pool, input_columns(pool, shaping->catalog, holder, lookup));
-        for (guint i = 0; i < parts->len; i++) {
+        for (guint i = 0; i < parts->len && lookup->role == ROLE_VALUE; i++) {
             const Column *key = shaping->keys->pdata[i];
             const int old = name_index(column_names(pool, shaping->old_keys), key->name);
             const Column *was = table_find(before, parts->pdata[MAX(old, 0)]);
@@ -84,12 +85,14 @@ void catalog_convert(const Sql *sql, const Catalog *catalog, Table *table, const
     }
     past_end_for_migration(sql, catalog, table);
     images_drop(sql, catalog, table);
+    const Lift *lift = views_lift(sql, catalog, table);
     const Table *before = table_copy(pool, table);
     const GPtrArray *old_sides = sides_existing(pool, catalog, table);
     table->kind = shape->kind;
     table->columns = shape->columns;
     const GPtrArray *sides = sides_existing(pool, catalog, table);
     convert_part(&shaping, before, table);
+    views_put_back(lift);
     for (guint i = 0; i < sides->len; i++)
         convert_part(&shaping, old_sides->pdata[i], sides->pdata[i]);
     for (guint i = 0; i < holders->len; i++)

@@ -1,10 +1,12 @@
 /* Brings a stored table into line with an edited job, or says why that cannot be done. */
 #include "warehouse/sql/writing.h"
 #include "warehouse/writes/images.h"
+#include "warehouse/writes/links.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
+#include "warehouse/writes/views.h"
 
 typedef enum { EDIT_REFUSED, EDIT_MIGRATES } Edit;
 
@@ -36,6 +38,11 @@ static const char *names_in_role(Pool *pool, const Table *table, Role role)
 static const char *spelled_instant(Pool *pool, Instant instant)
 {
     return instant == NO_INSTANT ? NULL : instant_text(pool, instant);
+}
+
+static const char *spelled_resolution(Pool *pool, const Table *table)
+{
+    return table->day_zone ? pool_printf(pool, "a day in %s", table->day_zone) : NULL;
 }
 
 gboolean edit_adds_versions(const Table *stored, const Table *wanted)
@@ -87,11 +94,14 @@ static void check_identity(const Sql *sql, const Table *stored, const Table *wan
 static void check_metadata(const Sql *sql, const Table *stored, const Table *wanted)
 {
     Pool *pool = sql->pool;
-    for (Role role = ROLE_SURROGATE; role <= ROLE_CURRENT; role++)
+    for (Role role = ROLE_SURROGATE; role <= ROLE_DURABLE; role++)
         require_same(sql, stored, EDIT_MIGRATES, pool_printf(pool, "the \"%s\" column", ROLE_NAMES[role]),
                      names_in_role(pool, stored, role), names_in_role(pool, wanted, role));
     require_same(sql, stored, EDIT_MIGRATES, "the open-end", spelled_instant(pool, stored->open_end),
                  spelled_instant(pool, wanted->open_end));
+    if (table_was_loaded(stored))
+        require_same(sql, stored, EDIT_MIGRATES, "the resolution", spelled_resolution(pool, stored),
+                     spelled_resolution(pool, wanted));
     require_same(sql, stored, EDIT_REFUSED, "the first-start", spelled_instant(pool, stored->first_start),
                  spelled_instant(pool, wanted->first_start));
 }
@@ -105,12 +115,14 @@ static void check_column(const Sql *sql, const Table *stored, const Column *was,
                  was->dimension, now->dimension);
     require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "the \"at\" of the lookup %s", was->name), was->at,
                  now->at);
+    require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "\"durable\" on the lookup %s", was->name),
+                 was->is_durable ? "true" : "false", now->is_durable ? "true" : "false");
     if (was->role == ROLE_VALUE)
         require_same(sql, stored, EDIT_MIGRATES, pool_printf(pool, "the history of the column %s", was->name),
                      HISTORY_NAMES[was->history], HISTORY_NAMES[now->history]);
     check_type(sql, stored, was, now);
     /* Such a lookup was not re-pointed while it was out of the job. */
-    if (was->retired && was->at && !was->is_undone)
+    if (was->retired && (was->at || now->is_chained) && !was->is_undone)
         refuse(sql, stored, EDIT_REFUSED, pool_printf(pool, "the lookup %s", was->name), "removed", "in use");
     if (was->is_orphaned)
         sql_fail(sql, "%s of %s still holds keys of a %s that has been dropped since; give the lookup a new name",
@@ -136,6 +148,8 @@ static void add_column(const Sql *sql, const Catalog *catalog, Table *stored, co
 {
     Column *column = table_add(sql->pool, stored, wanted->name, wanted->type, wanted->role);
     *column = *wanted;
+    column->is_fresh = column->behind != NULL;
+    column->is_relabelled = column->label != NULL;
     catalog_note_addition(sql, catalog, stored, column);
     if (stored->adopted)
         return;
@@ -153,9 +167,37 @@ static void add_again(const Sql *sql, const Catalog *catalog, Table *stored, Col
     fill_added(sql, catalog, stored, column);
 }
 
+static void widen(const Sql *sql, const Catalog *catalog, Table *stored, const Column *column)
+{
+    const Lift *lift = views_lift(sql, catalog, stored);
+    sql_widen_column(sql, stored, column);
+    views_put_back(lift);
+}
+
+static const char *derivation_of(Pool *pool, const Column *column)
+{
+    GPtrArray *names = pool_array(pool);
+    array_add(names, column->behind);
+    for (guint i = 0; column->path && i < column->path->len; i++)
+        array_add(names, ((const Waypoint *)column->path->pdata[i])->column);
+    return column->behind ? text_join(pool, names, ".") : NULL;
+}
+
+static void update_derivation(const Sql *sql, Column *column, const Column *wanted)
+{
+    column->is_fresh |= wanted->behind && (column->retired || !name_equal(derivation_of(sql->pool, column),
+                                                                          derivation_of(sql->pool, wanted)));
+    column->is_relabelled = g_strcmp0(column->label, wanted->label) != 0 || (column->retired && wanted->label);
+    column->behind = wanted->behind;
+    column->path = wanted->path;
+    column->label = wanted->label;
+    column->references = wanted->references;
+}
+
 static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
 {
     check_column(sql, stored, column, wanted);
+    update_derivation(sql, column, wanted);
     column->retired = FALSE;
     column->retired_run = 0;
     column->is_absent = wanted->is_absent;
@@ -167,7 +209,7 @@ static void update_column(const Sql *sql, const Catalog *catalog, Table *stored,
         column->type = wanted->type;
         sides_follow(sql, catalog, stored);
         if (!stored->adopted)
-            sql_widen_column(sql, stored, column);
+            widen(sql, catalog, stored, column);
     }
     if (g_strcmp0(column->description, wanted->description) != 0 && !stored->adopted) {
         column->description = wanted->description;
@@ -186,12 +228,15 @@ void catalog_note_absence(const Sql *sql, const Catalog *catalog, const Table *t
 /* Gives an empty table just the columns of `wanted`. */
 static void take_columns(const Sql *sql, const Catalog *catalog, Table *stored, const Table *wanted)
 {
+    const Lift *lift = views_lift(sql, catalog, stored);
     const Table *before = table_copy(sql->pool, stored);
+    links_drop(sql, catalog, stored);
     images_drop(sql, catalog, stored);
     stored->progress.emptied = stored->progress.revision;
     stored->columns = table_copy(sql->pool, wanted)->columns;
     stored->past.shape++;
     sql_reshape(sql, before, stored);
+    views_put_back(lift);
 }
 
 /* The state that the undone runs had kept is of no use beside other columns. */
@@ -206,6 +251,40 @@ static void begin_again(const Sql *sql, const Catalog *catalog, Table *stored, c
     take_columns(sql, catalog, stored, wanted);
 }
 
+static void retire(const Sql *sql, const Catalog *catalog, const Table *stored, Column *column)
+{
+    if (column->is_chained && side_exists(catalog, stored, SIDE_CUTS))
+        refuse(sql, stored, EDIT_MIGRATES,
+               pool_printf(sql->pool, "the lookup %s, which has cut versions,", column->name), "in use", "removed");
+    column->retired = TRUE;
+    column->retired_run = catalog->run;
+    column->is_relabelled = column->label != NULL;
+    column->label = NULL;
+    if (!column->behind)
+        catalog_note_absence(sql, catalog, stored, column);
+}
+
+static gboolean reaches(const Catalog *catalog, const Table *table, const Table *sought)
+{
+    FOR_EACH (const Column, column, table->columns) {
+        const Table *next = column->dimension && !column->retired ? catalog_find(catalog, column->dimension) : NULL;
+        if (next && (next == sought || reaches(catalog, next, sought)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* No one job has a cycle, but it may make one with the lookups that are loaded. */
+static void check_no_cycle(const Sql *sql, const Catalog *catalog, const Table *stored, const Table *wanted)
+{
+    FOR_EACH (const Column, column, wanted->columns) {
+        const Table *other = column->dimension ? catalog_find(catalog, column->dimension) : NULL;
+        if (other && table_is_dimension(stored) && reaches(catalog, other, stored))
+            sql_fail(sql, "%s and %s would look each other up, in a cycle; load %s without its lookup first",
+                     stored->name, other->name, other->name);
+    }
+}
+
 Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
 {
     Table *stored = catalog_find(catalog, wanted->name);
@@ -213,9 +292,11 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
         return catalog_create(sql, catalog, wanted);
     check_identity(sql, stored, wanted);
     check_metadata(sql, stored, wanted);
+    check_no_cycle(sql, catalog, stored, wanted);
     if (table_is_unloaded(stored) && sql_ok(sql))
         begin_again(sql, catalog, stored, wanted);
     stored->progress.is_undone = FALSE;
+    stored->is_declared = TRUE;
     /* Its shape is the user's business. */
     if (stored->adopted && !stored->progress.has_events) {
         stored->columns = table_copy(sql->pool, wanted)->columns;
@@ -228,19 +309,16 @@ Table *catalog_declare(const Sql *sql, Catalog *catalog, const Table *wanted)
         else
             add_column(sql, catalog, stored, column);
     }
-    FOR_EACH (Column, column, stored->columns) {
-        if (!column->retired && (column->role == ROLE_VALUE || column->role == ROLE_FILE) &&
-            !table_find(wanted, column->name)) {
-            column->retired = TRUE;
-            column->retired_run = catalog->run;
-            catalog_note_absence(sql, catalog, stored, column);
-        }
-    }
+    FOR_EACH (Column, column, stored->columns)
+        if (!column->retired && (column->role == ROLE_VALUE || column->role == ROLE_FILE || column->behind) &&
+            !table_find(wanted, column->name))
+            retire(sql, catalog, stored, column);
     if (g_strcmp0(stored->description, wanted->description) != 0 && !stored->adopted) {
         stored->description = wanted->description;
         sql_comment(sql, stored, NULL);
     }
     stored->junk = wanted->junk;
+    stored->day_zone = wanted->day_zone;
     return sql_ok(sql) ? stored : NULL;
 }
 

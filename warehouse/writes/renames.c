@@ -13,6 +13,14 @@ static void replace(const char **name, const char *was, const char *now)
     *name = name_equal(*name, was) ? now : *name;
 }
 
+static void rename_in_path(const Renaming *renaming, const GPtrArray *path)
+{
+    FOR_EACH (Waypoint, waypoint, path)
+        if (name_equal(waypoint->table, renaming->table->name))
+            replace(renaming->column ? &waypoint->column : &waypoint->table,
+                    renaming->column ? renaming->column : renaming->table->name, renaming->name);
+}
+
 /* The table keeps its own name for now. */
 static void rename_in_definition(const Renaming *renaming, Table *table)
 {
@@ -20,12 +28,17 @@ static void rename_in_definition(const Renaming *renaming, Table *table)
     if (is_own && !renaming->column)
         table->former = table->name;
     FOR_EACH (Column, column, table->columns) {
+        if (column->path)
+            rename_in_path(renaming, column->path);
+        if (renaming->column && name_equal(column->dimension, renaming->table->name))
+            replace(&column->references, renaming->column, renaming->name);
         if (!renaming->column) {
             replace(&column->dimension, renaming->table->name, renaming->name);
         } else if (is_own) {
             column->former = name_equal(column->name, renaming->column) ? column->name : column->former;
             replace(&column->name, renaming->column, renaming->name);
             replace(&column->at, renaming->column, renaming->name);
+            replace(&column->behind, renaming->column, renaming->name);
         }
     }
     FOR_EACH (Reading, reading, table->reads)

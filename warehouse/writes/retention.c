@@ -8,7 +8,7 @@
 void past_note_load(const Catalog *catalog, const Table *wanted)
 {
     Table *stored = catalog_find(catalog, wanted->name);
-    if (wanted->kind == TABLE_STAGE)
+    if (table_is_uncatalogued(wanted))
         return;
     touches_note(catalog, wanted, EFFECT_NONE)->is_loaded = TRUE;
     if (stored && wanted->past.keep.unit != KEEP_UNSTATED) {

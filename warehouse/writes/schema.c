@@ -1,7 +1,9 @@
 #include "warehouse/writes/schema.h"
 
 #include "warehouse/state/definition.h"
+#include "warehouse/writes/links.h"
 #include "warehouse/writes/retention.h"
+#include "warehouse/writes/views.h"
 #include "warehouse/writes/write.h"
 
 void catalog_save_definition(const Sql *outer, const Catalog *catalog, Table *table)
@@ -24,6 +26,8 @@ void catalog_save_definition(const Sql *outer, const Catalog *catalog, Table *ta
 
 void catalog_save(const Sql *sql, Catalog *catalog)
 {
+    FOR_EACH (Table, table, catalog->tables)
+        links_apply(sql, catalog, table);
     FOR_EACH (const Table, table, catalog->tables)
         if (g_strcmp0(g_hash_table_lookup(catalog->saved, table), definition_write(sql->pool, table)) != 0)
             touches_note(catalog, table, EFFECT_STATE);
@@ -68,6 +72,7 @@ void catalog_drop(const Sql *sql, Catalog *catalog, const char *name)
     Table *table = catalog_entry(catalog, name);
     if (!table)
         return;
+    view_keep_current(sql, catalog, table, NULL);
     forget_state(sql, catalog, table);
     orphan_lookups(sql, catalog, table);
     const GPtrArray *watchers = catalog_watchers(sql->pool, catalog, table);
@@ -98,6 +103,9 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
     FOR_EACH (const Table, other, catalog->tables)
         table->id = MAX(table->id, other->id);
     table->id++;
+    FOR_EACH (Column, column, table->columns)
+        if (column->references && catalog_find(catalog, column->dimension))
+            column->references = table_role(catalog_find(catalog, column->dimension), ROLE_SURROGATE)->name;
     if (catalog_entry(catalog, wanted->name))
         forget_dropped(sql, catalog, catalog_entry(catalog, wanted->name));
     /* One of this name may have been there before. */

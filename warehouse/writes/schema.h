@@ -6,8 +6,8 @@
 
 /* ---- schema.c */
 
-/* Logs what the commit has touched, trims the past of those tables, and writes the definitions that have changed.
- * Every commit ends with it. */
+/* Makes the foreign keys, logs what the commit has touched, trims the past of those tables, and writes the definitions
+ * that have changed. Every commit ends with it. */
 void catalog_save(const Sql *sql, Catalog *catalog);
 /* Writes one of them, as no change that could be undone. */
 void catalog_save_definition(const Sql *sql, const Catalog *catalog, Table *table);

@@ -41,7 +41,9 @@ static void describe_overwritten(Pool *pool, G_GNUC_UNUSED const Catalog *catalo
 {
     table_add(pool, kept, "starload_key", TYPE(TYPE_INTEGER), ROLE_KEY);
     FOR_EACH (const Column, column, owner->columns)
-        if (column->role == ROLE_VALUE && (column->history == HISTORY_OVERWRITE || column->history == HISTORY_UPDATE))
+        if (column->role == ROLE_PREVIOUS ? owner->kind == TABLE_TYPE1
+                                          : column->role == ROLE_VALUE && (column->history == HISTORY_OVERWRITE ||
+                                                                           column->history == HISTORY_UPDATE))
             add_like(pool, kept, column, ROLE_VALUE);
 }
 
@@ -91,6 +93,7 @@ static const struct {
     [SIDE_PINS] = {"pins", FALSE, describe_pins},
     [SIDE_ERASED] = {"erased", FALSE, describe_erased},
     [SIDE_INITIAL] = {"initial", TRUE, describe_initial},
+    [SIDE_CUTS] = {"cuts", TRUE, describe_pins},
 };
 
 static char *name_of(const Table *owner, Side side)

@@ -9,7 +9,8 @@ typedef enum {
     SIDE_EVENTS,      /* every event ever received, typed, deletes too */
     SIDE_IMAGES,      /* changed rows that an aggregate has yet to read: the owner's columns, starload_revision, and
                          starload_sign, which is -1 before the change and 1 after */
-    SIDE_OVERWRITTEN, /* by starload_key, the values that the latest snapshot replaced in place */
+    SIDE_OVERWRITTEN, /* by starload_key, the values that the latest snapshot replaced in place; in type 1, only for
+                         `previous` */
     SIDE_BLANKS,      /* in a dimension of snapshots, the NULLs that no source has told: starload_column, a position,
                               starload_key, and starload_filled, the time of the snapshot that has since told it */
     SIDE_SIGHTINGS,   /* under first-start, by business key: starload_at, the first snapshot that held a member whose
@@ -18,6 +19,8 @@ typedef enum {
     SIDE_ERASED,      /* by business key, the name of each erased column: starload_column */
     SIDE_INITIAL,     /* by business key, each starload_key that <initial> has brought, and the start that it pins, if
                          any: starload_at */
+    SIDE_CUTS,        /* by business key, the times starload_at at which a version starts only because one that it looks
+                         up does */
     SIDE_COUNT,
 } Side;
 
