@@ -37,6 +37,7 @@ void by_hand(const char *script)
 
 void drop_case_schemas(void)
 {
-    if (g_getenv("STARLOAD_WAREHOUSE"))
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    if (server && g_str_has_prefix(server, "postgres"))
         by_hand(text("SET client_min_messages = error; DROP SCHEMA %s, %s_staging CASCADE", case_id(), case_id()));
 }
