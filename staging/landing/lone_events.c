@@ -33,7 +33,7 @@ SieveEvents lone_events_plan(const Landed *landed, Table *log)
             if (!input || !name_equal(input->name, column->name))
                 continue;
             SieveColumn *logged = POOL_NEW(pool, SieveColumn, 1);
-            *logged = (SieveColumn){column, i, NULL, -1};
+            *logged = (SieveColumn){column, i, NULL, -1, NULL};
             g_ptr_array_add(events.columns, logged);
         }
     }

@@ -27,14 +27,6 @@ static gboolean has_local_date(const Landed *landed)
     return FALSE;
 }
 
-/* Whether a new key's row has only what the source and its lookups give. */
-static gboolean new_rows_are_plain(const Landed *landed)
-{
-    const Table *table = landed->table;
-    return !table_is_chained(table) && !table_role(table, ROLE_DURABLE) && !table_role(table, ROLE_THROUGH) &&
-           !(table->day_zone && landed->load->step->changes);
-}
-
 /* `extract` is what the typer reads: the sources, or their rows once more. */
 gboolean sifting_applies(const Landed *landed, const Extract *extract)
 {
@@ -80,6 +72,33 @@ static const Table *create_list(const Sql *sql, const char *name, const GPtrArra
     return table;
 }
 
+static const char *target_of(const Load *load, const Table *dimension, const Column *column)
+{
+    Sql *sql = sql_scope(load->sql);
+    if (!column->path)
+        return sql_text_for(sql, "d.@", lookup_target(dimension, column), NULL);
+    const char *key = NULL;
+    FOR_EACH (const Waypoint, waypoint, column->path) {
+        const Table *table = catalog_find(load->catalog, waypoint->table);
+        key = sql_text_for(sql_about(sql, table), key ? "(SELECT t.@ FROM {table} t WHERE t.{surrogate} = #)" : "d.@",
+                           table_find(table, waypoint->column), key);
+    }
+    return pool_printf(sql->pool, "coalesce(%s, -1)", key);
+}
+
+static const SieveColumn *sieve_column(const Landed *landed, const Column *column)
+{
+    const Load *load = landed->load;
+    const Column *read = column->path ? table_find(landed->table, column->behind) : column;
+    const Column *first = input_columns(load->sql->pool, load->catalog, landed->table, read)->pdata[0];
+    const Table *dimension = read->dimension ? catalog_find(load->catalog, read->dimension) : NULL;
+    SieveColumn *sifted = POOL_NEW(load->sql->pool, SieveColumn, 1);
+    *sifted =
+        (SieveColumn){column, (size_t)layout_position(landed->layout, first->name), dimension,
+                      layout_position(landed->layout, read->at), dimension ? target_of(load, dimension, column) : NULL};
+    return sifted;
+}
+
 static Sieve *open_sieve(Landed *landed)
 {
     const Load *load = landed->load;
@@ -93,26 +112,24 @@ static Sieve *open_sieve(Landed *landed)
         *easy = (EasyRows){.is_current = landed->sought, .stays = landed->sought};
     else
         landed->easy_rows(landed, easy);
-    /* What is in scope is counted before any new row is there. */
-    const gboolean may_insert =
-        !landed->sought && new_rows_are_plain(landed) && (!load->step->scope || landed->presence.is_first);
+    /* What is in scope is counted before any new row is there. The sieve does not cut an event's time to a day. */
+    const gboolean may_insert = !landed->sought && !(table->day_zone && load->step->changes) &&
+                                (!load->step->scope || landed->presence.is_first);
     SievePlan plan = {.table = table,
                       .columns = pool_array(sql->pool),
                       .key_count = keys->len,
                       .is_current = easy->is_current,
                       .stays = easy->stays,
                       .inserts = may_insert};
+    plan.start = MIN(easy->log ? LAST_INSTANT : landed->as_of,
+                     table->first_start == NO_INSTANT ? LAST_INSTANT : table->first_start);
     if (easy->log)
         plan.events = lone_events_plan(landed, landed->sifting.log = easy->log);
     memcpy(plan.literals, easy->literals, sizeof plan.literals);
-    FOR_EACH (const Column, column, columns) {
-        const Column *first = input_columns(sql->pool, load->catalog, table, column)->pdata[0];
-        SieveColumn *sifted = POOL_NEW(sql->pool, SieveColumn, 1);
-        *sifted = (SieveColumn){column, (size_t)layout_position(landed->layout, first->name),
-                                column->dimension ? catalog_find(load->catalog, column->dimension) : NULL,
-                                layout_position(landed->layout, column->at)};
-        g_ptr_array_add(plan.columns, sifted);
-    }
+    const GPtrArray *sifted =
+        landed->sought ? keys : array_concat(sql->pool, columns, table_columns(sql->pool, table, ROLE_THROUGH));
+    FOR_EACH (const Column, column, sifted)
+        array_add(plan.columns, sieve_column(landed, column));
     const GPtrArray *surrogate = table_columns(sql->pool, table, ROLE_SURROGATE);
     if (load->step->removes_missing && !step_reads_whole_table(load->step) && !landed->presence.is_first)
         landed->presence.sifted = spool_new(sql->pool, keys->len);

@@ -30,6 +30,7 @@ struct Members {
     Slot *slots;
     size_t slot_count, used, *budget;
     gint64 probes_left; /* before all are read */
+    gint64 last_change; /* the start of the version that was last found, unless it is a first one */
     gboolean has_all, has_unknown;
 };
 
@@ -166,7 +167,7 @@ static void read_all(Members *members)
     g_autoptr(sqlite3_stmt) row = sqlite_prepare(
         sqlite,
         sql_text(sql,
-                 "SELECT {target}, {began}, {keys} FROM {table} WHERE {surrogate} <> -1 ORDER BY {keys}{start|, @|}"),
+                 "SELECT {target}, {began}, {keys} FROM {table} d WHERE {surrogate} <> -1 ORDER BY {keys}{start|, @|}"),
         sql->error);
     *members->budget += members->entries->len;
     memset(members->slots, 0, members->slot_count * sizeof(Slot));
@@ -198,7 +199,7 @@ static size_t read_one(const Members *members, const Value *parts)
 }
 
 /* The last version that starts at or before the time, or else the first. Without a time it is the last. */
-static gboolean pick_version(const Members *members, size_t entry, const Value *at, gint64 *surrogate)
+static gboolean pick_version(Members *members, size_t entry, const Value *at, gint64 *surrogate)
 {
     const Head head = head_at(members, entry);
     const char *versions = members->entries->str + entry + sizeof head + head.key_length;
@@ -214,6 +215,7 @@ static gboolean pick_version(const Members *members, size_t entry, const Value *
         return FALSE;
     memcpy(&version, versions + low * sizeof version, sizeof version);
     *surrogate = version.surrogate;
+    members->last_change = low > 0 ? version.start : G_MININT64;
     return TRUE;
 }
 
@@ -258,6 +260,7 @@ gboolean members_find(Members *members, const Value *parts, const Value *at, gin
 {
     const gboolean is_unknown = !set_key(members, parts) || (at && at->kind == VALUE_NULL);
     *surrogate = UNKNOWN_MEMBER;
+    members->last_change = G_MININT64;
     if (is_unknown || !members->probe)
         return members->has_unknown;
     if (may_be_blank(members, parts))
@@ -274,6 +277,11 @@ gboolean members_find(Members *members, const Value *parts, const Value *at, gin
     return is_found;
 }
 
+gboolean members_change_after(const Members *members, const Value *time)
+{
+    return members->last_change > time_rank(time->text, time->length);
+}
+
 void members_close(Members *members)
 {
     if (!members->entries)
@@ -285,11 +293,11 @@ void members_close(Members *members)
     members->entries = NULL;
 }
 
-Members *members_new(const Sql *outer, const Table *dimension, const Column *lookup, size_t *budget)
+Members *members_new(const Sql *outer, const Table *dimension, const char *target, size_t *budget)
 {
     Sql *sql = sql_about(outer, dimension);
     Members *members = POOL_NEW(sql->pool, Members, 1);
-    sql_set_verbatim(sql, "target", sql_name(sql, lookup_target(dimension, lookup)->name));
+    sql_set_verbatim(sql, "target", target);
     sql_set(sql, "began", dimension->kind == TABLE_TYPE2 ? "{start}" : "NULL");
     *members = (Members){.sql = sql,
                          .dimension = dimension,
@@ -304,6 +312,6 @@ Members *members_new(const Sql *outer, const Table *dimension, const Column *loo
     if (sql_ok(sql))
         members->probe = sqlite_prepare(
             (Sqlite *)sql->warehouse,
-            sql_text(sql, "SELECT {target}, {began} FROM {table} WHERE {keys|@ = ?| AND } ORDER BY 2"), sql->error);
+            sql_text(sql, "SELECT {target}, {began} FROM {table} d WHERE {keys|@ = ?| AND } ORDER BY 2"), sql->error);
     return pool_own(sql->pool, members, (GDestroyNotify)members_close);
 }

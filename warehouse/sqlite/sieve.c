@@ -29,9 +29,12 @@ typedef struct {
 
     Logger *logger;
     Inserter *inserter;
-    /* Rows to insert or list: the columns, any surrogate key, and in a list their number, or else any start. */
+    /* Rows to insert or list: the columns, any surrogate key, and in a list their number, or else any start
+     * and durable key. */
     Value *held;
     size_t held_count, held_width;
+    Value start; /* as in the plan */
+    gboolean is_chained, has_durable;
     Sifted sifted;
     char latest[INSTANT_TEXT_SIZE];
 } SqliteSieve;
@@ -151,9 +154,27 @@ static gboolean resolve(const SqliteSieve *sieve, const Value *row, Value *value
             continue;
         has_members &= members_find(sieve->members[i], &row[column->position], column->at < 0 ? NULL : &row[column->at],
                                     &values[i].integer);
+        /* The unknown member behind another may have yet to be added. */
+        if (values[i].integer == UNKNOWN_MEMBER && column->column->role == ROLE_THROUGH)
+            has_members = FALSE;
         *has_unknown |= values[i].integer == UNKNOWN_MEMBER;
     }
     return has_members;
+}
+
+/* Whether a new member's version would be cut by one that it looks up. */
+static gboolean is_cut(const SqliteSieve *sieve, const Value *row)
+{
+    const SieveEvents *events = &sieve->base.plan.events;
+    gboolean has_later = FALSE;
+    for (size_t i = 0; i < sieve->width && !has_later; i++) {
+        gint64 last = 0;
+        has_later = column_at(sieve, i)->column->is_chained &&
+                    members_find(sieve->members[i], &row[column_at(sieve, i)->position], NULL, &last) &&
+                    (members_change_after(sieve->members[i], &sieve->start) ||
+                     (events->log && members_change_after(sieve->members[i], &row[events->at])));
+    }
+    return has_later;
 }
 
 static void note_times(SqliteSieve *sieve, const Value *row)
@@ -195,8 +216,10 @@ static void hold(SqliteSieve *sieve, const Value *row, Value *values, Verdict ve
             plan->successors ? NULL_VALUE : value_of_integer(plan->table->progress.high_key + sieve->sifted.inserted);
     if (plan->successors)
         values[sieve->width + 1] = value_of_integer(sieve->sifted.listed);
-    else if (sieve->held_width > sieve->width + 1)
+    else if (plan->events.log && plan->table->kind == TABLE_TYPE2)
         values[sieve->width + 1] = row[plan->events.at];
+    if (sieve->has_durable)
+        values[sieve->held_width - 1] = values[sieve->width];
     if (sieve->logger)
         logger_add(sieve->logger, row);
     note_times(sieve, row);
@@ -211,6 +234,8 @@ static gboolean holds_back(Sieve *base, const Value *row)
     gboolean has_unknown = FALSE;
     const Verdict verdict = judge(sieve, values, resolve(sieve, row, values, &has_unknown));
     if (verdict == VERDICT_NEW_KEY && sieve->logger && (has_unknown || logger_knows(sieve->logger, values)))
+        return TRUE;
+    if (verdict == VERDICT_NEW_KEY && sieve->is_chained && is_cut(sieve, row))
         return TRUE;
     sieve->sifted.unknown += has_unknown && verdict != VERDICT_LANDS;
     if (verdict == VERDICT_STAYS)
@@ -240,6 +265,8 @@ static void prepare_inserts(SqliteSieve *sieve)
     FOR_EACH (const Column, column, plan->table->columns)
         if (plan->inserts && plan->literals[column->role] && !column->retired)
             sql_add_verbatim(sql, "others", column, plan->literals[column->role]);
+    if (sieve->has_durable)
+        sql_add_verbatim(sql, "others", table_role(plan->table, ROLE_DURABLE), "?");
     if (plan->successors)
         sql_add_verbatim(sql, "others", plan->successors->columns->pdata[sieve->held_width - 1], "?");
     const char *into = sql_text(sql, "{target} ({sifted}{surrogate|, @|}{others|, @|})"),
@@ -254,13 +281,13 @@ static void prepare_lookups(SqliteSieve *sieve)
 {
     for (size_t i = 0; i < sieve->width; i++) {
         const Table *dimension = column_at(sieve, i)->dimension;
-        const Column *lookup = column_at(sieve, i)->column;
+        const char *target = column_at(sieve, i)->target;
         for (size_t earlier = 0; earlier < i && dimension; earlier++)
             if (column_at(sieve, earlier)->dimension == dimension &&
-                column_at(sieve, earlier)->column->is_durable == lookup->is_durable)
+                g_str_equal(column_at(sieve, earlier)->target, target))
                 sieve->members[i] = sieve->members[earlier];
         if (dimension && !sieve->members[i])
-            sieve->members[i] = members_new(sieve->sql, dimension, lookup, &sieve->budget);
+            sieve->members[i] = members_new(sieve->sql, dimension, target, &sieve->budget);
     }
 }
 
@@ -277,8 +304,9 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
 {
     Sql *sql = sql_about(outer, plan->table);
     SqliteSieve *sieve = POOL_NEW(sql->pool, SqliteSieve, 1);
+    const gboolean has_durable = table_role(plan->table, ROLE_DURABLE) != NULL;
     const size_t width = plan->columns->len,
-                 held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL) +
+                 held_width = width + (table_role(plan->table, ROLE_SURROGATE) != NULL) + (size_t)has_durable +
                               (plan->successors || (plan->events.log && plan->table->kind == TABLE_TYPE2));
     *sieve = (SqliteSieve){.base = {sql->warehouse->backend->sieve, *plan},
                            .sql = sql,
@@ -287,7 +315,10 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
                            .budget = MEMORY_FOR_MEMBERS,
                            .members = POOL_NEW(sql->pool, Members *, width),
                            .held = POOL_NEW(sql->pool, Value, held_width * ROWS_HELD),
-                           .held_width = held_width};
+                           .held_width = held_width,
+                           .start = value_of_text(instant_text(sql->pool, plan->start)),
+                           .is_chained = table_is_chained(plan->table),
+                           .has_durable = has_durable};
     sql_set_list(sql, "sifted", NULL);
     FOR_EACH (const SieveColumn, column, plan->columns)
         sql_add(sql, "sifted", column->column, "@");

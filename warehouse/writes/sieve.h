@@ -11,6 +11,7 @@ typedef struct {
     size_t position;        /* in a row; for a lookup, of the first part of the business key */
     const Table *dimension; /* of a lookup */
     int at;                 /* the position of its time, or -1 */
+    const char *target; /* what it holds, over the dimension's row `d`. A `through` is a further lookup of its first. */
 } SieveColumn;
 
 /* Where the rows are events, each of them its member's only one in this load. Only that of a member without a row or
@@ -24,7 +25,7 @@ typedef struct {
 typedef struct {
     Table *table;
     SieveEvents events; /* its log is NULL where rows are no events */
-    GPtrArray *columns; /* of SieveColumn: the keys, then the values */
+    GPtrArray *columns; /* of SieveColumn: the keys, the values, and those with `through` */
     size_t key_count;
     const char *is_current;              /* whether the stored row `d` can be missing */
     const char *stays;                   /* whether it is current, and stays as it is when its values are sent again */
@@ -33,6 +34,7 @@ typedef struct {
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
      * alone: their keys and values, the surrogate key of that current row, and their number from 1. */
     const Table *successors;
+    Instant start;    /* of a new key's version, unless its event is earlier */
     gboolean inserts; /* the rows with a new key; merge.c clears it where they cannot be */
 } SievePlan;
 
