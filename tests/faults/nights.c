@@ -12,7 +12,7 @@ static void write_steps(int last_day, const char *new_column, const char *new_st
         "<calendar name='Days' from='2024-01-01' to='2024-01-%02d'/>\n"
         "<dimension name='Offer' scd='1' missing='close'><files path='offers.csv'/>"
         "<key name='offer'/><column name='rate' type='decimal(4,2)'/></dimension>\n"
-        "<dimension name='Customer' scd='2' missing='close'>"
+        "<dimension name='Customer' scd='2' missing='close' durable='CustomerId' current-view='Latest'>"
         "<query connection='source'>SELECT * FROM customer</query>"
         "<cleanse>UPDATE staging.Customer SET city = NULL WHERE city = 'n/a'</cleanse>"
         "<key name='id'/><column name='city'/><column name='name' history='overwrite'/>%s</dimension>\n"
@@ -21,11 +21,16 @@ static void write_steps(int last_day, const char *new_column, const char *new_st
         "<key name='product'/><column name='colour'/></dimension>\n"
         "<dimension name='Shop' scd='1'><feed connection='source' table='shop'/>"
         "<key name='shop'/><column name='town'/></dimension>\n"
+        "<dimension name='Card' scd='2' resolution='day'><files path='cards.csv'/><changes at='at'/><key name='card'/>"
+        "<column name='level' unknown='none'/><column name='before' previous='level'/>"
+        "<lookup name='CustomerKey' dimension='Customer' from='id' foreign-key='true'/></dimension>\n"
+        "<view name='Cards'><sql>SELECT l.* FROM Latest l JOIN Card c ON c.CustomerKey = l.CustomerKey</sql></view>\n"
         "<fact name='Sales' at='sold' max-rejects='1'>"
         "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
         "<key name='sale' type='integer'/><column name='sold' type='date'/>"
         "<column name='amount' type='decimal(8,2)'/>"
         "<lookup name='CustomerKey' dimension='Customer' from='id'/>"
+        "<lookup name='CardKey' dimension='Card' from='id'/><lookup name='HolderKey' through='CardKey.CustomerKey'/>"
         "<lookup name='ProductKey' dimension='Product' from='product'/>"
         "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
         "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
@@ -62,6 +67,7 @@ void prepare_first_night(void)
     write_file("products1.csv",
                "product,at,op,colour\nbell,2023-12-01,I,red\nbell,2024-01-09,U,red\nbell,2024-01-10,U,same\n"
                "pump,2023-12-01,I,black\n");
+    write_file("cards.csv", "card,id,at,level\nann,ann,2023-12-01 09:00,blue\nann,ann,2023-12-09 09:00,gold\n");
     write_file("visits1.csv", "page,hits\nhome,1\n");
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lock\",\"pieces\":3}\n");
@@ -109,7 +115,7 @@ void expect_a_busy_night(void)
     expect_step("Customer", "inserted=1 expired=2 repointed=1");
     expect_step("Product", "inserted=2 repointed=1");
     expect_step("Shop", "updated=1 deleted=1");
-    expect_step("Sales", "inserted=1 updated=1 late=2 rejected=1");
+    expect_step("Sales", "inserted=1 updated=1 late=3 rejected=1");
     expect_step("Visits", "inserted=2 deleted=1");
     expect_step("Stock", "inserted=1 updated=1 deleted=1");
     expect_step("ByColour", "inserted=2 updated=1");

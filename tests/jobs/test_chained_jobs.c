@@ -277,6 +277,9 @@ static void play(guint32 seed)
     draw(trial);
     chain_write_job(&trial->chain, trial->journey == AN_ERASURE ? "0 runs" : "14 days", false);
     load(TODAY);
+    const char *server = g_getenv("STARLOAD_WAREHOUSE");
+    if (!server || !g_str_has_prefix(server, "trino"))
+        by_hand("CREATE UNIQUE INDEX one_current ON Account (id) WHERE IsCurrent");
     travel(trial);
     drop_case_schemas();
 }

@@ -25,6 +25,20 @@ CASE(a_step_killed_after_some_of_its_writes_is_undone_and_done_again)
     verify();
 }
 
+CASE(a_view_is_put_back_with_the_table_that_a_killed_step_had_widened)
+{
+    write_job(CUSTOMER("scd='2' current-view='Latest'", "<column name='n' from='city' type='integer'/>"));
+    snapshot(1, "ann,1\n");
+    edit_file("job.xml", "integer", "text");
+    customers("ann,x\n");
+    Process *run = process_start_line(SECOND_NIGHT " --show-sql --migrate");
+    process_await_message(run, "COMMENT ON VIEW");
+    process_kill(run);
+    starload(1, SECOND_NIGHT " --wait 300");
+    expect_message("--migrate");
+    expect_rows("SELECT n + 1 FROM Latest", "2");
+}
+
 /* A statement can commit after its client has died. */
 CASE(a_first_load_killed_in_mid_statement_is_done_again)
 {

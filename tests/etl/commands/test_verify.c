@@ -1,7 +1,7 @@
 /* `verify` finds each kind of damage, and names the rows. */
+#include "tests/support/accounts.h"
 #include "tests/support/by_hand.h"
 #include "tests/support/json.h"
-#include "tests/support/star.h"
 
 #include <string.h>
 
@@ -207,6 +207,56 @@ CASE(people_get_the_first_rows_and_a_count_of_the_rest)
     starload(1, "verify job.xml --quiet");
     expect_output("Sales: CustomerKey points at a row that is missing from Customer | CustomerKey=\"99\" | and 2 more");
     expect_message("1 rule is broken");
+}
+
+#define MODELLED                                                                                                       \
+    CUSTOMER("scd='2' resolution='day' durable='CustomerId' current-view='Latest'",                                    \
+             "<column name='name' unknown='?'/><column name='prior' previous='city'/>")                                \
+    ACCOUNT("", OWNER)                                                                                                 \
+    TRADE("", TRADER) SALES(                                                                                           \
+        "", "<lookup name='CustomerId' dimension='Customer' from='id' durable='true' />"                               \
+            "<lookup name='Linked' dimension='Customer' from='id' foreign-key='true'/>") "<dimension name='Flat' "     \
+                                                                                         "scd='1'><files "             \
+                                                                                         "path='customers.csv'/><key " \
+                                                                                         "name='id'/><column "         \
+                                                                                         "name='city'/>"               \
+                                                                                         "<column name='prior' "       \
+                                                                                         "previous='city'/></"         \
+                                                                                         "dimension><view "            \
+                                                                                         "name='Cities'><sql>SELECT "  \
+                                                                                         "city FROM Flat</sql></view>"
+
+CASE(each_rule_of_chains_days_and_derived_columns_is_checked)
+{
+    static const char *const damages[][4] = {
+        {"UPDATE Account SET CustomerKey = " KEY_OF("Hull") " WHERE EndDate IS NOT NULL", "Account",
+         "wrong version of Customer", "x"},
+        {"UPDATE Account SET CustomerKey = " KEY_OF("Leeds") " WHERE EndDate IS NULL", "Account",
+         "wrong version of Customer", "x"},
+        {"UPDATE Trade SET CustomerKey = " KEY_OF("York"), "Trade", "\"through\"", "n=\"1\""},
+        {"UPDATE Customer SET EndDate = '2024-01-01 12:00:00' WHERE city = 'Leeds'", "Customer", "within a day", "ann"},
+        {"UPDATE Customer SET prior = 'York' WHERE city = 'Hull'", "Customer", "previous value", "ann"},
+        {"UPDATE Flat SET prior = city WHERE city = 'Hull'", "Flat", "previous value", "ann"},
+        {"UPDATE Customer SET CustomerId = CustomerKey WHERE city = 'Hull'", "Customer", "one durable key", "ann"},
+        {"UPDATE Customer SET CustomerId = 1 WHERE city = 'York'", "Customer", "same durable key", "1"},
+        {"UPDATE Sales SET CustomerId = " KEY_OF("Hull") " WHERE sale = 2", "Sales", "missing from Customer",
+         "sale=\"2\""},
+        {"UPDATE Customer SET name = NULL WHERE id = 'zed'", "Customer", "label", "zed"},
+        {"UPDATE Customer SET name = 'x' WHERE CustomerKey = -1", "Customer", "label", "-1"},
+        {"DROP VIEW Latest; CREATE VIEW Latest AS SELECT * FROM Customer", "Latest", "last version", "1"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(damages); i++) {
+        case_begin_again();
+        write_file("accounts.csv", "no,kind,id\nx,cash,ann\n");
+        write_file("trades1.csv", "n,no,traded\n1,x,2024-01-03\n");
+        two_nights(MODELLED);
+        by_hand(damages[i][0]);
+        expect_fault(damages[i][1], damages[i][2], damages[i][3]);
+    }
+    by_hand("DROP VIEW Cities; DROP INDEX starload_4_link_5");
+    starload(1, "verify job.xml");
+    expect_output("Cities: the view cannot be read | Linked has lost its index");
+    load(3);
+    expect_rows("SELECT * FROM Cities", "Hull\nYork");
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* What `report` writes. tests/browser/ has how a browser reads it. */
-#include "tests/support/star.h"
+#include "tests/support/accounts.h"
 
 #include <string.h>
 
@@ -89,6 +89,17 @@ CASE(checks_and_each_runs_unknown_and_filtered_rows_are_shown)
     expect_in_order(reported(), (const char *[]){"Checks", "|Sales|&lt;known&gt;|warn|warned|(2 rows)|warned|(2 rows)|",
                                                  "|landed|error|ok|skipped|", "|Run 1|Run 2|",
                                                  "|Customer|filtered|1|0|", "|Sales|unknown|0|2|", NULL});
+}
+
+CASE(a_chain_is_drawn_from_its_fact_to_its_end)
+{
+    write_job(CUSTOMER("scd='2'", "") ACCOUNT("", OWNER)
+                  TRADE("", TRADER) "<view name='V'><sql>SELECT n FROM Trade</sql></view>");
+    write_file("accounts.csv", "no,kind,id\nx,cash,ann\n");
+    snapshot(1, "ann,Leeds\n");
+    expect_in_order(reported(), (const char *[]){"|V|view|", "Chains", "|Trade|fact|", "|Account|type 2 dimension|",
+                                                 "|Customer|type 2 dimension|", "follows |Customer|",
+                                                 "AccountKey.CustomerKey", "SELECT n FROM Trade", NULL});
 }
 
 int main(int argc, char **argv)
