@@ -4,7 +4,7 @@
 #   make test-examples   plays them all and compares their tables, then follows the pages in CHECKED_PAGES
 EXAMPLE ?= bicycle-shop
 EXAMPLES := $(patsubst examples/%/demo.sh,%,$(wildcard examples/*/demo.sh))
-CHECKED_PAGES := docs/tutorial.md docs/recipes.md docs/gates.md docs/migrating.md docs/changing.md docs/repairing.md
+CHECKED_PAGES := docs/tutorial.md docs/recipes.md docs/modelling.md docs/gates.md docs/migrating.md docs/changing.md docs/repairing.md
 
 .PHONY: demo test-examples example-program
 
