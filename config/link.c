@@ -1,6 +1,8 @@
 /* Resolves the names that steps give each other, and orders the steps. */
 #include "config/build.h"
 
+#include <string.h>
+
 static const Step *wait_for(const Job *job, const Draft *draft, Place place, const char *name)
 {
     g_autoptr(GError) error = NULL;
@@ -120,6 +122,15 @@ static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
     link_foreign_key(findings, mapping->place, column, dimension->table);
 }
 
+static gboolean starts_with_durable(Pool *pool, const Table *table, const char *path)
+{
+    FOR_EACH (const Column, column, table->columns)
+        if (column->is_durable &&
+            g_ascii_strncasecmp(path, pool_printf(pool, "%s.", column->name), strlen(column->name) + 1) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 /* A step that takes its source's other columns may have any. */
 static void check_summary(const Job *job, const Draft *draft, const Summary *summary)
 {
@@ -133,7 +144,12 @@ static void check_summary(const Job *job, const Draft *draft, const Summary *sum
         if (rest)
             step = job_step(job, column->dimension, NULL);
     }
-    if (step && !column && !step->excepted && step->table->kind != TABLE_AGGREGATE)
+    if (step && !column && starts_with_durable(job->pool, step->table, path))
+        findings_add(findings, summary->place,
+                     "\"%s\" goes on from a durable key, which is of no one version; follow a lookup without "
+                     "durable=\"true\", or write a <view> that joins the current-view",
+                     path);
+    else if (step && !column && !step->excepted && step->table->kind != TABLE_AGGREGATE)
         findings_add(findings, summary->place, "%s has no column or lookup for \"%s\".%s", step->name, path,
                      text_suggest(job->pool, path, table_column_names(job->pool, step->table)));
     if (column && (summary->function == FUNCTION_SUM || summary->function == FUNCTION_AVG) &&

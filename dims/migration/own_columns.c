@@ -95,6 +95,9 @@ static void date_rows(Load *load, Table *dimension, const char *was_late)
         LOAD_TELL(load, "Becomes type 2, with the versions that its events give.");
     else
         LOAD_TELL(load, "Becomes type 2: each row is now a first version, from %s.", instant_text(sql->pool, start));
+    FOR_EACH (const Column, column, dimension->columns)
+        if (column->role == ROLE_PREVIOUS && !column->retired && !is_replayed)
+            LOAD_TELL(load, "Clears %s, which now follows from the versions.", column->name);
 }
 
 void migration_add_versions(Load *load, Table *dimension)

@@ -55,14 +55,6 @@ static Type result_type(const Sql *sql, const Term *term)
                : type;
 }
 
-/* The formula is stored. */
-static const char *without_secrets(Pool *pool, const char *text)
-{
-    return g_str_equal(pool_take(pool, text_scrub(text)), text)
-               ? text
-               : pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1));
-}
-
 Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
 {
     Pool *pool = sql->pool;
@@ -76,7 +68,7 @@ Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
     *plan = (Plan){
         step, catalog, table_copy(pool, step->table), pool_array(pool), pool_array(pool), sql_is_steady(pool, where)};
     plan->table->reads = pool_array(pool);
-    plan->table->formula = pool_printf(pool, "%s where %s", summarized->name, without_secrets(pool, where));
+    plan->table->formula = pool_printf(pool, "%s where %s", summarized->name, text_to_store(pool, where));
     add_hop(pool, plan, summarized, NULL, NULL);
     FOR_EACH (const Summary, summary, step->summaries) {
         Column *output = table_find(plan->table, summary->name);

@@ -100,7 +100,7 @@ static void cut_to_days(Sql *sql, const Table *table)
         sql_set(sql, "day", "max(CASE WHEN {is_seeded} THEN starload_at ELSE {day} END) OVER history");
     sql_set(sql, "timed",
             "(SELECT {keys}, starload_day AS starload_at, starload_deleted, starload_next_day AS starload_next,\n"
-            "  CASE WHEN {is_seeded} OR starload_until >= coalesce({open_end}, {year_9999}) THEN starload_until\n"
+            "  CASE WHEN {is_seeded} OR starload_until >= {open_end} THEN starload_until\n"
             "    ELSE {last_day} END AS starload_until{carried|, @|}\n"
             "FROM (SELECT e.*, lead(starload_day) OVER history AS starload_next_day\n"
             "  FROM (SELECT e.*, {day} AS starload_day FROM {replayed} e {by_member}) e {by_member}) e)");

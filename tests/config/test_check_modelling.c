@@ -48,6 +48,9 @@ CASE(each_pair_that_cannot_work_is_refused_with_its_line_and_reason)
          "job.xml:3 | always be NULL"},
         {CUSTOMER("scd='1'", "<column name='n' type='integer' unknown='Unknown'/>"), "job.xml:3 | unknown: | integer"},
         {CUSTOMER("scd='2' current-view='Sales'", "") SALES("", ""), "job.xml:3 | also the name of a step"},
+        {DURABLE ACCOUNT("", OWNER_WITH("durable='true'")) "<aggregate name='A' from='Account'><group name='c' "
+                                                           "from='CustomerKey.city'/></aggregate>",
+         "job.xml:5 | goes on from a durable key"},
         {"<view name='V'/>", "job.xml:3 | has no query"},
         {"<view name='V'><sql>SELECT * FROM W</sql></view><view name='W'><sql>SELECT * FROM V</sql></view>",
          "job.xml:3 | cycle"},

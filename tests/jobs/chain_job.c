@@ -34,7 +34,7 @@ static const char *dimension_text(const Chain *chain, Level level, bool takes_ov
         lookups);
 }
 
-void chain_write_job(const Chain *chain, const char *keep, bool takes_over)
+void chain_write_job(const Chain *chain, bool takes_over)
 {
     const char *key = chain->has_foreign_keys ? "foreign-key='true'" : "";
     const char *steps =
@@ -50,7 +50,6 @@ void chain_write_job(const Chain *chain, const char *keep, bool takes_over)
     for (Level level = 0; level < LEVELS; level++)
         steps = text("%s%s", dimension_text(chain, level, takes_over), steps);
     write_job(steps);
-    edit_file("job.xml", "<warehouse ", text("<warehouse keep='%s' ", keep));
 }
 
 static const char *member_text(int member)

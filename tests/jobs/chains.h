@@ -46,7 +46,7 @@ typedef struct {
 /* ---- chain_job.c */
 
 const char *hour_text(int hour);
-void chain_write_job(const Chain *chain, const char *keep, bool takes_over);
+void chain_write_job(const Chain *chain, bool takes_over);
 /* The rows of a file of that step. */
 const char *chain_statements_text(const Link *link, const GArray *statements);
 const char *chain_trades_text(const Chain *chain, const GArray *trades);

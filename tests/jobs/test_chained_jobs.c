@@ -231,7 +231,7 @@ static void take_over(Trial *trial, const GPtrArray *delivered)
     for (guint i = 0; i < delivered->len; i++)
         remove_file(((const Delivery *)delivered->pdata[i])->name);
     starload(0, "drop job.xml Country Region Client Account Trade Traded --force");
-    chain_write_job(&trial->chain, "14 days", true);
+    chain_write_job(&trial->chain, true);
     chain_take_over(&trial->chain);
     leave_out_old_snapshots(trial);
     load(TODAY);
@@ -261,7 +261,6 @@ static void travel(Trial *trial)
     verify();
 }
 
-/* An erasure also pins the starts that an undo could bring back, which the model does not know. */
 static void play(guint32 seed)
 {
     case_begin_again();
@@ -275,7 +274,7 @@ static void play(guint32 seed)
     trial->waiting = case_own(g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     g_setenv("STARLOAD_SHORTCUTS", pick(trial, 2) ? "on" : "off", TRUE);
     draw(trial);
-    chain_write_job(&trial->chain, trial->journey == AN_ERASURE ? "0 runs" : "14 days", false);
+    chain_write_job(&trial->chain, false);
     load(TODAY);
     const char *server = g_getenv("STARLOAD_WAREHOUSE");
     if (!server || !g_str_has_prefix(server, "trino"))

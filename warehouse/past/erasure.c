@@ -37,20 +37,34 @@ static void list_members(Sql *sql, const Catalog *catalog, const Erasure *erasur
                NULL);
 }
 
-/* Where an erased value has told two versions apart, nothing else may. That holds of those that an undo can bring back.
- */
-static void pin_starts(Sql *sql, const Catalog *catalog, const Erasure *erasure)
+/* Pins the starts where an erased value tells two of the versions in `rows` apart. */
+static void pin_starts(Sql *sql, const Catalog *catalog, const Erasure *erasure, const char *rows, Side side)
 {
+    sql_set(sql, "versions", rows);
+    sql_set_integer(sql, "run", catalog->run);
     sql_set_list(sql, "versioned", NULL);
     FOR_EACH (const Column, column, erasure->columns)
         if (column->history == HISTORY_VERSION)
             sql_add(sql, "versioned", column, "@");
     if (sql_make(sql, "pinned",
-                 "SELECT DISTINCT {keys|b.@}, b.{start} AS starload_at\n"
-                 "FROM {rows} a JOIN {rows} b ON {keys|b.@ = a.@| AND } AND b.{start} = a.{end}\n"
+                 "SELECT DISTINCT {keys|b.@}, b.{start} AS starload_at, {run} AS starload_erasure\n"
+                 "FROM {versions} a JOIN {versions} b ON {keys|b.@ = a.@| AND } AND b.{start} = a.{end}\n"
                  "WHERE {versioned|a.@ {differs} b.@| OR }") > 0)
-        rows_merge(sql, catalog, side_provide(sql, catalog, erasure->dimension, SIDE_PINS), sql_text(sql, "{pinned}"),
-                   NULL);
+        rows_merge(sql, catalog, side_provide(sql, catalog, erasure->dimension, side), sql_text(sql, "{pinned}"), NULL);
+}
+
+void erasure_pin_restored(const Sql *outer, const Catalog *catalog, const Table *dimension, gint64 run)
+{
+    if (!side_exists(catalog, dimension, SIDE_FORMER_PINS))
+        return;
+    Sql *sql = sql_about(outer, dimension);
+    sql_set_integer(sql, "run", run);
+    sql_set_table(sql, "pins", side_table(sql->pool, catalog, dimension, SIDE_FORMER_PINS));
+    if (sql_make(sql, "pinned",
+                 "SELECT {keys|p.@}, p.starload_at\n"
+                 "FROM {pins} p {join} {table} d ON {keys|d.@ = p.@| AND } AND d.{start} = p.starload_at\n"
+                 "WHERE p.starload_erasure > {run}") > 0)
+        rows_merge(sql, catalog, side_provide(sql, catalog, dimension, SIDE_PINS), sql_text(sql, "{pinned}"), NULL);
 }
 
 /* The past comes second, as it has just been given the rows that are cleared. */
@@ -85,8 +99,11 @@ gint64 erasure_apply(const Sql *outer, const Catalog *catalog, const Erasure *er
     sql_make(sql, "rows", "SELECT d.* FROM {ever} d JOIN {members} m ON {keys|m.@ = d.@| AND }");
     sql_set(sql, "surrogates", "(SELECT r.{surrogate} FROM {rows} r)");
     list_members(sql, catalog, erasure);
-    if (dimension->kind == TABLE_TYPE2)
-        pin_starts(sql, catalog, erasure);
+    if (dimension->kind == TABLE_TYPE2) {
+        pin_starts(sql, catalog, erasure, "(SELECT d.* FROM {members} m {join} {table} d ON {keys|d.@ = m.@| AND })",
+                   SIDE_PINS);
+        pin_starts(sql, catalog, erasure, "{rows}", SIDE_FORMER_PINS);
+    }
     images_drop(sql, catalog, dimension);
     if (side_exists(catalog, dimension, SIDE_EVENTS))
         clear(sql, catalog, side_table(sql->pool, catalog, dimension, SIDE_EVENTS), erasure,

@@ -1,4 +1,5 @@
 /* Puts tables back as they were, with their state, through the one write path. It knows no kind of step. */
+#include "warehouse/past/erasure.h"
 #include "warehouse/past/undo.h"
 #include "warehouse/state/inputs.h"
 #include "warehouse/state/runlog.h"
@@ -156,13 +157,14 @@ static void restore_definition(const Catalog *catalog, Table *table, const Recal
     table->fiscal_start = then->fiscal_start;
 }
 
-static void finish_table(const Catalog *catalog, const Pending *pending)
+static void finish_table(const Sql *sql, const Catalog *catalog, const Pending *pending)
 {
     Restoration *restoration = pending->restoration;
     Counts *counts = &restoration->counts;
     const gint64 began = g_get_monotonic_time();
     if (pending->changes)
         counts_add(counts, changes_finish(pending->changes));
+    erasure_pin_restored(sql, catalog, restoration->table, restoration->recall.run);
     restoration->took += g_get_monotonic_time() - began;
     if (counts->inserted + counts->updated + counts->expired + counts->deleted > 0) {
         restoration->table->progress.revision = pending->whole->progress.revision;
@@ -206,7 +208,7 @@ void undo_apply(const Sql *sql, const Catalog *catalog, const Undo *undo)
     }
     /* A dimension's rows go only once nothing points at them. */
     while (count-- > 0)
-        finish_table(catalog, &pending[count]);
+        finish_table(sql, catalog, &pending[count]);
     FOR_EACH (const Table, table, catalog->tables)
         renew_readings(catalog, undo, table);
     runlog_undo(sql, catalog->run, undo->runs);

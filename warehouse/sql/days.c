@@ -92,15 +92,17 @@ static const char *midnight_of(const Sql *sql, const GPtrArray *periods, const c
 {
     const char *earliest = midnight_in(sql, periods->pdata[periods->len - 1], time, is_date);
     GString *cases = pool_string(sql->pool);
+    /* The times that stand for "always" and "never" must not be shifted off the calendar. */
+    g_string_printf(cases, "\n  WHEN %s < %s OR %s >= %s THEN %s", time,
+                    literal(sql, FIRST_INSTANT + DAYS_OF_MARGIN * G_TIME_SPAN_DAY), time, literal(sql, YEAR_9999),
+                    time);
     for (guint i = 0; i + 1 < periods->len; i++) {
         const Period *period = periods->pdata[i];
         g_string_append_printf(cases, "\n  WHEN %s >= %s THEN %s", time,
                                literal(sql, is_date ? period->day : period->midnight),
                                midnight_in(sql, period, time, is_date));
     }
-    return cases->len == 0
-               ? earliest
-               : pool_printf(sql->pool, "CASE%s\n  WHEN %s IS NOT NULL THEN %s END", cases->str, time, earliest);
+    return pool_printf(sql->pool, "CASE%s\n  WHEN %s IS NOT NULL THEN %s END", cases->str, time, earliest);
 }
 
 const char *days_cut_sql(const Sql *sql, const Table *dimension, const char *timestamp, const char *span)

@@ -117,6 +117,10 @@ static void check_column(const Sql *sql, const Table *stored, const Column *was,
                  now->at);
     require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "\"durable\" on the lookup %s", was->name),
                  was->is_durable ? "true" : "false", now->is_durable ? "true" : "false");
+    /* Its past holds the other column's values, which an erasure has to find. */
+    if (was->role == ROLE_PREVIOUS)
+        require_same(sql, stored, EDIT_REFUSED, pool_printf(pool, "the \"previous\" of the column %s", was->name),
+                     was->behind, now->behind);
     if (was->role == ROLE_VALUE)
         require_same(sql, stored, EDIT_MIGRATES, pool_printf(pool, "the history of the column %s", was->name),
                      HISTORY_NAMES[was->history], HISTORY_NAMES[now->history]);

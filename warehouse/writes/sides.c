@@ -67,6 +67,12 @@ static void describe_pins(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, cons
     table_add(pool, pins, "starload_at", TYPE(TYPE_TIMESTAMP), ROLE_KEY);
 }
 
+static void describe_former_pins(Pool *pool, const Catalog *catalog, const Table *owner, Table *pins)
+{
+    describe_pins(pool, catalog, owner, pins);
+    table_add(pool, pins, "starload_erasure", TYPE(TYPE_INTEGER), ROLE_VALUE);
+}
+
 static void describe_erased(Pool *pool, G_GNUC_UNUSED const Catalog *catalog, const Table *owner, Table *erased)
 {
     add_keys(pool, owner, erased);
@@ -94,6 +100,7 @@ static const struct {
     [SIDE_ERASED] = {"erased", FALSE, describe_erased},
     [SIDE_INITIAL] = {"initial", TRUE, describe_initial},
     [SIDE_CUTS] = {"cuts", TRUE, describe_pins},
+    [SIDE_FORMER_PINS] = {"former_pins", FALSE, describe_former_pins},
 };
 
 static char *name_of(const Table *owner, Side side)

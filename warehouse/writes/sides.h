@@ -21,6 +21,7 @@ typedef enum {
                          any: starload_at */
     SIDE_CUTS,        /* by business key, the times starload_at at which a version starts only because one that it looks
                          up does */
+    SIDE_FORMER_PINS, /* the pins that an erasure, starload_erasure, needs if an undo brings older versions back */
     SIDE_COUNT,
 } Side;
 

@@ -183,8 +183,9 @@ static void write_view(const Sql *outer, const Lifted *lifted, const char *query
 static void list_view(const Sql *outer, const Catalog *catalog, const View *view)
 {
     Sql *sql = sql_scope(outer);
-    sql_set_string(sql, "name", pool_take(sql->pool, g_ascii_strdown(view->name, -1)));
-    sql_set_string(sql, "query", view->query);
+    const View *stored = views_find(sql, catalog, view->name);
+    sql_set_string(sql, "name", stored ? stored->name : view->name);
+    sql_set_string(sql, "query", text_to_store(sql->pool, view->query));
     sql_set_verbatim(sql, "description", sql_literal(sql, TYPE(TYPE_TEXT), view->description));
     sql_set_integer(sql, "id", view->table_id);
     rows_merge(
@@ -256,9 +257,9 @@ void views_put_back(const Lift *lift)
 /* A `*` may stand for other columns by now. */
 static gboolean is_up_to_date(const Sql *sql, const View *stored, const View *view, const char *shape)
 {
-    return g_str_equal(stored->query, view->query) && g_strcmp0(stored->description, view->description) == 0 &&
-           stored->table_id == view->table_id && !view_obstacle(sql, view->name) &&
-           g_str_equal(stored_shape(sql, view->name), shape);
+    return g_str_equal(stored->query, text_to_store(sql->pool, view->query)) &&
+           g_strcmp0(stored->description, view->description) == 0 && stored->table_id == view->table_id &&
+           !view_obstacle(sql, view->name) && g_str_equal(stored_shape(sql, view->name), shape);
 }
 
 /* Later steps find a temporary view first. Without the right to make one, they read the published view. */
@@ -312,13 +313,14 @@ void view_keep_current(const Sql *sql, const Catalog *catalog, const Table *dime
 void view_drop(const Sql *outer, const Catalog *catalog, const char *name)
 {
     Sql *sql = view_scope(outer, name);
-    if (warehouse_access(sql->warehouse) == ACCESS_TRIAL)
+    const View *stored = views_find(sql, catalog, name);
+    if (!stored || warehouse_access(sql->warehouse) == ACCESS_TRIAL)
         return;
     const Lift *lift = lift_above(sql, catalog, name, pool_array(sql->pool));
     if (sql_admit(sql, table_new(sql->pool, name, TABLE_VIEW), WRITE_DROP))
         sql_run(sql, "DROP VIEW IF EXISTS {table}");
     catalog_forget_existence(catalog, name);
-    sql_set_string(sql, "name", pool_take(sql->pool, g_ascii_strdown(name, -1)));
+    sql_set_string(sql, "name", stored->name);
     rows_delete(sql, catalog, list_table(sql->pool), sql_text(sql, "name = {name}"));
     views_put_back(lift);
 }

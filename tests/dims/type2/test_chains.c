@@ -176,6 +176,18 @@ CASE(and_in_type_2)
     follow_an_overwrite(CUSTOMER("scd='2'", HOME("history='overwrite'")));
 }
 
+CASE(a_copy_has_the_cuts_and_can_take_them_back)
+{
+    first_night(CUSTOMER_FEED("scd='2' current-view='Latest'", "", "") ACCOUNT("", OWNER)
+                    TRADE("", "<lookup name='CustomerKey' through='AccountKey.CustomerKey' foreign-key='true'/>"));
+    starload(0, "copy job.xml --to sqlite:copy.db");
+    events(2, "ann,Leeds,2024-01-05,U\n");
+    starload(0, "run job.xml Customer --warehouse sqlite:copy.db");
+    starload(0, "verify job.xml --warehouse sqlite:copy.db");
+    starload(0, "query job.xml 'SELECT no, StartDate FROM Account' --json --warehouse sqlite:copy.db");
+    expect_printed_rows("no, StartDate", "x | 2024-01-02\ny | 2024-01-02");
+}
+
 CASE(a_path_outlives_renames)
 {
     first_night(STAR);

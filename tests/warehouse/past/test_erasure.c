@@ -106,6 +106,20 @@ CASE(an_undo_brings_nothing_back_and_recomputes_the_aggregates)
     expect_no_secret();
 }
 
+CASE(a_start_that_only_the_past_has_comes_back_by_an_undo_alone)
+{
+    write_job(CUSTOMER_FEED("scd='2'", "", ""));
+    deliver(1, "ann,Leeds,2024-01-01,U\nann,Hull,2024-01-09,U\n");
+    deliver(2, "ann,Hull,2024-01-05,U\n");
+    starload(0, "erase job.xml Customer ann --force");
+    deliver(3, "ann,York,2024-01-12,U\n");
+    expect_rows(VERSIONS, "ann | NULL | 2024-01-01 | 2024-01-05\nann | NULL | 2024-01-05 | NULL\n");
+    starload(0, "undo job.xml 2 --cascade");
+    remove_file("events02.csv");
+    deliver(4, "ann,Ely,2024-01-13,U\n");
+    expect_rows(VERSIONS, "ann | NULL | 2024-01-01 | 2024-01-09\nann | NULL | 2024-01-09 | NULL\n");
+}
+
 CASE(a_retraction_passes_the_hidden_change_on_to_the_next_snapshot)
 {
     write_job(CUSTOMER("scd='2'", PERSONAL));
