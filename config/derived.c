@@ -37,7 +37,8 @@ static void link_previous(Findings *findings, const Table *table, const Derivati
     Column *column = derivation->column;
     if (!other || other->role != ROLE_VALUE || other->dimension) {
         findings_add(
-            findings, derivation->place, "previous=\"%s\" must name a <column> of %s that the source gives.%s",
+            findings, derivation->place,
+            "previous=\"%s\" must name a <column> element of %s, other than one with \"previous\".%s",
             derivation->written, table->name,
             other ? "" : text_suggest(findings->pool, derivation->written, table_column_names(findings->pool, table)));
         return;

@@ -46,11 +46,10 @@ void column_check_label(Findings *findings, Place place, Column *column)
     Value value = NULL_VALUE;
     if (!text.text)
         return;
-    const ReadResult result = value_read(&spelling, text, &space, &value);
-    if (result != READ_OK)
-        findings_add(
-            findings, place, "unknown: %s",
-            value_explain(findings->pool, &spelling, text, result == READ_ROUNDED ? READ_TOO_PRECISE : result));
+    if (value_read(&spelling, text, &space, &value) != READ_OK)
+        findings_add(findings, place,
+                     "unknown=\"%s\" does not fit the column's type, %s; give a label that does, or none",
+                     column->label, type_name(findings->pool, column->type));
     const Slice stored = value_text(&value, &spelled);
     column->label = stored.text ? pool_take(findings->pool, g_strndup(stored.text, stored.length)) : NULL;
 }

@@ -102,6 +102,7 @@ typedef struct {
 typedef struct {
     gint64 high_key;        /* the highest surrogate key ever given; in an `append` table, the highest file */
     Instant snapshot_at;    /* of the last snapshot, or NO_INSTANT */
+    Instant snapshot_taken; /* its time before a resolution cut that; or NO_INSTANT */
     Instant first_snapshot; /* of a type 1 dimension, or NO_INSTANT */
     gint64 key_before;      /* high_key before the first snapshot at that time */
     Instant undoable_at;    /* the snapshot whose overwritten values are kept, or NO_INSTANT */
@@ -170,6 +171,7 @@ const char *keep_text(Pool *pool, Keep keep);
 
 #define NO_PROGRESS                                                                                                    \
     ((Progress){.snapshot_at = NO_INSTANT,                                                                             \
+                .snapshot_taken = NO_INSTANT,                                                                          \
                 .first_snapshot = NO_INSTANT,                                                                          \
                 .undoable_at = NO_INSTANT,                                                                             \
                 .rewritable_at = NO_INSTANT,                                                                           \

@@ -15,9 +15,11 @@ static const Table *table_at(const Sql *sql, const Catalog *catalog, const Colum
 void throughs_check(const Sql *sql, const Catalog *catalog, const Table *fact)
 {
     const GPtrArray *throughs = table_columns(sql->pool, fact, ROLE_THROUGH);
-    FOR_EACH (const Column, through, throughs)
+    FOR_EACH (const Column, through, throughs) {
         FOR_EACH (const Waypoint, waypoint, through->path)
             table_at(sql, catalog, through, waypoint);
+        catalog_looked_up(sql, catalog, fact, through);
+    }
 }
 
 static const char *key_behind(const Sql *outer, const Catalog *catalog, const Column *through, GPtrArray *joins)
@@ -94,6 +96,7 @@ void throughs_add_unknown(Load *load, const Table *fact, const char *rows)
 {
     Sql *sql = sql_scope(load->sql);
     const GPtrArray *throughs = table_columns(sql->pool, fact, ROLE_THROUGH);
+    throughs_check(sql, load->catalog, fact);
     sql_set_verbatim(sql, "rows", rows);
     FOR_EACH (const Column, through, throughs) {
         sql_set_verbatim(sql, "through", sql_name(sql, through->name));

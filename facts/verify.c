@@ -47,12 +47,9 @@ void fact_verify(const Sql *sql, const Catalog *catalog, const Table *table, GPt
     FOR_EACH (const Column, column, table->columns) {
         if (!column->dimension || column->retired)
             continue;
-        const Table *dimension = catalog_find(catalog, column->dimension);
-        if (!dimension) {
-            sql_fail(sql, "%s looks up %s, which is gone; restore it, or drop both and load them again", table->name,
-                     column->dimension);
+        const Table *dimension = catalog_looked_up(sql, catalog, table, column);
+        if (!dimension)
             return;
-        }
         check_lookup(sql, table, column, dimension, findings);
         if (column->at && !g_ptr_array_find(versioned, dimension, NULL))
             array_add(versioned, dimension);

@@ -117,11 +117,24 @@ static void check_min_rows(Load *load)
              text_join(load->sql->pool, origins, ", "), step->min_rows);
 }
 
-/* History that is older than the resolution may end within a day, whose snapshots then correct that time. */
-static Instant snapshot_time(const Load *load, const Table *table, Instant time)
+/* History that is older than the resolution may end within a day, whose snapshots then correct that time. The midnight
+ * itself names the day, whatever the hour of its snapshot. */
+static Instant snapshot_time(const Load *load, Table *table, Instant time)
 {
-    const Instant last = table->progress.snapshot_at, cut = days_cut(load->sql, table, time);
-    return load->step->changes ? time : last <= time ? MAX(cut, last) : cut;
+    if (!table->day_zone || load->step->changes)
+        return time;
+    Progress *progress = &table->progress;
+    const Instant cut = days_cut(load->sql, table, time);
+    const Instant taken_as = progress->snapshot_at <= time ? MAX(cut, progress->snapshot_at) : cut;
+    if (taken_as == progress->snapshot_at && cut < time && time < progress->snapshot_taken && !load->force)
+        sql_fail(load->sql,
+                 "this snapshot is as of %s, older than that day's last one, of %s, whose place it would take; %s, or "
+                 "run with --force",
+                 instant_text(load->sql->pool, time), instant_text(load->sql->pool, progress->snapshot_taken),
+                 step_has_dated_snapshots(load->step) ? "move the file away" : "give a later --as-of");
+    if (taken_as >= progress->snapshot_at)
+        progress->snapshot_taken = time;
+    return taken_as;
 }
 
 /* A <present> may find rows missing even where there is nothing new to read. */
@@ -140,7 +153,10 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     else
         intake->next_part = extract_parts(extract);
     load->blame = ((const Source *)load->step->sources->pdata[0])->place;
-    Landed *landed = land_extract(extract, intake->table, snapshot_time(load, intake->table, as_of), easy_rows);
+    as_of = snapshot_time(load, intake->table, as_of);
+    if (!sql_ok(load->sql))
+        return NULL;
+    Landed *landed = land_extract(extract, intake->table, as_of, easy_rows);
     present_filter_old_rows(landed);
     landed->more_follow = intake->next_part < extract_parts(intake->extract);
     if (!landed->more_follow)

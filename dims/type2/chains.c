@@ -36,7 +36,9 @@ static const char *reigns_of(const Sql *outer, const Table *other, const char *v
 static const char *find_reigns(const Load *load, const Table *dimension, const Column *chain, const char *held,
                                const Moved *cause)
 {
-    const Table *other = catalog_find(load->catalog, chain->dimension);
+    const Table *other = catalog_looked_up(load->sql, load->catalog, dimension, chain);
+    if (!other)
+        return NULL;
     Sql *sql = sql_about(load->sql, other);
     while (cause && (cause->dimension != other || !cause->rows))
         cause = cause->cause;

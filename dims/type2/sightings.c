@@ -68,6 +68,7 @@ void snapshots_remove(const Load *load, Table *dimension, Instant time)
     progress->snapshot_at =
         MAX(progress->rewritable_at, time_of(sql, "SELECT max(as_of) FROM {starload_snapshots} WHERE table_id = {id}"));
     progress->key_before = progress->high_key;
+    progress->snapshot_taken = NO_INSTANT;
     progress->undoable_at = NO_INSTANT;
 }
 

@@ -21,6 +21,7 @@ static const char *const LATE_AGAIN[ROLE_FILE] = {
 
 static const char IN_ORDER_OF_KEY[] = "row_number() OVER (ORDER BY {keys|w.@{bytewise}}, w.starload_start)";
 
+/* A role without a pattern gets its label. */
 static void list_row(Sql *sql, const char *list, const Table *dimension, const char *const *patterns)
 {
     const GPtrArray *columns = written_columns(sql->pool, dimension);
@@ -106,8 +107,7 @@ static void list_new_versions(Sql *sql, const Table *dimension, const char *numb
     sql_set(sql, "number", number);
     sql_set(sql, "new_key", "{high_key} + {number}");
     sql_set(sql, "known", durable);
-    sql_set(sql, "first_key",
-            number == IN_ORDER_OF_KEY ? "{high_key} + rank() OVER (ORDER BY {keys|w.@{bytewise}})" : "{new_key}");
+    sql_set(sql, "first_key", "{high_key} + rank() OVER (ORDER BY {keys|w.@{bytewise}})");
     sql_set(sql, "durable_key", *sql_text(sql, "{known}") ? "coalesce({known}, {first_key})" : "{first_key}");
     list_row(sql, "new_row", dimension, WANTED);
 }
@@ -129,8 +129,8 @@ static gint64 find_changes(Sql *sql, const Table *dimension)
         "  (o.starload_start <> w.starload_start) AS starload_restarts\n"
         "FROM {paired} w JOIN {old} o ON o.{surrogate} = w.starload_old\n"
         "WHERE o.starload_late OR o.starload_start <> w.starload_start\n"
-        "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }{previous| OR o.@ {differs} "
-        "w.@|}\n"
+        "  OR o.starload_end {differs} w.starload_end OR {values|o.@ {differs} w.@| OR }\n"
+        "  {previous| OR o.@ {differs} w.@|}\n"
         "UNION ALL\n"
         "SELECT 'I', {new_row|#}, {true}, {false} FROM {paired} w{members} WHERE w.starload_old IS NULL{dropped}");
 }
@@ -198,11 +198,11 @@ static Counts write_versions(const Rewrite *rewrite)
     LOAD_PHASE(load, "writing");
     sql_set_verbatim(sql, "wanted",
                      previous_derive(sql, dimension, is_cut ? chains_cut(rewrite) : rewrite->wanted, "starload_start"));
+    const gboolean stays_in_order =
+        rewrite->is_in_key_order && !is_cut && !has_previous && !table_role(dimension, ROLE_DURABLE);
+    const char *number = stays_in_order ? "row_number() OVER ({in_key_order})" : IN_ORDER_OF_KEY;
     if (table_is_new(dimension))
-        return (Counts){.inserted = insert_wanted(load, sql, dimension,
-                                                  rewrite->is_in_key_order && !is_cut && !has_previous
-                                                      ? "row_number() OVER ({in_key_order})"
-                                                      : IN_ORDER_OF_KEY)};
+        return (Counts){.inserted = insert_wanted(load, sql, dimension, number)};
     if (has_previous)
         sql_make(sql, "wanted", "SELECT * FROM {wanted} w");
     sql_set_verbatim(sql, "old", rewrite->old);

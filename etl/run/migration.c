@@ -3,10 +3,23 @@
 #include "etl/run/run.h"
 #include "facts/facts.h"
 #include "staging/edits.h"
+#include "warehouse/sql/days.h"
 #include "warehouse/state/touches.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
+
+/* Any value may have been rewritten, and a fact's date may now stand for another midnight. */
+static void follow_migration(Load *load, const Table *before, const Table *dimension)
+{
+    const Sql *sql = sql_about(load->sql, dimension);
+    const gboolean moves_dates =
+        (days_are_local(before) || days_are_local(dimension)) && g_strcmp0(before->day_zone, dimension->day_zone) != 0;
+    FOR_EACH (Column, column, dimension->columns)
+        column->is_fresh |= !column->retired && (column->role == ROLE_PREVIOUS || column->is_chained);
+    facts_repoint(load, &(Moved){dimension, moves_dates ? sql_text(sql, "{table}") : NULL, NO_INSTANT,
+                                 .relinked = sql_text(sql, "SELECT r.{surrogate} FROM {table} r")});
+}
 
 static void migrate_dimension(Load *load, Table *dimension)
 {
@@ -24,13 +37,8 @@ static void migrate_dimension(Load *load, Table *dimension)
     migration_rewrite_own(load, dimension);
     migration_unchain(load, dimension);
     migration_keep_versions_apart(load, before, dimension);
-    if (load->deeds->len == deeds)
-        return;
-    /* The values that these are derived from may have been rewritten. */
-    FOR_EACH (Column, column, dimension->columns)
-        column->is_fresh |= !column->retired && (column->role == ROLE_PREVIOUS || column->is_chained);
-    facts_repoint(load, &(Moved){dimension, .relinked = sql_text(sql_about(load->sql, dimension),
-                                                                 "SELECT r.{surrogate} FROM {table} r")});
+    if (load->deeds->len > deeds)
+        follow_migration(load, before, dimension);
 }
 
 static void tell_of_past(Load *load)

@@ -46,7 +46,8 @@ CASE(each_pair_that_cannot_work_is_refused_with_its_line_and_reason)
          "job.xml:3 | leaves no earlier value"},
         {CUSTOMER("scd='1'", "<column name='n' history='fixed'/><column name='p' previous='n'/>"),
          "job.xml:3 | always be NULL"},
-        {CUSTOMER("scd='1'", "<column name='n' type='integer' unknown='Unknown'/>"), "job.xml:3 | unknown: | integer"},
+        {CUSTOMER("scd='1'", "<column name='n' type='integer' unknown='Unknown'/>"),
+         "job.xml:3 | does not fit | integer"},
         {CUSTOMER("scd='2' current-view='Sales'", "") SALES("", ""), "job.xml:3 | also the name of a step"},
         {DURABLE ACCOUNT("", OWNER_WITH("durable='true'")) "<aggregate name='A' from='Account'><group name='c' "
                                                            "from='CustomerKey.city'/></aggregate>",

@@ -54,7 +54,8 @@ static GPtrArray *find_periods(const Sql *outer, const Table *dimension, const c
     SqlRow *ends = rows->len > 0 ? rows->pdata[0] : (SqlRow[]){NULL, NULL};
     const Instant last = day_near(ends[1]) + DAYS_OF_MARGIN * G_TIME_SPAN_DAY;
     const Period *latest = NULL;
-    for (Instant day = day_near(ends[0]) - DAYS_OF_MARGIN * G_TIME_SPAN_DAY; day <= last; day += G_TIME_SPAN_DAY) {
+    for (Instant day = day_near(ends[0] ? ends[0] : ends[1]) - DAYS_OF_MARGIN * G_TIME_SPAN_DAY; day <= last;
+         day += G_TIME_SPAN_DAY) {
         const Instant midnight = instant_from_local(day, zone);
         const gboolean is_regular = instant_from_local(day + G_TIME_SPAN_DAY, zone) - midnight == G_TIME_SPAN_DAY;
         if (latest && latest->is_regular && is_regular)

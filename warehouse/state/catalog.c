@@ -74,6 +74,15 @@ Table *catalog_find(const Catalog *catalog, const char *name)
     return catalog_exists(catalog, name) ? catalog_entry(catalog, name) : NULL;
 }
 
+Table *catalog_looked_up(const Sql *sql, const Catalog *catalog, const Table *table, const Column *lookup)
+{
+    Table *dimension = catalog_find(catalog, lookup->dimension);
+    if (!dimension)
+        sql_fail(sql, "%s looks up %s, which is gone; restore it, or drop both and load them again", table->name,
+                 lookup->dimension);
+    return dimension;
+}
+
 GPtrArray *catalog_referrers(Pool *pool, const Catalog *catalog, const Table *dimension)
 {
     GPtrArray *referrers = pool_array(pool);

@@ -33,6 +33,8 @@ Table *catalog_find(const Catalog *catalog, const char *name);
 /* The same, but also one that has been dropped. */
 Table *catalog_entry(const Catalog *catalog, const char *name);
 gboolean catalog_exists(const Catalog *catalog, const char *name);
+/* The dimension of one of the table's lookups. It fails, and gives NULL, if that has been dropped. */
+Table *catalog_looked_up(const Sql *sql, const Catalog *catalog, const Table *table, const Column *lookup);
 /* The tables that have a lookup of this dimension. */
 GPtrArray *catalog_referrers(Pool *pool, const Catalog *catalog, const Table *dimension);
 /* The Columns of a table, retired ones too, that hold keys of this dimension. */

@@ -123,6 +123,7 @@ static void write_progress(Pool *pool, yajl_gen writer, const Progress *progress
 {
     put_integer(writer, "high_key", progress->high_key);
     put_instant(pool, writer, "snapshot_at", progress->snapshot_at);
+    put_instant(pool, writer, "snapshot_taken", progress->snapshot_taken);
     put_instant(pool, writer, "first_snapshot", progress->first_snapshot);
     put_integer(writer, "key_before", progress->key_before);
     put_instant(pool, writer, "undoable_at", progress->undoable_at);
@@ -148,6 +149,7 @@ static Progress read_progress(yajl_val object)
 {
     return (Progress){.high_key = json_integer(object, "high_key"),
                       .snapshot_at = get_instant(object, "snapshot_at"),
+                      .snapshot_taken = get_instant(object, "snapshot_taken"),
                       .first_snapshot = get_instant(object, "first_snapshot"),
                       .key_before = json_integer(object, "key_before"),
                       .undoable_at = get_instant(object, "undoable_at"),

@@ -201,6 +201,8 @@ static void update_derivation(const Sql *sql, Column *column, const Column *want
 static void update_column(const Sql *sql, const Catalog *catalog, Table *stored, Column *column, const Column *wanted)
 {
     check_column(sql, stored, column, wanted);
+    /* The versions that were cut while it was out of the job lack its value. */
+    column->is_fresh |= column->retired && table_is_chained(stored);
     update_derivation(sql, column, wanted);
     column->retired = FALSE;
     column->retired_run = 0;

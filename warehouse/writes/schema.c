@@ -112,6 +112,9 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
     table->past.oldest = touches_find(catalog, table->name) && touches_find(catalog, table->name)->has_dropped
                              ? catalog->run - 1
                              : touches_last_drop(sql, table->name);
+    if (catalog_exists(catalog, table->name) && views_find(sql, catalog, table->name))
+        sql_fail(sql, "%s is a view so far; remove it with `starload drop JOB %s --force`, or rename the step",
+                 table->name, table->name);
     if (!table->adopted && catalog_exists(catalog, table->name))
         sql_fail(sql, "a table named %s exists, and starload did not create it; rename it or the step%s", table->name,
                  table->kind == TABLE_PLAIN ? ", or add adopt=\"true\" to load it as it is" : "");

@@ -1,12 +1,8 @@
 #include "warehouse/writes/views.h"
 
-#include "core/sql_reads.h"
 #include "warehouse/sql/writing.h"
-#include "warehouse/writes/merge.h"
 
 #include <string.h>
-
-enum { AT_NAME, AT_QUERY, AT_DESCRIPTION, AT_TABLE };
 
 /* A view that is about to be written. */
 typedef struct {
@@ -22,84 +18,11 @@ struct Lift {
     GPtrArray *views; /* of Lifted */
 };
 
-/* Only a warehouse with views has it. */
-static Table *list_table(Pool *pool)
-{
-    Table *table = table_new(pool, "starload_views", TABLE_STATE);
-    table_add(pool, table, "name", TYPE(TYPE_TEXT), ROLE_KEY);
-    table_add(pool, table, "query", TYPE(TYPE_TEXT), ROLE_VALUE);
-    table_add(pool, table, "description", TYPE(TYPE_TEXT), ROLE_VALUE);
-    table_add(pool, table, "table_id", TYPE(TYPE_INTEGER), ROLE_VALUE);
-    return table;
-}
-
-GPtrArray *views_list(const Sql *sql, const Catalog *catalog)
-{
-    const Table *list = list_table(sql->pool);
-    GPtrArray *views = pool_array(sql->pool);
-    if (!catalog_exists(catalog, list->name))
-        return views;
-    const GPtrArray *rows = sql_rows(sql_about(sql, list), "SELECT {columns} FROM {table} ORDER BY {keys}");
-    FOR_EACH (SqlRow, row, rows) {
-        View *view = POOL_NEW(sql->pool, View, 1);
-        *view = (View){row[AT_NAME], row[AT_QUERY], row[AT_DESCRIPTION], text_integer(row[AT_TABLE])};
-        g_ptr_array_add(views, view);
-    }
-    return views;
-}
-
-static const View *view_named(const GPtrArray *views, const char *name)
-{
-    FOR_EACH (const View, view, views)
-        if (name_equal(view->name, name))
-            return view;
-    return NULL;
-}
-
-const View *views_find(const Sql *sql, const Catalog *catalog, const char *name)
-{
-    return view_named(views_list(sql, catalog), name);
-}
-
 static Sql *view_scope(const Sql *outer, const char *name)
 {
     Sql *sql = sql_about(outer, table_new(outer->pool, name, TABLE_VIEW));
     sql_set_string(sql, "relation", sql_text(sql, "{table}"));
     return sql;
-}
-
-/* It goes by the warehouse's own text, which has followed any renaming. */
-static gboolean reads(const Sql *outer, const View *view, const char *name)
-{
-    Sql *sql = sql_scope(outer);
-    sql_set_string(sql, "name", view->name);
-    sql_set_string(sql, "schema_name", warehouse_schema(sql->warehouse));
-    sql_set(sql, "is_bare", "{false}");
-    sql_set(sql, "is_materialized_too", "{false}");
-    const char *statement = sql_value(sql, "{view_statement}");
-    const GPtrArray *tables = sql_tables(sql->pool, statement ? statement : "");
-    FOR_EACH (const TableName, table, tables)
-        if (name_equal(table->name, name))
-            return TRUE;
-    return FALSE;
-}
-
-static void add_above(const Sql *sql, GPtrArray *unseen, const char *name, GPtrArray *above)
-{
-    const GPtrArray *candidates = array_concat(sql->pool, unseen, pool_array(sql->pool));
-    FOR_EACH (View, view, candidates) {
-        if (name_equal(view->name, name) || !reads(sql, view, name) || !g_ptr_array_remove(unseen, view))
-            continue;
-        add_above(sql, unseen, view->name, above);
-        g_ptr_array_insert(above, 0, view);
-    }
-}
-
-GPtrArray *views_above(const Sql *sql, const Catalog *catalog, const char *name)
-{
-    GPtrArray *above = pool_array(sql->pool);
-    add_above(sql, views_list(sql, catalog), name, above);
-    return above;
 }
 
 static const char *shape_of(const Sql *sql, const char *query)
@@ -180,20 +103,6 @@ static void write_view(const Sql *outer, const Lifted *lifted, const char *query
     sql_comment(sql, table, NULL);
 }
 
-static void list_view(const Sql *outer, const Catalog *catalog, const View *view)
-{
-    Sql *sql = sql_scope(outer);
-    const View *stored = views_find(sql, catalog, view->name);
-    sql_set_string(sql, "name", stored ? stored->name : view->name);
-    sql_set_string(sql, "query", text_to_store(sql->pool, view->query));
-    sql_set_verbatim(sql, "description", sql_literal(sql, TYPE(TYPE_TEXT), view->description));
-    sql_set_integer(sql, "id", view->table_id);
-    rows_merge(
-        sql, catalog, catalog_provide(sql, catalog, list_table(sql->pool)),
-        sql_text(sql, "(SELECT {name} AS name, {query} AS query, {description} AS description, {id} AS table_id)"),
-        NULL);
-}
-
 /* A view with a user's own above it stays, and is in the way only if it reads the very column. */
 static Lift *lift_above(const Sql *sql, const Catalog *catalog, const char *name, GPtrArray *out_of_the_way)
 {
@@ -236,7 +145,7 @@ static void put_back(const Lift *lift, const Lifted *lifted)
     if (failure && edited) {
         write_view(attempt = sql_try(sql), lifted, edited->query);
         failure = sql_end_try(attempt);
-        list_view(sql, lift->catalog, &(View){view->name, edited->query, view->description, 0});
+        views_note(sql, lift->catalog, &(View){view->name, edited->query, view->description, 0});
     }
     if (failure)
         sql_fail(sql,
@@ -296,7 +205,7 @@ void view_keep(const Sql *sql, const Catalog *catalog, const View *view)
         return;
     const Lift *lift = lift_above(sql, catalog, view->name, pool_array(sql->pool));
     write_view(sql, lifted_new(sql, view), query);
-    list_view(sql, catalog, view);
+    views_note(sql, catalog, view);
     views_put_back(lift);
 }
 
@@ -320,7 +229,6 @@ void view_drop(const Sql *outer, const Catalog *catalog, const char *name)
     if (sql_admit(sql, table_new(sql->pool, name, TABLE_VIEW), WRITE_DROP))
         sql_run(sql, "DROP VIEW IF EXISTS {table}");
     catalog_forget_existence(catalog, name);
-    sql_set_string(sql, "name", stored->name);
-    rows_delete(sql, catalog, list_table(sql->pool), sql_text(sql, "name = {name}"));
+    views_forget(sql, catalog, stored);
     views_put_back(lift);
 }

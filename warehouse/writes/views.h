@@ -2,14 +2,8 @@
 #ifndef WAREHOUSE_WRITES_VIEWS_H
 #define WAREHOUSE_WRITES_VIEWS_H
 
-#include "warehouse/state/catalog.h"
+#include "warehouse/writes/view_list.h"
 
-/* The Views of all jobs. */
-GPtrArray *views_list(const Sql *sql, const Catalog *catalog);
-/* NULL if starload keeps none of this name. */
-const View *views_find(const Sql *sql, const Catalog *catalog, const char *name);
-/* Those that read the table or view, directly or through each other. Each comes after the ones that it reads. */
-GPtrArray *views_above(const Sql *sql, const Catalog *catalog, const char *name);
 /* Why it cannot be read, or NULL. */
 const char *view_obstacle(const Sql *sql, const char *name);
 /* The query of a dimension's current view. */

@@ -1,6 +1,7 @@
 /* Type 2 dimensions that look up others, and the keys behind a fact's lookups. tests/jobs/ has the orders of arrival.
  */
 #include "tests/support/accounts.h"
+#include "tests/support/by_hand.h"
 
 #define STAR CUSTOMER_FEED("scd='2'", "", "") ACCOUNT("", OWNER) TRADE("", TRADER)
 
@@ -198,6 +199,33 @@ CASE(a_path_outlives_renames)
     load(3);
     deliver(2, "ann,Ely,2024-01-06,U\n");
     expect_rows(TRADERS, "1 | Leeds\n2 | Ely");
+}
+
+CASE(a_column_that_comes_back_has_its_value_in_the_parts_that_were_cut_meanwhile)
+{
+    const char *const with_column = CUSTOMER_FEED("scd='2'", "", "") ACCOUNT("", OWNER "<column name='other'/>");
+    first_night(with_column);
+    write_job(CUSTOMER_FEED("scd='2'", "", "") ACCOUNT("", OWNER));
+    load(3);
+    events(2, "bob,Ely,2024-01-04,U\n");
+    load(4);
+    write_job(with_column);
+    write_file("accounts.csv", "no,kind,id,other\ny,cash,bob,\n");
+    load(6);
+    expect_rows("SELECT other, StartDate FROM Account WHERE no = 'y'",
+                "ann | 2024-01-02\nann | 2024-01-04\nNULL | 2024-01-06\n");
+    verify();
+}
+
+CASE(a_link_of_the_chain_that_is_gone_is_named)
+{
+    first_night(CUSTOMER_FEED("scd='2'", "", "") "<dimension name='Kind' scd='2'><files path='accounts.csv'/><key "
+                                                 "name='kind'/></dimension>" ACCOUNT(
+                                                     "", OWNER "<lookup name='KindKey' dimension='Kind'/>"));
+    by_hand("DROP TABLE Kind");
+    events(2, "bob,Ely,2024-01-04,U\n");
+    starload(1, "run job.xml Customer");
+    expect_message("Account looks up Kind, which is gone");
 }
 
 CASE(two_jobs_cannot_make_a_cycle)

@@ -85,7 +85,41 @@ CASE(a_migration_rebuilds_a_feed_either_way)
     expect_rows(VERSIONS, by_the_second);
 }
 
-CASE(and_leaves_the_versions_of_earlier_snapshots)
+#define LOCAL(attributes)                                                                                              \
+    "<dimension name='Customer' scd='2' first-start='1900-01-01' " attributes                                          \
+    "><files path='events*.csv' timezone='America/New_York'/>"                                                         \
+    "<changes at='stamp'/><key name='id'/><column name='city'/></dimension>"                                           \
+    "<fact name='Sales' at='sold'><files path='sales*.csv'/><key name='sale' type='integer'/>"                         \
+    "<column name='sold' type='date'/><lookup name='CustomerKey' dimension='Customer' from='id'/></fact>"
+
+CASE(and_moves_the_dates_even_where_no_version_changes)
+{
+    write_job(LOCAL("resolution='day'"));
+    sales(1, "1,2024-01-02,ann\n");
+    deliver(1, "ann,Leeds,2024-01-01,U\n");
+    deliver(2, "ann,Hull,2024-01-02,U\n");
+    expect_rows(SOLD_TO, "1 | ann | Hull");
+    write_job(LOCAL(""));
+    load_with(23, "--migrate");
+    expect_rows(SOLD_TO, "1 | ann | Leeds");
+    write_job(LOCAL("resolution='day'"));
+    load_with(24, "--migrate");
+    expect_rows(SOLD_TO, "1 | ann | Hull");
+}
+
+CASE(an_earlier_snapshot_of_the_day_does_not_take_the_later_ones_place)
+{
+    write_job(CUSTOMER("scd='2' resolution='day'", ""));
+    snapshot_at("2024-01-01 18:00", "ann,Hull\n", "");
+    customers("ann,Leeds\n");
+    starload(1, "run job.xml --as-of '2024-01-01 06:00'");
+    expect_message("older than that day's last one | --force");
+    expect_rows(VERSIONS, "ann | Hull | 2024-01-01 | NULL");
+    snapshot(1, "ann,York\n");
+    expect_rows(VERSIONS, "ann | York | 2024-01-01 | NULL");
+}
+
+CASE(a_migration_leaves_the_versions_of_earlier_snapshots)
 {
     write_job(CUSTOMER("scd='2'", ""));
     snapshot_at("2024-01-01 09:00", "ann,Leeds\n", "");

@@ -82,6 +82,8 @@ CASE(a_table_is_dropped_with_its_current_view_but_not_from_under_another)
     load(3);
     expect_no_table("Latest");
     expect_rows("SELECT id FROM Newest", "ann");
+    write_job("<table name='Newest'><files path='customers.csv'/></table>");
+    load_fails(4, "is a view so far | starload drop");
 }
 
 CASE(a_view_of_the_users_own_is_never_replaced)

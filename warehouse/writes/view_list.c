@@ -1,0 +1,100 @@
+#include "warehouse/writes/view_list.h"
+
+#include "core/sql_reads.h"
+#include "warehouse/writes/merge.h"
+
+enum { AT_NAME, AT_QUERY, AT_DESCRIPTION, AT_TABLE };
+
+/* Only a warehouse with views has it. */
+static Table *list_table(Pool *pool)
+{
+    Table *table = table_new(pool, "starload_views", TABLE_STATE);
+    table_add(pool, table, "name", TYPE(TYPE_TEXT), ROLE_KEY);
+    table_add(pool, table, "query", TYPE(TYPE_TEXT), ROLE_VALUE);
+    table_add(pool, table, "description", TYPE(TYPE_TEXT), ROLE_VALUE);
+    table_add(pool, table, "table_id", TYPE(TYPE_INTEGER), ROLE_VALUE);
+    return table;
+}
+
+GPtrArray *views_list(const Sql *sql, const Catalog *catalog)
+{
+    const Table *list = list_table(sql->pool);
+    GPtrArray *views = pool_array(sql->pool);
+    if (!catalog_exists(catalog, list->name))
+        return views;
+    const GPtrArray *rows = sql_rows(sql_about(sql, list), "SELECT {columns} FROM {table} ORDER BY {keys}");
+    FOR_EACH (SqlRow, row, rows) {
+        View *view = POOL_NEW(sql->pool, View, 1);
+        *view = (View){row[AT_NAME], row[AT_QUERY], row[AT_DESCRIPTION], text_integer(row[AT_TABLE])};
+        g_ptr_array_add(views, view);
+    }
+    return views;
+}
+
+const View *view_named(const GPtrArray *views, const char *name)
+{
+    FOR_EACH (const View, view, views)
+        if (name_equal(view->name, name))
+            return view;
+    return NULL;
+}
+
+const View *views_find(const Sql *sql, const Catalog *catalog, const char *name)
+{
+    return view_named(views_list(sql, catalog), name);
+}
+
+/* It goes by the warehouse's own text, which has followed any renaming. */
+static gboolean reads(const Sql *outer, const View *view, const char *name)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "name", view->name);
+    sql_set_string(sql, "schema_name", warehouse_schema(sql->warehouse));
+    sql_set(sql, "is_bare", "{false}");
+    sql_set(sql, "is_materialized_too", "{false}");
+    const char *statement = sql_value(sql, "{view_statement}");
+    const GPtrArray *tables = sql_tables(sql->pool, statement ? statement : "");
+    FOR_EACH (const TableName, table, tables)
+        if (name_equal(table->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_above(const Sql *sql, GPtrArray *unseen, const char *name, GPtrArray *above)
+{
+    const GPtrArray *candidates = array_concat(sql->pool, unseen, pool_array(sql->pool));
+    FOR_EACH (View, view, candidates) {
+        if (name_equal(view->name, name) || !reads(sql, view, name) || !g_ptr_array_remove(unseen, view))
+            continue;
+        add_above(sql, unseen, view->name, above);
+        g_ptr_array_insert(above, 0, view);
+    }
+}
+
+GPtrArray *views_above(const Sql *sql, const Catalog *catalog, const char *name)
+{
+    GPtrArray *above = pool_array(sql->pool);
+    add_above(sql, views_list(sql, catalog), name, above);
+    return above;
+}
+
+void views_note(const Sql *outer, const Catalog *catalog, const View *view)
+{
+    Sql *sql = sql_scope(outer);
+    const View *stored = views_find(sql, catalog, view->name);
+    sql_set_string(sql, "name", stored ? stored->name : view->name);
+    sql_set_string(sql, "query", text_to_store(sql->pool, view->query));
+    sql_set_verbatim(sql, "description", sql_literal(sql, TYPE(TYPE_TEXT), view->description));
+    sql_set_integer(sql, "id", view->table_id);
+    rows_merge(
+        sql, catalog, catalog_provide(sql, catalog, list_table(sql->pool)),
+        sql_text(sql, "(SELECT {name} AS name, {query} AS query, {description} AS description, {id} AS table_id)"),
+        NULL);
+}
+
+void views_forget(const Sql *outer, const Catalog *catalog, const View *view)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "name", view->name);
+    rows_delete(sql, catalog, list_table(sql->pool), sql_text(sql, "name = {name}"));
+}
