@@ -52,15 +52,6 @@ static void link_chain(Findings *findings, const Step *step, const Mapping *chai
                 column->dimension);
 }
 
-void link_foreign_key(Findings *findings, Place place, Column *lookup, const Table *dimension)
-{
-    if (lookup->references && lookup->is_durable)
-        findings_add(findings, place,
-                     "foreign-key does not go with a durable key, which all of a member's versions have; remove it");
-    else if (lookup->references)
-        lookup->references = table_role(dimension, ROLE_SURROGATE)->name;
-}
-
 static void link_lookup_time(const Draft *draft, const Mapping *mapping, Column *column)
 {
     Findings *findings = draft->node->findings;

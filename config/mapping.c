@@ -38,6 +38,15 @@ void column_describe(const Node *node, Column *column)
     column->references = node_flag(node, "foreign-key", FALSE) ? "" : NULL;
 }
 
+void link_foreign_key(Findings *findings, Place place, Column *lookup, const Table *dimension)
+{
+    if (lookup->references && lookup->is_durable)
+        findings_add(findings, place,
+                     "foreign-key does not go with a durable key, which all of a member's versions have; remove it");
+    else if (lookup->references)
+        lookup->references = table_role(dimension, ROLE_SURROGATE)->name;
+}
+
 void column_check_label(Findings *findings, Place place, Column *column)
 {
     const Spelling spelling = {.type = column->type};

@@ -188,18 +188,23 @@ static void alter_in_place(const Conversion *conversion)
         sql_add_key(sql, conversion->after);
 }
 
+static void check_no_column_is_lost(const Sql *sql, const Table *table)
+{
+    const GPtrArray *stored = sql_headings(sql, sql_text(sql_about(sql, table), "SELECT * FROM {table}"));
+    FOR_EACH (const Heading, heading, stored)
+        if (stored->len > table->columns->len && !table_find(table, heading->name))
+            sql_fail(sql,
+                     "%s has to be made anew, and would lose its column %s, which starload did not add; move that to "
+                     "a table of your own",
+                     table->name, heading->name);
+}
+
 static void make_anew(const Conversion *conversion, gboolean is_rehearsal)
 {
     Sql *sql = conversion->sql;
     const Table *before = conversion->before;
-    const GPtrArray *stored = sql_headings(sql, sql_text(sql_about(sql, before), "SELECT * FROM {table}"));
-    FOR_EACH (const Heading, heading, stored)
-        if (stored->len > before->columns->len && !table_find(before, heading->name) && before->kind != TABLE_STATE &&
-            !is_rehearsal)
-            sql_fail(sql,
-                     "%s has to be made anew, and would lose its column %s, which starload did not add; move that to "
-                     "a table of your own",
-                     before->name, heading->name);
+    if (before->kind != TABLE_STATE && !is_rehearsal)
+        check_no_column_is_lost(sql, before);
     list_converted(conversion);
     sql_make(sql, "saved", "SELECT {converted|# AS @}\nFROM {converting}");
     sql_remake(sql, before, conversion->after, sql_text(sql, "SELECT {converted} FROM {saved}"));
@@ -207,12 +212,12 @@ static void make_anew(const Conversion *conversion, gboolean is_rehearsal)
 
 void sql_make_anew(const Sql *outer, const Table *table)
 {
-    const guint width = table->columns->len;
-    Origin *origins = POOL_NEW(outer->pool, Origin, width);
-    for (guint i = 0; i < width; i++)
-        origins[i].was = table->columns->pdata[i];
-    make_anew(&(Conversion){sql_about(outer, table), table, table, origins, NULL, NULL}, FALSE);
-    sql_analyze(outer, table);
+    Sql *sql = sql_about(outer, table);
+    check_no_column_is_lost(sql, table);
+    sql_set_list(sql, "all", table->columns);
+    sql_make(sql, "saved", "SELECT {all} FROM {table}");
+    sql_remake(sql, table, table, sql_text(sql, "SELECT {all} FROM {saved}"));
+    sql_analyze(sql, table);
 }
 
 void sql_convert(const Sql *outer, const Table *before, const Table *after, const Origin *origins)

@@ -209,22 +209,12 @@ CASE(people_get_the_first_rows_and_a_count_of_the_rest)
     expect_message("1 rule is broken");
 }
 
-#define MODELLED                                                                                                       \
-    CUSTOMER("scd='2' resolution='day' durable='CustomerId' current-view='Latest'",                                    \
-             "<column name='name' unknown='?'/><column name='prior' previous='city'/>")                                \
-    ACCOUNT("", OWNER)                                                                                                 \
-    TRADE("", TRADER) SALES(                                                                                           \
-        "", "<lookup name='CustomerId' dimension='Customer' from='id' durable='true' />"                               \
-            "<lookup name='Linked' dimension='Customer' from='id' foreign-key='true'/>") "<dimension name='Flat' "     \
-                                                                                         "scd='1'><files "             \
-                                                                                         "path='customers.csv'/><key " \
-                                                                                         "name='id'/><column "         \
-                                                                                         "name='city'/>"               \
-                                                                                         "<column name='prior' "       \
-                                                                                         "previous='city'/></"         \
-                                                                                         "dimension><view "            \
-                                                                                         "name='Cities'><sql>SELECT "  \
-                                                                                         "city FROM Flat</sql></view>"
+#define DERIVED "<column name='name' unknown='?'/><column name='prior' previous='city'/>"
+#define DAILY CUSTOMER("scd='2' resolution='day' durable='CustomerId' current-view='Latest'", DERIVED)
+#define MEMBER "<lookup name='CustomerId' dimension='Customer' from='id' durable='true'/>"
+#define LINKED "<lookup name='Linked' dimension='Customer' from='id' foreign-key='true'/>"
+#define FLAT "<dimension name='Flat' scd='1'><files path='customers.csv'/><key name='id'/><column name='city'/>" DERIVED
+#define CITIES "<view name='Cities'><sql>SELECT city FROM Flat</sql></view>"
 
 CASE(each_rule_of_chains_days_and_derived_columns_is_checked)
 {
@@ -248,7 +238,7 @@ CASE(each_rule_of_chains_days_and_derived_columns_is_checked)
         case_begin_again();
         write_file("accounts.csv", "no,kind,id\nx,cash,ann\n");
         write_file("trades1.csv", "n,no,traded\n1,x,2024-01-03\n");
-        two_nights(MODELLED);
+        two_nights(DAILY ACCOUNT("", OWNER) TRADE("", TRADER) SALES("", MEMBER LINKED) FLAT "</dimension>" CITIES);
         by_hand(damages[i][0]);
         expect_fault(damages[i][1], damages[i][2], damages[i][3]);
     }
