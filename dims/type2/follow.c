@@ -36,8 +36,9 @@ void type2_follow(Load *load, Table *dimension, const Moved *moved, OnMoved on_m
     FOR_EACH (const Column, column, dimension->columns)
         if (column->is_chained && column_looks_up(column, moved->dimension))
             sql_add(sql, "chains", column, "@");
-    if (!*sql_text(sql, "{chains}") ||
-        sql_make(sql, "touched", "SELECT DISTINCT {keys} FROM {table} WHERE {chains|@ IN ({moved_keys})| OR }") == 0)
+    if (!*sql_text(sql, "{chains}") || sql_make(sql, "touched",
+                                                "SELECT DISTINCT {keys} FROM (SELECT {keys} FROM {table} WHERE "
+                                                "{chains|@ IN ({moved_keys})| OR }{fence}) d") == 0)
         return;
     const Rewrite rewrite = {load, dimension, load->as_of, on_moved, .since = moved->since, .cause = moved};
     tell(load, dimension, pool_printf(sql->pool, "as it follows %s", moved->dimension->name),

@@ -73,6 +73,16 @@ static void pair_with_old_rows(Sql *sql)
         "WHERE p.starload_key IS NULL");
 }
 
+/* The same result, where each old row's start is still wanted. FALSE if that is not so. */
+static gboolean pair_by_start(Sql *sql)
+{
+    sql_make(
+        sql, "paired",
+        "SELECT w.*, o.{surrogate} AS starload_old FROM {wanted} w\n"
+        "LEFT JOIN {old} o ON {keys|o.@ = w.@| AND } AND o.starload_start = w.starload_start AND NOT o.starload_late");
+    return sql_integer(sql, "SELECT (SELECT count(*) FROM {old}) - count(starload_old) FROM {paired}") == 0;
+}
+
 /* Sets {relapses}: whether the old row `o` stays, as the late row of a member that has facts and no version. */
 static void find_relapses(const Load *load, Sql *sql, const Table *dimension)
 {
@@ -210,7 +220,7 @@ static Counts write_versions(const Rewrite *rewrite)
     sql_set(sql, "dropped", "");
     sql_set(sql, "was_standing",
             rewrite->since == NO_INSTANT ? "o.starload_end IS NULL" : "coalesce(o.starload_end > {now}, {true})");
-    if (rewrite->since == NO_INSTANT || is_cut) {
+    if (is_cut ? !pair_by_start(sql) : rewrite->since == NO_INSTANT) {
         pair_with_old_rows(sql);
         find_dropped(load, sql, dimension);
     }

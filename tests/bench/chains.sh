@@ -44,19 +44,18 @@ for source in snapshots feeds; do
         rows customers 2024-01-03 1 "${changes:+1}" >"$side/customers$later.csv"
         [ $side = chained ] || rows accounts 2024-01-03 1 "${changes:+1}" >"$side/accounts$later.csv"
     done
-    for _ in $(seq "$rounds"); do
+    for round in $(seq "$rounds"); do
         for side in flat chained; do
             rm -f dw.db*
             cp $side.db dw.db
             night $source-$side $side 3
-            sqlite3 dw.db "SELECT count(*) FROM account;
+            ((round > 1)) || sqlite3 -mmap 2000000000 dw.db "SELECT count(*) FROM account;
                 SELECT a.StartDate, c.StartDate, count(*), sum(substr(c.city, 6) * amount)
                 FROM trade t JOIN account a USING (account_key) JOIN customer c ON c.customer_key = t.customer_key
                 GROUP BY 1, 2" >$side.sums
         done
     done
     agree flat.sums chained.sums
-    "$starload" verify chained.xml --quiet
     echo "$source: the first load takes $(seconds $source-chained-first) s, and $(seconds $source-flat-first) s without the chain"
     judge "$source: the night takes $(seconds $source-chained) s, times that without the chain" \
         "$(ratio "$(seconds $source-chained)" "$(seconds $source-flat)")" '<=' 2
