@@ -65,7 +65,7 @@ typedef struct {
     const GPtrArray *path;  /* the Waypoints by which a `through` goes on */
     const char *label;      /* what the unknown and late members show; or NULL */
     gboolean is_fresh;      /* the running step has to work out the values that it derives; never stored */
-    gboolean is_relabelled; /* to write its label */
+    gboolean is_relabelled; /* and to write its label; never stored */
     gboolean retired;       /* the job no longer has it: it stays, and is not written */
     gint64 added_run;       /* when a job edit added it, else 0 */
     gint64 retired_run;

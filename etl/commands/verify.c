@@ -32,7 +32,7 @@ static void verify_view(const Visit *visit, const char *name, const Table *dimen
     sql_set_table(sql, "view", view);
     sql_set_verbatim(sql, "last", view_of_last_versions(sql, dimension));
     check_none(
-        sql, findings, view, "the view does not show each member's last version",
+        sql, findings, view, "the view does not show each member's last version; `starload drop` it, and run again",
         "SELECT {surrogate} FROM (SELECT {surrogate}, 1 AS starload_side FROM {view}\n"
         "  UNION ALL SELECT {surrogate}, -1 FROM ({last}) l) u GROUP BY {surrogate} HAVING sum(starload_side) <> 0");
 }

@@ -86,15 +86,14 @@ static const char *carry_values(const Load *load, Sql *sql, const Table *table)
 /* Sets {timed}. A version from before the events keeps its times, and no event that follows it comes before it. */
 static void cut_to_days(Sql *sql, const Table *table)
 {
-    const char *times = sql_text(
-                   sql,
-                   "SELECT min(starload_at), max(starload_at) FROM {events} e WHERE starload_order <> '" SEEDED_ORDER
-                   "'"),
-               *ends = sql_text(sql, "SELECT min(starload_until), max(starload_until) FROM {events} e\n"
-                                     "WHERE starload_until < coalesce({open_end}, {year_9999})");
-    sql_set_verbatim(sql, "day", days_cut_sql(sql, table, "starload_at", times));
-    sql_set_verbatim(sql, "last_day", days_cut_sql(sql, table, "starload_until", ends));
     sql_set(sql, "is_seeded", "starload_order = '" SEEDED_ORDER "'");
+    sql_set_instant(sql, "year_9999", YEAR_9999);
+    sql_set(sql, "times", "SELECT min(starload_at), max(starload_at) FROM {events} e WHERE NOT {is_seeded}");
+    sql_set(sql, "ends",
+            "SELECT min(starload_until), max(starload_until) FROM {events} e\n"
+            "WHERE starload_until < coalesce({open_end}, {year_9999})");
+    sql_set_verbatim(sql, "day", days_cut_sql(sql, table, "starload_at", sql_text(sql, "{times}")));
+    sql_set_verbatim(sql, "last_day", days_cut_sql(sql, table, "starload_until", sql_text(sql, "{ends}")));
     sql_set(sql, "by_member", "WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})");
     if (table->progress.has_seeds)
         sql_set(sql, "day", "max(CASE WHEN {is_seeded} THEN starload_at ELSE {day} END) OVER history");
@@ -112,7 +111,6 @@ static const Replay *replay_with(Load *load, const Table *table, const char *tou
 {
     Sql *sql = sql_about(load->sql, table);
     sql_set_verbatim(sql, "events", events);
-    sql_set_instant(sql, "year_9999", YEAR_9999);
     sql_set(sql, "member", "{keys|@{bytewise}}");
     sql_set(sql, "sequence",
             table->progress.has_seeds ? "starload_at, nullif(starload_order, '" SEEDED_ORDER "'){collation} NULLS FIRST"

@@ -212,11 +212,11 @@ void view_keep(const Sql *sql, const Catalog *catalog, const View *view)
 void view_keep_current(const Sql *sql, const Catalog *catalog, const Table *dimension, const char *name)
 {
     const GPtrArray *views = views_list(sql, catalog);
+    if (name)
+        view_keep(sql, catalog, &(View){name, view_of_last_versions(sql, dimension), NULL, dimension->id});
     FOR_EACH (const View, view, views)
         if (view->table_id == dimension->id && !name_equal(view->name, name))
             view_drop(sql, catalog, view->name);
-    if (name)
-        view_keep(sql, catalog, &(View){name, view_of_last_versions(sql, dimension), NULL, dimension->id});
 }
 
 void view_drop(const Sql *outer, const Catalog *catalog, const char *name)

@@ -27,12 +27,12 @@ CASE(days_of_23_and_25_hours_begin_at_their_own_midnights)
 
 CASE(the_ends_of_the_calendar_stay_where_they_are)
 {
-    write_job(DAILY("Asia/Tokyo"));
+    write_job(DAILY("Europe/Oslo"));
     sales(1, "1,0001-01-01,ann\n2,9999-12-31,ann\n");
     deliver_with(1, ",until", "ann,Leeds,0001-01-01T00:00Z,U,\nann,Hull,2024-01-02 08:00,U,9999-12-31T23:00Z\n");
     expect_rows(
         VERSIONS,
-        "ann | Leeds | 0001-01-01 | 2024-01-01 15:00:00\nann | Hull | 2024-01-01 15:00:00 | 9999-12-31 23:00:00\n");
+        "ann | Leeds | 0001-01-01 | 2024-01-01 23:00:00\nann | Hull | 2024-01-01 23:00:00 | 9999-12-31 23:00:00\n");
     expect_rows(SOLD_TO, "1 | ann | Leeds\n2 | ann | Hull\n");
 }
 

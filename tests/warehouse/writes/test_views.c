@@ -77,11 +77,12 @@ CASE(a_table_is_dropped_with_its_current_view_but_not_from_under_another)
     starload(0, "drop job.xml Customer Low Top --force");
     expect_no_table("Latest");
     expect_no_table("Top");
+    write_job(PRICED("integer") VIEW("Low", "SELECT * FROM Latest"));
     load(2);
     edit_file("job.xml", "Latest", "Newest");
     load(3);
     expect_no_table("Latest");
-    expect_rows("SELECT id FROM Newest", "ann");
+    expect_rows("SELECT id FROM Low", "ann");
     write_job("<table name='Newest'><files path='customers.csv'/></table>");
     load_fails(4, "is a view so far | starload drop");
 }
