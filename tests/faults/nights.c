@@ -24,7 +24,7 @@ static void write_steps(int last_day, const char *new_column, const char *new_st
         "<dimension name='Card' scd='2' resolution='day'><files path='cards.csv'/><changes at='at'/><key name='card'/>"
         "<column name='level' unknown='none'/><column name='before' previous='level'/>"
         "<lookup name='CustomerKey' dimension='Customer' from='id' foreign-key='true'/></dimension>\n"
-        "<view name='Cards'><sql>SELECT l.* FROM Latest l JOIN Card c ON c.CustomerKey = l.CustomerKey</sql></view>\n"
+        "<view name='Cards'><sql>SELECT l.* FROM Latest l JOIN Card c ON c.card = l.id</sql></view>\n"
         "<fact name='Sales' at='sold' max-rejects='1'>"
         "<query connection='source' watermark='version'>SELECT * FROM sale</query>"
         "<key name='sale' type='integer'/><column name='sold' type='date'/>"
