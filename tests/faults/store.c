@@ -27,8 +27,8 @@ static bool is_one_of(const char *name, const char *const *names)
 
 static int add_row(void *context, int count, char **values, char **names)
 {
-    static const char *const run_numbers[] = {"runid",       "run", "starload_run", "starload_ended", "undo",
-                                              "restored_to", NULL};
+    static const char *const run_numbers[] = {"runid", "run",         "starload_run",     "starload_ended",
+                                              "undo",  "restored_to", "starload_erasure", NULL};
     const Listing *listing = context;
     static GRegex *in_definitions;
     if (!in_definitions)
@@ -119,21 +119,29 @@ char *store_dump(const Store *store, Dump extent)
     return end_listing(&listing, "\n");
 }
 
-/* The constraints keep their names, by which a migration finds them. */
+/* Constraints and indexes keep their names, by which a migration finds them. What ties one table to another is read
+ * with one schema on the search path, and made with the other. */
 static void copy_schema(const Store *store, const char *from, const char *to)
 {
-    postgres_sql(store->server,
-                 text("DROP SCHEMA IF EXISTS %2$s CASCADE; CREATE SCHEMA %2$s;"
-                      "DO $$ DECLARE t name; c record; BEGIN"
-                      "  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '%1$s' LOOP"
-                      "    EXECUTE format('CREATE TABLE %2$s.%%1$I AS SELECT * FROM %1$s.%%1$I', t);"
-                      "    FOR c IN SELECT oid, conname FROM pg_constraint"
-                      "        WHERE conrelid = format('%1$s.%%I', t)::regclass AND contype IN ('p', 'u') LOOP"
-                      "      EXECUTE format('ALTER TABLE %2$s.%%I ADD CONSTRAINT %%I %%s', t, c.conname,"
-                      "                     pg_get_constraintdef(c.oid));"
-                      "    END LOOP;"
-                      "  END LOOP; END $$",
-                      from, to));
+    postgres_sql(
+        store->server,
+        text("DROP SCHEMA IF EXISTS %2$s CASCADE; CREATE SCHEMA %2$s;"
+             "DO $$ DECLARE t name; ties text[]; tie text; BEGIN"
+             "  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = '%1$s' LOOP"
+             "    EXECUTE format('CREATE TABLE %2$s.%%1$I AS SELECT * FROM %1$s.%%1$I', t);"
+             "  END LOOP;"
+             "  SET LOCAL search_path = %1$s;"
+             "  ties := ARRAY(SELECT format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname,"
+             "                              pg_get_constraintdef(oid)) FROM pg_constraint"
+             "                WHERE connamespace::regnamespace::text = '%1$s' ORDER BY contype = 'f')"
+             "       || ARRAY(SELECT pg_get_indexdef(oid, 0, true) FROM pg_class"
+             "                WHERE relnamespace::regnamespace::text = '%1$s' AND relkind = 'i'"
+             "                  AND oid NOT IN (SELECT conindid FROM pg_constraint))"
+             "       || ARRAY(SELECT format('CREATE VIEW %%I AS %%s', relname, pg_get_viewdef(oid)) FROM pg_class"
+             "                WHERE relnamespace::regnamespace::text = '%1$s' AND relkind = 'v' ORDER BY oid);"
+             "  SET LOCAL search_path = %2$s;"
+             "  FOREACH tie IN ARRAY ties LOOP EXECUTE tie; END LOOP; END $$",
+             from, to));
 }
 
 Store *store_save(void)
