@@ -13,6 +13,7 @@ static Table *list_table(Pool *pool)
     table_add(pool, table, "query", TYPE(TYPE_TEXT), ROLE_VALUE);
     table_add(pool, table, "description", TYPE(TYPE_TEXT), ROLE_VALUE);
     table_add(pool, table, "table_id", TYPE(TYPE_INTEGER), ROLE_VALUE);
+    table_add(pool, table, "written", TYPE(TYPE_TEXT), ROLE_VALUE);
     return table;
 }
 
@@ -44,8 +45,8 @@ const View *views_find(const Sql *sql, const Catalog *catalog, const char *name)
     return view_named(views_list(sql, catalog), name);
 }
 
-/* It goes by the warehouse's own text, which has followed any renaming. */
-static gboolean reads(const Sql *outer, const View *view, const char *name)
+/* The warehouse's own text, which has followed any renaming. */
+static const char *statement_of(const Sql *outer, const View *view)
 {
     Sql *sql = sql_scope(outer);
     sql_set_string(sql, "name", view->name);
@@ -53,7 +54,26 @@ static gboolean reads(const Sql *outer, const View *view, const char *name)
     sql_set(sql, "is_bare", "{false}");
     sql_set(sql, "is_materialized_too", "{false}");
     const char *statement = sql_value(sql, "{view_statement}");
-    const GPtrArray *tables = sql_tables(sql->pool, statement ? statement : "");
+    return statement ? statement : "";
+}
+
+static void set_written(Sql *sql, const View *view)
+{
+    sql_set_string(sql, "written",
+                   pool_take(sql->pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, statement_of(sql, view), -1)));
+}
+
+gboolean view_is_as_written(const Sql *outer, const View *view)
+{
+    Sql *sql = sql_about(outer, list_table(outer->pool));
+    sql_set_string(sql, "name", view->name);
+    set_written(sql, view);
+    return sql_value(sql, "SELECT 1 FROM {table} WHERE name = {name} AND written = {written}") != NULL;
+}
+
+static gboolean reads(const Sql *sql, const View *view, const char *name)
+{
+    const GPtrArray *tables = sql_tables(sql->pool, statement_of(sql, view));
     FOR_EACH (const TableName, table, tables)
         if (name_equal(table->name, name))
             return TRUE;
@@ -86,10 +106,11 @@ void views_note(const Sql *outer, const Catalog *catalog, const View *view)
     sql_set_string(sql, "query", text_to_store(sql->pool, view->query));
     sql_set_verbatim(sql, "description", sql_literal(sql, TYPE(TYPE_TEXT), view->description));
     sql_set_integer(sql, "id", view->table_id);
-    rows_merge(
-        sql, catalog, catalog_provide(sql, catalog, list_table(sql->pool)),
-        sql_text(sql, "(SELECT {name} AS name, {query} AS query, {description} AS description, {id} AS table_id)"),
-        NULL);
+    set_written(sql, view);
+    rows_merge(sql, catalog, catalog_provide(sql, catalog, list_table(sql->pool)),
+               sql_text(sql, "(SELECT {name} AS name, {query} AS query, {description} AS description,\n"
+                             "  {id} AS table_id, {written} AS written)"),
+               NULL);
 }
 
 void views_forget(const Sql *outer, const Catalog *catalog, const View *view)

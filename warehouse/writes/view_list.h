@@ -12,6 +12,8 @@ const View *views_find(const Sql *sql, const Catalog *catalog, const char *name)
 const View *view_named(const GPtrArray *views, const char *name);
 /* Those that read the table or view, directly or through each other. Each comes after the ones that it reads. */
 GPtrArray *views_above(const Sql *sql, const Catalog *catalog, const char *name);
+/* FALSE for a listed view that has followed a renaming since it was noted, or has been edited by hand. */
+gboolean view_is_as_written(const Sql *sql, const View *view);
 
 /* These change only the list. A query with a secret in it is kept as a hash. */
 void views_note(const Sql *sql, const Catalog *catalog, const View *view);

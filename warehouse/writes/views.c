@@ -168,7 +168,8 @@ static gboolean is_up_to_date(const Sql *sql, const View *stored, const View *vi
 {
     return g_str_equal(stored->query, text_to_store(sql->pool, view->query)) &&
            g_strcmp0(stored->description, view->description) == 0 && stored->table_id == view->table_id &&
-           !view_obstacle(sql, view->name) && g_str_equal(stored_shape(sql, view->name), shape);
+           view_is_as_written(sql, stored) && !view_obstacle(sql, view->name) &&
+           g_str_equal(stored_shape(sql, view->name), shape);
 }
 
 /* Later steps find a temporary view first. Without the right to make one, they read the published view. */

@@ -52,6 +52,17 @@ CASE(a_column_that_a_view_needs_goes_only_when_the_view_is_edited_too)
     expect_rows("SELECT * FROM V", "y | 2");
 }
 
+CASE(a_view_that_has_followed_a_rename_goes_back_to_what_has_that_name_now)
+{
+    write_job(CUSTOMER("scd='1'", "") VIEW("V", "SELECT city AS place FROM Customer"));
+    snapshot(1, "ann,Leeds\n");
+    edit_file("job.xml", "<column name='city'", "<column name='town' was='city' from='city'");
+    load_with(2, "Customer");
+    edit_file("job.xml", "<column name='town' was='city'", "<column name='city' from='id'/><column name='town'");
+    load(3);
+    expect_rows("SELECT * FROM V", "ann");
+}
+
 CASE(a_view_that_is_wrong_or_fails_its_check_leaves_the_one_before)
 {
     write_job(CUSTOMER("scd='1'", "") VIEW("V", "SELECT id FROM Customer"));
