@@ -57,9 +57,10 @@ SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -f
 .PHONY: test-programs local-runs behaviour-runs sanitized-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
 .PHONY: lint-folders $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
+# One job more, as the tests of time-outs and retries mostly wait.
 test:
 	@scripts/install-packages.sh test
-	@$(TALLIED) $(MAKE) $(IN_PARALLEL) local-runs
+	@$(TALLIED) $(MAKE) $(IN_PARALLEL) -j$$(($(JOBS) + 1)) local-runs
 
 test-servers:
 	@scripts/install-packages.sh servers
