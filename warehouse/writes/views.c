@@ -163,13 +163,19 @@ void views_put_back(const Lift *lift)
         lift->table->lifted = NULL;
 }
 
-/* A `*` may stand for other columns by now. */
+/* A `*` may stand for other columns by now, and the view may no longer work at all. */
+static gboolean has_shape(const Sql *sql, const char *name, const char *shape)
+{
+    const Sql *attempt = sql_try(sql);
+    const char *stored = stored_shape(attempt, name);
+    return sql_end_try(attempt) == NULL && g_str_equal(stored, shape);
+}
+
 static gboolean is_up_to_date(const Sql *sql, const View *stored, const View *view, const char *shape)
 {
     return g_str_equal(stored->query, text_to_store(sql->pool, view->query)) &&
            g_strcmp0(stored->description, view->description) == 0 && stored->table_id == view->table_id &&
-           view_is_as_written(sql, stored) && !view_obstacle(sql, view->name) &&
-           g_str_equal(stored_shape(sql, view->name), shape);
+           view_is_as_written(sql, stored) && has_shape(sql, view->name, shape);
 }
 
 /* Later steps find a temporary view first. Without the right to make one, they read the published view. */
