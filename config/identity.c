@@ -28,11 +28,6 @@ static const char *settings_of(Pool *pool, const char *odbc)
     return text_join(pool, settings, "\n");
 }
 
-static const char *hash(Pool *pool, const char *text)
-{
-    return pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1));
-}
-
 void source_identify(const Node *node, Source *source)
 {
     Pool *pool = node->findings->pool;
@@ -41,12 +36,12 @@ void source_identify(const Node *node, Source *source)
     const char *whole = pool_printf(pool, "%s\n\n%s\n\n%s", odbc ? settings_of(pool, odbc) : "",
                                     pool_take(pool, g_ascii_strdown(name ? name : "", -1)),
                                     node->steady ? sql_compact(pool, node->steady) : "");
-    source->identity = hash(pool, whole);
+    source->identity = text_hash(pool, whole);
     source->folder = strstr(whole, "${job_dir}") ? node->folder : NULL;
 }
 
 void source_identify_through(Pool *pool, Source *source, const Source *stage)
 {
-    source->identity = hash(pool, pool_printf(pool, "%s %s", source->identity, stage->identity));
+    source->identity = text_hash(pool, pool_printf(pool, "%s %s", source->identity, stage->identity));
     source->folder = source->folder ? source->folder : stage->folder;
 }

@@ -247,9 +247,12 @@ char *text_scrub(const char *text)
     return g_string_free(clean, FALSE);
 }
 
+const char *text_hash(Pool *pool, const char *text)
+{
+    return pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1));
+}
+
 const char *text_to_store(Pool *pool, const char *text)
 {
-    return g_str_equal(pool_take(pool, text_scrub(text)), text)
-               ? text
-               : pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1));
+    return g_str_equal(pool_take(pool, text_scrub(text)), text) ? text : text_hash(pool, text);
 }

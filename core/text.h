@@ -56,6 +56,8 @@ void text_add_secret(const char *secret);
 void text_add_secrets_of(const char *address);
 /* A copy of `text` without the secrets. */
 char *text_scrub(const char *text);
+/* SHA-256, in hexadecimal. */
+const char *text_hash(Pool *pool, const char *text);
 /* The text or, if it holds a secret, its hash. */
 const char *text_to_store(Pool *pool, const char *text);
 

@@ -43,8 +43,7 @@ static Sql *note_scope(const Notes *notes, const char *name, const Step *step)
     }
     sql_set_string(sql, "name", pool_take(sql->pool, g_ascii_strdown(name, -1)));
     sql_set_string(sql, "warehouse", warehouse_schema(sql->warehouse));
-    sql_set_string(sql, "source",
-                   pool_take(sql->pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, source->str, -1)));
+    sql_set_string(sql, "source", text_hash(sql->pool, source->str));
     sql_set_instant(sql, "as_of", load->as_of);
     sql_set(sql, "is_trial", warehouse_access(sql->warehouse) == ACCESS_TRIAL ? "{true}" : "{false}");
     sql_set(sql, "is_its_source", step ? "source = {source}" : "1 = 1");

@@ -89,8 +89,7 @@ static void tag_statements(Trino *trino)
 {
     Pool *pool = trino->base.pool;
     const char *place = pool_printf(pool, "%s.%s", trino->address.catalog, trino->address.schema);
-    trino->mark = pool_printf(pool, "/* starload %.16s ",
-                              pool_take(pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, place, -1)));
+    trino->mark = pool_printf(pool, "/* starload %.16s ", text_hash(pool, place));
     trino->token = pool_take(pool, g_uuid_string_random());
     trino->janitor_address = trino->address;
     trino->janitor_address.timeout = MIN(trino->address.timeout, JANITOR_TIMEOUT);

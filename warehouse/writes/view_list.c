@@ -59,8 +59,7 @@ static const char *statement_of(const Sql *outer, const View *view)
 
 static void set_written(Sql *sql, const View *view)
 {
-    sql_set_string(sql, "written",
-                   pool_take(sql->pool, g_compute_checksum_for_string(G_CHECKSUM_SHA256, statement_of(sql, view), -1)));
+    sql_set_string(sql, "written", text_hash(sql->pool, statement_of(sql, view)));
 }
 
 gboolean view_is_as_written(const Sql *outer, const View *view)
