@@ -9,7 +9,10 @@ static const Step *wait_for(const Job *job, const Draft *draft, Place place, con
     const Step *other = job_step(job, name, &error);
     if (!other) {
         findings_add(draft->node->findings, place, "%s", error->message);
-    } else if (other == draft->step || step_waits_for(other, draft->step)) {
+    } else if (other == draft->step) {
+        findings_add(draft->node->findings, place, "%s would wait for itself, in a cycle; name another step",
+                     other->name);
+    } else if (step_waits_for(other, draft->step)) {
         findings_add(draft->node->findings, place, "%s and %s would wait for each other in a cycle; remove one link",
                      draft->step->name, other->name);
     } else {
@@ -86,6 +89,13 @@ static void link_lookup(const Job *job, const Draft *draft, Mapping *mapping)
 {
     Findings *findings = draft->node->findings;
     Column *column = table_find(draft->step->table, mapping->column->name);
+    if (table_is_dimension(draft->step->table) && name_equal(mapping->column->dimension, draft->step->name)) {
+        findings_add(findings, mapping->place,
+                     "%s would look itself up, in a cycle; keep the other member's business key in a <column>, and "
+                     "join by that",
+                     draft->step->name);
+        return;
+    }
     const Step *dimension = wait_for(job, draft, mapping->place, mapping->column->dimension);
     if (!dimension)
         return;

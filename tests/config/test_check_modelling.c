@@ -11,7 +11,9 @@ CASE(each_pair_that_cannot_work_is_refused_with_its_line_and_reason)
     static const char *const refusals[][2] = {
         {CUSTOMER("scd='2'", "<lookup name='A' dimension='Account' from='no'/>") ACCOUNT("", OWNER),
          "job.xml:4 | cycle"},
-        {CUSTOMER("scd='2'", "<lookup name='Parent' dimension='Customer' from='id'/>"), "job.xml:3 | cycle"},
+        {CUSTOMER("scd='2'", "<lookup name='Parent' dimension='Customer' from='id'/>"),
+         "job.xml:3 | Customer would look itself up | business key in a <column>"},
+        {CUSTOMER("scd='2' after='Customer'", ""), "job.xml:3 | Customer would wait for itself"},
         {CUSTOMER("scd='1'", "<lookup name='A' dimension='Account' from='no'/>") ACCOUNT("", ""),
          "job.xml:3 | type 1 dimension has no time"},
         {TYPE_2 ACCOUNT("", OWNER_WITH("history='overwrite'")), "job.xml:4 | history=\"overwrite\" | durable"},
