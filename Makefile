@@ -2,7 +2,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 libxml-2.0 sqlite3 odbc yajl zlib libxxhash libpq libcurl
+PACKAGES := glib-2.0 libxml-2.0 sqlite3 odbc yajl zlib libxxhash libpq libcurl libarchive
 FOLDERS := core drivers config warehouse staging dims facts etl
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)

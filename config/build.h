@@ -19,6 +19,7 @@ void changes_build(const Node *step_node, Step *step);
 gboolean source_begin(const Node *node, Source *source);
 /* Reads the rest of it, for a step that is loaded. */
 void source_read(const Node *node, const Connection *connection, Source *source);
+void files_read(const Node *node, Files *files);
 /* Reads the step's <initial>, if it has one, after its source. */
 void initial_build(const Job *job, const Node *step_node, Step *step);
 /* `node` is the element of the source. */

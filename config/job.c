@@ -4,6 +4,7 @@
 #include "config/build.h"
 #include "config/schema.h"
 #include "config/variables.h"
+#include "core/address.h"
 #include "core/error.h"
 
 #include <stdlib.h>
@@ -52,6 +53,8 @@ static void expand_tree(const Loader *loader, Node *node, gboolean needed)
         attribute->value = value ? value : attribute->value;
         if (strcmp(attribute->name, "connection") == 0) /* the string may stand where its name belongs */
             text_add_secrets_of(attribute->value);
+        if (strcmp(attribute->name, "path") == 0)
+            address_hide_secrets(loader->job->pool, attribute->value);
         if (value || word_index(kept_as_written, attribute->name) >= 0)
             g_ptr_array_add(kept, attribute);
     }

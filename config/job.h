@@ -29,7 +29,15 @@ typedef struct {
 } Connection;
 
 typedef enum { SOURCE_QUERY, SOURCE_SQL, SOURCE_FILES, SOURCE_FEED } SourceKind;
-typedef enum { FORMAT_CSV, FORMAT_JSON, FORMAT_PARQUET, FORMAT_BY_EXTENSION } FileFormat;
+typedef enum {
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_PARQUET,
+    FORMAT_FIXED,
+    FORMAT_XLSX,
+    FORMAT_XML,
+    FORMAT_BY_EXTENSION
+} FileFormat;
 /* What becomes of a first row that looks like the data below it. */
 typedef enum { HEADER_DOUBTED, HEADER_TRUSTED, HEADER_GUESSED } HeaderRule;
 typedef enum { CHANGED_FAIL, CHANGED_ADD, CHANGED_REPLACE } OnChangedFile;
@@ -39,8 +47,10 @@ typedef struct {
     const char *folder; /* what `path` is relative to */
     FileFormat format;
     const char *encoding; /* NULL for UTF-8 */
-    const char *dated;    /* the pattern of dated snapshots' names */
-    const char *root;
+    gboolean states_encoding;
+    const char *dated; /* the pattern of dated snapshots' names */
+    const char *root, *sheet;
+    const GArray *widths;  /* of int */
     const char *delimiter; /* NULL: to be found */
     char quote, escape;    /* NUL: none */
     GPtrArray *columns;    /* set when there is no header */
@@ -54,6 +64,12 @@ typedef struct {
 
 #define DEFAULT_FILES                                                                                                  \
     ((Files){.format = FORMAT_BY_EXTENSION, .quote = '"', .skip = -1, .footer = -1, .numbers = NUMBERS_DOUBTFUL})
+
+/* In a format without separators, which could hint at a decimal comma. */
+static inline NumberStyle files_numbers(const Files *files)
+{
+    return files->numbers == NUMBERS_DOUBTFUL ? NUMBERS_PLAIN : files->numbers;
+}
 
 /* The source column that holds a source's name. */
 #define SOURCE_COLUMN "starload_source"

@@ -3,81 +3,6 @@
 
 #include <string.h>
 
-enum { LONGEST_DELIMITER = 16, MOST_FOOTER_LINES = 1000 };
-
-static const char *read_characters(const Node *node, const char *name)
-{
-    const char *text = node_get(node, name);
-    return name_equal(text, "tab") || g_strcmp0(text, "\\t") == 0 ? "\t" : text;
-}
-
-static char read_character(const Node *node, const char *name, char fallback)
-{
-    const char *text = read_characters(node, name);
-    if (text && (strlen(text) > 1 || strpbrk(text, "\r\n")))
-        COMPLAIN(node, "%s=\"%s\" must be one ASCII character, or tab", name, text);
-    return (char)(text ? *text : fallback);
-}
-
-static void check_separators(const Node *node, Files *files)
-{
-    const char *delimiter = files->delimiter;
-    if (delimiter && (!*delimiter || strlen(delimiter) > LONGEST_DELIMITER || strpbrk(delimiter, "\r\n")))
-        COMPLAIN(node, "delimiter=\"%s\" must be tab, or characters of at most 16 bytes with no line end", delimiter);
-    else if (delimiter && strpbrk(delimiter, (const char[]){files->quote, '\0'}))
-        COMPLAIN(node, "delimiter and quote must differ");
-    else if (files->escape && strchr(delimiter ? delimiter : ",;\t| ", files->escape))
-        COMPLAIN(node, "delimiter and escape must differ; name both");
-    /* A quote that escapes itself is the usual doubling. */
-    if (files->escape == files->quote)
-        files->escape = '\0';
-}
-
-static const char *read_encoding(const Node *node)
-{
-    const char *encoding = node_get(node, "encoding");
-    if (!encoding || name_equal(encoding, "UTF-8"))
-        return NULL;
-    /* A suffix such as //IGNORE would drop bytes in silence. */
-    g_autofree char *converted =
-        *encoding && !strchr(encoding, '/') ? g_convert("", 0, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
-    if (!converted)
-        COMPLAIN(node, "encoding=\"%s\" is unknown; use a name that `iconv -l` lists, such as windows-1252 or UTF-16",
-                 encoding);
-    return encoding;
-}
-
-static void read_files(const Node *node, Files *files)
-{
-    static const char *const formats[] = {"csv", "json", "parquet", NULL};
-    *files = (Files){.path = node_get(node, "path"),
-                     .folder = node->folder,
-                     .format = (FileFormat)node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
-                     .encoding = read_encoding(node),
-                     .dated = node_time_format(node, TRUE),
-                     .root = node_get(node, "root"),
-                     .delimiter = read_characters(node, "delimiter"),
-                     .escape = read_character(node, "escape", '\0'),
-                     .quote = read_character(node, "quote", '"'),
-                     .header = node_get(node, "header") ? HEADER_TRUSTED : HEADER_DOUBTED,
-                     .skip = node_integer(node, "skip", 0, G_MAXINT, -1),
-                     .footer = node_integer(node, "footer", 0, MOST_FOOTER_LINES, -1),
-                     .null_values = node_list_if_any(node, "null-values"),
-                     .null_marker = node_get(node, "null"),
-                     .numbers = !node_get(node, "decimal")                   ? NUMBERS_DOUBTFUL
-                                : name_equal(node_get(node, "decimal"), ",") ? NUMBERS_COMMA
-                                                                             : NUMBERS_POINT};
-    check_separators(node, files);
-    if (node_flag(node, "header", TRUE))
-        node_refuse(node, "columns", "needs header=\"false\"");
-    else if ((files->columns = node_list(node, "columns"))->len == 0)
-        COMPLAIN(node, "header=\"false\" needs the fields' names; add columns=\"a, b, c\"");
-    if (files->format == FORMAT_JSON || files->format == FORMAT_PARQUET)
-        node_refuse(node, "delimiter, quote, escape, header, skip, footer, null, decimal", "is only for CSV");
-    if (files->format == FORMAT_CSV || files->format == FORMAT_PARQUET)
-        node_refuse(node, "root", "is only for JSON");
-}
-
 static GTimeZone *read_zone(const Node *node)
 {
     const char *name = node_get(node, "timezone");
@@ -122,7 +47,7 @@ void source_read(const Node *node, const Connection *connection, Source *source)
     source->connection = connection;
     source_identify(node, source);
     if (source->kind == SOURCE_FILES)
-        read_files(node, &source->files);
+        files_read(node, &source->files);
 }
 
 gboolean source_begin(const Node *node, Source *source)

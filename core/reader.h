@@ -18,7 +18,19 @@ typedef struct {
     gboolean is_binary;
     const char *former; /* if format 1 spelled its values otherwise: the SQL that still does, with # for the column */
     gboolean unseen;    /* it was asked for, and no row has had it yet */
+    gboolean is_list;   /* some row has had several values there */
 } Heading;
+
+/* What a workbook or XML tells of a field besides its text. */
+typedef enum {
+    FIELD_PLAIN,
+    FIELD_TIME,  /* it is in ISO form, whatever format the column has */
+    FIELD_ERROR, /* this and the rest make a bad row, if the field is read */
+    FIELD_UNCOMPUTED,
+    FIELD_NO_DAY,
+    FIELD_REPEATED,
+    FIELD_NESTED,
+} FieldMark;
 
 /* Each kind of reader is a struct that starts with this one. */
 typedef struct Reader Reader;
@@ -35,6 +47,7 @@ struct Reader {
     const Value *values;   /* if not NULL, the fields as they have been typed before */
     gboolean *strings;     /* if not NULL, which fields were text rather than numbers */
     gboolean *present;     /* if not NULL, which fields the row has, be they NULL */
+    FieldMark *marks;      /* may be NULL */
     gint64 line;           /* where it starts in a file, else its number */
     const char *fault;     /* set if its shape is broken */
     gboolean is_tombstone; /* that fault is a bare null */
@@ -60,6 +73,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
 Heading *reader_add_heading(Reader *reader, Slice name, Type type, Typing typing);
 /* Makes room for one field under each heading. */
 void reader_allot_fields(Reader *reader);
+static inline FieldMark reader_mark(const Reader *reader, int position)
+{
+    return reader->marks && position >= 0 ? reader->marks[position] : FIELD_PLAIN;
+}
+
 /* Why the current row is over a limit, or NULL. */
 const char *reader_excess(const Reader *reader);
 /* The remaining rows, each an array of strings. NULL on an error. */

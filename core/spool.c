@@ -1,9 +1,9 @@
 #include "core/spool.h"
 
 #include "core/error.h"
+#include "core/stash.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { FILE_BUFFER_BYTES = 256 * 1024 };
@@ -75,17 +75,10 @@ Spool *spool_new(Pool *pool, size_t width)
     return pool_own(pool, spool, (GDestroyNotify)spool_free);
 }
 
-static gboolean fail(GError **error)
-{
-    return FAIL(error, "cannot use a temporary file in %s: %s; make room there, or set TMPDIR to another folder",
-                g_get_tmp_dir(), g_strerror(errno));
-}
-
 static gboolean open_file(Spool *spool)
 {
-    g_autofree char *path = NULL;
-    const int descriptor = g_file_open_tmp("starload-XXXXXX", &path, NULL);
-    if (descriptor < 0 || g_unlink(path) != 0 || !(spool->file = fdopen(descriptor, "w+")))
+    const int descriptor = temporary_open();
+    if (descriptor < 0 || !(spool->file = fdopen(descriptor, "w+")))
         return FALSE;
     spool->file_buffer = g_malloc(FILE_BUFFER_BYTES);
     return setvbuf(spool->file, spool->file_buffer, _IOFBF, FILE_BUFFER_BYTES) == 0;
@@ -99,7 +92,7 @@ gboolean spool_add(Spool *spool, const Value *row, GError **error)
     row_encode(row, spool->width, mempcpy(spool->record->str, &size, sizeof size));
     if ((!spool->file && !open_file(spool)) ||
         fwrite_unlocked(spool->record->str, sizeof size + size, 1, spool->file) != 1)
-        return fail(error);
+        return temporary_fail(error);
     spool->count++;
     return TRUE;
 }
@@ -112,7 +105,7 @@ gint64 spool_count(const Spool *spool)
 gboolean spool_rewind(Spool *spool, GError **error)
 {
     spool->unread = spool->count;
-    return !spool->file || fseek(spool->file, 0, SEEK_SET) == 0 || fail(error);
+    return !spool->file || fseek(spool->file, 0, SEEK_SET) == 0 || temporary_fail(error);
 }
 
 const Value *spool_next(Spool *spool, GError **error)
@@ -122,7 +115,7 @@ const Value *spool_next(Spool *spool, GError **error)
         return NULL;
     if (fread(&size, sizeof size, 1, spool->file) != 1 || size > spool->record->len ||
         fread(spool->record->str, size, 1, spool->file) != 1) {
-        fail(error);
+        temporary_fail(error);
         return NULL;
     }
     spool->unread--;

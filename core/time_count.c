@@ -1,7 +1,7 @@
 /* Times that are written as a count of some unit since a fixed day. */
 #include "core/time_format.h"
 
-enum { KEPT_FRACTION = 12, EXCEL_DAYS_BEFORE_1970 = 25569, EXCEL_LEAP_DAY = 60 };
+enum { KEPT_FRACTION = 12, EXCEL_LEAP_DAY = 60, EXCEL_LAST_DAY = 2958465 };
 enum { UNIT_S, UNIT_MS, UNIT_US, UNIT_NS, UNIT_DAYS, UNIT_EXCEL };
 
 static const char *const UNITS[] = {"epoch-s", "epoch-ms", "epoch-us", "epoch-ns", "epoch-days", "excel", NULL};
@@ -9,6 +9,14 @@ static const char *const UNITS[] = {"epoch-s", "epoch-ms", "epoch-us", "epoch-ns
 gboolean time_format_is_count(const char *pattern)
 {
     return g_ascii_isalpha(*pattern) && word_index(UNITS, pattern) >= 0;
+}
+
+/* Excel has a 29 February 1900, and no day before 1. */
+Instant time_excel_day(gint64 number)
+{
+    return number < 1 || number == EXCEL_LEAP_DAY || number > EXCEL_LAST_DAY
+               ? NO_INSTANT
+               : EXCEL_EPOCH + (number + (number < EXCEL_LEAP_DAY)) * G_TIME_SPAN_DAY;
 }
 
 /* Rounds down. */
@@ -40,13 +48,12 @@ gboolean time_count_read(const TimeFormat *format, Slice text, Moment *moment)
     if (!read_scaled(text, format->numbers, &count))
         return FALSE;
     const __int128 days = divide(count, one), part_of_day = count - days * one;
-    /* Excel has a 29 February 1900, and no day before 1. A part of a day is good to the millisecond. */
-    if (unit == UNIT_EXCEL && (days < 1 || days == EXCEL_LEAP_DAY))
-        return FALSE;
-    const __int128 since_1970 = unit == UNIT_EXCEL ? days - EXCEL_DAYS_BEFORE_1970 + (days < EXCEL_LEAP_DAY) : days;
+    const __int128 midnight =
+        unit == UNIT_EXCEL ? time_excel_day((gint64)CLAMP(days, 0, G_MAXINT)) : days * G_TIME_SPAN_DAY;
+    /* A part of a day is good to the millisecond. */
     const __int128 milliseconds = (part_of_day * (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND) + one / 2) / one;
-    const __int128 instant = unit >= UNIT_DAYS ? since_1970 * G_TIME_SPAN_DAY + milliseconds * G_TIME_SPAN_MILLISECOND
-                                               : divide(count, per_microsecond[unit]);
+    const __int128 instant =
+        unit >= UNIT_DAYS ? midnight + milliseconds * G_TIME_SPAN_MILLISECOND : divide(count, per_microsecond[unit]);
     if (instant < FIRST_INSTANT || instant > LAST_INSTANT)
         return FALSE;
     *moment = (Moment){.written = (Instant)instant, .has_offset = unit < UNIT_DAYS};

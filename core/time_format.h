@@ -19,6 +19,11 @@ gboolean time_format_read(const TimeFormat *format, Slice text, Moment *moment);
 
 /* ---- time_count.c */
 
+/* Day 0 of spreadsheets, as they count from March 1900 on. */
+#define EXCEL_EPOCH (-25569 * G_TIME_SPAN_DAY)
+
+/* The midnight of Excel's day with this number, or NO_INSTANT. */
+Instant time_excel_day(gint64 number);
 gboolean time_format_is_count(const char *pattern);
 gboolean time_count_read(const TimeFormat *format, Slice text, Moment *moment);
 

@@ -3,21 +3,56 @@
 #include "core/error.h"
 
 #include <curl/curl.h>
+#include <string.h>
 
-enum { CONNECT_SECONDS = 20, LARGEST_REPLY = 256 * 1024 * 1024 };
+enum { CONNECT_SECONDS = 20, STALLED_SECONDS = 60, MOST_REDIRECTS = 10 };
+enum { LARGEST_REPLY = 256 * 1024 * 1024, FILE_BUFFER_BYTES = 256 * 1024, LONGEST_HEADER = 256 };
 
 struct Http {
     CURL *curl;
     struct curl_slist *headers;
     GString *body;
     const HttpRequest *request;
-    char fault[CURL_ERROR_SIZE];
+    gboolean follows_redirects;
+    GError *unstored;
+    char fault[CURL_ERROR_SIZE], tag[LONGEST_HEADER], region[LONGEST_HEADER];
 };
+
+const char *http_setting(const char *name)
+{
+    const char *value = g_getenv(name);
+    return value && *value ? value : NULL;
+}
 
 static size_t receive(char *bytes, size_t size, size_t count, void *context)
 {
-    GString *body = context;
-    return body->len > LARGEST_REPLY ? 0 : (g_string_append_len(body, bytes, (gssize)(size * count)), size * count);
+    Http *http = context;
+    long status = 0;
+    curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (http->request->stash && status == HTTP_OK)
+        return stash_append(http->request->stash, (Slice){bytes, size * count}, &http->unstored) ? size * count : 0;
+    if (http->body->len > LARGEST_REPLY)
+        return 0;
+    g_string_append_len(http->body, bytes, (gssize)(size * count));
+    return size * count;
+}
+
+static void keep_header(Slice line, const char *name, char kept[LONGEST_HEADER])
+{
+    const size_t length = strlen(name);
+    if (line.length < length || !slice_is((Slice){line.text, length}, name))
+        return;
+    g_snprintf(kept, LONGEST_HEADER, "%.*s", (int)(line.length - length), line.text + length);
+    g_strstrip(kept);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl sets the type */
+static size_t receive_header(char *bytes, size_t size, size_t count, void *context)
+{
+    Http *http = context;
+    keep_header((Slice){bytes, size * count}, "etag:", http->tag);
+    keep_header((Slice){bytes, size * count}, "x-amz-bucket-region:", http->region);
+    return size * count;
 }
 
 static int wants_to_stop(void *context, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED curl_off_t b,
@@ -37,7 +72,17 @@ static void http_free(Http *http)
     curl_easy_cleanup(http->curl);
     curl_slist_free_all(http->headers);
     g_string_free(http->body, TRUE);
+    g_clear_error(&http->unstored);
     g_free(http);
+}
+
+static void prepare_for_files(CURL *curl)
+{
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, NULL);
+    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)FILE_BUFFER_BYTES);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALLED_SECONDS);
 }
 
 Http *http_new(Pool *pool, const HttpOptions *options)
@@ -47,9 +92,11 @@ Http *http_new(Pool *pool, const HttpOptions *options)
         http->headers = curl_slist_append(http->headers, *header);
     http->body = g_string_new(NULL);
     CURL *curl = http->curl = curl_easy_init();
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, http->headers);
+    http->follows_redirects = options->follows_redirects;
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, http->body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, http);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, receive_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, http);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, wants_to_stop);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, http);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
@@ -65,33 +112,73 @@ Http *http_new(Pool *pool, const HttpOptions *options)
         curl_easy_setopt(curl, CURLOPT_USERNAME, options->user);
         curl_easy_setopt(curl, CURLOPT_PASSWORD, options->password);
     }
+    if (options->signing)
+        curl_easy_setopt(curl, CURLOPT_AWS_SIGV4, options->signing);
+    if (options->is_for_files)
+        prepare_for_files(curl);
     return http;
+}
+
+static void allow_redirects(CURL *curl, gboolean is_secure)
+{
+    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+    curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, is_secure ? "https" : "https,http");
+#else
+    curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, (long)(CURLPROTO_HTTPS | (is_secure ? 0 : CURLPROTO_HTTP)));
+#endif
+}
+
+static HttpReply reply_to(const Http *http, CURLcode code)
+{
+    HttpReply reply = {.result = code == CURLE_OK ? HTTP_ANSWERED : HTTP_UNANSWERED,
+                       .cause = *http->fault ? http->fault : curl_easy_strerror(code),
+                       .kind = curl_easy_strerror(code),
+                       .body = http->body,
+                       .tag = http->tag,
+                       .region = http->region};
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
+        reply.result = HTTP_UNTRUSTED;
+    if (http->follows_redirects && (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_TOO_MANY_REDIRECTS)) {
+        reply.result = HTTP_MISDIRECTED;
+        reply.kind = "it redirects without end, or to a protocol that is less safe";
+    }
+    if (http->unstored) {
+        reply.result = HTTP_UNSTORED;
+        reply.cause = http->unstored->message;
+    }
+    curl_off_t retry_after = 0, size = 0;
+    char *content_type = NULL;
+    curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &reply.status);
+    curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &retry_after);
+    curl_easy_getinfo(http->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+    curl_easy_getinfo(http->curl, CURLINFO_CONTENT_TYPE, &content_type);
+    reply.retry_after = retry_after;
+    reply.size = size;
+    reply.content_type = content_type ? content_type : "";
+    return reply;
 }
 
 HttpReply http_send(Http *http, const HttpRequest *request)
 {
+    struct curl_slist with_own = {(char *)request->header, http->headers};
     g_string_truncate(http->body, 0);
-    *http->fault = '\0';
+    g_clear_error(&http->unstored);
+    *http->fault = *http->tag = *http->region = '\0';
     curl_easy_setopt(http->curl, CURLOPT_URL, request->url);
+    curl_easy_setopt(http->curl, CURLOPT_HTTPHEADER, request->header ? &with_own : http->headers);
     curl_easy_setopt(http->curl, CURLOPT_TIMEOUT, request->seconds);
     curl_easy_setopt(http->curl, CURLOPT_CUSTOMREQUEST, request->method);
     if (request->body)
         curl_easy_setopt(http->curl, CURLOPT_POSTFIELDS, request->body);
     else
-        curl_easy_setopt(http->curl, CURLOPT_HTTPGET, 1L);
+        curl_easy_setopt(http->curl, g_strcmp0(request->method, "HEAD") == 0 ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    if (http->follows_redirects)
+        allow_redirects(http->curl, g_ascii_strncasecmp(request->url, "https:", strlen("https:")) == 0);
     http->request = request;
     const CURLcode code = curl_easy_perform(http->curl);
     http->request = NULL;
-    const gboolean is_untrusted = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
-    HttpReply reply = {.result = code == CURLE_OK ? HTTP_ANSWERED
-                                 : is_untrusted   ? HTTP_UNTRUSTED
-                                                  : HTTP_UNANSWERED,
-                       .cause = *http->fault ? http->fault : curl_easy_strerror(code),
-                       .kind = curl_easy_strerror(code),
-                       .body = http->body};
-    curl_off_t retry_after = 0;
-    curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &reply.status);
-    curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &retry_after);
-    reply.retry_after = retry_after;
-    return reply;
+    curl_easy_setopt(http->curl, CURLOPT_HTTPHEADER, NULL);
+    return reply_to(http, code);
 }

@@ -9,7 +9,7 @@ usage() {
 }
 
 build="build-essential pkg-config libglib2.0-dev libxml2-dev libsqlite3-dev unixodbc-dev libyajl-dev zlib1g-dev
-       libxxhash-dev libpq-dev libcurl4-openssl-dev tzdata"
+       libxxhash-dev libpq-dev libcurl4-openssl-dev libarchive-dev tzdata"
 tests="$build libcmocka-dev libsqliteodbc"
 
 servers="postgresql odbc-postgresql mariadb-server odbc-mariadb"
@@ -22,7 +22,7 @@ for group in "$@"; do
     demo) wanted="$wanted $build sqlite3 libsqliteodbc" ;;
     examples) wanted="$wanted jq" ;;
     test) wanted="$wanted $tests" ;;
-    servers) wanted="$wanted $tests $servers systemd sqlite3 git locales pgbouncer" ;;
+    servers) wanted="$wanted $tests $servers curl systemd sqlite3 git locales pgbouncer" ;;
     trino) wanted="$wanted $tests curl openssl sqlite3 git" ;;
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
     fuzz) wanted="$wanted $build clang libclang-rt-dev llvm" ;;

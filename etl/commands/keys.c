@@ -55,8 +55,10 @@ static GPtrArray *read_member(Call *call, const Table *dimension, const Reader *
 GPtrArray *keys_of_file(Call *call, const Table *dimension, const char *path)
 {
     const GPtrArray *names = column_names(call->pool, table_columns(call->pool, dimension, ROLE_KEY));
-    const FileRequest request = {
-        .path = path, .shown = path, .files = &DEFAULT_FILES, .sought = names, .leaves_out = TRUE};
+    const FileRequest request = {.content = content_of_path(call->pool, path, path),
+                                 .files = &DEFAULT_FILES,
+                                 .sought = names,
+                                 .leaves_out = TRUE};
     g_autoptr(Reader) reader = file_open(&request, FORMAT_CSV, &call->error);
     GPtrArray *members = pool_array(call->pool);
     FOR_EACH (const char, name, names)

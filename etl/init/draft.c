@@ -103,7 +103,13 @@ void draft_begin_step(Draft *draft, const char *own_columns)
 
 void draft_column(const Draft *draft, const char *element, const Heading *heading, const char *further)
 {
-    const char *name = draft_unique(draft, draft->columns, heading->name);
+    draft_named_column(draft, element, heading->name, heading, further);
+}
+
+void draft_named_column(const Draft *draft, const char *element, const char *name, const Heading *heading,
+                        const char *further)
+{
+    name = draft_unique(draft, draft->columns, name);
     const gboolean is_unstated = draft->odbc && heading->typing == TYPING_NONE && heading->type.kind == TYPE_DECIMAL;
     const Type type = is_unstated ? UNSTATED_DECIMAL : heading->type;
     g_string_append_printf(draft->text, "    <%s%s%s%s%s/>\n", element, draft_attribute(draft, "name", name),

@@ -41,6 +41,8 @@ const char *draft_unique(const Draft *draft, GPtrArray *taken, const char *name)
 void draft_begin_step(Draft *draft, const char *own_columns);
 /* Adds a <key> or <column>. `further` is more attributes, from draft_attribute(). */
 void draft_column(const Draft *draft, const char *element, const Heading *heading, const char *further);
+void draft_named_column(const Draft *draft, const char *element, const char *name, const Heading *heading,
+                        const char *further);
 /* Whether no warehouse should get this column. If so, it joins `omitted` with the reason. `table` may be NULL. */
 gboolean draft_omits(const Draft *draft, const Heading *heading, const char *table, GPtrArray *omitted);
 /* Adds the <warehouse>. */

@@ -1,10 +1,14 @@
 /* `init --files`: a table for each file, or for each series of files, with the types that its values have. An
  * export of a type 2 dimension is taken over. */
+#include "core/address.h"
 #include "etl/init/draft_initial.h"
 #include "etl/init/study.h"
+#include "staging/formats/formats.h"
 #include "staging/typing/survey.h"
 
 #include <string.h>
+
+#define URL_VARIABLE "SOURCE_URL"
 
 typedef struct {
     const char *name;
@@ -35,29 +39,55 @@ static Load *reading(const Draft *draft, const char *path)
     return load;
 }
 
+typedef struct {
+    const char *stem, *pattern;
+} Numbering;
+
 /* Files are of one series if their names differ only in a number or date at the end. */
+static Numbering numbering_of(Pool *pool, const GRegex *parts, const char *path)
+{
+    const gboolean is_numbered =
+        *pool_take(pool, g_regex_replace(parts, path, -1, 0, "\\4", 0, NULL)) && !strpbrk(path, "*?[\\,");
+    return (Numbering){pool_take(pool, g_regex_replace(parts, path, -1, 0, "\\2", 0, NULL)),
+                       is_numbered ? pool_take(pool, g_regex_replace(parts, path, -1, 0, "\\1\\2\\3[0-9]*\\5", 0, NULL))
+                                   : path};
+}
+
 static GPtrArray *find_series(Pool *pool, const GPtrArray *files)
 {
     g_autoptr(GRegex) parts =
         g_regex_new("^(.*/)([^/.]*?)([-_ ]*)([0-9][-_0-9T]*)?(\\.[^/]*)?$", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     GPtrArray *all = pool_array(pool);
     FOR_EACH (SourceFile, file, files) {
-        const char *pattern = pool_take(pool, g_regex_replace(parts, file->path, -1, 0, "\\1\\2\\3[0-9]*\\5", 0, NULL));
-        const gboolean is_numbered = *pool_take(pool, g_regex_replace(parts, file->path, -1, 0, "\\4", 0, NULL)) &&
-                                     !strpbrk(file->path, "*?[\\,");
+        const char *archive = file->archive ? file->archive->path : "";
+        const Numbering own = numbering_of(pool, parts, file->path + strlen(archive));
+        const char *pattern =
+            pool_printf(pool, "%s%s", *archive ? numbering_of(pool, parts, archive).pattern : "", own.pattern);
         Series *series = NULL;
         FOR_EACH (Series, earlier, all)
-            if (is_numbered && strcmp(earlier->pattern, pattern) == 0)
+            if (strcmp(earlier->pattern, pattern) == 0)
                 series = earlier;
         if (!series) {
             series = POOL_NEW(pool, Series, 1);
-            *series = (Series){pool_take(pool, g_regex_replace(parts, file->path, -1, 0, "\\2", 0, NULL)),
-                               is_numbered ? pattern : file->path, pool_array(pool)};
+            *series = (Series){own.stem, pattern, pool_array(pool)};
             g_ptr_array_add(all, series);
         }
         g_ptr_array_add(series->files, file);
     }
     return all;
+}
+
+/* A web address takes no pattern, and one with a secret comes from a variable. */
+static const char *on_web(const Draft *draft, const SourceFile *file, const char *path)
+{
+    const WebAddress address = address_of_web(draft->pool, draft->call->options.files);
+    const char *whole = file->archive ? file->archive->path : file->path;
+    const char *member = file->archive ? strcasestr(path, ".zip/") + strlen(".zip/") : NULL;
+    const gboolean is_secret = address.login || address.query;
+    if (is_secret && name_index(draft->variables, URL_VARIABLE) < 0)
+        array_add(draft->variables, URL_VARIABLE);
+    return pool_printf(draft->pool, "%s%s%s", is_secret ? "${" URL_VARIABLE "}" : draft_literal(draft, whole),
+                       member ? "#" : "", member ? draft_literal(draft, member) : "");
 }
 
 static const char *from_job(const Draft *draft, const char *path)
@@ -77,14 +107,32 @@ static gboolean some_file_lacks(const Extract *extract, const char *column)
 
 static void draft_source(const Draft *draft, const char *indent, const Extract *extract)
 {
-    const char *path = from_job(draft, step_only_source(extract->load->step)->files.path);
-    if (!extract_part(extract, 0)->file->is_headless) {
-        draft_line(draft, "%s<files path=\"%s\"/>", indent, path);
-        return;
-    }
-    draft_comment(draft, indent, "The first row looks like data. If it is a header, remove header and columns.");
-    draft_line(draft, "%s<files path=\"%s\" header=\"false\" columns=\"%s\"/>", indent, path,
-               text_join(draft->pool, extract->surveyed, ", "));
+    Pool *pool = draft->pool;
+    const SourceFile *first = extract_part(extract, 0)->file;
+    const Files *files = &first->source->files;
+    const char *path =
+        address_kind(first->path) == ADDRESS_WEB ? on_web(draft, first, files->path) : from_job(draft, files->path);
+    const char *const attributes[][2] = {
+        {"sheet", files->sheet},
+        {"root", files->root},
+        {"header", first->is_headless ? "false" : NULL},
+        {"columns", first->is_headless ? text_join(pool, extract->surveyed, ", ") : NULL}};
+    if (first->is_headless)
+        draft_comment(draft, indent, "The first row looks like data. If it is a header, remove header and columns.");
+    g_string_append_printf(draft->text, "%s<files path=\"%s\"", indent,
+                           pool_take(pool, g_markup_escape_text(path, -1)));
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+        g_string_append(draft->text, draft_attribute(draft, attributes[i][0], attributes[i][1]));
+    g_string_append(draft->text, "/>\n");
+}
+
+/* An XML path makes a poor name. */
+static const char *name_for(Pool *pool, const Extract *extract, const char *heading)
+{
+    const SourceFile *first = extract_part(extract, 0)->file;
+    if (first->format != FORMAT_XML)
+        return heading;
+    return g_str_equal(heading, ".") ? "value" : text_replace(pool, text_replace(pool, heading, "@", ""), "/", "_");
 }
 
 static void draft_table(Draft *draft, const char *name, const Extract *extract, const GPtrArray *headings)
@@ -98,8 +146,8 @@ static void draft_table(Draft *draft, const char *name, const Extract *extract, 
     draft_line(draft, "  <table name=\"%s\" mode=\"%s\">", draft_literal(draft, name), is_one ? "replace" : "append");
     draft_source(draft, "    ", extract);
     FOR_EACH (const Heading, heading, headings)
-        draft_column(draft, "column", heading,
-                     draft_attribute(draft, "optional", some_file_lacks(extract, heading->name) ? "true" : NULL));
+        draft_named_column(draft, "column", name_for(draft->pool, extract, heading->name), heading,
+                           draft_attribute(draft, "optional", some_file_lacks(extract, heading->name) ? "true" : NULL));
 }
 
 /* A warehouse on a server has its names in lower case. */
@@ -184,29 +232,28 @@ static const GPtrArray *wanted_headings(const Draft *draft, const Extract *extra
         *heading = *(const Heading *)extract->headings->pdata[heading_index(extract->headings, column->name)];
         heading->type = column->type;
         heading->typing = TYPING_LOOSE;
-        if (!draft_omits(draft, heading, NULL, omitted))
+        if (heading->is_list)
+            array_add(omitted, pool_printf(draft->pool, "%s (holds several values)", heading->name));
+        else if (!draft_omits(draft, heading, NULL, omitted))
             g_ptr_array_add(headings, heading);
     }
     return headings;
 }
 
-static void draft_series(Draft *draft, const Series *series)
+static void draft_step(Draft *draft, const char *stem, Extract *extract)
 {
-    const char *path = series->files->len == 1 ? ((const SourceFile *)series->files->pdata[0])->path : series->pattern;
-    Extract *extract = extract_start(reading(draft, path), NULL);
-    g_ptr_array_set_size(extract->parts, 0);
-    FOR_EACH (SourceFile, file, series->files)
-        extract_add_part(extract, extract->taps->pdata[0], file);
+    const Files *files = &step_only_source(extract->load->step)->files;
     const Table *table = survey_source(extract, NULL)->table;
     if (draft->call->error)
         return;
     GPtrArray *omitted = pool_array(draft->pool);
     const GPtrArray *headings = wanted_headings(draft, extract, table, omitted);
     if (headings->len == 0) {
-        console_warn("%s has no columns%s, and is left out", path, omitted->len ? " but passwords or binary data" : "");
+        console_warn("%s%s%s has no columns%s, and is left out", files->path, files->sheet ? ": " : "",
+                     files->sheet ? files->sheet : "", omitted->len ? " but passwords or binary data" : "");
         return;
     }
-    const char *name = draft_unique(draft, draft->steps, *series->name ? series->name : "files");
+    const char *name = draft_unique(draft, draft->steps, *stem ? stem : "files");
     const OldTable *old = find_old_table(draft, name, extract, headings);
     if (old)
         draft_old_dimension(draft, name, extract, old);
@@ -216,10 +263,51 @@ static void draft_series(Draft *draft, const Series *series)
     draft_line(draft, "  </%s>", old ? "dimension" : "table");
 }
 
+/* Each of a workbook's sheets makes a step. `all` has been started on every file. */
+static void draft_series(Draft *draft, const Series *series, const Extract *all)
+{
+    Pool *pool = draft->pool;
+    GError **error = &draft->call->error;
+    const SourceFile *first = series->files->pdata[0];
+    Files *files = &((Source *)all->load->step->sources->pdata[0])->files;
+    Extract *extract = extract_of_parts(all, pool_array(pool));
+    FOR_EACH (SourceFile, file, series->files)
+        extract_add_part(extract, extract->taps->pdata[0], file);
+    files->path = series->files->len == 1 ? first->path : series->pattern;
+    files->sheet = NULL;
+    files->root = first->format == FORMAT_XML
+                      ? xml_find_root(&(FileRequest){.content = first->content, .files = files}, pool, error)
+                      : NULL;
+    if (files->root && g_regex_match_simple("^job(/|$)", files->root, G_REGEX_RAW, 0)) {
+        console_warn("%s looks like a job file, and is left out", first->shown);
+        return;
+    }
+    const GPtrArray *sheets =
+        first->format == FORMAT_XLSX ? xlsx_sheets(first->content, pool, error) : pool_array(pool);
+    for (guint i = 0; i < MAX(sheets->len, 1) && !*error; i++) {
+        files->sheet = sheets->len > 1 ? sheets->pdata[i] : NULL;
+        draft_step(draft, files->sheet ? pool_printf(pool, "%s_%s", series->name, files->sheet) : series->name,
+                   extract_of_parts(extract, extract->parts));
+    }
+}
+
+static gboolean check_path(const Draft *draft, const char *path)
+{
+    const char *fault = address_fault(draft->pool, path);
+    const GPtrArray *items = address_split(draft->pool, path);
+    address_hide_secrets(draft->pool, path);
+    FOR_EACH (const char, item, items)
+        if (!fault && items->len > 1 && address_kind(item) == ADDRESS_WEB)
+            fault = "give a web address alone";
+    return !fault || FAIL_AS(&draft->call->error, ERROR_USAGE, "--files: %s", fault);
+}
+
 void draft_files(Draft *draft)
 {
-    const Load *load = reading(draft, draft->call->options.files);
-    const GPtrArray *series = find_series(draft->pool, files_list(load, step_only_source(load->step)));
+    if (!check_path(draft, draft->call->options.files))
+        return;
+    const Extract *all = extract_start(reading(draft, draft->call->options.files), NULL);
+    const GPtrArray *series = find_series(draft->pool, ((const Tap *)all->taps->pdata[0])->files);
     draft_line(draft, "%s", "");
     draft_comment(draft, "  ",
                   "The types were inferred from all rows; give money an exact one, such as decimal(12,2). "
@@ -227,7 +315,7 @@ void draft_files(Draft *draft)
                   "that identifies a row into a <key>. A <fact> likewise, with a <lookup> for each dimension.");
     FOR_EACH (const Series, one, series)
         if (!draft->call->error)
-            draft_series(draft, one);
+            draft_series(draft, one, all);
     if (draft->steps->len == 0 && !draft->call->error)
         error_set(&draft->call->error, ERROR_FAILED, "no file in %s has columns; name files with a header row",
                   draft->call->options.files);

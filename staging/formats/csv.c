@@ -1,4 +1,5 @@
-/* Reads a CSV file. */
+/* Reads a CSV file, or the lines of cells that another format is turned into. */
+#include "staging/formats/cells.h"
 #include "staging/formats/formats.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ typedef struct {
     Slice last_row; /* that was well formed, in the window or in `kept_row` */
     gint64 last_line;
     GString *kept_row;
+    const char *surplus; /* the fault of a row with too many cells, or NULL */
     char fault[FAULT_SIZE];
 } Csv;
 
@@ -67,7 +69,7 @@ static gboolean next_record(Csv *csv, GError **error)
         csv->base.record = scanner->record;
         csv->next_line += scanner->has_quotes ? count_line_ends(file->start, scanner->next) : 1;
         file->start += scanner->next - file->start;
-        if (scanner->has_quotes && csv->space->len < scanner->record.length)
+        if ((scanner->has_quotes || csv->request.has_cells) && csv->space->len < scanner->record.length)
             g_byte_array_set_size(csv->space, (guint)scanner->record.length);
         if (!csv_record_is_empty(scanner))
             return TRUE;
@@ -106,7 +108,37 @@ static const char *find_fault(Csv *csv)
         return "text follows a closing quote; double each quote inside a quoted field, or name the file's escape";
     if (csv->base.headings->len > 1 && slices_equal(scanner->record, csv->header))
         return "the row repeats the header; remove it";
+    if (csv->request.has_cells)
+        return csv_count_used(scanner, 0) > csv->base.headings->len ? csv->surplus : NULL;
     return scanner->count == csv->base.headings->len && !csv->trailing ? NULL : find_miscount(csv);
+}
+
+/* A row leaves out the empty cells at its end. */
+static void take_cells(Csv *csv)
+{
+    Reader *reader = &csv->base;
+    char *space = (char *)csv->space->data;
+    for (size_t i = 0; i < reader->headings->len; i++) {
+        const Slice text =
+            cell_read(i < csv->scanner->count ? csv->scanner->fields[i].text : slice_of(""), &reader->marks[i], &space);
+        const gboolean is_marker = slices_equal(text, csv->null_marker);
+        reader->fields[i] = text.length == 0 || is_marker ? (Slice){0} : text;
+        reader->marks[i] = is_marker && text.length > 0 ? FIELD_PLAIN : reader->marks[i];
+    }
+    reader->record = (Slice){0};
+}
+
+static void show_cells(Csv *csv)
+{
+    char *space = (char *)csv->space->data;
+    FieldMark mark;
+    for (size_t i = 0; i < csv->scanner->count; i++) {
+        if (i > 0)
+            *space++ = '|';
+        const Slice text = cell_read(csv->scanner->fields[i].text, &mark, &(char *){space});
+        space = (char *)memmove(space, text.text, text.length) + text.length;
+    }
+    csv->base.record = (Slice){(const char *)csv->space->data, (size_t)(space - (char *)csv->space->data)};
 }
 
 static void take_fields(Csv *csv)
@@ -134,7 +166,7 @@ static void refuse_totals(Csv *csv, GError **error)
     if (!row.text || csv->request.files->footer >= 0 ||
         csv_scan(csv->scanner, row.text, row.text + row.length, TRUE) != SCAN_RECORD)
         return;
-    take_fields(csv);
+    (csv->request.has_cells ? take_cells : take_fields)(csv);
     if (!csv_may_say_total(reader->fields, reader->headings->len))
         return;
     Files files = *csv->request.files;
@@ -157,11 +189,17 @@ static gboolean next_row(Reader *reader, GError **error)
             refuse_totals(csv, error);
         return FALSE;
     }
-    if ((reader->fault = find_fault(csv)))
+    if ((reader->fault = find_fault(csv))) {
+        if (csv->request.has_cells)
+            show_cells(csv);
         return TRUE;
+    }
     csv->last_row = reader->record;
     csv->last_line = reader->line;
-    take_fields(csv);
+    if (csv->request.has_cells)
+        take_cells(csv);
+    else
+        take_fields(csv);
     return TRUE;
 }
 
@@ -189,9 +227,11 @@ static gboolean read_header(Csv *csv, GError **error)
     if (width > MAX_COLUMNS)
         return FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", csv->file->shown, reader->line, TOO_WIDE);
     char *space = (char *)csv->space->data;
-    for (size_t i = 0; i < width; i++)
-        reader_add_heading(reader, csv_field_value(csv->scanner, &csv->scanner->fields[i], &space), TYPE(TYPE_TEXT),
-                           TYPING_NONE);
+    for (const CsvField *field = csv->scanner->fields; field < csv->scanner->fields + width; field++)
+        reader_add_heading(reader,
+                           csv->request.has_cells ? cell_read(field->text, &(FieldMark){0}, &space)
+                                                  : csv_field_value(csv->scanner, field, &space),
+                           TYPE(TYPE_TEXT), TYPING_NONE);
     csv->is_spaced = spaces_follow_separators(csv->scanner, width);
     csv->header = slice_of(pool_take(reader->pool, g_strndup(reader->record.text, reader->record.length)));
     return TRUE;
@@ -246,13 +286,15 @@ Reader *csv_open(const FileRequest *request, GError **error)
     csv->null_marker = slice_of(request->files->null_marker);
     csv->space = pool_own(reader->pool, g_byte_array_new(), (GDestroyNotify)g_byte_array_unref);
     csv->scanner = csv_scanner_new(reader->pool, request->files);
-    csv->file = text_file_open(reader->pool, request->path, request->shown, request->files, error);
+    csv->file = text_file_open(reader->pool, request->content, request->files, error);
     gboolean has_names = FALSE;
     if (!csv->file || !csv_find_header(request, csv->file, csv->scanner, &csv->next_line, &has_names, error) ||
         !name_columns(csv, request->takes_others && !has_names, error))
         return NULL;
     reader_allot_fields(reader);
-    if (csv->padded_width <= reader->headings->len)
+    if (request->has_cells)
+        reader->marks = POOL_NEW(reader->pool, FieldMark, reader->headings->len + 1);
+    else if (csv->padded_width <= reader->headings->len)
         csv->trailing = csv_count_trailing(csv->file, csv->scanner, reader->headings->len);
     /* Files are separated by semicolons where the comma is the decimal mark. */
     reader->numbers = request->files->numbers == NUMBERS_DOUBTFUL && csv->scanner->delimiter != ';'
@@ -261,4 +303,22 @@ Reader *csv_open(const FileRequest *request, GError **error)
     reader->is_utf8 = TRUE;
     reader->next = next_row;
     return g_steal_pointer(&reader);
+}
+
+Reader *csv_open_cells(const FileRequest *request, Pool *pool, Content *cells, const char *surplus, GError **error)
+{
+    Files *files = POOL_NEW(pool, Files, 1);
+    FileRequest own = *request;
+    *files = cells_options(request->files);
+    own.files = files;
+    own.content = cells;
+    own.has_cells = TRUE;
+    Reader *reader = csv_open(&own, error);
+    if (reader) {
+        pool_own(reader->pool, pool, (GDestroyNotify)pool_free);
+        ((Csv *)reader)->surplus = surplus;
+    } else {
+        pool_free(pool);
+    }
+    return reader;
 }

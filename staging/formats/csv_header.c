@@ -67,10 +67,9 @@ static size_t count_filled(const CsvScanner *scanner)
 
 static gboolean doubt(const Search *search, const char *what, GError **error)
 {
-    return FAIL(error,
-                "%s:%" G_GINT64_FORMAT ": %s; say so on <files> with delimiter=\"...\", or with skip=\"N\" for "
-                "the lines above the header",
-                search->request->shown, *search->line, what);
+    return FAIL(
+        error, "%s:%" G_GINT64_FORMAT ": %s; say so on <files> with %sskip=\"N\" for the lines above the header",
+        search->file->shown, *search->line, what, search->request->has_cells ? "" : "delimiter=\"...\", or with ");
 }
 
 /* Moves to the first row that has the most of the sought columns, and keeps the separators under which it has. */
@@ -159,6 +158,17 @@ static gboolean choose_by_shape(const Search *search, gboolean header_is_known, 
     return TRUE;
 }
 
+/* For a draft, which goes on to name the columns. A sheet's cells leave no doubt about a title's width. */
+static void pass_titles(const Search *search)
+{
+    for (int lines = 0; lines < LINES_SEARCHED; lines++) {
+        const Shape shape = measure(search, *search->separators);
+        if (shape.filled == 0 || 2 * shape.filled > shape.most_filled)
+            return;
+        move_to(search, line_after(search->file->start));
+    }
+}
+
 /* Excel's way to name the separator. */
 static void read_separator_line(Search *search)
 {
@@ -184,7 +194,10 @@ gboolean csv_find_header(const FileRequest *request, TextFile *file, CsvScanner 
             return FALSE;
     if (!file->is_last && !file->is_cut && !text_file_more(file, *line, error))
         return FALSE;
-    read_separator_line(&search);
+    if (!request->has_cells)
+        read_separator_line(&search);
+    else if (files->header == HEADER_GUESSED)
+        pass_titles(&search);
     if (!files->columns)
         search_by_names(&search);
     const gboolean header_is_known = scan_at(&search, file->start, *search.separators) && count_sought(&search) > 0;

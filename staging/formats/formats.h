@@ -7,15 +7,19 @@
 #include "core/reader.h"
 #include "staging/formats/csv_scanner.h"
 #include "staging/formats/text_file.h"
+#include "staging/formats/xml_parser.h"
 
 typedef struct {
-    const char *path, *shown;
+    Content *content;
     const Files *files;
     const GPtrArray *sought; /* names of the columns that the step is known to read */
+    const GPtrArray *needed; /* those of them that may not be absent; may be NULL */
     gboolean takes_others;   /* whether it wants the rest too */
     gboolean leaves_out;     /* some of the file, which no message may then cite */
     gboolean stores_others;  /* they become columns of its table */
     gboolean tells_absence;  /* a member that a row lacks is not the same as null */
+    gboolean is_delivery;    /* a file without rows changes nothing */
+    gboolean has_cells;      /* the content is as cells.h describes */
 } FileRequest;
 
 /* Reads a file of any format, with its null-values as NULL. */
@@ -24,7 +28,21 @@ Reader *file_open(const FileRequest *request, FileFormat format, GError **error)
 Reader *csv_open(const FileRequest *request, GError **error);
 /* It has a heading for each sought name, found or not. */
 Reader *json_open(const FileRequest *request, GError **error);
+Reader *xml_open(const FileRequest *request, GError **error);
 Reader *parquet_open(const FileRequest *request, GError **error);
+Reader *xlsx_open(const FileRequest *request, GError **error);
+Reader *fixed_open(const FileRequest *request, GError **error);
+
+/* The names of a workbook's visible sheets. */
+GPtrArray *xlsx_sheets(Content *content, Pool *pool, GError **error);
+/* Starts the parser on an XML file, in its encoding. */
+gboolean xml_start_file(XmlParser *parser, Pool *pool, const FileRequest *request, GError **error);
+/* The path of the elements that are most likely its rows. */
+const char *xml_find_root(const FileRequest *request, Pool *pool, GError **error);
+
+/* Reads `cells` in the place of the request's content, and takes over the pool that they live in. `surplus` is the
+ * fault of a row with more cells than columns; NULL allows them. */
+Reader *csv_open_cells(const FileRequest *request, Pool *pool, Content *cells, const char *surplus, GError **error);
 
 /* Finds a CSV file's separator and header row: sets the scanner's delimiter, moves the file's window to the header,
  * and advances `line` to match. `has_names` says whether that row has any of the sought names. */

@@ -13,12 +13,10 @@ typedef struct {
     TextFile *file;
     yajl_handle parser;
     JsonRows *rows;
-    guint next_row;
     gboolean has_ended, has_content, hides_text;
     const char *counted_to; /* `line` is that of this place in the window */
     gint64 line;
     size_t bytes_in_token;
-    char *fault;
 } Json;
 
 static gint64 count_lines_to(Json *json, const char *place)
@@ -60,8 +58,8 @@ static const char *cite_surroundings(const Json *json)
 
 static gboolean fail_parsing(Json *json, GError **error)
 {
-    if (json->rows->failure)
-        return fail_here(json, json->rows->failure, error);
+    if (json->rows->named->failure)
+        return fail_here(json, json->rows->named->failure, error);
     unsigned char *said = yajl_get_error(json->parser, FALSE, NULL, 0);
     g_autofree char *cause =
         g_strdup_printf("this is not valid JSON %s%s (%s); correct it, or check that the file is whole",
@@ -115,7 +113,7 @@ static gboolean parse_more(Json *json, GError **error)
     if (yajl_parse(json->parser, (const unsigned char *)file->start, length) != yajl_status_ok)
         return fail_parsing(json, error);
     if (has_half_pair)
-        json->rows->row.fault = "a \\u escape is half of a surrogate pair; restore the other half, or remove it";
+        json->rows->named->row.fault = "a \\u escape is half of a surrogate pair; restore the other half, or remove it";
     json->bytes_in_token = json->rows->has_token ? 0 : json->bytes_in_token + length;
     if (json->bytes_in_token > LONGEST_TOKEN)
         return fail_here(json, "a value is over the limit of 16 MiB; shorten it, or check that its quote closes",
@@ -128,46 +126,17 @@ static gboolean parse_more(Json *json, GError **error)
 static gboolean next_row(Reader *reader, GError **error)
 {
     Json *json = (Json *)reader;
-    JsonRows *rows = json->rows;
-    while (json->next_row == rows->rows->len) {
-        json_rows_clear(rows);
-        json->next_row = 0;
+    while (!named_give_row(json->rows->named))
         if (json->has_ended || !parse_more(json, error))
             return FALSE;
-    }
-    const JsonRow *row = &g_array_index(rows->rows, JsonRow, json->next_row++);
-    memset(reader->fields, 0, reader->headings->len * sizeof *reader->fields);
-    memset(reader->present, 0, reader->headings->len * sizeof *reader->present);
-    reader->line = row->line;
-    reader->fault = row->fault;
-    reader->is_tombstone = row->is_tombstone;
-    for (guint i = 0; i < row->cell_count; i++) {
-        const JsonCell *cell = &g_array_index(rows->cells, JsonCell, row->first_cell + i);
-        if (reader->present[cell->heading]) {
-            g_free(json->fault);
-            json->fault = g_strdup_printf("the object has \"%s\" twice; remove one of the two",
-                                          ((const Heading *)reader->headings->pdata[cell->heading])->name);
-            reader->fault = json->fault;
-        }
-        reader->present[cell->heading] = TRUE;
-        reader->fields[cell->heading] = (Slice){cell->is_null ? NULL : rows->text->str + cell->start, cell->length};
-        reader->strings[cell->heading] = cell->is_string;
-    }
     return TRUE;
-}
-
-static void close_json(Reader *reader)
-{
-    g_free(((Json *)reader)->fault);
 }
 
 Reader *json_open(const FileRequest *request, GError **error)
 {
     g_autoptr(Reader) reader = reader_new(sizeof(Json));
     Json *json = (Json *)reader;
-    const size_t most = MAX(MAX_COLUMNS, request->sought->len);
-    json->file = text_file_open(reader->pool, request->path, request->shown,
-                                &(Files){.encoding = request->files->encoding}, error);
+    json->file = text_file_open(reader->pool, request->content, &(Files){.encoding = request->files->encoding}, error);
     if (!json->file)
         return NULL;
     json->line = 1;
@@ -181,10 +150,6 @@ Reader *json_open(const FileRequest *request, GError **error)
     json->parser = pool_own(reader->pool, yajl_alloc(&JSON_ROW_CALLBACKS, NULL, json->rows), (GDestroyNotify)yajl_free);
     yajl_config(json->parser, yajl_allow_multiple_values, TRUE);
     yajl_config(json->parser, yajl_dont_validate_strings, TRUE);
-    reader->present = POOL_NEW(reader->pool, gboolean, most);
-    reader->fields = POOL_NEW(reader->pool, Slice, most);
-    reader->strings = POOL_NEW(reader->pool, gboolean, most);
     reader->next = next_row;
-    reader->close = close_json;
     return g_steal_pointer(&reader);
 }

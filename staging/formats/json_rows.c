@@ -5,18 +5,9 @@
 static const char NOT_AN_OBJECT[] =
     "the row is not a JSON object; write it as {\"name\": value}, or name the rows' array in root=\"...\"";
 
-static int add_heading(JsonRows *rows, const char *name)
-{
-    Reader *reader = rows->reader;
-    Heading *heading = reader_add_heading(reader, slice_of(name), TYPE(TYPE_TEXT), TYPING_NONE);
-    heading->unseen = TRUE;
-    g_hash_table_insert(rows->positions, g_ascii_strdown(name, -1), GUINT_TO_POINTER(reader->headings->len));
-    return (int)reader->headings->len - 1;
-}
-
 static int stop(JsonRows *rows, const char *failure)
 {
-    rows->failure = failure;
+    rows->named->failure = failure;
     return FALSE;
 }
 
@@ -35,43 +26,13 @@ static int heading_here(JsonRows *rows)
 {
     if (!is_in_row(rows) || !has_path(rows))
         return -1;
-    const int known = (int)GPOINTER_TO_UINT(g_hash_table_lookup(rows->positions, rows->path->str)) - 1;
-    if (known >= 0 || !rows->takes_others || rows->depth != rows->rows_depth + 1)
-        return known;
-    if (rows->reader->headings->len < MAX_COLUMNS)
-        return add_heading(rows, rows->key_text->str);
-    rows->failure = "the rows have more than 1,000 columns; name those that the step needs";
-    return -1;
-}
-
-static int add_cell(JsonRows *rows, int heading, Slice text, gboolean is_string)
-{
-    if (text.length > MAX_FIELD_BYTES)
-        return stop(rows, FIELD_TOO_LONG);
-    if (heading >= 0 && (rows->row.size += text.length) > MAX_ROW_BYTES)
-        return stop(rows, ROW_TOO_LONG);
-    /* A name that comes twice only makes a bad row, but there must be an end to what one row holds. */
-    if (rows->cells->len - rows->row.first_cell > 2 * MAX_COLUMNS)
-        return stop(rows, "the object repeats its names past the limit of 1,000 columns; give each row its own object");
-    if (heading >= 0) {
-        const JsonCell cell = {(guint)heading, rows->text->len, text.length, !text.text, is_string};
-        g_array_append_val(rows->cells, cell);
-        g_string_append_len(rows->text, text.text ? text.text : "", (gssize)text.length);
-        ((Heading *)rows->reader->headings->pdata[heading])->unseen = FALSE;
-    }
-    return !rows->failure;
+    const gboolean is_taken = rows->takes_others && rows->depth == rows->rows_depth + 1;
+    return named_heading(rows->named, rows->path->str, is_taken ? rows->key_text->str : NULL);
 }
 
 static void begin_row(JsonRows *rows, const char *fault)
 {
-    rows->row = (JsonRow){.first_cell = rows->cells->len, .line = rows->line_here(rows->reader), .fault = fault};
-}
-
-static void end_row(JsonRows *rows)
-{
-    rows->row.cell_count = rows->cells->len - rows->row.first_cell;
-    g_array_append_val(rows->rows, rows->row);
-    rows->row.first_cell = rows->cells->len;
+    named_begin_row(rows->named, rows->line_here(rows->named->reader), fault);
 }
 
 static gboolean is_at_root(const JsonRows *rows)
@@ -86,10 +47,10 @@ static int on_scalar(JsonRows *rows, Slice text, gboolean is_string)
         return stop(rows, "what root names is not an array; name the array that holds the rows");
     if (rows->depth == rows->rows_depth) {
         begin_row(rows, NOT_AN_OBJECT);
-        rows->row.is_tombstone = !text.text;
-        end_row(rows);
+        rows->named->row.is_tombstone = !text.text;
+        named_end_row(rows->named);
     }
-    return add_cell(rows, heading_here(rows), text, is_string);
+    return named_add_cell(rows->named, heading_here(rows), text, is_string);
 }
 
 static Slice spelled(const JsonRows *rows, size_t from)
@@ -103,29 +64,17 @@ static Slice spelled(const JsonRows *rows, size_t from)
 static gboolean is_spelling(JsonRows *rows)
 {
     if (rows->spelling_depth >= 0 && spelled(rows, 0).length > MAX_FIELD_BYTES)
-        rows->failure = "a nested value is over the limit of 16 MiB; if it holds the rows, name it in root=\"...\"";
+        rows->named->failure =
+            "a nested value is over the limit of 16 MiB; if it holds the rows, name it in root=\"...\"";
     return rows->spelling_depth >= 0;
 }
 
 /* A null in the place of an object is one for each of its members. */
-static void add_null_members(JsonRows *rows)
-{
-    const GPtrArray *headings = rows->reader->headings;
-    const size_t length = rows->path->len;
-    for (guint i = 0; i < headings->len; i++) {
-        const char *name = ((const Heading *)headings->pdata[i])->name;
-        const JsonCell cell = {i, rows->text->len, 0, TRUE, FALSE};
-        if (g_ascii_strncasecmp(name, rows->path->str, length) == 0 && name[length] == '.' &&
-            rows->cells->len - rows->row.first_cell <= 2 * MAX_COLUMNS)
-            g_array_append_val(rows->cells, cell);
-    }
-}
-
 static int on_null(void *context)
 {
     JsonRows *rows = context;
     if (rows->tells_absence && is_in_row(rows) && has_path(rows))
-        add_null_members(rows);
+        named_add_nulls(rows->named, rows->path, '.');
     if (is_spelling(rows))
         yajl_gen_null(rows->spelling);
     return on_scalar(rows, (Slice){0}, FALSE);
@@ -169,7 +118,7 @@ static int on_key(void *context, const unsigned char *text, size_t length)
         g_string_append_c(rows->path, '.');
     for (size_t i = 0; i < key.length; i++)
         g_string_append_c(rows->path, g_ascii_tolower(key.text[i]));
-    return !rows->failure;
+    return !rows->named->failure;
 }
 
 static int on_open(JsonRows *rows, gboolean is_array)
@@ -200,7 +149,7 @@ static int on_open(JsonRows *rows, gboolean is_array)
         level.spelled_from = spelled(rows, 0).length - 1;
     }
     rows->levels[rows->depth++] = level;
-    return !rows->failure;
+    return !rows->named->failure;
 }
 
 static int on_close(JsonRows *rows, gboolean is_array)
@@ -210,18 +159,18 @@ static int on_close(JsonRows *rows, gboolean is_array)
     if (is_spelling(rows))
         (is_array ? yajl_gen_array_close : yajl_gen_map_close)(rows->spelling);
     if (level->heading >= 0)
-        add_cell(rows, level->heading, spelled(rows, level->spelled_from), TRUE);
+        named_add_cell(rows->named, level->heading, spelled(rows, level->spelled_from), TRUE);
     if (rows->depth == rows->spelling_depth)
         rows->spelling_depth = -1;
     if (rows->depth == rows->rows_depth)
-        end_row(rows);
+        named_end_row(rows->named);
     if (rows->depth + 1 == rows->rows_depth) {
         rows->rows_depth = rows->root ? -1 : 0;
         /* The rows have written over the path that led here, so what follows in these objects has none. */
         for (int outer = 0; outer < rows->depth; outer++)
             rows->levels[outer] = (JsonLevel){.heading = -1};
     }
-    return !rows->failure;
+    return !rows->named->failure;
 }
 
 static int on_object(void *context)
@@ -254,46 +203,20 @@ const yajl_callbacks JSON_ROW_CALLBACKS = {.yajl_null = on_null,
                                            .yajl_start_array = on_array,
                                            .yajl_end_array = on_array_end};
 
-static void free_rows(JsonRows *rows)
-{
-    g_hash_table_unref(rows->positions);
-    g_array_unref(rows->rows);
-    g_array_unref(rows->cells);
-    g_string_free(rows->text, TRUE);
-    g_string_free(rows->path, TRUE);
-    g_string_free(rows->key_text, TRUE);
-    g_free(rows);
-}
-
 JsonRows *json_rows_new(Reader *reader, const GPtrArray *sought, const char *root, gboolean takes_others)
 {
-    JsonRows *rows = pool_own(reader->pool, g_new(JsonRows, 1), (GDestroyNotify)free_rows);
-    *rows = (JsonRows){.reader = reader,
+    Pool *pool = reader->pool;
+    JsonRows *rows = POOL_NEW(pool, JsonRows, 1);
+    *rows = (JsonRows){.named = named_rows_new(reader, sought->len),
                        .root = root,
                        .takes_others = takes_others,
-                       .positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       .rows = g_array_new(FALSE, FALSE, sizeof(JsonRow)),
-                       .cells = g_array_new(FALSE, FALSE, sizeof(JsonCell)),
-                       .text = g_string_new(NULL),
                        .rows_depth = root ? -1 : 0,
-                       .path = g_string_new(NULL),
-                       .key_text = g_string_new(NULL),
-                       .spelling = json_writer(reader->pool),
+                       .path = pool_string(pool),
+                       .key_text = pool_string(pool),
+                       .spelling = json_writer(pool),
                        .spelling_depth = -1};
+    reader->strings = POOL_NEW(pool, gboolean, MAX(MAX_COLUMNS, sought->len));
     FOR_EACH (const char, name, sought)
-        add_heading(rows, name);
+        named_add_heading(rows->named, name, pool_take(pool, g_ascii_strdown(name, -1)));
     return rows;
-}
-
-void json_rows_clear(JsonRows *rows)
-{
-    const guint done = rows->row.first_cell;
-    const size_t kept_from =
-        done < rows->cells->len ? g_array_index(rows->cells, JsonCell, done).start : rows->text->len;
-    g_array_set_size(rows->rows, 0);
-    g_array_remove_range(rows->cells, 0, done);
-    g_string_erase(rows->text, 0, (gssize)kept_from);
-    for (guint i = 0; i < rows->cells->len; i++)
-        g_array_index(rows->cells, JsonCell, i).start -= kept_from;
-    rows->row.first_cell = 0;
 }

@@ -2,19 +2,14 @@
 #include "drivers/duckdb.h"
 #include "staging/formats/formats.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { COPY_BYTES = 256 * 1024, BITS_PER_WORD = 64 };
+enum { BITS_PER_WORD = 64 };
 
 typedef struct {
     Reader base;
     const Duck *duck;
     const char *shown, *source; /* the latter as SQL */
-    int descriptor;
     DuckDatabase *database;
     DuckConnection *connection;
     DuckStatement *statement;
@@ -101,35 +96,15 @@ static void close_parquet(Reader *reader)
     end_query(parquet);
     parquet->duck->disconnect(&parquet->connection);
     parquet->duck->close(&parquet->database);
-    if (parquet->descriptor >= 0)
-        close(parquet->descriptor);
-}
-
-/* DuckDB needs to seek, so a packed file is unpacked into a nameless one. */
-static gboolean unpack(Parquet *parquet, gzFile packed, GError **error)
-{
-    g_autofree char *path = NULL;
-    g_autofree char *bytes = g_malloc(COPY_BYTES);
-    if ((parquet->descriptor = g_file_open_tmp("starload-XXXXXX", &path, error)) < 0)
-        return FALSE;
-    g_unlink(path);
-    gssize count;
-    while ((count = gzip_read(packed, parquet->shown, bytes, COPY_BYTES, error)) > 0)
-        if (write(parquet->descriptor, bytes, (size_t)count) != count)
-            return FAIL(error, "cannot unpack %s in %s; make room there, or set TMPDIR", parquet->shown,
-                        g_get_tmp_dir());
-    return count == 0;
 }
 
 /* DuckDB gets the open file, so that nothing in its name is taken for a pattern, a partition or an address. */
-static gboolean open_file(Parquet *parquet, const char *path, GError **error)
+static gboolean open_file(Parquet *parquet, Content *content, GError **error)
 {
-    gzFile packed = gzip_open(parquet->base.pool, path, parquet->shown, error);
-    if (!packed || (!gzdirect(packed) && !unpack(parquet, packed, error)))
+    Span span;
+    if (!content_as_file(content, parquet->base.pool, &span, error))
         return FALSE;
-    if (parquet->descriptor < 0 && (parquet->descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
-        return FAIL(error, "cannot read %s: %s", parquet->shown, g_strerror(errno));
-    parquet->source = pool_printf(parquet->base.pool, "'/proc/self/fd/%d'", parquet->descriptor);
+    parquet->source = pool_printf(parquet->base.pool, "'/proc/self/fd/%d'", span.descriptor);
     return TRUE;
 }
 
@@ -220,11 +195,10 @@ Reader *parquet_open(const FileRequest *request, GError **error)
     g_autoptr(Reader) reader = reader_new(sizeof(Parquet));
     Parquet *parquet = (Parquet *)reader;
     parquet->duck = duck;
-    parquet->shown = request->shown;
-    parquet->descriptor = -1;
+    parquet->shown = request->content->shown;
     reader->next = next_row;
     reader->close = close_parquet;
-    if (!open_file(parquet, request->path, error) || !start_duckdb(parquet, error) ||
+    if (!open_file(parquet, request->content, error) || !start_duckdb(parquet, error) ||
         !start_rows(parquet, request->sought, error))
         return NULL;
     reader_allot_fields(reader);

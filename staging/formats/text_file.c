@@ -9,32 +9,6 @@ enum { READ_BYTES = 256 * 1024, LONGEST_CHARACTER = 4 };
 
 static const char BYTE_ORDER_MARK[] = "\uFEFF";
 
-static void close_gzip(gzFile file)
-{
-    gzclose_r(file);
-}
-
-gzFile gzip_open(Pool *pool, const char *path, const char *shown, GError **error)
-{
-    gzFile file = gzopen(path, "rbe");
-    if (!file)
-        error_set(error, ERROR_FAILED, "cannot read %s: %s", shown, g_strerror(errno));
-    return pool_own(pool, file, (GDestroyNotify)close_gzip);
-}
-
-gssize gzip_read(gzFile file, const char *shown, char *bytes, size_t size, GError **error)
-{
-    const int count = gzread(file, bytes, (unsigned)size);
-    int fault = Z_OK;
-    gzerror(file, &fault);
-    if (fault == Z_ERRNO)
-        error_set(error, ERROR_FAILED, "cannot read %s: %s", shown, g_strerror(errno));
-    else if (fault != Z_OK)
-        error_set(error, ERROR_FAILED, "%s: the gzip file is %s; get a whole copy of it", shown,
-                  fault == Z_BUF_ERROR ? "truncated" : "damaged");
-    return fault == Z_OK && interrupt_check(error) ? count : -1;
-}
-
 gint64 count_line_ends(const char *start, const char *end)
 {
     gint64 count = 0;
@@ -53,15 +27,15 @@ static void close_file(TextFile *file)
     g_free(file);
 }
 
-TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const Files *files, GError **error)
+TextFile *text_file_open(Pool *pool, Content *content, const Files *files, GError **error)
 {
     const char *encoding = files->encoding;
-    gzFile packed = gzip_open(pool, path, shown, error);
-    if (!packed)
+    Stream *stream = content_open(content, pool, error);
+    if (!stream)
         return NULL;
     TextFile *file = pool_own(pool, g_new0(TextFile, 1), (GDestroyNotify)close_file);
-    file->shown = shown;
-    file->packed = packed;
+    file->shown = content->shown;
+    file->stream = stream;
     file->encoding = encoding;
     file->decoder = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
     file->raw = g_byte_array_new();
@@ -132,6 +106,16 @@ static gboolean check_mark(const TextFile *file, GError **error)
     return TRUE;
 }
 
+static gboolean refuse_zip(const TextFile *file, GError **error)
+{
+    static const char mark[] = "PK\3\4";
+    return file->raw->len < sizeof mark || memcmp(file->raw->data, mark, strlen(mark)) != 0 ||
+           FAIL(error,
+                "%s:1: this is no text, but a zip archive or a workbook; end its name in .zip, or add format=\"xlsx\" "
+                "to <files>",
+                file->shown);
+}
+
 static gboolean is_line_end(char character)
 {
     return character == '\n' || character == '\r';
@@ -191,11 +175,11 @@ gboolean text_file_more(TextFile *file, gint64 line, GError **error)
     const size_t kept = (size_t)(file->end - file->start), wanted = MAX(READ_BYTES, (kept + file->held->len) / 2);
     const guint carried = file->raw->len;
     g_byte_array_set_size(file->raw, carried + (guint)wanted);
-    const gssize count = gzip_read(file->packed, file->shown, (char *)file->raw->data + carried, wanted, error);
+    const gssize count = stream_read(file->stream, (char *)file->raw->data + carried, wanted, error);
     if (count < 0)
         return FALSE;
     g_byte_array_set_size(file->raw, carried + (guint)count);
-    if (!file->has_started && !check_mark(file, error))
+    if (!file->has_started && (!check_mark(file, error) || !refuse_zip(file, error)))
         return FALSE;
     file->has_started = TRUE;
     make_room(file, kept, file->held->len + (size_t)file->raw->len * (file->encoding ? LONGEST_CHARACTER : 1));
@@ -213,5 +197,34 @@ gboolean text_file_more(TextFile *file, gint64 line, GError **error)
 
 gint64 text_file_position(const TextFile *file)
 {
-    return gzoffset(file->packed);
+    return file->stream->position;
+}
+
+typedef struct {
+    Stream base;
+    TextFile *file;
+    gint64 line;
+} TextStream;
+
+static gssize read_text(Stream *stream, char *bytes, size_t size, GError **error)
+{
+    TextStream *own = (TextStream *)stream;
+    TextFile *file = own->file;
+    while (file->start == file->end && !file->is_last)
+        if (!text_file_more(file, own->line, error))
+            return -1;
+    size = MIN(size, (size_t)(file->end - file->start));
+    memcpy(bytes, file->start, size);
+    own->line += count_line_ends(file->start, file->start + size);
+    file->start += size;
+    stream->position = text_file_position(file);
+    return (gssize)size;
+}
+
+Stream *text_stream_open(Pool *pool, Content *content, const char *encoding, GError **error)
+{
+    TextStream *stream = POOL_NEW(pool, TextStream, 1);
+    *stream =
+        (TextStream){{.read = read_text}, text_file_open(pool, content, &(Files){.encoding = encoding}, error), 1};
+    return stream->file ? &stream->base : NULL;
 }

@@ -1,11 +1,10 @@
-/* A file's content as valid UTF-8: unpacked if it is gzip, and decoded from its declared encoding, without its
- * footer and the marks that start and end files. */
+/* A file's content as valid UTF-8: decoded from its declared encoding, without its footer and the marks
+ * that start and end files. */
 #ifndef STAGING_FORMATS_TEXT_FILE_H
 #define STAGING_FORMATS_TEXT_FILE_H
 
 #include "config/job.h"
-
-#include <zlib.h>
+#include "staging/content/content.h"
 
 #define CONTROL_Z '\x1a'
 
@@ -17,7 +16,7 @@ typedef struct {
     gboolean is_at_nul; /* what cut it is a NUL */
     const char *shown;
 
-    gzFile packed;
+    Stream *stream;
     const char *encoding;
     int footer;
     const char *blanks;  /* what an empty line may hold */
@@ -30,16 +29,15 @@ typedef struct {
     gboolean has_started;
 } TextFile;
 
-/* Reads the first window. The file lives as long as the pool. `shown` names it in messages. */
-TextFile *text_file_open(Pool *pool, const char *path, const char *shown, const Files *files, GError **error);
+/* Reads the first window. The file lives as long as the pool. */
+TextFile *text_file_open(Pool *pool, Content *content, const Files *files, GError **error);
 /* Adds text to the window, unless it is the last. `line` is that of `start`, for the place of a fault. */
 gboolean text_file_more(TextFile *file, gint64 line, GError **error);
 /* How much of the file on disk has been read. */
 gint64 text_file_position(const TextFile *file);
 
-/* The bytes of any file, unpacked. gzip_read() gives their number, 0 at the end, or -1. */
-gzFile gzip_open(Pool *pool, const char *path, const char *shown, GError **error);
-gssize gzip_read(gzFile file, const char *shown, char *bytes, size_t size, GError **error);
+/* The same text as a stream. */
+Stream *text_stream_open(Pool *pool, Content *content, const char *encoding, GError **error);
 
 /* Counts LF, CR LF and CR alike. */
 gint64 count_line_ends(const char *start, const char *end);

@@ -17,7 +17,7 @@ typedef struct {
     gboolean has_twins;
     unsigned cases;     /* of the uuids among a dimension's keys */
     gboolean holds_all; /* as the sieve would take two spellings of one for two keys */
-} Stream;
+} RowStream;
 
 static gboolean has_local_date(const Landed *landed)
 {
@@ -39,7 +39,7 @@ gboolean sifting_applies(const Landed *landed, const Extract *extract)
            !revisits_list_old(landed, sql_scope(load->sql), "old");
 }
 
-static void list_counted(const Stream *stream)
+static void list_counted(const RowStream *stream)
 {
     const Landed *landed = stream->landed;
     const Load *load = landed->load;
@@ -56,7 +56,7 @@ static void list_counted(const Stream *stream)
     }
 }
 
-static gboolean is_counted(const Stream *stream, const Value *row)
+static gboolean is_counted(const RowStream *stream, const Value *row)
 {
     for (guint i = 0; i < stream->counted->len; i++)
         if (row[g_array_index(stream->counted, int, i)].kind == VALUE_NULL)
@@ -146,7 +146,7 @@ static Sieve *open_sieve(Landed *landed)
     return rows_sift(sql, load->catalog, plan);
 }
 
-static void land_held_back(const Stream *stream)
+static void land_held_back(const RowStream *stream)
 {
     scratch_land(stream->landed->load->sql, stream->landed->layout->landing, stream->held_back);
     stream->landed->count += (gint64)stream->held_back->rows;
@@ -154,7 +154,7 @@ static void land_held_back(const Stream *stream)
 }
 
 /* A row that does not land still raises its watermark, and is not missing. */
-static inline void note_sifted(const Stream *stream, const Value *row)
+static inline void note_sifted(const RowStream *stream, const Value *row)
 {
     const Landed *landed = stream->landed;
     const Typer *typer = stream->typer;
@@ -166,7 +166,7 @@ static inline void note_sifted(const Stream *stream, const Value *row)
 }
 
 /* `row` is NULL after the last. */
-static inline void sift_row(Stream *stream, const Value *row)
+static inline void sift_row(RowStream *stream, const Value *row)
 {
     Batch *held_back = stream->held_back;
     gboolean is_easy = TRUE;
@@ -187,7 +187,7 @@ static inline void sift_row(Stream *stream, const Value *row)
         land_held_back(stream);
 }
 
-static void flush(const Stream *stream)
+static void flush(const RowStream *stream)
 {
     if (stream->sieve)
         stream->sieve->calls->flush(stream->sieve);
@@ -195,7 +195,7 @@ static void flush(const Stream *stream)
         lone_events_keep(stream->events);
 }
 
-static void sift(Stream *stream, const Batch *batch)
+static void sift(RowStream *stream, const Batch *batch)
 {
     const Sql *sql = stream->landed->load->sql;
     for (size_t i = 0, expected = 0; i < batch->rows && sql_ok(sql); i++) {
@@ -207,7 +207,7 @@ static void sift(Stream *stream, const Batch *batch)
 }
 
 /* A source that fits one batch lands whole, where an analyst can look at it. */
-static void sift_stream(Stream *stream, Sorter *sorter)
+static void sift_stream(RowStream *stream, Sorter *sorter)
 {
     const Load *load = stream->landed->load;
     g_autoptr(Pipeline) pipeline = pipeline_start(sorter_producer(sorter), TRUE);
@@ -230,11 +230,11 @@ void sift_rows(Landed *landed, Typer *typer)
     Load *load = landed->load;
     g_autoptr(Batch) held_back = batch_new(typer->producer.width);
     g_autoptr(GArray) counted = g_array_new(FALSE, FALSE, sizeof(int));
-    Stream stream = {.landed = landed,
-                     .typer = typer,
-                     .held_back = held_back,
-                     .counted = counted,
-                     .events = load->step->changes ? lone_events_new(landed, typer) : NULL};
+    RowStream stream = {.landed = landed,
+                        .typer = typer,
+                        .held_back = held_back,
+                        .counted = counted,
+                        .events = load->step->changes ? lone_events_new(landed, typer) : NULL};
     scratch_create(load->sql, typer->layout->landing);
     list_counted(&stream);
     Sorter *sorter = sorter_new(typer);

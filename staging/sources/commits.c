@@ -1,9 +1,12 @@
 /* The markers that Spark and Hadoop leave beside the parts that they write. On Databricks a write has a number, which
  * its parts have after tid-; _started_N begins it, and _committed_N lists the parts that it has added and removed. */
+#include "core/address.h"
 #include "core/json.h"
-#include "staging/sources/files.h"
+#include "staging/sources/listing.h"
 
 #include <string.h>
+
+enum { PIECE_BYTES = 4096, LARGEST_MARKER = 64 * 1024 * 1024 };
 
 typedef struct {
     const char *path, *shown;
@@ -13,12 +16,6 @@ typedef struct {
     GHashTable *named_markers;
 } Folder;
 
-gboolean commit_is_marker(const char *name)
-{
-    return *name == '_' && g_regex_match_simple("^_(SUCCESS|(common_)?metadata|(started|committed)_(vacuum)?-?\\d+)$",
-                                                name, G_REGEX_RAW, 0);
-}
-
 static void note_names(GHashTable *names, yajl_val list)
 {
     for (size_t i = 0; i < json_length(list); i++)
@@ -26,15 +23,21 @@ static void note_names(GHashTable *names, yajl_val list)
             g_hash_table_add(names, list->u.array.values[i]->u.string);
 }
 
-/* A marker that cannot be read is still being written. */
-static void read_commit(Pool *pool, const Folder *folder, const char *name)
+/* A marker that is no JSON is still being written. */
+static void read_commit(const Listing *listing, const Folder *folder, const SourceFile *marker)
 {
-    g_autofree char *text = NULL;
-    g_file_get_contents(pool_printf(pool, "%s/%s", folder->path, name), &text, NULL, NULL);
-    yajl_val commit = text ? json_parse(pool, text) : NULL;
+    g_autoptr(Pool) reading = pool_new();
+    const Sql *sql = listing->load->sql;
+    GString *text = pool_string(reading);
+    Stream *stream = sql_ok(sql) ? content_open(marker->content, reading, sql->error) : NULL;
+    char piece[PIECE_BYTES];
+    for (gssize count;
+         stream && text->len < LARGEST_MARKER && (count = stream_read(stream, piece, sizeof piece, sql->error)) > 0;)
+        g_string_append_len(text, piece, count);
+    yajl_val commit = json_parse(listing->pool, text->str);
     if (!YAJL_IS_OBJECT(commit))
         return;
-    g_hash_table_add(folder->committed, (gpointer)(strrchr(name, '_') + 1));
+    g_hash_table_add(folder->committed, (gpointer)(strrchr(marker->path, '_') + 1));
     note_names(folder->added, json_member(commit, "added"));
     note_names(folder->removed, json_member(commit, "removed"));
 }
@@ -44,8 +47,18 @@ static GHashTable *new_set(Pool *pool)
     return pool_hash_table(pool, g_str_hash, g_str_equal);
 }
 
-static const Folder *read_folder(Pool *pool, const char *path, const SourceFile *file)
+static const GPtrArray *markers_around(const Listing *listing, const char *path, const SourceFile *file)
 {
+    if (file->archive)
+        return file->archive->markers;
+    return address_kind(path) == ADDRESS_S3 ? objects_markers(listing, path)
+           : file->is_remote                ? pool_array(listing->pool)
+                                            : local_markers(listing, path);
+}
+
+static const Folder *read_folder(const Listing *listing, const char *path, const SourceFile *file)
+{
+    Pool *pool = listing->pool;
     Folder *folder = POOL_NEW(pool, Folder, 1);
     *folder = (Folder){pool_copy(pool, path),
                        pool_take(pool, g_path_get_dirname(file->shown)),
@@ -56,13 +69,15 @@ static const Folder *read_folder(Pool *pool, const char *path, const SourceFile 
                        FALSE,
                        new_set(pool)};
     gboolean has_succeeded = FALSE;
-    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    const GPtrArray *markers = markers_around(listing, path, file);
+    const char *start = pool_printf(pool, "%s/", path);
+    FOR_EACH (const SourceFile, marker, markers) {
+        const char *name = g_str_has_prefix(marker->path, start) ? marker->path + strlen(start) : "";
         if (g_str_has_prefix(name, "_started_"))
-            g_hash_table_add(folder->started, (gpointer)pool_copy(pool, strrchr(name, '_') + 1));
+            g_hash_table_add(folder->started, (gpointer)(strrchr(name, '_') + 1));
         if (g_str_has_prefix(name, "_committed_"))
-            read_commit(pool, folder, pool_copy(pool, name));
-        folder->is_being_written |= g_str_equal(name, "_temporary");
+            read_commit(listing, folder, marker);
+        folder->is_being_written |= g_str_equal(name, "_temporary") || g_str_equal(name, "_temporary/");
         has_succeeded |= g_str_equal(name, "_SUCCESS");
     }
     folder->is_being_written &= !has_succeeded;
@@ -90,19 +105,20 @@ static gboolean is_committed(const Load *load, const Folder *folder, const char 
     return !marker;
 }
 
-GPtrArray *commits_sift(const Load *load, const GPtrArray *files)
+GPtrArray *commits_sift(const Listing *listing, const GPtrArray *files)
 {
-    Pool *pool = load->sql->pool;
-    GHashTable *folders = new_set(pool);
-    GPtrArray *committed = pool_array(pool);
+    GHashTable *folders = new_set(listing->pool);
+    GPtrArray *committed = pool_array(listing->pool);
     FOR_EACH (SourceFile, file, files) {
-        g_autofree char *path = g_path_get_dirname(file->path);
+        const char *name = path_name(file->path);
+        const gboolean is_part = g_str_has_prefix(name, "part-") || strstr(name, "tid-");
+        g_autofree char *path = g_strndup(file->path, (size_t)(name - 1 - file->path));
         const Folder *folder = g_hash_table_lookup(folders, path);
-        if (!folder) {
-            folder = read_folder(pool, path, file);
+        if (is_part && !folder) {
+            folder = read_folder(listing, path, file);
             g_hash_table_insert(folders, (gpointer)folder->path, (gpointer)folder);
         }
-        if (is_committed(load, folder, strrchr(file->path, '/') + 1))
+        if (!is_part || is_committed(listing->load, folder, name))
             g_ptr_array_add(committed, file);
     }
     return committed;

@@ -15,19 +15,32 @@ static GPtrArray *sought_columns(Pool *pool, const Step *step, const Table *tabl
     return sought;
 }
 
+static GPtrArray *needed_columns(Pool *pool, const Step *step)
+{
+    GPtrArray *needed = step_source_columns(pool, step);
+    FOR_EACH (const Mapping, mapping, step->mappings) {
+        const GPtrArray *sources = mapping->optional || mapping->otherwise ? mapping_sources(pool, mapping) : NULL;
+        for (guint i = 0; sources && i < sources->len; i++)
+            if (name_index(needed, sources->pdata[i]) >= 0)
+                g_ptr_array_remove_index(needed, (guint)name_index(needed, sources->pdata[i]));
+    }
+    return needed;
+}
+
 static Reader *open_file(const Extract *extract, const SourceFile *file, GError **error)
 {
     const Step *step = extract->load->step;
-    FileRequest request = {.path = file->path,
-                           .shown = file->shown,
+    FileRequest request = {.content = file->content,
                            .files = &file->source->files,
                            .sought = extract->sought,
+                           .needed = extract->needed,
+                           .is_delivery = source_files_are_deliveries(step, file->source),
                            .takes_others = extract->takes_others,
                            .leaves_out = !step->excepted || step->excepted->len > 0,
                            .stores_others = step->excepted != NULL,
                            .tells_absence = step->changes && step->changes->nulls == NULLS_ABSENT};
     /* Every row must have a place for each name that any row has. */
-    if (file->format == FORMAT_JSON && extract->surveyed && extract->takes_others) {
+    if ((file->format == FORMAT_JSON || file->format == FORMAT_XML) && extract->surveyed && extract->takes_others) {
         request.sought = extract->surveyed;
         request.takes_others = FALSE;
     }
@@ -162,6 +175,7 @@ Extract *extract_start(Load *load, const Table *table)
                          .taps = pool_array(pool),
                          .parts = pool_array(pool),
                          .sought = sought_columns(pool, step, table),
+                         .needed = needed_columns(pool, step),
                          .takes_others = step->excepted || step->landing_is_read};
     FOR_EACH (const Source, source, step->sources) {
         if (sql_ok(load->sql))
@@ -297,7 +311,8 @@ Reader *extract_open(Extract *extract, guint part, GError **error)
 gboolean extract_check_part(const Extract *extract, guint part, GError **error)
 {
     const SourceFile *file = extract_part(extract, part)->file;
-    return !file || stamp_holds(file->path, file->stamp) ||
+    file = file && file->archive ? file->archive : file;
+    return !file || file->is_remote || stamp_holds(file->path, file->stamp) ||
            FAIL_AS(error, ERROR_PASSING,
                    "%s changed while it was being read; run again when it is whole, and have its writer use another "
                    "name until then",

@@ -19,6 +19,7 @@ struct Extract {
     Load *load;
     GPtrArray *taps, *parts;
     GPtrArray *sought; /* names of the source columns that the step is known to read */
+    GPtrArray *needed; /* those of them that may not be absent */
     gboolean takes_others;
     GPtrArray *headings; /* set by survey_source() */
     GPtrArray *surveyed; /* their names, once they are all known */

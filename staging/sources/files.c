@@ -1,189 +1,161 @@
 /* Finds a source's files. */
-#include "staging/sources/files.h"
-
-#include "core/stamp.h"
+#include "core/address.h"
 #include "core/time_format.h"
+#include "staging/sources/listing.h"
 
-#include <errno.h>
-#include <glob.h>
-#include <stdint.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
-    const Load *load;
-    const Source *source;
-    GHashTable *found; /* the SourceFiles so far, by path */
-} Listing;
+    SourceFile *file;
+    GPtrArray *patterns; /* of an archive's members that are asked for */
+} Candidate;
 
-static FileFormat format_by_extension(const char *path)
-{
-    static const char *const extensions[] = {"csv", "tsv", "txt", "json", "jsonl", "ndjson", "parquet", NULL};
-    static const FileFormat formats[] = {FORMAT_CSV,  FORMAT_CSV,  FORMAT_CSV,    FORMAT_JSON,
-                                         FORMAT_JSON, FORMAT_JSON, FORMAT_PARQUET};
-    g_autofree char *name = g_ascii_strdown(strrchr(path, '/'), -1);
-    if (g_str_has_suffix(name, ".gz"))
-        *strrchr(name, '.') = '\0';
-    const int index = strchr(name, '.') ? word_index(extensions, strrchr(name, '.') + 1) : -1;
-    return index >= 0 ? formats[index] : FORMAT_BY_EXTENSION;
-}
+typedef struct {
+    Listing listing;
+    GPtrArray *candidates;
+    GHashTable *by_path;
+} Search;
 
 static FileFormat format_of(const Load *load, const SourceFile *file)
 {
     const Files *files = &file->source->files;
-    if (files->format != FORMAT_BY_EXTENSION)
-        return files->format;
-    if (format_by_extension(file->path) != FORMAT_BY_EXTENSION)
-        return format_by_extension(file->path);
-    if (!files->passes_over_others)
-        sql_fail(
-            load->sql,
-            "the name of %s does not tell its format; add format=\"csv\", json or parquet to <files>, or narrow its "
-            "path to leave the file out",
-            file->shown);
+    if (path_is_archive(file->path) && !files->passes_over_others)
+        sql_fail(load->sql, "%s is an archive within an archive; unpack the outer one first", file->shown);
+    if (files->format != FORMAT_BY_EXTENSION || path_format(file->path) != FORMAT_BY_EXTENSION)
+        return files->format != FORMAT_BY_EXTENSION ? files->format : path_format(file->path);
+    if (files->passes_over_others)
+        LOAD_WARN(load, "%s is not named as a CSV, JSON, XML, Excel or Parquet file, and is left out", file->shown);
+    else if (g_regex_match_simple("\\.(xls|xlsb|ods)$", file->path, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        sql_fail(load->sql,
+                 "%s is in a format that cannot be read; save it as .xlsx, or narrow the path to leave it out",
+                 file->shown);
+    else
+        sql_fail(load->sql,
+                 "the name of %s does not tell its format; add format=\"csv\", json, xml, xlsx, fixed or parquet to "
+                 "<files>, or narrow its path to leave the file out%s",
+                 file->shown, file->archive ? ", as in a.zip/*.csv" : "");
     return FORMAT_BY_EXTENSION;
 }
 
+/* Either a file in an archive has the date in its name, or the archive has. */
 static Instant date_of(const Load *load, const SourceFile *file)
 {
     const Source *source = file->source;
-    const char *name = strrchr(file->path, '/') + 1;
+    const TimeFormat format = {source->files.dated, source->zone, .is_of_names = TRUE};
     Moment moment;
     if (!source->files.dated)
         return NO_INSTANT;
-    if (time_format_read(&(TimeFormat){source->files.dated, source->zone, .is_of_names = TRUE}, slice_of(name),
-                         &moment))
+    if (time_format_read(&format, slice_of(path_name(file->path)), &moment) ||
+        (file->archive && time_format_read(&format, slice_of(path_name(file->archive->path)), &moment)))
         return moment_instant(&moment, source->zone);
     sql_fail(load->sql, "the name of %s does not fit as-of=\"%s\"; rename the file, or narrow the path to leave it out",
              file->shown, source->files.dated);
     return NO_INSTANT;
 }
 
-static void note_status(Pool *pool, SourceFile *file, const struct stat *status)
+static void add_candidate(const Search *search, SourceFile *file, const char *members)
 {
-    file->size = status->st_size;
-    file->stamp = pool_take(pool, stamp_of(status));
-    file->is_settled = stamp_is_settled(status);
-    file->inode = pool_printf(pool, "%ju", (uintmax_t)status->st_ino);
+    Pool *pool = search->listing.pool;
+    Candidate *candidate = g_hash_table_lookup(search->by_path, file->path);
+    if (!candidate) {
+        candidate = POOL_NEW(pool, Candidate, 1);
+        *candidate = (Candidate){file, pool_array(pool)};
+        file->source = search->listing.source;
+        g_ptr_array_add(search->candidates, candidate);
+        g_hash_table_insert(search->by_path, (gpointer)file->path, candidate);
+    }
+    array_add(candidate->patterns, members);
 }
 
-static void add_file(const Listing *listing, const char *path, const struct stat *status)
+static Found find(Search *search, const char *item)
 {
+    if (!sql_ok(search->listing.load->sql))
+        return (Found){0};
+    return address_kind(item) == ADDRESS_S3 ? objects_find(&search->listing, item) : local_find(&search->listing, item);
+}
+
+/* The ledger keeps no query, so it could not tell two such files apart. */
+static void add_from_web(const Search *search, const char *item)
+{
+    const Listing *listing = &search->listing;
+    const Found found = web_find(listing, item);
+    const char *members = address_of_web(listing->pool, item).members;
+    SourceFile *file = found.files ? found.files->pdata[0] : NULL;
+    if (file && g_hash_table_contains(search->by_path, file->path))
+        sql_fail(listing->load->sql,
+                 "the path has %s twice, if perhaps with another query; give each a <files name=\"...\"> of its own",
+                 file->shown);
+    if (file)
+        add_candidate(search, file, members ? members : "");
+}
+
+/* What comes before the members in a.zip/x.csv; NULL if there is no such part. */
+static const char *archive_in(Pool *pool, const char *item)
+{
+    const char *extension = strcasestr(item, ".zip/");
+    return extension ? pool_take(pool, g_strndup(item, (size_t)(extension - item) + strlen(".zip"))) : NULL;
+}
+
+/* FALSE if the item names one file or folder, and that is not there. A folder too may be called a.zip. */
+static gboolean add_item(Search *search, const char *item)
+{
+    const char *archive = archive_in(search->listing.pool, item);
+    const Found around = archive ? find(search, archive) : (Found){0};
+    const gboolean is_packed = around.files && around.files->len > 0 && !around.is_folder;
+    const Found found = is_packed ? around : find(search, item);
+    for (guint i = 0; found.files && i < found.files->len; i++)
+        add_candidate(search, found.files->pdata[i], is_packed ? item + strlen(archive) + 1 : "");
+    return found.files != NULL;
+}
+
+static const char *in_folder(const Listing *listing, const char *item)
+{
+    return address_kind(item) == ADDRESS_LOCAL ? pool_printf(listing->pool, " in %s", listing->source->files.folder)
+                                               : "";
+}
+
+static void add_listed(Search *search, const char *item)
+{
+    const Listing *listing = &search->listing;
     const Load *load = listing->load;
-    Pool *pool = load->sql->pool;
-    const char *folder = listing->source->files.folder;
-    SourceFile *file = POOL_NEW(pool, SourceFile, 1);
-    file->source = listing->source;
-    file->path = pool_take(pool, g_canonicalize_filename(path, "/"));
-    file->shown = g_str_has_prefix(file->path, folder) && file->path[strlen(folder)] == '/'
-                      ? file->path + strlen(folder) + 1
-                      : file->path;
-    note_status(pool, file, status);
+    const char *archive = archive_in(listing->pool, item);
+    if (address_kind(item) == ADDRESS_WEB) {
+        add_from_web(search, item);
+        return;
+    }
+    if (address_kind(item) == ADDRESS_LOCAL)
+        local_check_folder(listing, archive ? archive : item);
+    if (add_item(search, item) || !sql_ok(load->sql))
+        return;
+    if (source_has_ledger(load->step, listing->source))
+        LOAD_WARN(load, "%s does not exist, so nothing is loaded from it", item);
+    else
+        sql_fail(load->sql, "%s does not exist%s; put it there, or correct the path", item, in_folder(listing, item));
+}
+
+static void add_file(const Load *load, SourceFile *file, GPtrArray *files)
+{
     file->format = format_of(load, file);
     file->dated = date_of(load, file);
-    if (!S_ISREG(status->st_mode))
-        sql_fail(load->sql, "%s is not a plain file; copy its content into one", file->shown);
     if (file->format != FORMAT_BY_EXTENSION)
-        g_hash_table_insert(listing->found, (gpointer)file->path, file);
-    else if (sql_ok(load->sql))
-        LOAD_WARN(load, "%s is not named as a CSV, JSON or Parquet file, and is left out", file->shown);
+        g_ptr_array_add(files, file);
 }
 
-static const char *escape_pattern(Pool *pool, const char *path)
-{
-    GString *escaped = g_string_new(NULL);
-    for (; *path; path++)
-        g_string_append_c(strchr("*?[\\", *path) ? g_string_append_c(escaped, '\\') : escaped, *path);
-    return pool_take(pool, g_string_free(escaped, FALSE));
-}
-
-/* What spreadsheets, desktops and data lakes leave beside their files. */
-static gboolean is_litter(const char *path)
-{
-    const char *name = strrchr(path, '/') + 1;
-    return g_str_has_prefix(name, "~$") || commit_is_marker(name) || name_equal(name, "Thumbs.db") ||
-           name_equal(name, "desktop.ini");
-}
-
-static int stops_search(G_GNUC_UNUSED const char *folder, int cause)
-{
-    return cause != ENOENT && cause != ENOTDIR;
-}
-
-static void add_matches(const Listing *listing, const char *pattern)
+/* Where the files together are one snapshot, a part that is lacking would pass for rows that have gone. */
+static void add_members(const Listing *listing, const Candidate *archive, GPtrArray *files)
 {
     const Load *load = listing->load;
-    glob_t matches = {0};
-    const int result = glob(pattern, GLOB_NOSORT, stops_search, &matches);
-    if (result != 0 && result != GLOB_NOMATCH)
-        sql_fail(load->sql, "cannot list %s: %s", pattern, g_strerror(errno));
-    for (size_t i = 0; i < matches.gl_pathc; i++) {
-        struct stat status;
-        if (stat(matches.gl_pathv[i], &status) != 0)
-            sql_fail(load->sql, "cannot read %s: %s", matches.gl_pathv[i], g_strerror(errno));
-        else if (!S_ISDIR(status.st_mode) && !is_litter(matches.gl_pathv[i]))
-            add_file(listing, matches.gl_pathv[i], &status);
-    }
-    globfree(&matches);
-}
-
-/* FALSE if the item names one file or folder, and that is not there. */
-static gboolean add_item(const Listing *listing, const char *item)
-{
-    const Load *load = listing->load;
-    Pool *pool = load->sql->pool;
-    const char *folder = listing->source->files.folder;
-    const char *path = pool_take(pool, g_canonicalize_filename(item, folder));
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        add_matches(listing, pool_printf(pool, "%s/*", escape_pattern(pool, path)));
-    else if (stat(path, &status) == 0)
-        add_file(listing, path, &status);
-    else if (errno == EACCES)
-        sql_fail(load->sql, "cannot read %s: %s", path, g_strerror(errno));
-    else if (!strpbrk(item, "*?["))
-        return FALSE;
-    else if (g_str_has_prefix(path, folder)) /* the job's own folder is no pattern */
-        add_matches(listing, pool_printf(pool, "%s%s", escape_pattern(pool, folder), path + strlen(folder)));
+    const GPtrArray *members = archive_members(listing, archive->file, archive->patterns);
+    FOR_EACH (SourceFile, member, members)
+        add_file(load, member, files);
+    if (members->len > 0 || !sql_ok(load->sql))
+        return;
+    const char *wanted = text_join(listing->pool, archive->patterns, ", ");
+    if (source_files_are_deliveries(load->step, listing->source) || listing->source->files.passes_over_others)
+        LOAD_WARN(load, "%s holds no file%s%s", archive->file->shown, *wanted ? " that matches " : "", wanted);
     else
-        add_matches(listing, path);
-    return TRUE;
-}
-
-/* A folder that has been moved, or is not mounted, must not pass for a night without files. A name that is not there
- * counts as a folder unless it has a file's extension. */
-static void check_folder(const Load *load, const Files *files, const char *item)
-{
-    g_autofree char *whole = g_canonicalize_filename(item, files->folder);
-    g_autofree char *written = g_strndup(item, strcspn(item, "*?["));
-    const gboolean names_files = strlen(written) < strlen(item) || format_by_extension(whole) != FORMAT_BY_EXTENSION ||
-                                 (files->format != FORMAT_BY_EXTENSION && strchr(strrchr(whole, '/'), '.'));
-    g_autofree char *shown = names_files ? g_path_get_dirname(written) : g_strdup(written);
-    g_autofree char *folder = g_canonicalize_filename(shown, files->folder);
-    if (!g_file_test(whole, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        sql_fail(load->sql, "the folder %s does not exist in %s; make it, or correct the path", shown, files->folder);
-}
-
-/* As bytes, but with each row of digits by its value. */
-static int compare_names(const char *a, const char *b)
-{
-    while (*a && *b) {
-        if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
-            if (*a != *b)
-                break;
-            a++, b++;
-            continue;
-        }
-        a += strspn(a, "0");
-        b += strspn(b, "0");
-        const size_t length = strspn(a, G_CSET_DIGITS), other = strspn(b, G_CSET_DIGITS);
-        const int order = length != other ? (length < other ? -1 : 1) : strncmp(a, b, length);
-        if (order)
-            return order;
-        a += length;
-        b += length;
-    }
-    return (guchar)*a - (guchar)*b;
+        sql_fail(load->sql, "%s holds no file%s%s; pack it again, or correct the path", archive->file->shown,
+                 *wanted ? " that matches " : "", wanted);
 }
 
 static int compare_files(gconstpointer a, gconstpointer b)
@@ -191,50 +163,46 @@ static int compare_files(gconstpointer a, gconstpointer b)
     const SourceFile *first = *(SourceFile *const *)a, *second = *(SourceFile *const *)b;
     if (first->dated != second->dated)
         return first->dated < second->dated ? -1 : 1;
-    const int order = compare_names(first->path, second->path);
+    const int order = path_compare(first->path, second->path);
     return order ? order : strcmp(first->path, second->path);
 }
 
-static void await_writers(const Load *load, const GPtrArray *files)
+static GPtrArray *gather(const Search *search)
 {
-    struct stat status;
-    for (guint i = 0; i < files->len && sql_ok(load->sql); i++) {
-        SourceFile *file = files->pdata[i];
-        if (file->format == FORMAT_CSV && unfinished_await(file, load->sql->error) && stat(file->path, &status) == 0)
-            note_status(load->sql->pool, file, &status);
+    const Listing *listing = &search->listing;
+    const Load *load = listing->load;
+    GPtrArray *files = pool_array(listing->pool);
+    FOR_EACH (const Candidate, candidate, search->candidates) {
+        if (sql_ok(load->sql) && path_is_archive(candidate->file->path))
+            add_members(listing, candidate, files);
+        else if (sql_ok(load->sql))
+            add_file(load, candidate->file, files);
     }
+    g_ptr_array_sort(files, compare_files);
+    return commits_sift(listing, files);
 }
 
-GPtrArray *files_list(const Load *load, const Source *source)
+GPtrArray *files_list(const Load *load, const Source *source, const Ledger *ledger)
 {
     Pool *pool = load->sql->pool;
     const char *list = source->files.path;
-    const gboolean may_lack = source_has_ledger(load->step, source);
-    g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
-    const Listing *listing = &(Listing){load, source, found};
+    Search search = {{load, source, pool, ledger, stash_new(pool), NULL},
+                     pool_array(pool),
+                     pool_hash_table(pool, g_str_hash, g_str_equal)};
     /* A path that exists as written is one path, though it may hold a comma. */
-    const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && add_item(listing, list);
-    const GPtrArray *items = text_split(pool, is_one ? NULL : list);
-    FOR_EACH (const char, item, items) {
-        check_folder(load, &source->files, item);
-        if (add_item(listing, item) || !sql_ok(load->sql))
-            continue;
-        if (may_lack)
-            LOAD_WARN(load, "%s does not exist, so nothing is loaded from it", item);
-        else
-            sql_fail(load->sql, "%s does not exist in %s; put it there, or correct the path", item,
-                     source->files.folder);
-    }
-    GPtrArray *files = pool_array(pool);
-    GHashTableIter iterator;
-    gpointer file;
-    for (g_hash_table_iter_init(&iterator, found); g_hash_table_iter_next(&iterator, NULL, &file);)
-        g_ptr_array_add(files, file);
-    g_ptr_array_sort(files, compare_files);
-    files = commits_sift(load, files);
-    if (files->len == 0 && !may_lack)
-        sql_fail(load->sql, "no file matches %s in %s; put the files there, or correct the path", list,
-                 source->files.folder);
-    await_writers(load, files);
+    const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && !strstr(list, "://") &&
+                            !archive_in(pool, list) && add_item(&search, list);
+    const GPtrArray *items = address_split(pool, is_one ? "" : list);
+    FOR_EACH (const char, item, items)
+        if (sql_ok(load->sql))
+            add_listed(&search, item);
+    GPtrArray *files = gather(&search);
+    if (files->len == 0 && !source_has_ledger(load->step, source))
+        sql_fail(load->sql, "no file matches %s%s; put the files there, or correct the path", list,
+                 in_folder(&search.listing, list));
+    FOR_EACH (SourceFile, file, files)
+        if (sql_ok(load->sql) && !file->is_remote && !file->archive &&
+            (file->format == FORMAT_CSV || file->format == FORMAT_FIXED))
+            local_await_writer(&search.listing, file);
     return files;
 }

@@ -2,18 +2,29 @@
 #ifndef STAGING_SOURCES_FILES_H
 #define STAGING_SOURCES_FILES_H
 
+#include "staging/content/content.h"
 #include "staging/load/load.h"
 
-typedef struct {
+typedef struct SourceFile SourceFile;
+typedef struct Ledger Ledger;
+
+struct SourceFile {
     const Source *source;
-    const char *path;  /* absolute */
+    const char *path;  /* absolute, or an address without its secrets */
     const char *shown; /* relative to the job file, where it lies below it */
+    Content *content;
+    gboolean is_remote;
     FileFormat format;
     gint64 size;
-    const char *stamp;   /* changes whenever the content may have */
-    gboolean is_settled; /* it is old enough that a further write would change the stamp */
+    const char *stamp;       /* changes whenever the content may have */
+    gboolean is_settled;     /* it is old enough that a further write would change the stamp */
+    gboolean has_given_time; /* as a copy gets after it is written */
     const char *inode;
     Instant dated; /* of a dated snapshot, else NO_INSTANT */
+
+    const SourceFile *archive; /* the zip archive that it is in, or NULL */
+    const char *packing;       /* in one: the further parts of its stored stamp */
+    GPtrArray *markers;        /* of one: the commit markers in it */
 
     /* Set by the survey. */
     gboolean is_headless;
@@ -27,27 +38,15 @@ typedef struct {
     gboolean is_spare;          /* a copy of an earlier version of a file, or of a new one */
     gboolean precedes_gone;     /* it is read again, and a later file is no longer there */
     const char *lost_successor; /* of a file that is read again: a later one that cannot be; or NULL */
-} SourceFile;
+};
 
 /* ---- files.c */
 
-/* The SourceFiles in name order, with digits by value; dated snapshots oldest first. */
-GPtrArray *files_list(const Load *load, const Source *source);
+/* The SourceFiles in name order, with digits by value; dated snapshots oldest first. An archive that the ledger knows
+ * as it is, is not opened; that may be NULL. */
+GPtrArray *files_list(const Load *load, const Source *source, const Ledger *ledger);
 
-/* ---- commits.c */
-
-gboolean commit_is_marker(const char *name);
-/* The files, without the parts of writes that have not committed, or have been replaced. */
-GPtrArray *commits_sift(const Load *load, const GPtrArray *files);
-
-/* ---- unfinished.c */
-
-/* Waits while the file's last line may be unfinished. TRUE if it has waited. */
-gboolean unfinished_await(const SourceFile *file, GError **error);
-
-/* ---- ledger.c, ledger_identity.c and ledger_selection.c */
-
-typedef struct Ledger Ledger;
+/* ---- ledger*.c */
 
 /* What one of the step's sources has loaded. `table` is NULL if it does not exist yet. `before` is the ledger of the
  * source before, whose files have been looked up; or NULL. */

@@ -5,20 +5,6 @@
 
 enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF, AT_SOURCE };
 
-const char *ledger_stamp_part(Pool *pool, const char *stamp, StampPart part)
-{
-    g_auto(GStrv) parts = g_strsplit(stamp ? stamp : "", " ", -1);
-    return part < g_strv_length(parts) ? pool_copy(pool, parts[part]) : "";
-}
-
-/* What makes a file the same one under another name. A dated snapshot is another one under another date. */
-static const char *content_key(const Ledger *ledger, const Entry *entry, const char *as_of)
-{
-    Pool *pool = ledger->load->sql->pool;
-    return pool_printf(pool, "%s %s %s", entry->hash, ledger_stamp_part(pool, entry->stamp, STAMP_WRITTEN),
-                       ledger->source->files.dated ? as_of : "");
-}
-
 /* Entries from before the source had its name, or from another job, belong to the first source that lists the path. So
  * no edit of the names loads a file twice. */
 static gboolean is_own(const Ledger *ledger, SqlRow *row)
@@ -43,7 +29,9 @@ static void add_entry(Ledger *ledger, SqlRow *row)
     g_ptr_array_add(ledger->entries, entry);
     g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
     g_hash_table_insert(ledger->by_file, &entry->file, entry);
-    g_hash_table_insert(ledger->by_content, (gpointer)content_key(ledger, entry, row[AT_AS_OF]), entry);
+    g_hash_table_insert(ledger->by_content,
+                        (gpointer)ledger_content_key(ledger, entry->hash, entry->stamp, row[AT_AS_OF]).text, entry);
+    ledger_note_member(ledger, entry);
 }
 
 Ledger *ledger_read(const Load *load, const Source *source, const Table *table, const Ledger *before)
@@ -58,6 +46,9 @@ Ledger *ledger_read(const Load *load, const Source *source, const Table *table, 
                        .by_path = pool_hash_table(pool, g_str_hash, g_str_equal),
                        .by_file = pool_hash_table(pool, g_int64_hash, g_int64_equal),
                        .by_content = pool_hash_table(pool, g_str_hash, g_str_equal),
+                       .members = pool_hash_table(pool, g_str_hash, g_str_equal),
+                       .sighted = pool_hash_table(pool, g_str_hash, g_str_equal),
+                       .sightings = pool_hash_table(pool, g_str_hash, g_str_equal),
                        .originals = pool_hash_table(pool, g_int64_hash, g_int64_equal),
                        .noted = pool_array(pool),
                        .lost_runs = pool_array(pool)};
@@ -84,13 +75,6 @@ gboolean ledger_is_empty(const Ledger *ledger)
     return ledger->entries->len == 0;
 }
 
-const char *ledger_path(const Ledger *ledger, const SourceFile *file)
-{
-    const Sql *sql = ledger->load->sql;
-    const char *path = warehouse_relative_path(sql->warehouse, file->path);
-    return g_utf8_validate(path, -1, NULL) ? path : pool_take(sql->pool, g_strescape(path, NULL));
-}
-
 static const char *as_of_text(const Ledger *ledger, const SourceFile *file)
 {
     return instant_text(ledger->load->sql->pool, file->dated == NO_INSTANT ? ledger->load->as_of : file->dated);
@@ -101,17 +85,10 @@ const Entry *ledger_entry_of(const Ledger *ledger, const SourceFile *file)
     return g_hash_table_lookup(ledger->by_path, ledger_path(ledger, file));
 }
 
-const char *ledger_content_of(const Ledger *ledger, const SourceFile *file)
+ContentKey ledger_content_of(const Ledger *ledger, const SourceFile *file)
 {
-    return content_key(ledger, &(Entry){.hash = file->hash, .stamp = file->stamp}, as_of_text(ledger, file));
-}
-
-/* Until a file has settled, a further write may leave its stamp as it is. */
-static const char *stored_stamp(Pool *pool, const SourceFile *file)
-{
-    return pool_printf(pool, "%s %s %s %s", ledger_stamp_part(pool, file->stamp, STAMP_SIZE),
-                       ledger_stamp_part(pool, file->stamp, STAMP_WRITTEN),
-                       file->is_settled ? ledger_stamp_part(pool, file->stamp, STAMP_CHANGED) : "-", file->inode);
+    return ledger_content_key(ledger, file->hash, ledger_stored_stamp(ledger->load->sql->pool, file),
+                              as_of_text(ledger, file));
 }
 
 void ledger_save(const Ledger *ledger, const Table *table)
@@ -130,7 +107,7 @@ void ledger_save(const Ledger *ledger, const Table *table)
                              value_of_integer(file->id),
                              value_of_text(ledger_path(ledger, file)),
                              value_of_text(file->hash),
-                             value_of_text(stored_stamp(sql->pool, file)),
+                             value_of_text(ledger_stored_stamp(sql->pool, file)),
                              value_of_integer(load->catalog->run),
                              value_of_text(as_of_text(ledger, file)),
                              value_of_text(ledger->source->name),

@@ -1,5 +1,4 @@
 /* Tells which loaded file, if any, a file is: by its path, or by its content and time under another. */
-#include "staging/formats/text_file.h"
 #include "staging/sources/ledger.h"
 
 #include <string.h>
@@ -11,10 +10,10 @@ static const char *hash_content(const Sql *sql, const SourceFile *file)
 {
     g_autoptr(Pool) pool = pool_new();
     g_autofree char *bytes = g_malloc(HASH_READ_BYTES);
-    gzFile packed = sql_ok(sql) ? gzip_open(pool, file->path, file->shown, sql->error) : NULL;
+    Stream *stream = sql_ok(sql) ? content_open(file->content, pool, sql->error) : NULL;
     XXH3_state_t *state = XXH3_createState();
     XXH3_128bits_reset(state);
-    for (gssize count; packed && (count = gzip_read(packed, file->shown, bytes, HASH_READ_BYTES, sql->error)) > 0;)
+    for (gssize count; stream && (count = stream_read(stream, bytes, HASH_READ_BYTES, sql->error)) > 0;)
         XXH3_128bits_update(state, bytes, (size_t)count);
     const XXH128_hash_t hash = XXH3_128bits_digest(state);
     XXH3_freeState(state);
@@ -48,10 +47,10 @@ static void recognize(Ledger *ledger, SourceFile *file)
 {
     const Sql *sql = ledger->load->sql;
     const Entry *own = ledger_entry_of(ledger, file);
-    const gboolean is_untouched = own && own->stamp && g_str_has_prefix(own->stamp, file->stamp);
+    const gboolean is_untouched = ledger_is_untouched(own, file);
     file->hash = is_untouched ? own->hash : hash_content(sql, file);
     const gboolean is_own = own && g_strcmp0(own->hash, file->hash) == 0;
-    const Entry *known = is_own ? own : g_hash_table_lookup(ledger->by_content, ledger_content_of(ledger, file));
+    const Entry *known = is_own ? own : g_hash_table_lookup(ledger->by_content, ledger_content_of(ledger, file).text);
     if (!known)
         return;
     const gboolean is_outdated = !is_latest(ledger, known->file, file->hash);
@@ -91,10 +90,9 @@ static void admit(Ledger *ledger, SourceFile *file, const GPtrArray *files)
 }
 
 /* A copy is given its time after it is written. Two files that were merely written in one tick are two deliveries. */
-static gboolean has_given_time(Pool *pool, const SourceFile *file)
+static gboolean has_given_time(const Ledger *ledger, const SourceFile *file)
 {
-    return !g_str_equal(ledger_stamp_part(pool, file->stamp, STAMP_WRITTEN),
-                        ledger_stamp_part(pool, file->stamp, STAMP_CHANGED));
+    return file->has_given_time || (file->archive && ledger_content_of(ledger, file).has_twin);
 }
 
 /* Of files that come together with one content and time: one whose name is known, or else the one made first. */
@@ -104,8 +102,8 @@ static gboolean is_source_of(const Ledger *ledger, const SourceFile *file, const
     const gboolean is_known = is_original(ledger, ledger_entry_of(ledger, file));
     if (is_known != is_original(ledger, ledger_entry_of(ledger, twin)))
         return is_known;
-    if (has_given_time(pool, file) != has_given_time(pool, twin))
-        return has_given_time(pool, twin);
+    if (has_given_time(ledger, file) != has_given_time(ledger, twin))
+        return has_given_time(ledger, twin);
     return strcmp(ledger_stamp_part(pool, file->stamp, STAMP_CHANGED),
                   ledger_stamp_part(pool, twin->stamp, STAMP_CHANGED)) < 0;
 }
@@ -120,19 +118,19 @@ static void admit_unknown(Ledger *ledger, const GPtrArray *files)
         if (!file->was_loaded)
             g_ptr_array_add(unknown, file);
     FOR_EACH (SourceFile, file, unknown) {
-        const SourceFile *twin = g_hash_table_lookup(sources, ledger_content_of(ledger, file));
+        const SourceFile *twin = g_hash_table_lookup(sources, ledger_content_of(ledger, file).text);
         if (!twin || is_source_of(ledger, file, twin))
-            g_hash_table_insert(sources, (gpointer)ledger_content_of(ledger, file), file);
+            g_hash_table_insert(sources, (gpointer)ledger_content_of(ledger, file).text, file);
     }
     FOR_EACH (SourceFile, file, unknown) {
-        if (g_hash_table_lookup(sources, ledger_content_of(ledger, file)) != file && has_given_time(pool, file) &&
-            !is_original(ledger, ledger_entry_of(ledger, file)))
+        if (g_hash_table_lookup(sources, ledger_content_of(ledger, file).text) != file &&
+            has_given_time(ledger, file) && !is_original(ledger, ledger_entry_of(ledger, file)))
             g_ptr_array_add(copies, file);
         else
             admit(ledger, file, files);
     }
     FOR_EACH (SourceFile, copy, copies) {
-        copy->id = ((const SourceFile *)g_hash_table_lookup(sources, ledger_content_of(ledger, copy)))->id;
+        copy->id = ((const SourceFile *)g_hash_table_lookup(sources, ledger_content_of(ledger, copy).text))->id;
         copy->was_loaded = copy->is_spare = TRUE;
         g_ptr_array_add(ledger->noted, copy);
     }

@@ -4,12 +4,13 @@
 
 static void start_files(const Load *load, Tap *tap, const Table *table, const Ledger *before)
 {
-    tap->files = files_list(load, tap->source);
-    if (!source_has_ledger(load->step, tap->source))
-        return;
-    tap->bookmark = bookmark_read(load, tap->source, table, NULL);
-    tap->ledger = ledger_read(load, tap->source, table, before);
-    ledger_look_up(tap->ledger, tap->files);
+    if (source_has_ledger(load->step, tap->source)) {
+        tap->bookmark = bookmark_read(load, tap->source, table, NULL);
+        tap->ledger = ledger_read(load, tap->source, table, before);
+    }
+    tap->files = files_list(load, tap->source, tap->ledger);
+    if (tap->ledger)
+        ledger_look_up(tap->ledger, tap->files);
 }
 
 static void compose_query(const Load *load, Tap *tap)

@@ -1,23 +1,25 @@
-/* A CSV file that ends in the middle of a line may still be being written. */
+/* A text file that ends in the middle of a line may still be being written. */
 #include "core/stamp.h"
+#include "staging/content/packing.h"
 #include "staging/formats/text_file.h"
-#include "staging/sources/files.h"
+#include "staging/sources/listing.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { LONGEST_CHARACTER = 4, GZIP_MARK = 0x1f };
 
 static const GTimeSpan QUIET = 2 * G_TIME_SPAN_SECOND, LONGEST_WAIT = G_TIME_SPAN_MINUTE;
 static const double SECONDS_BETWEEN_LOOKS = 0.1;
 
-/* In UTF-16 a NUL may follow the line end. A gzip file tells by itself whether it is whole. */
+/* In UTF-16 a NUL may follow the line end. A packed file tells by itself whether it is whole. */
 static gboolean looks_whole(const SourceFile *file)
 {
     FILE *stream = fopen(file->path, "rbe");
     if (!stream)
         return TRUE;
     int last = 0;
-    const gboolean is_packed = fgetc(stream) == GZIP_MARK;
+    const gboolean is_packed = fgetc(stream) == GZIP_MARK || packing_stem_length(file->path) < strlen(file->path);
     if (fseek(stream, -(long)MIN(file->size, LONGEST_CHARACTER), SEEK_END) == 0)
         for (int byte; (byte = fgetc(stream)) != EOF;)
             last = byte ? byte : last;

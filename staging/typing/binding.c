@@ -159,7 +159,7 @@ static gboolean is_of_changes(const Changes *changes, const char *name)
            (name_equal(changes->op, name) || name_equal(changes->until, name) || name_index(changes->order, name) >= 0);
 }
 
-/* JSON may leave out what is NULL, so a member that was renamed would just blank its column. */
+/* JSON and XML may leave out what is NULL, so a member that was renamed would just blank its column. */
 gboolean typer_check_members(Typer *typer, GError **error)
 {
     const Extract *extract = typer->extract;
@@ -179,12 +179,13 @@ gboolean typer_check_members(Typer *typer, GError **error)
     if (!is_last || !unseen || may_lack)
         return TRUE;
     typer->blame = unseen->place;
-    return FAIL(error,
-                "%s: no row has \"%s\"; name the right one%s if it may be absent; if the rows are in an array within "
-                "the file, name that in root=\"...\"",
-                extract_part_name(extract, typer->part), unseen->source,
-                is_of_changes(typer->changes, unseen->source) ? ", or add nulls=\"overwrite\" to <changes>"
-                                                              : " with from=\"...\", or add optional=\"true\"");
+    return FAIL(
+        error,
+        "%s: no row has \"%s\"; name the right one%s if it may be absent; if the rows are further within the file, "
+        "name their place in root=\"...\"",
+        extract_part_name(extract, typer->part), unseen->source,
+        is_of_changes(typer->changes, unseen->source) ? ", or add nulls=\"overwrite\" to <changes>"
+                                                      : " with from=\"...\", or add optional=\"true\"");
 }
 
 static gboolean is_read(const Typer *typer, guint position)

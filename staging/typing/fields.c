@@ -54,13 +54,8 @@ static int read_value(const Typer *typer, Binding *binding, Slice text, Value *v
     return (int)result;
 }
 
-/* Gives a ReadResult or a further fault. */
-static int read_source(const Typer *typer, Binding *binding, Value *value)
+static int read_text(const Typer *typer, Binding *binding, Value *value)
 {
-    if (binding->field->is_as_landed) {
-        *value = typer->reader->values[binding->position];
-        return READ_OK;
-    }
     Slice text = field_text(typer, binding);
     *value = NULL_VALUE;
     if (text.text && !typer->reader->is_utf8 && !g_utf8_validate_len(text.text, text.length, NULL))
@@ -81,6 +76,38 @@ static int read_source(const Typer *typer, Binding *binding, Value *value)
     default:
         return text.text ? read_value(typer, binding, text, value) : READ_OK;
     }
+}
+
+/* A column that is taken as it comes may be named after an element that was empty, and has others in it elsewhere. */
+static gboolean is_harmless(const Typer *typer, const Binding *binding, FieldMark mark)
+{
+    const Mapping *mapping = step_mapping(typer->extract->load->step, binding->field->source);
+    if (mark == FIELD_NESTED)
+        return mapping ? mapping->column->is_implied : binding->field->use == USE_NONE;
+    return mark != FIELD_REPEATED && slice_is_listed(field_text(typer, binding), binding->spelling.null_values);
+}
+
+static int read_marked(const Typer *typer, Binding *binding, FieldMark mark, Value *value)
+{
+    const char *format = binding->spelling.format;
+    *value = NULL_VALUE;
+    if (mark != FIELD_TIME)
+        return is_harmless(typer, binding, mark) ? READ_OK : FAULT_MARKED;
+    binding->spelling.format = NULL;
+    const int result = read_text(typer, binding, value);
+    binding->spelling.format = format;
+    return result;
+}
+
+/* Gives a ReadResult or a further fault. */
+static inline int read_source(const Typer *typer, Binding *binding, Value *value)
+{
+    if (binding->field->is_as_landed) {
+        *value = typer->reader->values[binding->position];
+        return READ_OK;
+    }
+    const FieldMark mark = reader_mark(typer->reader, binding->position);
+    return mark == FIELD_PLAIN ? read_text(typer, binding, value) : read_marked(typer, binding, mark, value);
 }
 
 static gboolean gives_something(const Typer *typer, Binding *binding)
@@ -175,6 +202,26 @@ gboolean fields_read_keys(Typer *typer)
     return TRUE;
 }
 
+static const char *explain_mark(Pool *pool, FieldMark mark, Slice text)
+{
+    switch (mark) {
+    case FIELD_ERROR:
+        return pool_printf(pool, "the cell holds the error %s; correct it, or list it in null-values",
+                           text_cite(pool, text));
+    case FIELD_UNCOMPUTED:
+        return "the cell's formula has no stored value; open the workbook in a spreadsheet program, and save it";
+    case FIELD_NO_DAY:
+        return pool_printf(pool,
+                           "the cell is shown as a date, but no day has the number %s; correct it, or list it in "
+                           "null-values",
+                           text_cite(pool, text));
+    case FIELD_REPEATED:
+        return "the row has it more than once; leave it out, or read those elements as rows, with root=\"...\"";
+    default:
+        return "the element holds other elements and no text; name one of those, as in from=\"Buyer/City\"";
+    }
+}
+
 const char *fault_explain(const Typer *typer, Pool *pool, Fault fault)
 {
     const Field *field = fault.binding->field;
@@ -187,6 +234,9 @@ const char *fault_explain(const Typer *typer, Pool *pool, Fault fault)
     case FAULT_ENCODING:
         return pool_printf(pool, "%s: %s is not UTF-8 text, or holds a NUL; correct it, or the driver's character set",
                            field->source, text_cite(pool, text));
+    case FAULT_MARKED:
+        return pool_printf(pool, "%s: %s", field->source,
+                           explain_mark(pool, reader_mark(typer->reader, fault.binding->position), text));
     case FAULT_OPERATION:
         return pool_printf(pool, "%s: the operation %s is not listed; add it to upsert, delete or ignore on <changes>",
                            field->source, text_cite(pool, text));

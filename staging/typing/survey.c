@@ -108,8 +108,9 @@ static void note_part_headings(const Survey *survey, Part *part, const Reader *r
 /* Text above text may be a header or a row, but a header would have some name that the table has. */
 static void check_header(const Survey *survey, const SourceFile *file, const Reader *reader)
 {
-    if (!survey->known || file->format != FORMAT_CSV || file->source->files.header == HEADER_TRUSTED ||
-        file->source->files.columns || survey->named->len > 0 || survey->step->table->kind == TABLE_STAGE)
+    if (!survey->known || (file->format != FORMAT_CSV && file->format != FORMAT_XLSX) ||
+        file->source->files.header == HEADER_TRUSTED || file->source->files.columns || survey->named->len > 0 ||
+        survey->step->table->kind == TABLE_STAGE)
         return;
     FOR_EACH (const Heading, heading, reader->headings)
         if (known_column(survey, heading->name))
@@ -134,11 +135,23 @@ static gboolean describe_query(const Survey *survey, guint part, GPtrArray *infe
     return needs_rows;
 }
 
+static void see_row(const Survey *survey, const Reader *reader, const GPtrArray *inferences)
+{
+    const Changes *changes = survey->step->changes;
+    for (guint i = 0; i < inferences->len; i++) {
+        Inference *inference = inferences->pdata[i];
+        const FieldMark mark = reader_mark(reader, (int)i);
+        if (inference && mark >= FIELD_REPEATED)
+            ((Heading *)survey->extract->headings->pdata[inference - survey->inferences])->is_list = TRUE;
+        if (inference && mark < FIELD_ERROR && !(changes && slice_says(reader->fields[i], changes->unchanged)))
+            inference_see(inference, reader->fields[i], reader->numbers, field_syntax(reader, i));
+    }
+}
+
 static void survey_part(const Survey *survey, guint part)
 {
     Extract *extract = survey->extract;
     const Sql *sql = survey->sql;
-    const Changes *changes = survey->step->changes;
     const SourceFile *file = extract_part(extract, part)->file;
     g_autoptr(GPtrArray) inferences = g_ptr_array_new();
     extract->load->blame = extract_part(extract, part)->tap->source->place;
@@ -151,9 +164,8 @@ static void survey_part(const Survey *survey, guint part)
         note_headings(survey, part, reader, inferences) || !file || (reader->grows && extract->takes_others);
     while (needs_rows && sql_next(sql, reader)) {
         note_headings(survey, part, reader, inferences);
-        for (guint i = 0; i < inferences->len && !reader->fault; i++)
-            if (inferences->pdata[i] && !(changes && slice_says(reader->fields[i], changes->unchanged)))
-                inference_see(inferences->pdata[i], reader->fields[i], reader->numbers, field_syntax(reader, i));
+        if (!reader->fault)
+            see_row(survey, reader, inferences);
     }
     if (file && (survey->step->excepted || extract->load->initial))
         note_part_headings(survey, extract_part(extract, part), reader);

@@ -100,6 +100,7 @@ Spelling spelling_under(const Field *field, const Heading *heading, NumberStyle 
 enum {
     FAULT_NULL = READ_NOT_MIDNIGHT + 1,
     FAULT_ENCODING,
+    FAULT_MARKED,
     FAULT_OPERATION,
     FAULT_UNTIL,
     FAULT_INEXACT,

@@ -47,12 +47,25 @@ CASE(only_a_dimension_takes_dated_snapshots)
 CASE(the_attributes_of_files_are_checked)
 {
     static const char *const wrong[][2] = {
-        {"format='xlsx'", "xlsx | csv"},    {"encoding='klingon'", "klingon"},
-        {"delimiter=''", "delimiter"},      {"escape=','", "delimiter | escape"},
-        {"footer='x'", "footer"},           {"format='json' footer='1'", "footer | CSV"},
-        {"null-values=','", "null-values"}, {"delimiter='\"'", "delimiter | quote"},
-        {"header='false'", "columns"},      {"skip='-1'", "skip"},
+        {"format='ods'", "ods | xlsx"},
+        {"encoding='klingon'", "klingon"},
+        {"delimiter=''", "delimiter"},
+        {"escape=','", "delimiter | escape"},
+        {"footer='x'", "footer"},
+        {"format='json' footer='1'", "footer | CSV"},
+        {"null-values=','", "null-values"},
+        {"delimiter='\"'", "delimiter | quote"},
+        {"header='false'", "columns"},
+        {"skip='-1'", "skip"},
         {"decimal=';'", "decimal"},
+        {"format='fixed' columns='a'", "width and a name"},
+        {"format='fixed' widths='2, 3' columns='a'", "has 2 and 1"},
+        {"format='fixed' widths='0' columns='a'", "widths has \"0\""},
+        {"format='fixed' widths='2' columns='a' header='true'", "skip="},
+        {"widths='2'", "widths | fixed"},
+        {"format='csv' sheet='S'", "sheet | workbooks"},
+        {"format='xlsx' encoding='UTF-16'", "encoding | workbooks"},
+        {"format='xml' delimiter=';'", "delimiter | CSV"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
         expect_refused(text("<table name='T'><files path='in' %s/></table>", wrong[i][0]), wrong[i][1]);

@@ -1,5 +1,5 @@
 /* What is at a limit loads. What is past one, by a little or by a gigabyte, is refused in little memory and time. */
-#include "tests/support/bytes.h"
+#include "tests/support/archives.h"
 
 #include <errno.h>
 #include <string.h>
@@ -38,19 +38,20 @@ static void expect_step_refused(const char *steps, const char *words)
     expect_no_table("T");
 }
 
-static const char *packed(const char *content, gsize *size)
+static const char *packed(const char *name, const char *content, gsize *size)
 {
-    write_gzip("member.gz", content);
-    return read_bytes("member.gz", size);
+    write_file(name, content);
+    pack_by_name(name);
+    return read_bytes(name, size);
 }
 
-/* A small gzip file that unpacks to `start` and then a gigabyte of `piece`. */
+/* A small packed file that unpacks to `start` and then a gigabyte of `piece`. */
 static void write_flood(const char *name, const char *start, const char *piece)
 {
     gsize size = 0;
-    const char *member = packed(start, &size);
+    const char *member = packed(name, start, &size);
     g_autoptr(GString) file = g_string_new_len(member, (gssize)size);
-    member = packed(repeated(piece, MIB / strlen(piece)), &size);
+    member = packed(name, repeated(piece, MIB / strlen(piece)), &size);
     for (int i = 0; i < FLOOD_MIB; i++)
         g_string_append_len(file, member, (gssize)size);
     write_bytes(name, file->str, file->len);
@@ -110,6 +111,60 @@ CASE(a_json_row_without_end)
         write_flood("a.json.gz", floods[i][0], floods[i][1]);
         expect_step_refused(NAMED("<files path='a.json.gz'/>"), floods[i][2]);
     }
+}
+
+CASE(xml_without_end)
+{
+    const char *const floods[][3] = {
+        {"<t><r><a>", "xxxx", "a.xml.gz:1 | 16 MiB"},
+        {"<t><r a='", "xxxx", "a.xml.gz:1 | 16 MiB"},
+        {"<t><!--", "xxxx", "a.xml.gz:1 | 16 MiB"},
+        {"<t><r>", "<bb>", "a.xml.gz:1 | 256 deep"},
+        {"<t><r ", "b='' ", "a.xml.gz:1 | 1,000 attributes"},
+        {"<!DOCTYPE t [", "<!ENTITY e 'x'>", "a.xml.gz:1 | 256 KiB"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(floods); i++) {
+        write_flood("a.xml.gz", floods[i][0], floods[i][1]);
+        expect_step_refused(NAMED("<files path='a.xml.gz'/>"), floods[i][2]);
+    }
+    write_file("a.xml", text("<t><r>%s</r></t>", numbered(200000, "<b", "/>", "")));
+    expect_step_refused(NAMED("<files path='a.xml'/>"), "a.xml:1 | 100,000 different names");
+}
+
+static void write_xml(int depth, int attributes)
+{
+    write_file("a.xml", text("<t><r %s><a>1</a>%s%s</r></t>", numbered(attributes, "b", "=''", " "),
+                             repeated("<b>", (size_t)depth - 2), repeated("</b>", (size_t)depth - 2)));
+}
+
+CASE(xml_may_nest_256_deep_and_have_1000_attributes)
+{
+    write_xml(257, 1000);
+    expect_step_refused(NAMED("<files path='a.xml'/>"), "256 deep");
+    write_xml(256, 1001);
+    expect_step_refused(NAMED("<files path='a.xml'/>"), "1,000 attributes");
+    write_xml(256, 1000);
+    load(1);
+    expect_rows("SELECT a FROM T", "1");
+}
+
+CASE(a_packed_file_may_not_swell_without_end)
+{
+    skip_unless_sqlite();
+    write_flood("a.xml.gz", "<t>", "    ");
+    expect_step_refused(NAMED("<files path='a.xml.gz'/>"), "a.xml.gz | 256 MiB and 500 times");
+    write_zip("a.zip", PACKED("a.xml.gz", NULL));
+    expect_step_refused(NAMED("<files path='a.zip'/>"), "a.zip | 256 MiB and 500 times");
+    write_flood("a.xml.zst", "<t>", "    ");
+    expect_step_refused(NAMED("<files path='a.xml.zst'/>"), "a.xml.zst | 256 MiB and 500 times");
+}
+
+CASE(a_workbook_may_share_20_million_strings)
+{
+    skip_unless_sqlite();
+    write_workbook("a.xlsx", (WorkbookXml){.strings = repeated("<si/>", 20 * 1000 * 1000 + 1),
+                                           .sheets = SHEETS({.name = "S", .rows = sheet_rows("a\n1", ",")})});
+    expect_step_refused(NAMED("<files path='a.xlsx'/>"), "a.xlsx | shared strings | 20,000,000");
 }
 
 CASE(a_long_field_or_row_from_a_query)

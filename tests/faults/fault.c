@@ -7,31 +7,11 @@
 
 enum { POLL_MILLISECONDS = 5 };
 
-typedef struct {
-    const char *name, *value;
-} Variable;
-
 const char *fault_library(const char *name)
 {
     const char *program = g_getenv("STARLOAD");
     const char *path = case_own(g_canonicalize_filename(program ? program : "build/starload", NULL), g_free);
     return text("%s/tests/faults/%s", (char *)case_own(g_path_get_dirname(path), g_free), name);
-}
-
-static void put(const Variable *variable)
-{
-    if (variable->value)
-        g_setenv(variable->name, variable->value, TRUE);
-    else
-        g_unsetenv(variable->name);
-}
-
-void case_setenv(const char *name, const char *value)
-{
-    Variable *before = case_own(g_new(Variable, 1), g_free);
-    *before = (Variable){name, case_own(g_strdup(g_getenv(name)), g_free)};
-    case_own(before, (GDestroyNotify)put);
-    put(&(Variable){name, value});
 }
 
 void fault_preload(void)
@@ -45,17 +25,20 @@ void fault_preload(void)
 
 Process *fault_start(Fault fault, const char *line)
 {
-    const Variable plan[] = {{"FAULT_CALLS", fault.calls},
-                             {"FAULT_ACTION", fault.action},
-                             {"FAULT_AT", text("%u", fault.at)},
-                             {"FAULT_MATCH", fault.match},
-                             {"FAULT_LOG", case_path(LOG)}};
+    const struct {
+        const char *name, *value;
+    } plan[] = {{"FAULT_CALLS", fault.calls},
+                {"FAULT_ACTION", fault.action},
+                {"FAULT_AT", text("%u", fault.at)},
+                {"FAULT_MATCH", fault.match},
+                {"FAULT_LOG", case_path(LOG)}};
     fault_preload();
     write_file(LOG, "");
     if (fault.action)
         case_note("With \"%s\" at %s call %u %s", fault.action, fault.calls, fault.at, fault.match ? fault.match : "");
     for (size_t i = 0; i < G_N_ELEMENTS(plan); i++)
-        put(&plan[i]);
+        if (plan[i].value)
+            g_setenv(plan[i].name, plan[i].value, TRUE);
     Process *process = process_start_line(line);
     for (size_t i = 0; i < G_N_ELEMENTS(plan); i++)
         g_unsetenv(plan[i].name);

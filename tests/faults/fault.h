@@ -13,9 +13,6 @@ typedef struct {
 /* The path of a library that is built from this folder. */
 const char *fault_library(const char *name);
 
-/* Sets a variable for every later command of the case. */
-void case_setenv(const char *name, const char *value);
-
 /* Loads the library into every later command of the case, which also spares them waiting for the disk. */
 void fault_preload(void);
 

@@ -1,6 +1,6 @@
 #include "tests/faults/nights.h"
 
-#include "tests/support/harness.h"
+#include "tests/support/archives.h"
 
 /* A file's time is trusted once it is this old. Until then the ledger makes other calls. */
 enum { SETTLING_MILLISECONDS = 50 };
@@ -34,18 +34,18 @@ static void write_steps(int last_day, const char *new_column, const char *new_st
         "<lookup name='ProductKey' dimension='Product' from='product'/>"
         "<lookup name='OfferKey' dimension='Offer' from='offer'/>"
         "<lookup name='DateKey' dimension='Days' from='sold'/></fact>\n"
-        "<table name='Visits' mode='append'><files path='visits*.csv' changed='replace'/></table>\n"
+        "<table name='Visits' mode='append'><files path='visits*' changed='replace'/></table>\n"
         "<table name='Stock' mode='merge' missing='delete'><files path='stock.jsonl'/>"
         "<key name='product'/><column name='pieces' type='integer'/></table>\n"
         "<aggregate name='ByColour' from='Sales'><group name='colour' from='ProductKey.colour'/>"
         "<measure name='revenue' function='sum' of='amount'/></aggregate>\n"
-        "<stage name='Rates'><files path='rates.csv'/></stage>\n"
+        "<stage name='Rates'><files path='rates.xlsx'/></stage>\n"
         "<table name='Prices'><sql>SELECT * FROM staging.Rates</sql></table>\n"
         "<fact name='Orders' missing='delete' scope='number > 0' min-rows='1' max-changed='50%%' max-rejects='1'>"
         "<files name='web' path='orders*.csv'/>"
         "<query name='till' connection='source' watermark='version'>SELECT sale, amount, version FROM sale WHERE sale "
         "= 1</query>"
-        "<present><files path='open.csv'/></present><reject cause='free'>amount = '0'</reject>"
+        "<present><files path='open.xml'/></present><reject cause='free'>amount = '0'</reject>"
         "<key name='number' from='sale' type='integer'/><column name='origin' value=\"starload_source || amount\"/>"
         "<check name='few'>SELECT number FROM Orders WHERE number > 99</check></fact>\n%s",
         last_day, new_column, new_step));
@@ -71,9 +71,9 @@ void prepare_first_night(void)
     write_file("visits1.csv", "page,hits\nhome,1\n");
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":1}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lock\",\"pieces\":3}\n");
-    write_file("rates.csv", "currency,rate,bank\nEUR,1,ECB\n");
+    write_sheet("rates.xlsx", "currency,rate,bank\nEUR,1,ECB\n");
     write_file("orders1.csv", "sale,amount\n7,1\n8,1\n");
-    write_file("open.csv", "sale\n1\n7\n8\n");
+    write_file("open.xml", "<open><o><sale>1</sale></o><o><sale>7</sale></o><o><sale>8</sale></o></open>");
     write_steps(5, "", "");
     starload(0, "capture job.xml source shop");
 }
@@ -89,12 +89,12 @@ void prepare_second_night(void)
     write_file("offers.csv", "offer,rate\nspring,0.15\nsummer,0.2\nwinter,0.4\n");
     write_file("products2.csv", "product,at,op,colour\nbell,2024-01-03,U,blue\npump,2024-01-02,D,\n");
     write_file("visits1.csv", "page,hits\nhome,2\n");
-    write_file("visits2.csv", "page,hits\ncart,3\n");
+    write_zip("visits2.zip", PACKED("cart.csv", "page,hits\ncart,3\n"));
     write_file("stock.jsonl", "{\"product\":\"bell\",\"pieces\":4}\n{\"product\":\"pump\",\"pieces\":2}\n"
                               "{\"product\":\"lamp\",\"pieces\":5}\n");
-    write_file("rates.csv", "currency,rate\nEUR,1.5\nNOK,0.125\n");
+    write_sheet("rates.xlsx", "currency,rate\nEUR,1.5\nNOK,0.125\n");
     write_file("orders2.csv", "sale,amount\n9,1\n10,0\n");
-    write_file("open.csv", "sale\n1\n8\n9\n");
+    write_file("open.xml", "<open><o><sale>1</sale></o><o><sale>8</sale></o><o><sale>9</sale></o></open>");
     write_steps(6, "<column name='phone'/>",
                 "<aggregate name='ByCity' from='Sales'><group name='city' from='CustomerKey.city'/>"
                 "<measure name='sales' function='count'/></aggregate>");

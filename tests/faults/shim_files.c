@@ -68,5 +68,15 @@ FILE *fdopen(int file, const char *mode)
 
 ssize_t read(int file, void *bytes, size_t count)
 {
-    return fails("read", "*.@(csv|jsonl)", file, EIO) ? -1 : REAL(read)(file, bytes, count);
+    return fails("read", "*.@(csv|jsonl|xml|xlsx)", file, EIO) ? -1 : REAL(read)(file, bytes, count);
+}
+
+ssize_t pread(int file, void *bytes, size_t count, off_t offset)
+{
+    return fails("read", "@(*.zip|*.xlsx|starload-*)", file, EIO) ? -1 : REAL(pread)(file, bytes, count, offset);
+}
+
+ssize_t pwrite(int file, const void *bytes, size_t count, off_t offset)
+{
+    return fails("temporary", "starload-*", file, ENOSPC) ? -1 : REAL(pwrite)(file, bytes, count, offset);
 }

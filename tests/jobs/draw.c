@@ -145,6 +145,10 @@ static void draw_step(const Dealer *dealer, StepDraw *step)
     step->adds_changed_files = one_in(dealer, 2);
     step->replaces_changed_files =
         step->kind == APPEND && step->reuses_file_names && !step->is_adopted && one_in(dealer, 2);
+    step->packing = pick(dealer, 0, PACKINGS - 1);
+    step->is_workbook = one_in(dealer, 4);
+    step->is_fixed = one_in(dealer, 2);
+    step->is_xml = one_in(dealer, 3);
 }
 
 static Phase draw_phase(const Dealer *dealer, const StepDraw *step, bool has_changes, bool may_be_dated)

@@ -64,6 +64,8 @@ typedef struct {
     int edited_on; /* the night before which its first row is given another tier, or 0 */
 } Delivery;
 
+enum { PACKINGS = 4, FIXED_WIDTH = 40 };
+
 typedef enum { CSV, JSON, DATED, QUERY, SQL, CAPTURE } SourceKind;
 typedef enum { NO_ORDER, BY_INTEGER, BY_FRACTION, BY_LOG_POSITION } OrderStyle;
 
@@ -104,6 +106,8 @@ typedef struct {
     bool names_text_type, has_descriptions, has_after, has_lookup_format;
     /* Of files. Parquet takes the place of JSON. */
     bool is_packed, has_no_header, has_null_marker, has_root, is_parquet;
+    bool is_workbook, is_fixed, is_xml; /* in the place of CSV, and of JSON */
+    int packing;
     bool has_title, has_apostrophes, is_latin_1, names_format;
     bool has_footer, has_escapes, has_long_delimiter, ends_rows_in_separators, lists_null_values;
     /* Other spellings of the same values. */

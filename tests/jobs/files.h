@@ -47,6 +47,8 @@ const char *source_name(const Draw *draw, StepId id, int night);
 bool reads_parquet(const StepDraw *step, const Phase *phase);
 /* As `format` spells it. */
 const char *file_format(const StepDraw *step, const Phase *phase);
+bool has_format(const StepDraw *step, const Phase *phase, const char *format);
+const char *extension_of(const StepDraw *step, const Phase *phase);
 /* As a job spells it, and SQL too. */
 const char *type_of(FieldId field);
 /* Whether every value reaches the step as the text that was written. */

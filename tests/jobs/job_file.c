@@ -89,18 +89,27 @@ static const char *stage(const Draw *draw, StepId id, int number)
 static const char *file_options(const StepDraw *step, StepId id, const Phase *phase)
 {
     const char *columns = "id, op, stamp, last, seq, modified, nothing_";
-    const bool is_text = !reads_parquet(step, phase);
-    const char *common = text("%s%s", when(step->names_format, text(" format='%s'", file_format(step, phase))),
-                              when(step->is_latin_1 && is_text, " encoding='ISO-8859-1'"));
+    const char *widths = "";
+    const bool is_text = !reads_parquet(step, phase) && !has_format(step, phase, "xlsx");
+    const bool is_fixed = has_format(step, phase, "fixed");
+    const char *common =
+        text("%s%s", when(step->names_format || is_fixed, text(" format='%s'", file_format(step, phase))),
+             when(step->is_latin_1 && is_text, " encoding='ISO-8859-1'"));
     if (phase->source == JSON)
-        return text("%s%s", common, when(step->has_root && is_text, " root='export.rows'"));
+        return text("%s%s", common,
+                    when(step->has_root && is_text, step->is_xml ? " root='export/rows/row'" : " root='export.rows'"));
     for (FieldId field = 0; field < FIELDS; field++)
         columns = text("%s%s", columns, when(step_has(id, field), text(", %s", FIELD[field].name)));
-    common = text("%s%s%s%s%s", common, when(step->has_footer, " footer='1'"), when(step->has_escapes, " escape='\\'"),
-                  when(step->lists_null_values, " null-values='none'"),
-                  when(step->has_no_header || step->has_long_delimiter, text(" delimiter='%s'", delimiter_of(step))));
-    return text("%s%s%s%s%s%s", common, when(step->has_title, " skip='1'"), when(step->has_apostrophes, " quote=\"'\""),
-                when(step->has_semicolons, " decimal=','"), when(step->has_null_marker, " null='n/a'"),
+    for (const char *at = columns; at; at = strchr(at + 1, ','))
+        widths = text("%s%s%d", widths, when(*widths, ", "), FIXED_WIDTH);
+    if (has_format(step, phase, "csv"))
+        common = text(
+            "%s%s%s%s", common, when(step->has_escapes, " escape='\\'"), when(step->has_apostrophes, " quote=\"'\""),
+            when(step->has_no_header || step->has_long_delimiter, text(" delimiter='%s'", delimiter_of(step))));
+    common = text("%s%s%s%s", common, when(step->has_footer, " footer='1'"),
+                  when(step->lists_null_values, " null-values='none'"), when(is_fixed, text(" widths='%s'", widths)));
+    return text("%s%s%s%s%s", common, when(step->has_title, " skip='1'"), when(step->has_semicolons, " decimal=','"),
+                when(step->has_null_marker, " null='n/a'"),
                 when(step->has_no_header, text(" header='false' columns='%s'", columns)));
 }
 
@@ -146,7 +155,8 @@ static const char *source(const Draw *draw, StepId id, int number, Form form)
                                                         : " AND (:watermark IS NULL OR 0 + modified >= :watermark)");
     switch (phase->source) {
     case DATED:
-        return text("<files path='%s/*/*.csv' as-of='%%Y-%%m-%%d_%%H.csv'%s/>", name, files);
+        return text("<files path='%s/*/*' as-of='%%Y-%%m-%%d_%%H.%s'%s/>", name, extension_of(&draw->steps[id], phase),
+                    files);
     case QUERY:
     case SQL:
         return queries(phase, form, text("%s%s", zone, watermark), name, text("%d >= 0%s", night->query, bound));

@@ -1,7 +1,6 @@
 /* The files and source tables of a night. */
 #include "tests/jobs/files.h"
-#include "tests/support/bytes.h"
-#include "tests/support/harness.h"
+#include "tests/support/archives.h"
 #include "tests/support/parquet.h"
 
 #include <string.h>
@@ -51,7 +50,21 @@ bool reads_parquet(const StepDraw *step, const Phase *phase)
 
 const char *file_format(const StepDraw *step, const Phase *phase)
 {
-    return reads_parquet(step, phase) ? "parquet" : phase->source == JSON ? "json" : "csv";
+    if (phase->source == JSON)
+        return reads_parquet(step, phase) ? "parquet" : step->is_xml ? "xml" : "json";
+    return step->is_workbook ? "xlsx" : step->is_fixed && step->has_no_header ? "fixed" : "csv";
+}
+
+bool has_format(const StepDraw *step, const Phase *phase, const char *format)
+{
+    return g_str_equal(file_format(step, phase), format);
+}
+
+const char *extension_of(const StepDraw *step, const Phase *phase)
+{
+    static const char *const packings[PACKINGS] = {".gz", ".zst", ".bz2", ".zip"};
+    return text("%s%s", step->names_format ? "dat" : file_format(step, phase),
+                step->is_packed ? packings[step->packing] : "");
 }
 
 const char *type_of(FieldId field)
@@ -221,6 +234,51 @@ static const char *json_of(const Source *source, Part part)
     return text(source->step->has_root ? "{\"export\": {\"rows\": [%s]}}\n" : "[%s]\n", rows);
 }
 
+static const char *xml_of(const Source *source, Part part)
+{
+    const char *rows = "";
+    for (int i = part.from; i < part.to; i++) {
+        const Cells cells = spell_row(source, &part.delivery->rows[i], part.delivery->lacks_extra);
+        const char *row = "";
+        for (int cell = 0; cell < cells.count; cell++)
+            if (g_strcmp0(cells.values[cell], UNCHANGED) != 0)
+                row = text("%s<%s>%s</%s>", row, cells.names[cell], cells.values[cell] ? cells.values[cell] : "",
+                           cells.names[cell]);
+        rows = text("%s<row>%s</row>\n", rows, row);
+    }
+    return text(source->step->has_root ? "<export><rows>%s</rows></export>" : "<rows>%s</rows>", rows);
+}
+
+static Cells spell_text_row(const Source *source, Part part, int row)
+{
+    Cells cells = spell_row(source, &part.delivery->rows[row], part.delivery->lacks_extra);
+    for (int cell = 0; cell < cells.count && source->step->has_semicolons; cell++)
+        if (cells.values[cell])
+            cells.values[cell] = g_strdelimit((char *)text("%s", cells.values[cell]), ".", ',');
+    return cells;
+}
+
+/* The lines of a sheet, or of fixed width. */
+static const char *cells_of(const Source *source, Part part)
+{
+    const StepDraw *step = source->step;
+    const Cells header = spell_row(source, part.delivery->rows, part.delivery->lacks_extra);
+    const char *null = step->lists_null_values ? "none" : step->has_null_marker ? "n/a" : "";
+    const char *content = text("%s%s", step->has_title ? "Export\n" : "",
+                               step->has_no_header ? "" : text("%s\n", join(header.names, header.count, "", "", "|")));
+    for (int i = part.from; i < part.to; i++) {
+        const Cells cells = spell_text_row(source, part, i);
+        for (int cell = 0; cell < cells.count; cell++) {
+            const char *value = cells.values[cell] ? cells.values[cell] : null;
+            content = step->is_workbook
+                          ? text("%s%s|", content, value)
+                          : text("%s%s%*s", content, value, FIXED_WIDTH - (int)g_utf8_strlen(value, -1), "");
+        }
+        content = text("%s\n", content);
+    }
+    return text("%s%s", content, step->has_footer ? "\nEnd of export\n" : "");
+}
+
 static const char *csv_of(const Source *source, Part part)
 {
     const StepDraw *step = source->step;
@@ -229,10 +287,7 @@ static const char *csv_of(const Source *source, Part part)
     if (!step->has_no_header)
         content = text("%s%s\n", content, join(header.names, header.count, "", "", separator));
     for (int i = part.from; i < part.to; i++) {
-        Cells cells = spell_row(source, &part.delivery->rows[i], part.delivery->lacks_extra);
-        for (int cell = 0; cell < cells.count && step->has_semicolons; cell++)
-            if (cells.values[cell])
-                cells.values[cell] = g_strdelimit((char *)text("%s", cells.values[cell]), ".", ',');
+        Cells cells = spell_text_row(source, part, i);
         for (int cell = 0; cell < cells.count; cell++)
             if (cells.values[cell] ? step->has_escapes : step->lists_null_values)
                 cells.values[cell] = cells.values[cell] ? text("\\%s", cells.values[cell]) : "none";
@@ -260,28 +315,26 @@ static const char *select_of(const Source *source, Part part)
                 join(header.names, header.count, "\"", "", ", "));
 }
 
-static bool is_packed(const Source *source)
-{
-    return source->step->is_packed && source->phase->source != DATED;
-}
-
 static const char *file_name(const Source *source, const char *stem)
 {
-    return text("%s/%s.%s%s", source->name, stem,
-                source->step->names_format && source->phase->source != DATED ? "dat"
-                                                                             : file_format(source->step, source->phase),
-                is_packed(source) ? ".gz" : "");
+    return text("%s/%s.%s", source->name, stem, extension_of(source->step, source->phase));
 }
 
 static void write_part(const Source *source, const char *name, Part part)
 {
     if (reads_parquet(source->step, source->phase))
         write_parquet(name, select_of(source, part));
+    else if (has_format(source->step, source->phase, "xlsx"))
+        write_workbook(
+            name, (WorkbookXml){.sheets = SHEETS({.name = "Rows", .rows = sheet_rows(cells_of(source, part), "|")})});
     else
         write_encoded(name, source->step->is_latin_1 ? "ISO-8859-1" : "UTF-8",
-                      (source->phase->source == JSON ? json_of : csv_of)(source, part));
-    if (is_packed(source))
-        pack_file(name);
+                      (has_format(source->step, source->phase, "xml")     ? xml_of
+                       : has_format(source->step, source->phase, "fixed") ? cells_of
+                       : source->phase->source == JSON                    ? json_of
+                                                                          : csv_of)(source, part));
+    if (source->step->is_packed)
+        pack_by_name(name);
     if (file_size(name) == 0)
         write_file_on(1, name, ""); /* or it is waited for */
 }

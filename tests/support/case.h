@@ -50,6 +50,9 @@ void *case_own(void *thing, GDestroyNotify release);
 /* Formats a string that lives until the case ends, as do all strings that the harness returns. */
 const char *text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Sets a variable for every later command of the case. NULL unsets it. */
+void case_setenv(const char *name, const char *value);
+
 /* The full path of a file in the case's folder. */
 const char *case_path(const char *name);
 

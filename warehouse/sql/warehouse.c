@@ -1,4 +1,5 @@
 /* What is the same for all back ends. */
+#include "core/address.h"
 #include "warehouse/sql/backend.h"
 
 #include <string.h>
@@ -43,7 +44,9 @@ const char *warehouse_relative_path(const Warehouse *warehouse, const char *path
 
 const char *warehouse_absolute_path(const Warehouse *warehouse, Pool *pool, const char *path)
 {
-    return warehouse->folder && *path != '/' ? pool_printf(pool, "%s/%s", warehouse->folder, path) : path;
+    return warehouse->folder && *path != '/' && address_kind(path) == ADDRESS_LOCAL
+               ? pool_printf(pool, "%s/%s", warehouse->folder, path)
+               : path;
 }
 
 void warehouse_abandon(Warehouse *warehouse)

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-enum {
-    HTTP_OK = 200,
-    HTTP_UNAUTHORIZED = 401,
-    HTTP_FORBIDDEN = 403,
-    HTTP_TOO_MANY = 429,
-    HTTP_BAD_GATEWAY = 502,
-    HTTP_GATEWAY_TIMEOUT = 504
-};
 enum { REQUEST_SECONDS = 120, CANCEL_SECONDS = 3, MOST_TRIES = 9, MOST_TRIES_UNREACHABLE = 4 };
 enum { CITED_REPLY = 200, LONGEST_PAUSE_SECONDS = 60 };
 static const double FIRST_PAUSE_SECONDS = 0.05;
@@ -58,7 +50,10 @@ TrinoClient *trino_client_new(Pool *pool, const TrinoAddress *address)
                                    "Expect:",
                                    NULL};
     client->address = address;
-    client->http = http_new(pool, &(HttpOptions){headers, address->certificate, address->user, address->password});
+    client->http = http_new(pool, &(HttpOptions){.headers = headers,
+                                                 .certificate = address->certificate,
+                                                 .user = address->user,
+                                                 .password = address->password});
     return client;
 }
 
@@ -112,7 +107,11 @@ static double pause_after(const TrinoClient *client, const HttpReply *reply, int
 static const char *request(const TrinoClient *client, const char *uri, const char *body, GError **error)
 {
     g_autofree char *url = url_at_server(client, uri);
-    const HttpRequest asked = {NULL, url, body, REQUEST_SECONDS, client->deadline, !client->persists};
+    const HttpRequest asked = {.url = url,
+                               .body = body,
+                               .seconds = REQUEST_SECONDS,
+                               .deadline = client->deadline,
+                               .heeds_interrupts = !client->persists};
     for (int tries = 1; may_go_on(client, error); tries++) {
         const HttpReply reply = http_send(client->http, &asked);
         const gboolean is_answered = reply.result == HTTP_ANSWERED;

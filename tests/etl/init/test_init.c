@@ -1,4 +1,5 @@
 /* `init`: each draft must run as it is written. */
+#include "tests/support/archives.h"
 #include "tests/support/drafts.h"
 #include "tests/support/parquet.h"
 
@@ -44,6 +45,31 @@ CASE(wrong_calls_say_what_is_lacking)
     starload(1, "init -o job.xml --files nowhere");
     expect_message("nowhere does not exist");
     expect_that(!file_exists("job.xml"));
+}
+
+CASE(sheets_xml_and_archives_become_tables)
+{
+    write_workbook(
+        "in/book.xlsx",
+        (WorkbookXml){.sheets = SHEETS({.name = "Shops &amp; more", .rows = sheet_rows("id,city\n1,York", ",")},
+                                       {.name = "Empty"},
+                                       {.name = "Old", .state = "hidden", .rows = sheet_rows("id\n0", ",")},
+                                       {.name = "Days", .rows = sheet_rows("day\n<c s='1'><v>45296</v></c>", ",")})});
+    write_file("in/orders.xml.bz2",
+               "<Export><Head at='1'/><Orders><Order id='1'><Buyer><City>Ely</City></Buyer></Order>"
+               "<Order id='2'/></Orders></Export>");
+    pack_by_name("in/orders.xml.bz2");
+    write_zip("in/drop_1.zip", PACKED("sales.csv", "n\n1\n"), PACKED("README", "?"));
+    write_zip("in/drop_2.zip", PACKED("sales.csv", "n\n2\n"));
+    run_draft("init -o job.xml --files in");
+    expect_drafted("root=\"Export/Orders/Order\"");
+    expect_drafted("<column name=\"day\" type=\"date\"/>");
+    expect_not_drafted("Old");
+    expect_rows("SELECT * FROM \"book_Shops & more\", book_Days", "1 | York | 2024-01-05");
+    expect_rows("SELECT * FROM orders", "1 | Ely\n2 | NULL");
+    write_zip("in/drop_3.zip", PACKED("sales.csv", "n\n3\n"));
+    load(21);
+    expect_rows("SELECT n FROM sales", "1\n2\n3");
 }
 
 CASE(files_become_tables_with_their_types)

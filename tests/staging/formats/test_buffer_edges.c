@@ -21,7 +21,9 @@ static char *read_rows(const Sample *sample)
     array_add(sought, "id");
     array_add(sought, "word");
     const Files files = {.encoding = sample->encoding, .root = sample->root, .quote = '"', .skip = -1};
-    const FileRequest request = {.path = case_path("sample"), .shown = "sample", .files = &files, .sought = sought};
+    g_autoptr(Pool) pool = pool_new();
+    const FileRequest request = {
+        .content = content_of_path(pool, case_path("sample"), "sample"), .files = &files, .sought = sought};
     g_autoptr(Reader) reader = sample->open(&request, &error);
     GString *rows = g_string_new(NULL);
     for (bool is_padded = true; reader && reader->next(reader, &error); is_padded = false) {
@@ -74,7 +76,7 @@ CASE(the_edges_are_where_these_cases_put_them)
 {
     Pool *pool = case_own(pool_new(), (GDestroyNotify)pool_free);
     write_file("sample", repeated("x", 3 * (size_t)READ_BYTES));
-    TextFile *file = text_file_open(pool, case_path("sample"), "sample", &DEFAULT_FILES, NULL);
+    TextFile *file = text_file_open(pool, content_of_path(pool, case_path("sample"), "sample"), &DEFAULT_FILES, NULL);
     expect_that(file && file->end - file->start == READ_BYTES);
     expect_that(text_file_more(file, 1, NULL) && (file->end - file->start) / 2 == READ_BYTES);
 }
