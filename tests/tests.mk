@@ -1,7 +1,7 @@
 # Every tests/<folder>/test_*.c is a cmocka program.
 #
 #   make test            all that needs no server; the behaviour suite has the shortcuts on, and with ALL=1 off too
-#   make test-servers    extracts from throw-away PostgreSQL and MariaDB servers, and the behaviour suite on PostgreSQL
+#   make test-servers    extracts from throw-away PostgreSQL, MariaDB and MinIO, and the behaviour suite on PostgreSQL
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-browser    the report in headless Chromium
 #   make test-sanitize   the same with the shortcuts off, under ASan and UBSan, built in a folder of its own
@@ -65,7 +65,8 @@ test:
 test-servers:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) test-programs
-	@$(WITH_FORMAT_1) $(TALLIED) tests/with-servers.sh sh -c '$(MAKE) $(IN_PARALLEL) server-runs && echo "With PostgreSQL as the warehouse:" && \
+	@$(WITH_FORMAT_1) $(TALLIED) tests/with-servers.sh sh -c 'tests/with-minio.sh $(MAKE) $(IN_PARALLEL) server-runs && \
+	    echo "With PostgreSQL as the warehouse:" && \
 	    STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) behaviour-runs'
 
 test-trino:
