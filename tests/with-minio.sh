@@ -36,8 +36,9 @@ for _ in 1 2 3; do
     address=127.0.0.1:$(free_port)
     AWS_ENDPOINT_URL=http://$address
     MINIO_ROOT_USER=$AWS_ACCESS_KEY_ID MINIO_ROOT_PASSWORD=$AWS_SECRET_ACCESS_KEY MINIO_SITE_REGION=$AWS_REGION \
-        MINIO_UPDATE=off MINIO_BROWSER=off MINIO_API_ODIRECT=off "$minio" server --quiet --address "$address" \
-        --certs-dir "$folder/certificates" "$folder/data" >"$folder/minio.log" 2>&1 &
+        MINIO_UPDATE=off MINIO_BROWSER=off MINIO_API_ODIRECT=off MINIO_PROMETHEUS_AUTH_TYPE=public \
+        "$minio" server --quiet --address "$address" --certs-dir "$folder/certificates" "$folder/data" \
+        >"$folder/minio.log" 2>&1 &
     pid=$!
     becomes_ready 60 "$pid" curl --fail --noproxy '*' "$AWS_ENDPOINT_URL/minio/health/cluster" && break
     pid=

@@ -37,10 +37,12 @@ typedef struct {
 static gboolean read_amount(Slice text, NumberStyle style, double *amount)
 {
     char space[AMOUNT_SIZE];
+    if (!text.text)
+        return FALSE;
     const Slice sign = amount_currency(text);
     g_autofree char *currency = g_strndup(sign.text, sign.length);
-    return text.text && (number_read_float(slice_trim(text), style, amount) == NUMBER_OK ||
-                         number_read_float(amount_unwrap(text, currency, space), style, amount) == NUMBER_OK);
+    return number_read_float(slice_trim(text), style, amount) == NUMBER_OK ||
+           number_read_float(amount_unwrap(text, currency, space), style, amount) == NUMBER_OK;
 }
 
 /* A spreadsheet sums the values that it holds, and shows them rounded. */

@@ -1,5 +1,5 @@
 # `make bench` runs every benchmark, one after another; BENCH="peers feed" picks some. common.sh lists the variables.
-BENCH ?= peers shuffled growth odbc feed gates chains past moves files postgres trino
+BENCH ?= peers shuffled growth odbc feed gates chains past moves files formats postgres trino
 
 .PHONY: bench
 bench:

@@ -1,9 +1,5 @@
 /* The CSV scanner against a slow model of it; any bytes as a file; and tables that are written out and read back. */
-#include "staging/formats/formats.h"
-#include "tests/fuzz/fuzz.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "tests/fuzz/files.h"
 
 static const char *const DELIMITERS[] = {",", ";", "\t", "|", " ", "||", "~a~", NULL};
 static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"};
@@ -87,25 +83,14 @@ static void check_scanner(Pool *pool, Slice input)
     REQUIRE(csv_scan(scanner, end, end, TRUE) == SCAN_END);
 }
 
-static void close_stream(FILE *stream)
-{
-    (void)fclose(stream);
-}
-
-static Reader *open_bytes(Pool *pool, Slice bytes, const Files *files, const char *sought, GError **error)
-{
-    const int file = memfd_create("input", 0);
-    REQUIRE(file >= 0 && write(file, bytes.text, bytes.length) == (ssize_t)bytes.length);
-    FileRequest *request = POOL_NEW(pool, FileRequest, 1);
-    *request = (FileRequest){pool_printf(pool, "/proc/self/fd/%d", file), "input", files, text_split(pool, sought),
-                             .takes_others = !*sought};
-    pool_own(pool, fdopen(file, "r"), (GDestroyNotify)close_stream);
-    return pool_own(pool, csv_open(request, error), (GDestroyNotify)reader_free);
-}
-
 static gboolean has_marks(const char *text)
 {
     return strstr(text, "\uFEFF") || strchr(text, CONTROL_Z);
+}
+
+static gboolean is_packed(const char *text)
+{
+    return g_regex_match_simple("^(\\x1f\\x8b|\\(\\xb5|P\\*M|BZh)", text, G_REGEX_RAW, 0);
 }
 
 static const char *next_line(const char *at)
@@ -127,7 +112,7 @@ static void check_any_file(Pool *pool, Slice input)
     files->columns = choose(&input, 4) == 1 ? text_split(pool, "id, city") : NULL;
     files->encoding = choose(&input, 4) == 1 ? "UTF-16LE" : NULL;
     const char *sought = choose(&input, 2) ? "id, city" : "", *at = string_of(pool, input);
-    const gboolean is_plain = !files->encoding && !g_str_has_prefix(at, "\x1f\x8b") && !has_marks(at);
+    const gboolean is_plain = !files->encoding && !is_packed(at) && !has_marks(at);
 
     g_autoptr(GError) error = NULL;
     Reader *reader = open_bytes(pool, input, files, sought, &error);
@@ -136,9 +121,7 @@ static void check_any_file(Pool *pool, Slice input)
         for (; is_plain && line < reader->line; line++)
             at = next_line(at);
         REQUIRE(!is_plain || strncmp(at, reader->record.text, reader->record.length) == 0);
-        for (guint i = 0; i < reader->headings->len && !reader->fault; i++)
-            REQUIRE(!reader->fields[i].text ||
-                    g_utf8_validate_len(reader->fields[i].text, reader->fields[i].length, NULL));
+        require_valid_text(reader);
     }
     REQUIRE(error ? g_str_has_prefix(error->message, "input:") : reader != NULL);
 }
@@ -152,7 +135,7 @@ static void check_round_trip(Pool *pool, Slice input)
     for (unsigned titles = choose(&input, 3); titles > 0; titles--)
         g_string_append_printf(csv, "Stock; by city, 2024%s", line_end);
     g_string_append_printf(csv, "id%ccity", delimiter);
-    g_auto(GStrv) values = g_strsplit(pool_take(pool, g_utf8_make_valid(input.text, (gssize)input.length)), "~", -1);
+    char **values = texts_of(pool, input);
     for (guint i = 0; values[i]; i++) {
         const char *value = values[i];
         const gboolean is_bare = *value && !strchr(value, delimiter) && !strpbrk(value, "\"\r\n");
