@@ -104,7 +104,7 @@ const GOptionEntry *command_options(Pool *pool, const Command *command, Options 
         {"cron", 0, 0, flag, &options->cron, "Print a crontab line", NULL},
         {"systemd", 0, 0, flag, &options->systemd, "Print a service and a timer", NULL},
         {"output", 'o', 0, text, &options->output, "Where to write", "PATH"},
-        {"files", 0, 0, text, &options->files, "Draft from this file, folder or glob", "PATH"},
+        {"files", 0, 0, text, &options->files, "Draft from this file, folder, glob or address", "PATH"},
         {"odbc", 0, 0, text, &options->odbc, "Draft from the source with this connection string", "STRING"},
         {"fact", 0, 0, text, &options->fact, "The source's table to build the star around", "TABLE"},
         {"dimension", 0, 0, text, &options->dimension, "The source's table to draft one dimension from", "TABLE"},
