@@ -92,7 +92,6 @@ static void refuse_foreign(const Node *node, FileFormat format)
         {"encoding", "is not for workbooks", ~IN(XLSX)},
         {"root", "is only for JSON and XML", IN(JSON) | IN(XML) | IN(BY_EXTENSION)},
         {"sheet", "is only for workbooks", IN(XLSX) | IN(BY_EXTENSION)},
-        {"widths", "needs format=\"fixed\"", IN(FIXED)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
         if (!(uses[i].formats & 1U << format))
@@ -103,6 +102,7 @@ void files_read(const Node *node, Files *files)
 {
     static const char *const formats[] = {"csv", "json", "parquet", "fixed", "xlsx", "xml", NULL};
     *files = (Files){.path = node_get(node, "path"),
+                     .masked_path = node->masked_path,
                      .folder = node->folder,
                      .format = (FileFormat)node_choice(node, "format", formats, FORMAT_BY_EXTENSION),
                      .encoding = read_encoding(node),
@@ -124,6 +124,8 @@ void files_read(const Node *node, Files *files)
     check_separators(node, files);
     if (files->format == FORMAT_FIXED)
         read_fixed(node, files);
+    else if (node_get(node, "widths"))
+        COMPLAIN(node, "attribute \"widths\" needs format=\"fixed\"; add that, or remove it");
     else if (node_flag(node, "header", TRUE))
         node_refuse(node, "columns", "needs header=\"false\"");
     else if ((files->columns = node_list(node, "columns"))->len == 0)

@@ -37,6 +37,8 @@ static const char *expand(const Loader *loader, Node *node, const char *text, gb
         complain_of_unset(node->findings, node->place, expansion.unset);
     if (text == node_get_or(node, "odbc", node->text))
         node->steady = expansion.steady;
+    if (text == node_get(node, "path"))
+        node->masked_path = expansion.masked;
     if (expansion.unset)
         node->unset_variable = expansion.unset;
     return expansion.unset && !needed ? NULL : expansion.text;

@@ -44,7 +44,8 @@ typedef enum { CHANGED_FAIL, CHANGED_ADD, CHANGED_REPLACE } OnChangedFile;
 
 typedef struct {
     const char *path;
-    const char *folder; /* what `path` is relative to */
+    const char *masked_path; /* without its secret variables; may be NULL */
+    const char *folder;      /* what `path` is relative to */
     FileFormat format;
     const char *encoding; /* NULL for UTF-8 */
     gboolean states_encoding;

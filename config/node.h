@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *name, *text;
     const char *steady; /* its SQL or connection string, as in an Expansion */
+    const char *masked_path;
     GPtrArray *attributes, *children;
     Place place;
     const char *folder; /* absolute */

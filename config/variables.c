@@ -22,11 +22,15 @@ static const char *value_of(Pool *pool, const char *name, const JobOptions *opti
 }
 
 /* The shell keeps the current folder in PWD. */
+static gboolean is_secret(const char *name, const char *value)
+{
+    return name_is_secret(name) &&
+           !(g_str_has_suffix(name, "PWD") && g_path_is_absolute(value) && g_file_test(value, G_FILE_TEST_IS_DIR));
+}
+
 static void hide_if_secret(const char *name, const char *value)
 {
-    const gboolean is_folder =
-        g_str_has_suffix(name, "PWD") && g_path_is_absolute(value) && g_file_test(value, G_FILE_TEST_IS_DIR);
-    if (name_is_secret(name) && !is_folder)
+    if (is_secret(name, value))
         text_add_secret(value);
 }
 
@@ -66,8 +70,10 @@ static void append_value(GString *out, const char *value, const char *rest, gboo
     g_string_append(out, needs_braces ? "}" : "");
 }
 
+typedef enum { FORM_WHOLE, FORM_STEADY, FORM_MASKED } Form;
+
 static Expansion expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
-                        gboolean is_odbc, gboolean is_steady)
+                        gboolean is_odbc, Form form)
 {
     Expansion expansion = {.text = text};
     if (!strstr(text, "${"))
@@ -92,8 +98,10 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
         const char *value = value_of(pool, name, options, job_folder);
         if (value)
             hide_if_secret(name, value);
-        if (is_steady && is_incidental(name, value)) {
+        if (form == FORM_STEADY && is_incidental(name, value)) {
             g_string_append_printf(out, "${%s}", name);
+        } else if (form == FORM_MASKED && is_secret(name, value ? value : "")) {
+            g_string_append(out, "***");
         } else if (has_default && (!value || !*value)) {
             const char *fallback = pool_take(pool, g_strndup(name_end + 2, (size_t)(close - name_end - 2)));
             hide_if_secret(name, fallback);
@@ -113,7 +121,8 @@ static Expansion expand(Pool *pool, const char *text, const JobOptions *options,
 Expansion variables_expand(Pool *pool, const char *text, const JobOptions *options, const char *job_folder,
                            gboolean is_odbc)
 {
-    Expansion expansion = expand(pool, text, options, job_folder, is_odbc, FALSE);
-    expansion.steady = expand(pool, text, options, job_folder, is_odbc, TRUE).text;
+    Expansion expansion = expand(pool, text, options, job_folder, is_odbc, FORM_WHOLE);
+    expansion.steady = expand(pool, text, options, job_folder, is_odbc, FORM_STEADY).text;
+    expansion.masked = expand(pool, text, options, job_folder, is_odbc, FORM_MASKED).text;
     return expansion;
 }

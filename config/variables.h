@@ -7,6 +7,7 @@
 typedef struct {
     const char *text;
     const char *steady; /* with passwords and the built-in names left as they are written */
+    const char *masked; /* with *** for each secret variable */
     const char *unset;  /* the first variable that has no value; it is left in the text as written */
     gboolean malformed;
 } Expansion;

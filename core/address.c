@@ -57,8 +57,15 @@ static gboolean matches(const char *pattern, const char *text)
 const char *address_fault(Pool *pool, const char *list)
 {
     const GPtrArray *items = address_split(pool, list);
+    gboolean follows_query = FALSE;
     FOR_EACH (const char, item, items) {
         const AddressKind kind = address_kind(item);
+        /* Either would be shown as the name of a file, with its secrets. */
+        if (kind == ADDRESS_LOCAL && matches("(?i)^[\"'<]?(https?|s3)(:|//)", item))
+            return "an address must start with https://, http:// or s3://";
+        if (kind == ADDRESS_LOCAL && follows_query)
+            return "a comma and a space end the address; in its query write a space as %20, and list plain paths first";
+        follows_query = kind == ADDRESS_WEB && strchr(item, '?');
         if (kind == ADDRESS_OTHER)
             return pool_printf(pool, "%.*s:// cannot be read; use s3://, https://, http:// or a plain path",
                                (int)scheme_length(item), item);
@@ -70,6 +77,8 @@ const char *address_fault(Pool *pool, const char *list)
         if (kind == ADDRESS_WEB &&
             !matches("^\\w+://([^\\s/:]+|\\[[^]]+\\])(:\\d+)?(/|$)", address_of_web(pool, item).shown))
             return "the address has no valid host; in a password, write / as %2F, ? as %3F and # as %23";
+        if (kind == ADDRESS_WEB && strchr(address_of_web(pool, item).shown, '@'))
+            return "the address has an @ after a /; in a login write / as %2F, and after the host write @ as %40";
     }
     return NULL;
 }

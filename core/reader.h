@@ -27,6 +27,7 @@ typedef enum {
     FIELD_TIME,  /* it is in ISO form, whatever format the column has */
     FIELD_ERROR, /* this and the rest make a bad row, if the field is read */
     FIELD_UNCOMPUTED,
+    FIELD_TOTAL, /* this one even if it is not */
     FIELD_NO_DAY,
     FIELD_REPEATED,
     FIELD_NESTED,

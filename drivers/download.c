@@ -17,7 +17,7 @@ gboolean download_ask(Http *http, HttpRequest request, const char *shown, HttpRe
     const gint64 start = request.stash ? request.stash->size : 0;
     double pause = FIRST_PAUSE;
     request.heeds_interrupts = TRUE;
-    for (int tries = 1;; tries++, pause *= PAUSE_GROWTH) {
+    for (int tries = 1;; tries++) {
         *reply = http_send(http, &request);
         if (reply->result == HTTP_ANSWERED && !is_busy(reply->status))
             return TRUE;
@@ -42,6 +42,7 @@ gboolean download_ask(Http *http, HttpRequest request, const char *shown, HttpRe
                            shown, TRIES, reply->kind);
         if (!interrupt_sleep(MAX(pause, (double)MIN(reply->retry_after, LONGEST_PAUSE)), error))
             return FALSE;
+        pause *= PAUSE_GROWTH;
         if (request.stash)
             request.stash->size = start;
     }
@@ -54,11 +55,12 @@ static gboolean is_page(const HttpReply *reply, const Stash *stash, gint64 start
     char head[LOOKED_AT + 1] = "";
     return g_str_has_prefix(reply->content_type, "text/html") &&
            stash_read(stash, start, head, (size_t)MIN(stash->size - start, LOOKED_AT), NULL) &&
-           g_regex_match_simple("^\\W*<(!doctype html|html|head|body|script|meta|!--)", head,
-                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
+           g_regex_match_simple(
+               "^\\W*(<\\?xml[^>]*>\\s*<(!doctype )?html|<(!doctype html|html|head|body|script|meta|!--))", head,
+               G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-gboolean download_file(const char *url, const char *shown, Stash *stash, GError **error)
+static gboolean download_once(const char *url, const char *shown, Stash *stash, gboolean *may_be_cut, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
     const HttpOptions options = {.headers = (const char *const[]){"User-Agent: starload/" STARLOAD_VERSION, NULL},
@@ -72,7 +74,25 @@ gboolean download_file(const char *url, const char *shown, Stash *stash, GError 
     if (reply.status != HTTP_OK)
         return FAIL(error, "cannot download %s: the server answered HTTP %ld; check the address%s", shown, reply.status,
                     reply.status == HTTP_UNAUTHORIZED || reply.status == HTTP_FORBIDDEN ? "'s login or token" : "");
+    *may_be_cut = reply.is_open_ended;
     return !is_page(&reply, stash, start) ||
            FAIL(error, "%s is a web page, perhaps one to sign in on; use the address that downloads the file itself",
                 shown);
+}
+
+gboolean download_file(const char *url, const char *shown, gboolean has_lines, Stash *stash, GError **error)
+{
+    const gint64 start = stash->size;
+    gboolean may_be_cut = FALSE;
+    char last = '\n';
+    if (!download_once(url, shown, stash, &may_be_cut, error) ||
+        (stash->size > start && !stash_read(stash, stash->size - 1, &last, 1, error)))
+        return FALSE;
+    if (!has_lines || !may_be_cut || last == '\n')
+        return TRUE;
+    const gint64 end = stash->size;
+    stash->size = start;
+    return download_once(url, shown, stash, &may_be_cut, error) &&
+           (stash->size == end ||
+            FAIL_AS(error, ERROR_PASSING, "%s came in two sizes, so a download was cut off; run again", shown));
 }

@@ -15,7 +15,7 @@ struct Http {
     const HttpRequest *request;
     gboolean follows_redirects;
     GError *unstored;
-    char fault[CURL_ERROR_SIZE], tag[LONGEST_HEADER], region[LONGEST_HEADER];
+    char fault[CURL_ERROR_SIZE], tag[LONGEST_HEADER], region[LONGEST_HEADER], framing[LONGEST_HEADER];
 };
 
 const char *http_setting(const char *name)
@@ -52,6 +52,9 @@ static size_t receive_header(char *bytes, size_t size, size_t count, void *conte
     Http *http = context;
     keep_header((Slice){bytes, size * count}, "etag:", http->tag);
     keep_header((Slice){bytes, size * count}, "x-amz-bucket-region:", http->region);
+    keep_header((Slice){bytes, size * count}, "transfer-encoding:", http->framing);
+    if (size * count > strlen("HTTP/") && memcmp(bytes, "HTTP/", strlen("HTTP/")) == 0)
+        *http->framing = '\0';
     return size * count;
 }
 
@@ -150,12 +153,15 @@ static HttpReply reply_to(const Http *http, CURLcode code)
     }
     curl_off_t retry_after = 0, size = 0;
     char *content_type = NULL;
+    long version = 0;
+    curl_easy_getinfo(http->curl, CURLINFO_HTTP_VERSION, &version);
     curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &reply.status);
     curl_easy_getinfo(http->curl, CURLINFO_RETRY_AFTER, &retry_after);
     curl_easy_getinfo(http->curl, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
     curl_easy_getinfo(http->curl, CURLINFO_CONTENT_TYPE, &content_type);
     reply.retry_after = retry_after;
     reply.size = size;
+    reply.is_open_ended = size < 0 && !*http->framing && version <= CURL_HTTP_VERSION_1_1;
     reply.content_type = content_type ? content_type : "";
     return reply;
 }

@@ -50,6 +50,7 @@ typedef struct {
     const GString *body;
     gint64 retry_after; /* in seconds; 0 if the server does not say */
     gint64 size;
+    gboolean is_open_ended;                  /* only the closing of the connection has ended the body */
     const char *tag, *region, *content_type; /* "" if the server does not say */
 } HttpReply;
 

@@ -20,6 +20,11 @@ static void withdraw_changed_files(const Intake *intake)
                      "rows, or changed=\"add\" to keep them",
                      file->shown);
         }
+        if (file->has_changed && file->source->on_changed == CHANGED_REPLACE && file->size == 0 && !load->force) {
+            load->blame = file->source->place;
+            sql_fail(sql, "%s is now empty, as after a failed export; get it again, or withdraw its rows with --force",
+                     file->shown);
+        }
         if (file->has_changed && file->source->on_changed == CHANGED_REPLACE)
             array_add(changed, pool_printf(sql->pool, "%" G_GINT64_FORMAT, file->id));
     }

@@ -61,8 +61,10 @@ static GPtrArray *find_series(Pool *pool, const GPtrArray *files)
     FOR_EACH (SourceFile, file, files) {
         const char *archive = file->archive ? file->archive->path : "";
         const Numbering own = numbering_of(pool, parts, file->path + strlen(archive));
-        const char *pattern =
-            pool_printf(pool, "%s%s", *archive ? numbering_of(pool, parts, archive).pattern : "", own.pattern);
+        const char *pattern = pool_printf(
+            pool, "%s%s",
+            *archive && address_kind(archive) != ADDRESS_WEB ? numbering_of(pool, parts, archive).pattern : archive,
+            own.pattern);
         Series *series = NULL;
         FOR_EACH (Series, earlier, all)
             if (strcmp(earlier->pattern, pattern) == 0)
@@ -82,7 +84,7 @@ static const char *on_web(const Draft *draft, const SourceFile *file, const char
 {
     const WebAddress address = address_of_web(draft->pool, draft->call->options.files);
     const char *whole = file->archive ? file->archive->path : file->path;
-    const char *member = file->archive ? strcasestr(path, ".zip/") + strlen(".zip/") : NULL;
+    const char *member = file->archive ? path + strlen(whole) + 1 : NULL;
     const gboolean is_secret = address.login || address.query;
     if (is_secret && name_index(draft->variables, URL_VARIABLE) < 0)
         array_add(draft->variables, URL_VARIABLE);
@@ -119,6 +121,9 @@ static void draft_source(const Draft *draft, const char *indent, const Extract *
         {"columns", first->is_headless ? text_join(pool, extract->surveyed, ", ") : NULL}};
     if (first->is_headless)
         draft_comment(draft, indent, "The first row looks like data. If it is a header, remove header and columns.");
+    if (files->root)
+        draft_comment(draft, indent,
+                      "Only what is within root is read. Any other list in the file needs a step of its own.");
     g_string_append_printf(draft->text, "%s<files path=\"%s\"", indent,
                            pool_take(pool, g_markup_escape_text(path, -1)));
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
@@ -263,6 +268,27 @@ static void draft_step(Draft *draft, const char *stem, Extract *extract)
     draft_line(draft, "  </%s>", old ? "dimension" : "table");
 }
 
+/* The sheets of the series' first file. A step for one that came later would fail on that file. */
+static const GPtrArray *sheets_of(const Draft *draft, const Series *series)
+{
+    GError **error = &draft->call->error;
+    GPtrArray *first = NULL, *seen = pool_array(draft->pool);
+    FOR_EACH (const SourceFile, file, series->files) {
+        GPtrArray *sheets = file->format == FORMAT_XLSX && !*error ? xlsx_sheets(file->content, draft->pool, error)
+                                                                   : pool_array(draft->pool);
+        first = first ? first : sheets;
+        FOR_EACH (const char, sheet, sheets) {
+            if (name_index(seen, sheet) >= 0)
+                continue;
+            array_add(seen, sheet);
+            if (sheets != first && MAX(first->len, sheets->len) > 1)
+                console_warn("%s has a sheet \"%s\" that earlier files lack; no step is drafted for it", file->shown,
+                             sheet);
+        }
+    }
+    return first ? first : seen;
+}
+
 /* Each of a workbook's sheets makes a step. `all` has been started on every file. */
 static void draft_series(Draft *draft, const Series *series, const Extract *all)
 {
@@ -282,8 +308,7 @@ static void draft_series(Draft *draft, const Series *series, const Extract *all)
         console_warn("%s looks like a job file, and is left out", first->shown);
         return;
     }
-    const GPtrArray *sheets =
-        first->format == FORMAT_XLSX ? xlsx_sheets(first->content, pool, error) : pool_array(pool);
+    const GPtrArray *sheets = sheets_of(draft, series);
     for (guint i = 0; i < MAX(sheets->len, 1) && !*error; i++) {
         files->sheet = sheets->len > 1 ? sheets->pdata[i] : NULL;
         draft_step(draft, files->sheet ? pool_printf(pool, "%s_%s", series->name, files->sheet) : series->name,
@@ -316,6 +341,9 @@ void draft_files(Draft *draft)
     FOR_EACH (const Series, one, series)
         if (!draft->call->error)
             draft_series(draft, one, all);
+    if (draft->call->error && strstr(draft->call->error->message, "=\""))
+        g_prefix_error(&draft->call->error,
+                       "this file needs a step that is written by hand, so leave it out of --files: ");
     if (draft->steps->len == 0 && !draft->call->error)
         error_set(&draft->call->error, ERROR_FAILED, "no file in %s has columns; name files with a header row",
                   draft->call->options.files);

@@ -194,8 +194,8 @@ Stream *packing_open(Pool *pool, Stream *stored, const char *shown, GError **err
         return NULL;
     unpacker->packing = packing_by_mark(unpacker->input);
     /* A browser may have unpacked a file and left it its name, but a few bytes are a file that was cut in its mark. */
-    if (unpacker->packing == PACKING_NONE && unpacker->taken < LONGEST_MARK && !strchr(unpacker->input, '\n') &&
-        (unpacker->packing = packing_by_name(shown)) != PACKING_NONE) {
+    if (unpacker->packing == PACKING_NONE && unpacker->taken < LONGEST_MARK && strchr("\x1f(PB", *unpacker->input) &&
+        !strchr(unpacker->input, '\n') && (unpacker->packing = packing_by_name(shown)) != PACKING_NONE) {
         fail(unpacker, "truncated", error);
         return NULL;
     }

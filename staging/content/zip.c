@@ -98,6 +98,7 @@ gboolean zip_next(Zip *zip, ZipFile *file, GError **error)
             return fail(zip, error);
     } while (archive_entry_filetype(zip->entry) == AE_IFDIR);
     const char *name = archive_entry_pathname(zip->entry);
+    name += g_str_has_prefix(name, "./") ? strlen("./") : 0;
     g_free(zip->name);
     zip->name = g_utf8_validate(name, -1, NULL) ? g_strdup(name) : g_strescape(name, NULL);
     *file = (ZipFile){zip->name, archive_entry_mtime(zip->entry), &zip->file};

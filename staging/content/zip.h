@@ -4,6 +4,8 @@
 
 #include "staging/content/content.h"
 
+#define ZIP_MARK "PK\3\4"
+
 typedef struct Zip Zip;
 
 typedef struct {

@@ -19,7 +19,7 @@ typedef struct {
     gboolean is_spaced;  /* the header has a space after each separator */
     Slice header, null_marker;
     GByteArray *space;
-    Slice last_row; /* that was well formed, in the window or in `kept_row` */
+    Slice last_row; /* that was well formed and no note, in the window or in `kept_row` */
     gint64 last_line;
     GString *kept_row;
     const char *surplus; /* the fault of a row with too many cells, or NULL */
@@ -122,6 +122,10 @@ static void take_cells(Csv *csv)
         const Slice text =
             cell_read(i < csv->scanner->count ? csv->scanner->fields[i].text : slice_of(""), &reader->marks[i], &space);
         const gboolean is_marker = slices_equal(text, csv->null_marker);
+        if (reader->marks[i] == FIELD_TOTAL)
+            reader->fault =
+                "a formula in the row sums up its own column; remove the row, or add footer=\"N\" to <files> "
+                "to leave out the last N rows, or footer=\"0\" if it is data";
         reader->fields[i] = text.length == 0 || is_marker ? (Slice){0} : text;
         reader->marks[i] = is_marker && text.length > 0 ? FIELD_PLAIN : reader->marks[i];
     }
@@ -189,17 +193,18 @@ static gboolean next_row(Reader *reader, GError **error)
             refuse_totals(csv, error);
         return FALSE;
     }
-    if ((reader->fault = find_fault(csv))) {
-        if (csv->request.has_cells)
-            show_cells(csv);
-        return TRUE;
+    reader->fault = find_fault(csv);
+    /* A note may follow the totals. */
+    if (!reader->fault && csv_count_used(csv->scanner, 1) > 1) {
+        csv->last_row = reader->record;
+        csv->last_line = reader->line;
     }
-    csv->last_row = reader->record;
-    csv->last_line = reader->line;
-    if (csv->request.has_cells)
+    if (!reader->fault && csv->request.has_cells)
         take_cells(csv);
-    else
+    else if (!reader->fault)
         take_fields(csv);
+    if (reader->fault && csv->request.has_cells)
+        show_cells(csv);
     return TRUE;
 }
 

@@ -1,4 +1,5 @@
 #include "staging/formats/text_file.h"
+#include "staging/content/zip.h"
 
 #include "core/error.h"
 
@@ -108,12 +109,12 @@ static gboolean check_mark(const TextFile *file, GError **error)
 
 static gboolean refuse_zip(const TextFile *file, GError **error)
 {
-    static const char mark[] = "PK\3\4";
-    return file->raw->len < sizeof mark || memcmp(file->raw->data, mark, strlen(mark)) != 0 ||
-           FAIL(error,
-                "%s:1: this is no text, but a zip archive or a workbook; end its name in .zip, or add format=\"xlsx\" "
-                "to <files>",
-                file->shown);
+    return file->raw->len < sizeof ZIP_MARK || memcmp(file->raw->data, ZIP_MARK, strlen(ZIP_MARK)) != 0 ||
+           FAIL(
+               error,
+               "%s:1: this is no text, but a zip archive or a workbook; end its name in .zip, or its address in #*, or "
+               "add format=\"xlsx\" to <files>",
+               file->shown);
 }
 
 static gboolean is_line_end(char character)

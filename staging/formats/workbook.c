@@ -131,6 +131,8 @@ static void see_in_workbook(XmlParser *parser, const XmlElement *element)
         book->epoch = book->epoch == EPOCH_1900 ? EPOCH_1900_EVEN : book->epoch;
     if (g_str_equal(element->name, "workbookPr") && xml_is_true(xml_attribute(element, "date1904")))
         book->epoch = EPOCH_1904;
+    if (g_str_equal(element->name, "calcPr"))
+        book->is_uncalculated = xml_is_true(xml_attribute(element, "fullCalcOnLoad"));
     if (is_item(outline, element, "sheet"))
         add_sheet(outline, element);
 }

@@ -2,6 +2,7 @@
 #ifndef STAGING_FORMATS_WORKBOOK_H
 #define STAGING_FORMATS_WORKBOOK_H
 
+#include "config/job.h"
 #include "core/reader.h"
 #include "staging/formats/xml_parser.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     GPtrArray *sheets;
     GByteArray *showings; /* by style */
     Epoch epoch;
+    gboolean is_uncalculated; /* its writer asks for every formula to be worked out */
     const char *strings_part; /* may be NULL */
     SharedStrings *strings;   /* set by strings_read() */
 } Workbook;
@@ -54,18 +56,22 @@ gboolean strings_find(SharedStrings *strings, guint index, Slice *text, GError *
 
 /* ---- workbook_values.c */
 
-enum { CELL_TEXT_SIZE = 64 };
+enum { CELL_TEXT_SIZE = 64, LAST_COLUMN = 16384 };
 
 Showing showing_of_built_in(gint64 format);
 Showing showing_of_code(Slice code);
 /* A stored number as text, which may be in `space`. */
 Slice cell_number(Slice stored, Showing showing, Epoch epoch, char space[CELL_TEXT_SIZE], FieldMark *mark);
+/* Whether a formula in that column, counted from 1, sums up other cells of it. */
+gboolean formula_is_total(const char *formula, gint64 column);
+/* The column that a place such as AB12 starts with. */
+gint64 column_in(Slice place);
 /* Replaces each _x000D_ with its character. */
 void cell_unescape(GString *text);
 
 /* ---- workbook_sheet.c */
 
 /* The sheet as cells.h describes. */
-Content *worksheet_content(Pool *pool, const Workbook *book, const Worksheet *sheet, NumberStyle numbers);
+Content *worksheet_content(Pool *pool, const Workbook *book, const Worksheet *sheet, const Files *files);
 
 #endif

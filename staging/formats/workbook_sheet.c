@@ -1,10 +1,11 @@
 /* Turns a sheet's XML into lines of cells. */
+#include "staging/content/packing.h"
 #include "staging/formats/cells.h"
 #include "staging/formats/workbook.h"
 
 #include <string.h>
 
-enum { LAST_COLUMN = 16384, LAST_ROW = 16 * 1024 * 1024, LETTERS = 26, LINES_BYTES = 64 * 1024 };
+enum { LAST_ROW = 16 * 1024 * 1024, LONGEST_FORMULA = 1024, LINES_BYTES = 64 * 1024 };
 
 typedef enum { CELL_NUMBER, CELL_SHARED, CELL_BOOLEAN, CELL_ERROR, CELL_ISO_TIME, CELL_RESULT, CELL_INLINE } CellType;
 
@@ -12,7 +13,7 @@ typedef struct {
     CellType type;
     Showing showing;
     gint64 column;
-    gboolean is_open, has_formula;
+    gboolean is_open, has_formula, is_in_formula, has_value;
 } Cell;
 
 /* A shared string is put in late, as a few bytes of XML may stand for a great many. */
@@ -24,12 +25,12 @@ typedef struct {
 typedef struct {
     XmlParser parser;
     const Workbook *book;
-    NumberStyle numbers;
+    const Files *files;
     gint64 row, written_column;
     gboolean is_in_row;
     Cell cell;
     RichText value;
-    GString *lines;
+    GString *formula, *lines;
     GArray *insertions;
 } Writer;
 
@@ -40,13 +41,14 @@ typedef struct {
     guint inserted; /* of its insertions */
     GString *ready;
     size_t given;
+    gint64 inserted_bytes;
 } SheetStream;
 
 typedef struct {
     Content base;
     const Workbook *book;
     const Worksheet *sheet;
-    NumberStyle numbers;
+    const Files *files;
 } SheetContent;
 
 static void stop(Writer *writer, const char *fault)
@@ -97,16 +99,15 @@ static void open_cell(Writer *writer, const XmlElement *element)
     const Slice place = xml_attribute(element, "r"), written_style = xml_attribute(element, "s");
     const GByteArray *showings = writer->book->showings;
     const gint64 style = written_style.text ? count_in(written_style) : 0;
-    gint64 column = place.text ? 0 : writer->cell.column + 1;
-    for (size_t i = 0; i < place.length && g_ascii_isalpha(place.text[i]) && column <= LAST_COLUMN; i++)
-        column = column * LETTERS + g_ascii_toupper(place.text[i]) - 'A' + 1;
+    const gint64 column = place.text ? column_in(place) : writer->cell.column + 1;
     if (column <= writer->cell.column || column > LAST_COLUMN)
         stop(writer, "a cell that is out of order");
     if (style < 0 || (style > 0 && style >= showings->len))
         stop(writer, "a cell whose style is missing");
     writer->cell =
         (Cell){type_of(xml_attribute(element, "t")),
-               style >= 0 && style < showings->len ? showings->data[style] : SHOWS_NUMBER, column, TRUE, FALSE};
+               style >= 0 && style < showings->len ? showings->data[style] : SHOWS_NUMBER, column, .is_open = TRUE};
+    g_string_truncate(writer->formula, 0);
     g_string_truncate(writer->value.text, 0);
 }
 
@@ -117,7 +118,8 @@ static void on_open(XmlParser *parser, const XmlElement *element)
     if (writer->cell.is_open) {
         rich_text_open(&writer->value, name);
         writer->value.is_in_text |= g_str_equal(name, "v");
-        writer->cell.has_formula |= g_str_equal(name, "f");
+        writer->cell.has_value |= writer->value.is_in_text;
+        writer->cell.has_formula |= writer->cell.is_in_formula = g_str_equal(name, "f");
     } else if (writer->is_in_row && g_str_equal(name, "c")) {
         open_cell(writer, element);
     } else if (parser->depth == 3 && g_str_equal(name, "row")) {
@@ -127,7 +129,10 @@ static void on_open(XmlParser *parser, const XmlElement *element)
 
 static void on_text(XmlParser *parser, Slice text)
 {
-    rich_text_add(&((Writer *)parser)->value, parser, text);
+    Writer *writer = (Writer *)parser;
+    if (writer->cell.is_in_formula && writer->formula->len < LONGEST_FORMULA)
+        g_string_append_len(writer->formula, text.text, (gssize)text.length);
+    rich_text_add(&writer->value, parser, text);
 }
 
 static void write_number(Writer *writer, Slice stored)
@@ -137,7 +142,7 @@ static void write_number(Writer *writer, Slice stored)
     const size_t start = writer->lines->len;
     const Slice text = cell_number(stored, writer->cell.showing, writer->book->epoch, space, &mark);
     cell_write(writer->lines, text, mark);
-    if (writer->numbers == NUMBERS_COMMA && writer->cell.showing == SHOWS_NUMBER)
+    if (writer->files->numbers == NUMBERS_COMMA && writer->cell.showing == SHOWS_NUMBER)
         g_strdelimit(writer->lines->str + start, ".", ',');
 }
 
@@ -159,12 +164,17 @@ static void write_cell(Writer *writer)
     else
         g_string_truncate(value, strlen(g_strstrip(value->str)));
     const Slice stored = {value->str, value->len};
-    if (stored.length == 0 && (type >= CELL_RESULT || !writer->cell.has_formula))
+    if (stored.length == 0 && (!writer->cell.has_formula || (type >= CELL_RESULT && writer->cell.has_value)))
         return;
     repeat(writer->lines, CELL_SEPARATOR, writer->cell.column - writer->written_column);
     writer->written_column = writer->cell.column;
-    if (stored.length == 0)
-        cell_write(writer->lines, stored, FIELD_UNCOMPUTED);
+    /* XlsxWriter stores 0 for every formula. */
+    const gboolean is_stand_in = writer->cell.has_formula && writer->book->is_uncalculated && slice_is(stored, "0");
+    if (writer->cell.has_formula && writer->files->footer != 0 &&
+        formula_is_total(writer->formula->str, writer->cell.column))
+        cell_write(writer->lines, stored, FIELD_TOTAL);
+    else if (stored.length == 0 || is_stand_in)
+        cell_write(writer->lines, slice_of(""), FIELD_UNCOMPUTED);
     else if (type == CELL_NUMBER)
         write_number(writer, stored);
     else if (type == CELL_SHARED)
@@ -182,6 +192,7 @@ static void on_close(XmlParser *parser, const char *name)
 {
     Writer *writer = (Writer *)parser;
     rich_text_close(&writer->value, name);
+    writer->cell.is_in_formula = FALSE;
     if (writer->cell.is_open && g_str_equal(name, "c")) {
         write_cell(writer);
         writer->cell.is_open = FALSE;
@@ -198,7 +209,9 @@ static gboolean take_lines(SheetStream *stream, GError **error)
     for (; stream->inserted < writer->insertions->len && stream->ready->len < LINES_BYTES; stream->inserted++) {
         const Insertion *insertion = &g_array_index(writer->insertions, Insertion, stream->inserted);
         Slice text;
-        if (!strings_find(writer->book->strings, insertion->index, &text, error))
+        if (!strings_find(writer->book->strings, insertion->index, &text, error) ||
+            !packing_check_growth(writer->book->shown, writer->book->span.size,
+                                  stream->inserted_bytes += (gint64)text.length, error))
             return FALSE;
         g_string_append_len(stream->ready, writer->lines->str + stream->taken,
                             (gssize)(insertion->offset - stream->taken));
@@ -242,8 +255,9 @@ static Stream *convert(Content *content, Pool *pool, GError **error)
     SheetStream *stream = POOL_NEW(pool, SheetStream, 1);
     *writer = (Writer){.parser = {.open = on_open, .text = on_text, .close = on_close},
                        .book = own->book,
-                       .numbers = own->numbers,
+                       .files = own->files,
                        .value.text = pool_string(pool),
+                       .formula = pool_string(pool),
                        .lines = pool_string(pool),
                        .insertions =
                            pool_own(pool, g_array_new(FALSE, FALSE, sizeof(Insertion)), (GDestroyNotify)g_array_unref)};
@@ -251,9 +265,9 @@ static Stream *convert(Content *content, Pool *pool, GError **error)
     return workbook_start_part(own->book, pool, own->sheet->part, &writer->parser, error) ? &stream->base : NULL;
 }
 
-Content *worksheet_content(Pool *pool, const Workbook *book, const Worksheet *sheet, NumberStyle numbers)
+Content *worksheet_content(Pool *pool, const Workbook *book, const Worksheet *sheet, const Files *files)
 {
     SheetContent *content = POOL_NEW(pool, SheetContent, 1);
-    *content = (SheetContent){{.shown = book->shown, .convert = convert}, book, sheet, numbers};
+    *content = (SheetContent){{.shown = book->shown, .convert = convert}, book, sheet, files};
     return &content->base;
 }

@@ -152,3 +152,33 @@ void cell_unescape(GString *text)
     }
     g_string_truncate(text, (size_t)(out - text->str));
 }
+
+gint64 column_in(Slice place)
+{
+    enum { LETTERS = 26 };
+    gint64 column = 0;
+    for (size_t i = 0; i < place.length && g_ascii_isalpha(place.text[i]) && column <= LAST_COLUMN; i++)
+        column = column * LETTERS + g_ascii_toupper(place.text[i]) - 'A' + 1;
+    return column;
+}
+
+/* What follows a place such as $B$12; NULL if that is in another column. */
+static const char *after_place(const char *place, gint64 column)
+{
+    place += *place == '$';
+    return column_in(slice_of(place)) == column ? place + strspn(place, G_CSET_A_2_Z G_CSET_DIGITS "$") : NULL;
+}
+
+/* The totals row of a table names its column, as in SUBTOTAL(109,Stock[Units]). */
+gboolean formula_is_total(const char *formula, gint64 column)
+{
+    const gboolean is_subtotal = g_str_has_prefix(formula, "SUBTOTAL(");
+    if (!is_subtotal && !g_str_has_prefix(formula, "SUM("))
+        return FALSE;
+    const char *range = strchr(formula, '(') + 1;
+    range += is_subtotal ? strspn(range, G_CSET_DIGITS ", ") : 0;
+    if (is_subtotal && g_str_has_suffix(range, "])"))
+        return !strpbrk(range, "#@:");
+    const char *colon = after_place(range, column);
+    return colon && *colon == ':' && g_strcmp0(after_place(colon + 1, column), ")") == 0;
+}

@@ -43,7 +43,7 @@ static const Worksheet *find_named(Pool *pool, const Workbook *book, const char 
 static Reader *open_sheet(const FileRequest *request, Pool *pool, const Workbook *book, const Worksheet *sheet,
                           GError **error)
 {
-    return csv_open_cells(request, pool, worksheet_content(pool, book, sheet, request->files->numbers),
+    return csv_open_cells(request, pool, worksheet_content(pool, book, sheet, request->files),
                           request->stores_others ? "the row has a value under no name; name that column" : NULL, error);
 }
 
@@ -82,8 +82,11 @@ static const Worksheet *find_by_columns(const FileRequest *request, Pool *pool, 
         return NULL;
     }
     FOR_EACH (const Worksheet, sheet, visible) {
-        if (!rate(request, book, sheet, &rating, error))
+        if (!rate(request, book, sheet, &rating, error)) {
+            g_prefix_error(
+                error, "without sheet=\"...\", the sheet %s is tried too: ", text_cite(pool, slice_of(sheet->name)));
             return NULL;
+        }
         if (rating > best_rating)
             g_ptr_array_set_size(best, 0);
         best_rating = MAX(best_rating, rating);

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LONGEST_PATH = 4096 };
+
 static const char OWN_TEXT[] = ".";
 
 typedef struct {
@@ -26,8 +28,8 @@ typedef struct {
     GArray *cell_of; /* for each heading, where the row may have its cell */
 
     /* What tells a file without rows from a wrong root: what else the rows' parent holds. */
-    gboolean has_parent, has_others, has_lookalikes;
-    GHashTable *last_names;
+    gboolean has_parent, has_others, is_suspect;
+    GHashTable *suspects; /* the names that no heading has */
 } Rows;
 
 typedef struct {
@@ -102,18 +104,21 @@ static void add_attributes(Rows *rows, const XmlElement *element, Level *level)
     }
 }
 
-static gboolean is_lookalike(const Rows *rows, const char *name)
-{
-    g_autofree char *lowered = g_ascii_strdown(name, -1);
-    return g_hash_table_contains(rows->last_names, lowered);
-}
-
+/* Rows under another name repeat, or have the step's columns. */
 static void pass_over(Rows *rows, const XmlElement *element)
 {
+    char *name = g_ascii_strdown(element->name, -1);
     rows->has_others = TRUE;
-    rows->has_lookalikes |= is_lookalike(rows, element->name);
-    for (int i = 0; i < element->attribute_count; i++)
-        rows->has_lookalikes |= is_lookalike(rows, xml_attribute_at(element, i).name);
+    rows->is_suspect |= g_hash_table_contains(rows->suspects, name) ||
+                        g_regex_match_simple("^(errors?|fault|exception)", name, G_REGEX_RAW, 0);
+    for (int i = 0; i < element->attribute_count; i++) {
+        g_autofree char *attribute = g_ascii_strdown(xml_attribute_at(element, i).name, -1);
+        rows->is_suspect |= g_hash_table_contains(rows->suspects, attribute);
+    }
+    if (rows->parser.depth == rows->rows_depth)
+        g_hash_table_add(rows->suspects, name);
+    else
+        g_free(name);
 }
 
 /* Follows the root path. TRUE if the element is a row. */
@@ -121,7 +126,7 @@ static gboolean approach(Rows *rows, const XmlElement *element)
 {
     const int depth = rows->parser.depth;
     if (rows->matched != depth - 1 || (rows->root && !name_equal(rows->root->pdata[depth - 1], element->name))) {
-        if (rows->matched == rows->rows_depth - 1 && !rows->row_name && !rows->has_lookalikes)
+        if (rows->matched == rows->rows_depth - 1 && !rows->row_name && !rows->is_suspect)
             pass_over(rows, element);
         return FALSE;
     }
@@ -150,6 +155,9 @@ static void on_open(XmlParser *parser, const XmlElement *element)
         named_begin_row(rows->rows, xml_line(parser), NULL);
     else
         extend_path(rows, "", element->name);
+    if (rows->path->len > LONGEST_PATH)
+        xml_stop(parser,
+                 "the path of this element is over the limit of 4,096 bytes; have the source write shorter names");
     parent->has_children = TRUE;
     level->heading = named_heading(rows->rows, rows->path->str, NULL);
     level->wants_text = level->heading >= 0 || rows->request->takes_others || parent->wants_text;
@@ -168,6 +176,9 @@ static void on_text(XmlParser *parser, Slice text)
 {
     Rows *rows = (Rows *)parser;
     Level *level = &rows->levels[parser->depth];
+    if (parser->depth == rows->rows_depth - 1 && rows->matched == parser->depth && !rows->row_name &&
+        count_spaces(text) < text.length)
+        rows->has_others = rows->is_suspect = TRUE;
     if (rows->matched < rows->rows_depth || !level->wants_text)
         return;
     level->has_text = level->has_text || count_spaces(text) < text.length;
@@ -219,9 +230,11 @@ static void on_close(XmlParser *parser, G_GNUC_UNUSED const char *name)
 static gboolean check_root(const Rows *rows, GError **error)
 {
     const FileRequest *request = rows->request;
-    const gboolean may_have_others = request->is_delivery && request->sought->len > 0 && !rows->has_lookalikes;
+    const gboolean may_have_others = request->is_delivery && request->sought->len > 0 && !rows->is_suspect;
     if (rows->row_name || (rows->has_parent && (!rows->has_others || may_have_others)))
         return TRUE;
+    if (!request->files->root)
+        return FAIL(error, "%s holds text in the place of rows; get the file that was meant", rows->parser.shown);
     g_autoptr(Pool) pool = pool_new();
     const char *likely = xml_find_root(request, pool, NULL);
     return FAIL(error, "%s has no element at root=\"%s\"; give the rows' path from the outermost element%s",
@@ -240,12 +253,20 @@ static gboolean next_row(Reader *reader, GError **error)
     return TRUE;
 }
 
-static void add_sought(Rows *rows, Pool *pool, const char *name)
+static gboolean add_sought(Rows *rows, Pool *pool, const char *name, GError **error)
 {
     const GPtrArray *steps = split_path(pool, name);
-    const char *last = steps->len ? steps->pdata[steps->len - 1] : "";
-    named_add_heading(rows->rows, name, text_join(pool, steps, "/"));
-    g_hash_table_add(rows->last_names, (gpointer)(last + (*last == '@')));
+    const char *last = steps->len ? steps->pdata[steps->len - 1] : "", *path = text_join(pool, steps, "/");
+    const int twin = named_heading(rows->rows, path, NULL);
+    if (name_index(steps, "..") >= 0)
+        return FAIL(error, "%s: \"%s\" reaches above the row, which cannot be read; use a path below root",
+                    rows->parser.shown, name);
+    if (twin >= 0)
+        return FAIL(error, "%s: \"%s\" and \"%s\" are one path, as prefixes are ignored; spell both alike",
+                    rows->parser.shown, (const char *)rows->request->sought->pdata[twin], name);
+    named_add_heading(rows->rows, name, path);
+    g_hash_table_add(rows->suspects, g_strdup(last + (*last == '@')));
+    return TRUE;
 }
 
 Reader *xml_open(const FileRequest *request, GError **error)
@@ -265,13 +286,15 @@ Reader *xml_open(const FileRequest *request, GError **error)
                    .name = pool_string(pool),
                    .text = pool_string(pool),
                    .cell_of = pool_own(pool, g_array_new(FALSE, TRUE, sizeof(guint)), (GDestroyNotify)g_array_unref),
-                   .last_names = pool_hash_table(pool, g_str_hash, g_str_equal)};
+                   .suspects = pool_own(pool, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                        (GDestroyNotify)g_hash_table_unref)};
     if (!xml_start_file(&rows->parser, pool, request, error))
         return NULL;
     if (rows->root)
-        g_hash_table_add(rows->last_names, root->pdata[root->len - 1]);
+        g_hash_table_add(rows->suspects, g_strdup(rows->root->pdata[rows->root->len - 1]));
     FOR_EACH (const char, name, request->sought)
-        add_sought(rows, pool, name);
+        if (!add_sought(rows, pool, name, error))
+            return NULL;
     reader->marks = POOL_NEW(pool, FieldMark, MAX(MAX_COLUMNS, request->sought->len));
     reader->numbers = files_numbers(request->files);
     reader->grows = reader->is_utf8 = TRUE;

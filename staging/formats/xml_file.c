@@ -20,7 +20,7 @@ struct Kind {
     const char *path;
     const Kind *parent;
     gint64 count;
-    gboolean has_parts; /* elements or attributes */
+    gboolean has_parts, has_attributes; /* parts are elements or attributes */
 };
 
 typedef struct {
@@ -48,7 +48,8 @@ static void count_element(XmlParser *parser, const XmlElement *element)
         g_hash_table_insert(census->by_path, (gpointer)kind->path, kind);
     }
     kind->count++;
-    kind->has_parts |= element->attribute_count > 0;
+    kind->has_attributes |= element->attribute_count > 0;
+    kind->has_parts |= kind->has_attributes;
     if (parent)
         parent->has_parts = TRUE;
     census->open[parser->depth] = kind;
@@ -70,7 +71,8 @@ static const Kind *likeliest(const Census *census)
         if (!best || (kind->count > best->count && kind->parent->count == 1))
             best = kind;
     FOR_EACH (const Kind, kind, census->kinds)
-        if (best->count == 1 && kind->parent == best && kind->has_parts && has_one_child(census, best))
+        if (best->count == 1 && kind->parent == best && kind->has_parts && has_one_child(census, best) &&
+            !(best->parent && best->has_attributes))
             best = kind;
     return best;
 }

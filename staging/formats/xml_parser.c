@@ -71,11 +71,12 @@ static void on_fault(void *context, const xmlError *fault)
 {
     XmlParser *parser = context;
     const int code = fault->code;
+    const gboolean is_ampersand = fault->message && strstr(fault->message, "EntityRef");
     if (code == XML_ERR_UNDECLARED_ENTITY || code == XML_WAR_UNDECLARED_ENTITY)
         xml_stop(parser, NO_ENTITIES);
     else if (fault->level < XML_ERR_ERROR || fault->domain == XML_FROM_NAMESPACE || fault->domain == XML_FROM_VALID)
         return;
-    else if (parser->has_ended && (parser->depth > 0 || code == XML_ERR_DOCUMENT_END))
+    else if (parser->has_ended && (parser->depth > 0 || code == XML_ERR_DOCUMENT_END) && !is_ampersand)
         xml_stop(parser, "the XML ends before its elements do; get a whole copy of it");
     else if (fault->domain == XML_FROM_I18N || code == XML_ERR_INVALID_ENCODING || code == XML_ERR_INVALID_CHAR ||
              code == XML_ERR_UNSUPPORTED_ENCODING || (fault->message && strstr(fault->message, "UTF-8")))

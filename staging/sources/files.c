@@ -127,10 +127,12 @@ static void add_listed(Search *search, const char *item)
         local_check_folder(listing, archive ? archive : item);
     if (add_item(search, item) || !sql_ok(load->sql))
         return;
+    const char *subject = address_kind(item) == ADDRESS_S3 && strpbrk(item, WILDCARDS) ? "the folder of " : "";
     if (source_has_ledger(load->step, listing->source))
-        LOAD_WARN(load, "%s does not exist, so nothing is loaded from it", item);
+        LOAD_WARN(load, "%s%s does not exist, so nothing is loaded from it", subject, item);
     else
-        sql_fail(load->sql, "%s does not exist%s; put it there, or correct the path", item, in_folder(listing, item));
+        sql_fail(load->sql, "%s%s does not exist%s; put it there, or correct the path", subject, item,
+                 in_folder(listing, item));
 }
 
 static void add_file(const Load *load, SourceFile *file, GPtrArray *files)
@@ -148,9 +150,13 @@ static void add_members(const Listing *listing, const Candidate *archive, GPtrAr
     const GPtrArray *members = archive_members(listing, archive->file, archive->patterns);
     FOR_EACH (SourceFile, member, members)
         add_file(load, member, files);
-    if (members->len > 0 || !sql_ok(load->sql))
+    GPtrArray *lacking = pool_array(listing->pool);
+    FOR_EACH (const char, pattern, archive->patterns)
+        if (archive_lacks(members, pattern))
+            array_add(lacking, pattern);
+    if (lacking->len == 0 || !sql_ok(load->sql))
         return;
-    const char *wanted = text_join(listing->pool, archive->patterns, ", ");
+    const char *wanted = text_join(listing->pool, lacking, ", ");
     if (source_files_are_deliveries(load->step, listing->source) || listing->source->files.passes_over_others)
         LOAD_WARN(load, "%s holds no file%s%s", archive->file->shown, *wanted ? " that matches " : "", wanted);
     else
@@ -173,7 +179,7 @@ static GPtrArray *gather(const Search *search)
     const Load *load = listing->load;
     GPtrArray *files = pool_array(listing->pool);
     FOR_EACH (const Candidate, candidate, search->candidates) {
-        if (sql_ok(load->sql) && path_is_archive(candidate->file->path))
+        if (sql_ok(load->sql) && (path_is_archive(candidate->file->path) || candidate->file->is_nameless_archive))
             add_members(listing, candidate, files);
         else if (sql_ok(load->sql))
             add_file(load, candidate->file, files);
@@ -190,7 +196,7 @@ GPtrArray *files_list(const Load *load, const Source *source, const Ledger *ledg
                      pool_array(pool),
                      pool_hash_table(pool, g_str_hash, g_str_equal)};
     /* A path that exists as written is one path, though it may hold a comma. */
-    const gboolean is_one = strchr(list, ',') && !strpbrk(list, "*?[") && !strstr(list, "://") &&
+    const gboolean is_one = strchr(list, ',') && !strpbrk(list, WILDCARDS) && !strstr(list, "://") &&
                             !archive_in(pool, list) && add_item(&search, list);
     const GPtrArray *items = address_split(pool, is_one ? "" : list);
     FOR_EACH (const char, item, items)

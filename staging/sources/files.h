@@ -22,9 +22,10 @@ struct SourceFile {
     const char *inode;
     Instant dated; /* of a dated snapshot, else NO_INSTANT */
 
-    const SourceFile *archive; /* the zip archive that it is in, or NULL */
-    const char *packing;       /* in one: the further parts of its stored stamp */
-    GPtrArray *markers;        /* of one: the commit markers in it */
+    const SourceFile *archive;    /* the zip archive that it is in, or NULL */
+    const char *packing;          /* in one: the further parts of its stored stamp */
+    gboolean is_nameless_archive; /* it is one, whatever its name says */
+    GPtrArray *markers;           /* of one: the commit markers in it */
 
     /* Set by the survey. */
     gboolean is_headless;

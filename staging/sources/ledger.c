@@ -3,16 +3,31 @@
 
 #include "warehouse/writes/merge.h"
 
-enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF, AT_SOURCE };
+enum { AT_ENTRY, AT_FILE, AT_PATH, AT_HASH, AT_STAMP, AT_RUN, AT_AS_OF, AT_SOURCE, AT_PART };
 
-/* Entries from before the source had its name, or from another job, belong to the first source that lists the path. So
- * no edit of the names loads a file twice. */
+/* What it reads of each file; NULL if it does not say. */
+static const char *part_of(const Source *source)
+{
+    return source->files.sheet ? source->files.sheet : source->files.root;
+}
+
+/* Entries from before the source had its name, or from another job, belong to the source that reads their sheet or
+ * root, or else to the first that lists the path. Those of a sheet that had no name may be any sheet's. So no edit of
+ * the names loads a file twice. */
 static gboolean is_own(const Ledger *ledger, SqlRow *row)
 {
-    FOR_EACH (const Source, source, ledger->load->step->sources)
+    const char *part = part_of(ledger->source);
+    const gboolean is_same_part = part && name_equal(part, row[AT_PART]);
+    gboolean is_others_part = FALSE;
+    FOR_EACH (const Source, source, ledger->load->step->sources) {
         if (source->name && name_equal(source->name, row[AT_SOURCE]))
             return source == ledger->source;
-    return !g_hash_table_contains(ledger->shared->claimed, row[AT_PATH]);
+        is_others_part |= !is_same_part && row[AT_PART] && name_equal(part_of(source), row[AT_PART]);
+    }
+    const Source *first = g_hash_table_lookup(ledger->shared->claimed, row[AT_PATH]);
+    if (is_others_part || !first)
+        return !is_others_part;
+    return (is_same_part || (ledger->source->files.sheet && !row[AT_PART])) && !name_equal(part_of(first), part);
 }
 
 static void add_entry(Ledger *ledger, SqlRow *row)
@@ -29,8 +44,9 @@ static void add_entry(Ledger *ledger, SqlRow *row)
     g_ptr_array_add(ledger->entries, entry);
     g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
     g_hash_table_insert(ledger->by_file, &entry->file, entry);
-    g_hash_table_insert(ledger->by_content,
-                        (gpointer)ledger_content_key(ledger, entry->hash, entry->stamp, row[AT_AS_OF]).text, entry);
+    g_hash_table_insert(
+        ledger->by_content,
+        (gpointer)ledger_content_key(ledger, entry->path, entry->hash, entry->stamp, row[AT_AS_OF]).text, entry);
     ledger_note_member(ledger, entry);
 }
 
@@ -59,7 +75,7 @@ Ledger *ledger_read(const Load *load, const Source *source, const Table *table, 
         return ledger;
     sql_set_integer(sql, "id", table->id);
     const GPtrArray *rows =
-        sql_rows(sql, "SELECT entry, file, path, hash, stamp, run, as_of, source FROM {starload_files}\n"
+        sql_rows(sql, "SELECT entry, file, path, hash, stamp, run, as_of, source, part FROM {starload_files}\n"
                       "WHERE table_id = {id} ORDER BY entry");
     FOR_EACH (SqlRow, row, rows) {
         if (is_own(ledger, row))
@@ -87,8 +103,8 @@ const Entry *ledger_entry_of(const Ledger *ledger, const SourceFile *file)
 
 ContentKey ledger_content_of(const Ledger *ledger, const SourceFile *file)
 {
-    return ledger_content_key(ledger, file->hash, ledger_stored_stamp(ledger->load->sql->pool, file),
-                              as_of_text(ledger, file));
+    return ledger_content_key(ledger, ledger_path(ledger, file), file->hash,
+                              ledger_stored_stamp(ledger->load->sql->pool, file), as_of_text(ledger, file));
 }
 
 void ledger_save(const Ledger *ledger, const Table *table)
@@ -111,6 +127,7 @@ void ledger_save(const Ledger *ledger, const Table *table)
                              value_of_integer(load->catalog->run),
                              value_of_text(as_of_text(ledger, file)),
                              value_of_text(ledger->source->name),
+                             value_of_text(part_of(ledger->source)),
                              value_of_integer(load->catalog->run)};
         if (sql_ok(sql))
             spool_add(entries, row, sql->error);

@@ -18,7 +18,7 @@ typedef struct {
 /* What the ledgers of a step's sources have in common. */
 typedef struct {
     gint64 last_entry, last_file;
-    GHashTable *claimed; /* the paths that earlier sources list */
+    GHashTable *claimed; /* by path: the first Source that lists it */
 } Register;
 
 struct Ledger {
@@ -60,7 +60,8 @@ const char *ledger_stored_stamp(Pool *pool, const SourceFile *file);
 /* Whether the entry, which may be NULL, shows that the file need not be opened. */
 gboolean ledger_is_untouched(const Entry *entry, const SourceFile *file);
 /* `stamp` is a stored one. */
-ContentKey ledger_content_key(const Ledger *ledger, const char *hash, const char *stamp, const char *as_of);
+ContentKey ledger_content_key(const Ledger *ledger, const char *path, const char *hash, const char *stamp,
+                              const char *as_of);
 
 /* Stamps one of the `count` files that `selection` picks in an archive. */
 void ledger_stamp_member(Pool *pool, SourceFile *member, const char *selection, gint64 written, guint count);

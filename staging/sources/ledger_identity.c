@@ -1,4 +1,5 @@
 /* Tells which loaded file, if any, a file is: by its path, or by its content and time under another. */
+#include "core/address.h"
 #include "staging/sources/ledger.h"
 
 #include <string.h>
@@ -41,6 +42,17 @@ static gboolean is_latest(const Ledger *ledger, gint64 id, const char *hash)
     return g_strcmp0(((const Entry *)g_hash_table_lookup(ledger->by_file, &id))->hash, hash) == 0;
 }
 
+/* A file on the web has no time to tell a new delivery from an earlier day's that is asked for again. */
+static const Entry *find_appended(const Ledger *ledger, const SourceFile *file)
+{
+    if (address_kind(file->path) == ADDRESS_WEB && ledger->source->on_changed == CHANGED_ADD &&
+        ledger->load->step->mode == MODE_APPEND)
+        FOR_EACH (const Entry, entry, ledger->entries)
+            if (g_strcmp0(entry->hash, file->hash) == 0 && g_str_equal(entry->path, file->path))
+                return entry;
+    return NULL;
+}
+
 /* Sets `was_loaded` if the file's content has been loaded as this file's. A file that has been put back to an earlier
  * version has changed again. */
 static void recognize(Ledger *ledger, SourceFile *file)
@@ -51,7 +63,7 @@ static void recognize(Ledger *ledger, SourceFile *file)
     file->hash = is_untouched ? own->hash : hash_content(sql, file);
     const gboolean is_own = own && g_strcmp0(own->hash, file->hash) == 0;
     const Entry *known = is_own ? own : g_hash_table_lookup(ledger->by_content, ledger_content_of(ledger, file).text);
-    if (!known)
+    if (!known && !(known = find_appended(ledger, file)))
         return;
     const gboolean is_outdated = !is_latest(ledger, known->file, file->hash);
     const gboolean is_put_back = !is_own && is_outdated && is_original(ledger, own) && known->file == own->file;
@@ -144,6 +156,8 @@ void ledger_look_up(Ledger *ledger, const GPtrArray *files)
     admit_unknown(ledger, files);
     FOR_EACH (SourceFile, file, files) {
         file->is_spare |= !is_latest(ledger, file->id, file->hash);
-        g_hash_table_add(ledger->shared->claimed, (gpointer)ledger_path(ledger, file));
+        const char *path = ledger_path(ledger, file);
+        if (!g_hash_table_contains(ledger->shared->claimed, path))
+            g_hash_table_insert(ledger->shared->claimed, (gpointer)path, (gpointer)ledger->source);
     }
 }

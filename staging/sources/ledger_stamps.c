@@ -95,10 +95,10 @@ GPtrArray *ledger_members(const Ledger *ledger, const SourceFile *archive, const
 
 /* One content at one time. */
 typedef struct {
-    const char *key;
+    const char *key, *name;
     const char *archive_written; /* NULL for a plain file */
     gint64 written;
-    gboolean has_twin;
+    gboolean has_twin, is_whole_second;
 } Sighting;
 
 typedef struct {
@@ -115,8 +115,9 @@ static gboolean are_twins(const Sighting *one, const Sighting *other)
 {
     const gboolean are_packed = one->archive_written && other->archive_written;
     return ABS(one->written - other->written) <= ZIP_TICK &&
-           (!are_packed || (!g_str_equal(one->archive_written, other->archive_written) &&
-                            (is_older_than_archive(one) || is_older_than_archive(other))));
+           (!are_packed ||
+            (g_str_equal(one->name, other->name) && !g_str_equal(one->archive_written, other->archive_written) &&
+             (is_older_than_archive(one) || is_older_than_archive(other))));
 }
 
 static Sightings *sightings_of(const Ledger *ledger, const char *content)
@@ -131,7 +132,21 @@ static Sightings *sightings_of(const Ledger *ledger, const char *content)
     return sightings;
 }
 
-ContentKey ledger_content_key(const Ledger *ledger, const char *hash, const char *stamp, const char *as_of)
+/* bzip2, tar and scp keep a file's time only to the second. */
+static void pair_in_second(const Ledger *ledger, Sighting *own, const char *content, const char *written)
+{
+    const char *fraction = strchrnul(written, '.');
+    const char *second = pool_printf(ledger->load->sql->pool, "%s in %" G_GINT64_FORMAT, content, own->written);
+    const Sighting *first = g_hash_table_lookup(ledger->sighted, second);
+    own->is_whole_second = !fraction[strspn(fraction, ".0")];
+    if (!first)
+        g_hash_table_insert(ledger->sighted, (gpointer)second, own);
+    else if (own->is_whole_second || first->is_whole_second)
+        own->key = first->key;
+}
+
+ContentKey ledger_content_key(const Ledger *ledger, const char *path, const char *hash, const char *stamp,
+                              const char *as_of)
 {
     Pool *pool = ledger->load->sql->pool;
     const char *content = pool_printf(pool, "%s %s", hash, ledger->source->files.dated ? as_of : "");
@@ -141,8 +156,14 @@ ContentKey ledger_content_key(const Ledger *ledger, const char *hash, const char
     if (own)
         return (ContentKey){own->key, own->has_twin};
     own = POOL_NEW(pool, Sighting, 1);
-    *own = (Sighting){exact, slash ? pool_take(pool, g_strndup(written, (size_t)(slash - written))) : NULL,
-                      text_integer(slash ? ledger_stamp_part(pool, stamp, STAMP_PACKED) : written), FALSE};
+    *own = (Sighting){exact,
+                      pool_take(pool, g_path_get_basename(path)),
+                      slash ? pool_take(pool, g_strndup(written, (size_t)(slash - written))) : NULL,
+                      text_integer(slash ? ledger_stamp_part(pool, stamp, STAMP_PACKED) : written),
+                      FALSE,
+                      FALSE};
+    if (!slash)
+        pair_in_second(ledger, own, content, written);
     const Sightings *earlier = sightings_of(ledger, content);
     FOR_EACH (Sighting, other, slash ? earlier->all : earlier->members) {
         if (!own->has_twin && are_twins(own, other)) {

@@ -22,6 +22,8 @@ typedef struct {
 
 /* ---- listing_names.c */
 
+#define WILDCARDS "*?["
+
 const char *path_name(const char *path);
 FileFormat path_format(const char *path);
 gboolean path_is_archive(const char *path);
@@ -50,6 +52,8 @@ Found web_find(const Listing *listing, const char *item);
 
 /* The files in a zip archive that fit any of the patterns, of which "" takes all. Sets the archive's markers. */
 GPtrArray *archive_members(const Listing *listing, SourceFile *archive, const GPtrArray *patterns);
+/* Whether the pattern names a file or folder that none of these members is, or is in. */
+gboolean archive_lacks(const GPtrArray *members, const char *pattern);
 
 /* ---- commits.c */
 

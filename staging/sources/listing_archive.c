@@ -29,24 +29,46 @@ typedef struct {
     const char *name;
 } Member;
 
+/* As in a folder, a glob takes no subfolders. */
+static gboolean fits(const char *pattern, const char *name)
+{
+    const gboolean is_folder = !strpbrk(pattern, WILDCARDS);
+    const size_t length = strlen(pattern) - (size_t)g_str_has_suffix(pattern, "/");
+    return !*pattern || g_str_equal(pattern, name) ||
+           (is_folder ? strncmp(pattern, name, length) == 0 && name[length] == '/'
+                      : fnmatch(pattern, name, FNM_PATHNAME) == 0);
+}
+
+gboolean archive_lacks(const GPtrArray *members, const char *pattern)
+{
+    const char *wildcard = strpbrk(pattern, WILDCARDS);
+    const char *slash = wildcard ? memrchr(pattern, '/', (size_t)(wildcard - pattern)) : NULL;
+    g_autofree char *named = g_strndup(pattern, slash ? (size_t)(slash - pattern) : wildcard ? 0 : strlen(pattern));
+    FOR_EACH (const SourceFile, member, members)
+        if (fits(named, member->path + strlen(member->archive->path) + 1))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean is_wanted(const Archive *archive, const char *name)
 {
     if (path_is_litter(name) || g_regex_match_simple("(^|/)(\\.[^./]|__MACOSX/|_temporary/)", name, G_REGEX_RAW, 0))
         return FALSE;
     FOR_EACH (const char, pattern, archive->patterns)
-        if (!*pattern || g_str_equal(pattern, name) || fnmatch(pattern, name, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
+        if (fits(pattern, name))
             return TRUE;
     return FALSE;
 }
 
 static gboolean add_unpacked(Archive *archive, GHashTable *by_name, Zip *zip, const ZipFile *file, GError **error)
 {
-    const char *unfinished = strstr(file->name, "_temporary/");
+    const char *unfinished =
+        g_str_has_prefix(file->name, "_temporary/") ? file->name : strstr(file->name, "/_temporary/");
     const gboolean is_marker = unfinished || path_is_marker(file->name);
     if (!is_marker && !is_wanted(archive, file->name))
         return TRUE;
     Unpacked *unpacked = POOL_NEW(archive->pool, Unpacked, 1);
-    const size_t length = unfinished ? (size_t)(unfinished - file->name) + strlen("_temporary") : strlen(file->name);
+    const size_t length = unfinished ? (size_t)(strchr(unfinished + 1, '/') - file->name) : strlen(file->name);
     *unpacked = (Unpacked){pool_take(archive->pool, g_strndup(file->name, length)), file->written, {.is_part = TRUE}};
     g_autofree char *shown = g_strjoin("/", archive->file->shown, file->name, NULL);
     if (!g_hash_table_insert(by_name, (gpointer)unpacked->name, unpacked) && !is_marker)

@@ -1,12 +1,11 @@
 /* Finds objects in S3, and files on the web. Each is downloaded at most once, so all passes see the same bytes. */
 #include "core/address.h"
 #include "drivers/download.h"
+#include "staging/content/zip.h"
 #include "staging/sources/listing.h"
 
 #include <fnmatch.h>
 #include <string.h>
-
-static const char WILDCARDS[] = "*?[";
 
 typedef struct {
     Content base;
@@ -88,6 +87,15 @@ static Found find_one(const Listing *listing, const S3Object *object)
     return found;
 }
 
+/* Whether there is the folder that a glob starts in. */
+static gboolean has_folder(const Listing *listing, const char *glob, const GPtrArray *objects)
+{
+    const int length = (int)((const char *)memrchr(glob, '/', strcspn(glob, WILDCARDS)) + 1 - glob);
+    const char *folder = pool_printf(listing->pool, "%.*s", length, glob);
+    const gboolean is_bucket = strchr(folder + strlen("s3://"), '/')[1] == '\0';
+    return objects->len > 0 || is_bucket || (!strchr(WILDCARDS, glob[length]) && list(listing, folder, FALSE)->len > 0);
+}
+
 static Found find_among(const Listing *listing, const char *item, const GPtrArray *objects)
 {
     const char *folder = pool_printf(listing->pool, "%s/", item);
@@ -98,7 +106,8 @@ static Found find_among(const Listing *listing, const char *item, const GPtrArra
     FOR_EACH (const S3Object, object, objects)
         if (g_str_equal(object->address, item))
             return find_one(listing, object);
-    const Found found = {strpbrk(item, WILDCARDS) ? pool_array(listing->pool) : NULL, FALSE};
+    const Found found = {
+        strpbrk(item, WILDCARDS) && has_folder(listing, item, objects) ? pool_array(listing->pool) : NULL, FALSE};
     FOR_EACH (const S3Object, object, objects)
         if (found.files && !is_folder(object) && fnmatch(item, object->address, FNM_PATHNAME | FNM_PERIOD) == 0 &&
             (*path_name(object->address) == '.' || !path_is_litter(object->address)))
@@ -137,20 +146,40 @@ GPtrArray *objects_markers(const Listing *listing, const char *folder)
     return markers;
 }
 
+/* The ledger's name for it. It must not change with a password that happens to be a word of the address. */
+static const char *name_on_web(const Listing *listing, const char *item)
+{
+    Pool *pool = listing->pool;
+    const Files *files = &listing->source->files;
+    const GPtrArray *items = address_split(pool, files->path);
+    const GPtrArray *masked = address_split(pool, files->masked_path ? files->masked_path : files->path);
+    for (guint i = 0; masked->len == items->len && i < items->len; i++)
+        if (g_str_equal(items->pdata[i], item) && address_kind(masked->pdata[i]) == ADDRESS_WEB)
+            return address_of_web(pool, masked->pdata[i]).shown;
+    return pool_take(pool, text_scrub(address_of_web(pool, item).shown));
+}
+
 /* Servers' times and tags are often only good to the second, so the content alone tells whether it has changed. */
 Found web_find(const Listing *listing, const char *item)
 {
     Pool *pool = listing->pool;
     const WebAddress address = address_of_web(pool, item);
-    const char *shown = pool_take(pool, text_scrub(address.shown));
+    const char *shown = name_on_web(listing, item);
+    const FileFormat stated = listing->source->files.format;
+    const FileFormat format = stated != FORMAT_BY_EXTENSION ? stated : path_format(shown);
     const gint64 start = listing->stash->size;
-    if (!download_file(address.url, shown, listing->stash, listing->load->sql->error))
+    char mark[sizeof ZIP_MARK] = "";
+    if (!download_file(address.url, shown, format == FORMAT_CSV || format == FORMAT_FIXED, listing->stash,
+                       listing->load->sql->error))
         return (Found){0};
     const Found found = {pool_array(pool), FALSE};
     SourceFile *file = new_file(listing, shown, listing->stash->size - start, "");
     Download *download = (Download *)file->content;
     download->span = span_since(listing->stash, start);
     download->is_fetched = TRUE;
+    file->is_nameless_archive = address.members && format != FORMAT_XLSX && file->size >= (gint64)strlen(ZIP_MARK) &&
+                                stash_read(listing->stash, start, mark, strlen(ZIP_MARK), listing->load->sql->error) &&
+                                g_str_equal(mark, ZIP_MARK);
     g_ptr_array_add(found.files, file);
     return found;
 }

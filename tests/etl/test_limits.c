@@ -129,6 +129,8 @@ CASE(xml_without_end)
     }
     write_file("a.xml", text("<t><r>%s</r></t>", numbered(200000, "<b", "/>", "")));
     expect_step_refused(NAMED("<files path='a.xml'/>"), "a.xml:1 | 100,000 different names");
+    write_file("a.xml", text("<t><r><%s/></r></t>", repeated("b", 4097)));
+    expect_step_refused(NAMED("<files path='a.xml'/>"), "a.xml:1 | 4,096 bytes");
 }
 
 static void write_xml(int depth, int attributes)
@@ -157,6 +159,12 @@ CASE(a_packed_file_may_not_swell_without_end)
     expect_step_refused(NAMED("<files path='a.zip'/>"), "a.zip | 256 MiB and 500 times");
     write_flood("a.xml.zst", "<t>", "    ");
     expect_step_refused(NAMED("<files path='a.xml.zst'/>"), "a.xml.zst | 256 MiB and 500 times");
+    const char *rows =
+        text("<row><c><v>1</v></c></row>%s", repeated("<row><c><v>1</v></c><c t='s'><v>0</v></c></row>", 300));
+    write_workbook("a.xlsx", (WorkbookXml){.strings = text("<si><t>%s</t></si>", repeated("x", MIB)),
+                                           .sheets = SHEETS({.name = "S", .rows = rows})});
+    expect_step_refused(NAMED("<files path='a.xlsx' header='false' columns='a, b'/>"),
+                        "a.xlsx | 256 MiB and 500 times");
 }
 
 CASE(a_workbook_may_share_20_million_strings)

@@ -151,6 +151,8 @@ CASE(a_path_is_an_object_a_folder_or_a_glob)
     }
     write_job("<table name='T'><files path='${BUCKET}/in/a.csv, ${BUCKET}/in/a.cs'/></table>");
     load_fails(1, "in/a.cs does not exist");
+    write_job("<table name='T'><files path='${BUCKET}/in/a.csv, ${BUCKET}/in/z*.csv, ${BUCKET}/on/z*.csv'/></table>");
+    load_fails(1, "the folder of | on/z*.csv does not exist");
 }
 
 static const GString *change_before_download(const char *request)

@@ -2,7 +2,7 @@
 
 #include "core/counts.h"
 
-enum { MOST_STATE_COLUMNS = 10 };
+enum { MOST_STATE_COLUMNS = 11 };
 
 typedef struct {
     const char *name;
@@ -26,7 +26,7 @@ static const Layout LAYOUTS[STATE_COUNT] = {
     [STATE_FILES] = {"starload_files", 2, {
         {"table_id", TYPE_INTEGER}, {"entry", TYPE_INTEGER}, {"file", TYPE_INTEGER}, {"path", TYPE_TEXT},
         {"hash", TYPE_TEXT}, {"stamp", TYPE_TEXT}, {"run", TYPE_INTEGER}, {"as_of", TYPE_TIMESTAMP},
-        {"source", TYPE_TEXT}}},
+        {"source", TYPE_TEXT}, {"part", TYPE_TEXT}}},
     [STATE_LATE] = {"starload_late", 2, {
         {"table_id", TYPE_INTEGER}, {"surrogate", TYPE_INTEGER}, {"completed_at", TYPE_TIMESTAMP}}},
     [STATE_REJECTS] = {"starload_rejects", 3, {

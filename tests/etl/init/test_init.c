@@ -72,6 +72,20 @@ CASE(sheets_xml_and_archives_become_tables)
     expect_rows("SELECT n FROM sales", "1\n2\n3");
 }
 
+CASE(a_draft_says_what_it_cannot_take)
+{
+    const SheetXml north = {.name = "North", .rows = sheet_rows("city\nYork", ",")};
+    write_workbook("in/shops_1.xlsx", (WorkbookXml){.sheets = SHEETS(north)});
+    write_workbook("in/shops_2.xlsx", (WorkbookXml){.sheets = SHEETS(north, {.name = "East"})});
+    write_file("in/users.xml", "<r><u id='1'><Address><City>York</City></Address></u></r>");
+    starload(0, "init -o job.xml --files in");
+    expect_message("shops_2.xlsx has a sheet \"East\"");
+    expect_drafted("root=\"r/u\"");
+    write_file("in/stock.csv", "item,units\nbell,1\nTotal,1\n");
+    starload(1, "init -o other.xml --files in");
+    expect_message("by hand | stock.csv:3 | footer");
+}
+
 CASE(files_become_tables_with_their_types)
 {
     write_file("in/shops.csv", "code;Name & <kind>;opened;${x}\n007;Mill;2024-02-03;true\n");

@@ -39,9 +39,10 @@ CASE(every_format_may_be_packed_in_every_way)
     pack_by_name("drop/d.xlsx.zst");
     write_sheet("e.xlsx", "id\n5");
     write_packed("f.csv.gz", "id\n6\n");
-    write_zip("drop/e.ZIP", PACKED("e.xlsx", NULL), PACKED("f.csv.gz", NULL), PACKED("in/", ""),
-              PACKED("in/tr\xe6.csv", "x;id\n0;7"), PACKED("__MACOSX/in/g.csv", "?"), PACKED("in/.DS_Store", "?"),
-              PACKED("~$e.xlsx", "?"));
+    write_packed("none.json.gz", "[]");
+    write_zip("drop/e.ZIP", PACKED("none.json.gz", NULL), PACKED("e.xlsx", NULL), PACKED("f.csv.gz", NULL),
+              PACKED("in/", ""), PACKED("in/tr\xe6.csv", "x;id\n0;7"), PACKED("__MACOSX/in/g.csv", "?"),
+              PACKED("in/.DS_Store", "?"), PACKED("~$e.xlsx", "?"));
     write_file("drop/g.csv", "BZh,id\n0,8\n");
     load(1);
     load(2);
@@ -104,6 +105,19 @@ CASE(a_path_picks_files_within_and_a_place_names_both)
     expect_rows(IDS, "1\n4");
 }
 
+CASE(an_archive_is_as_a_folder_to_a_glob_and_to_a_missing_part)
+{
+    write_zip("a.zip", PACKED("./x.csv", "id\n1\n"), PACKED("staff_temporary/y.csv", "id\n2\n"));
+    const char *const paths[][2] = {{"a.zip/*, a.zip/*.txt", "1"}, {"a.zip/staff_temporary/", "2"}, {"a.zip", "1\n2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        write_job(text("<table name='T'><files path='%s'/></table>", paths[i][0]));
+        load(1);
+        expect_rows(IDS, paths[i][1]);
+    }
+    write_job("<table name='T'><files path='a.zip/x.csv, a.zip/z.csv, a.zip/south/*.csv'/></table>");
+    load_fails(2, "a.zip holds no file that matches z.csv, south/*.csv");
+}
+
 CASE(what_cannot_be_told_apart_or_opened_is_refused)
 {
     write_append("a.zip");
@@ -156,6 +170,35 @@ CASE(a_loaded_file_stays_loaded_when_it_is_zipped_or_unzipped)
     load(2);
     load(3);
     expect_rows(IDS, "1\n2\n2\n3");
+}
+
+static void set_time(const char *name, long nanoseconds)
+{
+    const struct timespec times[] = {{LAST_YEAR, 0}, {LAST_YEAR, nanoseconds}};
+    expect_that(utimensat(AT_FDCWD, case_path(name), times, 0) == 0);
+}
+
+CASE(a_packer_may_drop_the_fraction_of_a_time)
+{
+    write_append("drop");
+    write_file("drop/x.csv", "id\n1\n");
+    set_time("drop/x.csv", 300);
+    load(1);
+    remove_file("drop/x.csv");
+    write_packed("drop/x.csv.bz2", "id\n1\n");
+    set_time("drop/x.csv.bz2", 0);
+    load(2);
+    expect_rows(IDS, "1");
+}
+
+CASE(files_of_two_names_in_two_archives_are_two_deliveries)
+{
+    write_append("drop");
+    write_zip("drop/a.zip", {"north.csv", "id\n1\n", LAST_YEAR - 60});
+    set_time("drop/a.zip", 0);
+    write_zip("drop/b.zip", {"south.csv", "id\n1\n", LAST_YEAR - 60}, {"old/north.csv", "id\n1\n", LAST_YEAR - 60});
+    load(1);
+    expect_rows(IDS, "1\n1");
 }
 
 CASE(a_known_archive_is_opened_only_to_be_read_again)

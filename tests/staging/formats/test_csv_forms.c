@@ -274,7 +274,8 @@ CASE(a_first_row_that_only_lacks_its_numbers_is_data)
 
 CASE(a_last_row_of_totals_fails_the_step_unless_it_is_said_to_be_data)
 {
-    static const char *const totals[] = {"3,Total,30.5", "4,\"Grand total:\",$30.50", "4,Sum of all sales,30.5"};
+    static const char *const totals[] = {"3,Total,30.5", "4,\"Grand total:\",$30.50", "4,Sum of all sales,30.5",
+                                         "3,Total,30.5\nSource: ERP,,"};
     for (size_t i = 0; i < G_N_ELEMENTS(totals); i++)
         expect_refusal("", text("id,city,price\n0,Bath,10\n0,York,20\n0,Hull,0.5\n%s\n\n", totals[i]),
                        "a.csv:5 | footer");

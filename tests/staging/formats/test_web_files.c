@@ -60,7 +60,72 @@ CASE(a_file_is_downloaded_once_a_run_and_loaded_once)
     starload_against(site, serve, 0, RUN);
     write_file("a.csv", "id\n1\n2\n");
     starload_against(site, serve, 0, RUN);
-    expect_rows(IDS, "1\n2\n3\n4\n1\n2");
+    expect_rows(IDS, "1\n2\n3\n4");
+}
+
+CASE(a_value_may_come_back_where_rows_have_keys)
+{
+    start();
+    write_job(
+        text("<table name='T' mode='merge'><files path='%s' changed='add'/><key name='id'/><column name='v'/></table>",
+             url_of("", "a.csv")));
+    for (int night = 1; night <= 3; night++) {
+        write_file("a.csv", text("id,v\n1,%d\n", night % 2));
+        starload_against(site, serve, 0, text("run job.xml --as-of 2024-01-0%d", night));
+    }
+    expect_rows("SELECT v FROM T", "1");
+}
+
+CASE(a_password_that_is_a_word_of_the_address_may_change_too)
+{
+    start();
+    write_file("sales/a.csv", "id\n1\n");
+    write_append(url_of("ann:${PASSWORD}@", "sales/a.csv?csv"), "");
+    starload_against(site, serve, 0, RUN " --set PASSWORD=sales");
+    starload_against(site, serve, 0, RUN " --set PASSWORD=hunter2");
+    expect_rows(IDS, "1");
+}
+
+CASE(a_mistyped_address_is_refused_unseen)
+{
+    const char *const addresses[][2] = {{"http:/ann:hunter2@127.0.0.1/a.csv", "must start with"},
+                                        {"http://127.0.0.1:12/hunter2@127.0.0.1/a.csv", "%2F"},
+                                        {"http://127.0.0.1/a.csv?cols=a, b&amp;sig=hunter2", "%20"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
+        write_append(addresses[i][0], "");
+        starload(2, "check job.xml");
+        expect_message(addresses[i][1]);
+        expect_unsaid("hunter2");
+    }
+}
+
+static const GString *serve_without_length(G_GNUC_UNUSED const char *request)
+{
+    return g_string_assign(http_reply(200, "", "", 0),
+                           text("HTTP/1.0 200 OK\r\n\r\nid\n1\n2%s", failures_left-- > 0 ? "" : "3"));
+}
+
+CASE(a_last_line_that_may_be_cut_must_come_twice)
+{
+    start();
+    write_append(url_of("", "a.csv"), "");
+    failures_left = 1;
+    starload_against(site, serve_without_length, 1, RUN);
+    expect_message("a.csv came in two sizes");
+    starload_against(site, serve_without_length, 0, RUN);
+    expect_rows(IDS, "1\n23");
+}
+
+CASE(an_archive_needs_no_extension_if_its_files_are_picked)
+{
+    start();
+    write_zip("download", PACKED("a.csv", NULL));
+    write_append(url_of("", "download"), "format='csv'");
+    starload_against(site, serve, 1, RUN);
+    expect_message("zip archive | #*");
+    write_append(url_of("", "download#*"), "");
+    starload_against(site, serve, 0, RUN);
+    expect_rows(IDS, "1\n2");
 }
 
 CASE(the_password_and_the_query_are_kept_nowhere_and_may_change)
@@ -109,7 +174,9 @@ CASE(what_is_not_the_file_fails_the_step)
 {
     start();
     write_file("page.csv", "\n<!DOCTYPE html>\n<p>Sign in</p>\n");
-    const char *const cases[][2] = {{"b.csv", "b.csv | HTTP 404"},
+    write_file("xhtml.csv", "<?xml version='1.0'?>\n<!DOCTYPE html>\n<p>Sign in</p>\n");
+    const char *const cases[][2] = {{"xhtml.csv", "xhtml.csv is a web page"},
+                                    {"b.csv", "b.csv | HTTP 404"},
                                     {"a.csv?sig=1", "a.csv | HTTP 403 | login"},
                                     {"page.csv", "page.csv is a web page"},
                                     {text("to/file://%s", case_path("a.csv")), "redirects"},

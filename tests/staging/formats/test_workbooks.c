@@ -175,6 +175,66 @@ CASE(a_cell_without_a_value_makes_a_bad_row_whose_member_stays)
     expect_output("a.xlsx:2 | #DIV/0! | a.xlsx:3 | no stored value | a.xlsx:4 | number \"60\"");
 }
 
+CASE(a_formula_that_was_never_worked_out_is_no_value)
+{
+    write_job("<table name='T' max-rejects='2'><files path='a.xlsx'/><column name='n'/></table>");
+    const SheetXml formulas =
+        sheet("S", "n\n<c t='str'><f>1+1</f></c>\n<c><f>1+1</f><v>0</v></c>\n<c><f>1+2</f><v>3</v></c>\n" NUMBER(0));
+    write_workbook("a.xlsx", (WorkbookXml){.sheets = SHEETS(formulas), .properties = "<calcPr fullCalcOnLoad='1'/>"});
+    load(1);
+    expect_rows("SELECT n FROM T", "3\n0");
+    write_workbook("a.xlsx", (WorkbookXml){.sheets = SHEETS(formulas)});
+    load(2);
+    expect_rows("SELECT n FROM T", "0\n3\n0");
+}
+
+static void write_with_formula(const char *formula)
+{
+    const char *lines =
+        text("item|units\nbell|" NUMBER(1) "\nGesamt|<c><f>%s</f><v>7</v></c>\npump|" NUMBER(2), formula);
+    write_workbook("a.xlsx", (WorkbookXml){.sheets = SHEETS({.name = "S", .rows = sheet_rows(lines, "|")})});
+}
+
+CASE(a_row_that_sums_up_its_own_column_is_no_data)
+{
+    const char *const totals[] = {"SUBTOTAL(109,$B$2:$B$2)", "SUBTOTAL(101,Stock[units])", "SUM(B1:B2)"};
+    const char *const values[] = {"SUM(C3:D3)", "SUM(BA1:BA2)", "SUM(Other!B1:B2)", "SUM(B1:B2)/2", "SUM(B2,C3)"};
+    write_table("", "<column name='item'/>");
+    for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
+        write_with_formula(totals[i]);
+        load_fails(1, "a.xlsx:3 | sums up | footer=");
+    }
+    write_table("footer='0'", "<column name='units'/>");
+    load(1);
+    expect_rows("SELECT units FROM T", "1\n7\n2");
+    write_table("", "<column name='units'/>");
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        write_with_formula(values[i]);
+        load(1);
+        expect_rows("SELECT units FROM T", "1\n7\n2");
+    }
+}
+
+CASE(a_source_that_gains_a_sibling_keeps_its_own_sheet)
+{
+    const char *const earlier[] = {"sheet='a'", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(earlier); i++) {
+        case_begin_again();
+        SheetXml other = sheet("B", "id\n2");
+        other.state = "hidden";
+        write_workbook("a.xlsx", (WorkbookXml){.sheets = SHEETS(sheet("A", "id\n1"), other)});
+        write_job(
+            text("<table name='T' mode='append'><files path='*.xlsx' %s/><column name='id'/></table>", earlier[i]));
+        load(1);
+        write_workbook("b.xlsx", (WorkbookXml){.sheets = SHEETS(sheet("A", "id\n3"), sheet("B", "id\n4"))});
+        write_job("<table name='T' mode='append'><files name='B' path='*.xlsx' sheet='B'/>"
+                  "<files name='A' path='*.xlsx' sheet='A'/><column name='id'/></table>");
+        load(2);
+        load(3);
+        expect_rows("SELECT id FROM T", *earlier[i] ? "1\n2\n3\n4" : "1\n3\n4");
+    }
+}
+
 CASE(an_error_may_be_listed_as_null_and_does_not_turn_a_column_into_text)
 {
     write_sheet("a.xlsx", "id,units\n1," ERROR_CELL "\n2," NUMBER(10) "\n3," NUMBER(9));

@@ -73,10 +73,22 @@ CASE(a_wrong_root_or_path_never_passes_for_no_rows)
         edit_file("job.xml", "name='T'", "name='T' mode='append'");
         load_fails(1, roots[i][1]);
     }
-    write_table("<Export><Error>down</Error></Export>", "root='Export/Order'", ORDERS);
+    write_table("<Export><Head>2024</Head></Export>", "root='Export/Order'", ORDERS);
     load_fails(1, "no element at root");
     edit_file("job.xml", "name='T'", "name='Added' mode='append'");
+    const char *const no_headings[] = {"<Error>down</Error>", "<Row no='1'/><Row no='2'/>", "<![CDATA[<Order/>]]>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(no_headings); i++) {
+        write_file("a.xml", text("<Export>%s</Export>", no_headings[i]));
+        load_fails(1, "no element at root");
+    }
+    write_file("a.xml", "<Export><Head>2024</Head></Export>");
     load(1);
+    write_table("<Error>Access denied</Error>", "", ORDERS);
+    load_fails(1, "a.xml holds text");
+    write_table(xml, "root='Export/Orders/Order'", ORDERS "<column name='other' from='@x:id' optional='true'/>");
+    load_fails(1, "\"@id\" and \"@x:id\" are one path");
+    write_table(xml, "root='Export/Orders/Order'", ORDERS "<column name='other' from='../@id' optional='true'/>");
+    load_fails(1, "../@id | above the row");
     write_table("<Export><Head/><Orders/></Export>", "root='Export/Orders/Order'", ORDERS);
     load(2);
     expect_rows("SELECT id FROM T", "");
@@ -109,6 +121,7 @@ CASE(malformed_xml_fails_the_step_and_is_not_cited)
                                         {"<a>\n<b id='1'/><b id='hunter2", "a.xml:2 | whole copy"},
                                         {"", "a.xml:1 | whole copy"},
                                         {"<a><b id='1'>\nx &hunter2 y;</b></a>", "a.xml:2 | &amp;"},
+                                        {"<a><b id='1'>\nSmith & Sons</b></a>", "a.xml:2 | &amp;"},
                                         {"<a><b id='1'>\n</a></b>", "a.xml:2 | close each"},
                                         {"<a><b id='1'/></a>\n<a><b id='2'/></a>", "a.xml:2 | of its own"},
                                         {"<a>\n<b id='hunter2\xe5 x'/></a>", "a.xml:2 | encoding="},

@@ -228,6 +228,18 @@ CASE(a_line_that_is_being_written_is_waited_for)
     expect_rows(SOLD, "1 | 10\n2 | 20");
 }
 
+CASE(a_file_that_has_been_emptied_withdraws_its_rows_only_by_force)
+{
+    write_job("<table name='T' mode='append'><files path='a.csv' changed='replace'/><column name='id'/></table>");
+    write_file_on(1, "a.csv", "id\n1\n");
+    load(1);
+    write_file_on(2, "a.csv", "");
+    load_fails(2, "a.csv is now empty | --force");
+    expect_rows("SELECT id FROM T", "1");
+    load_with(2, "--force");
+    expect_rows("SELECT id FROM T", "");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
