@@ -60,15 +60,21 @@ static gboolean is_wanted(const Archive *archive, const char *name)
     return FALSE;
 }
 
+/* How much of the name ends in a folder of unfinished writes; 0 if it is in none. */
+static size_t unfinished_length(const char *name)
+{
+    g_autofree char *rooted = g_strconcat("/", name, NULL);
+    const char *folder = strstr(rooted, "/_temporary/");
+    return folder ? (size_t)(folder - rooted) + strlen("_temporary") : 0;
+}
+
 static gboolean add_unpacked(Archive *archive, GHashTable *by_name, Zip *zip, const ZipFile *file, GError **error)
 {
-    const char *unfinished =
-        g_str_has_prefix(file->name, "_temporary/") ? file->name : strstr(file->name, "/_temporary/");
+    const size_t unfinished = unfinished_length(file->name), length = unfinished ? unfinished : strlen(file->name);
     const gboolean is_marker = unfinished || path_is_marker(file->name);
     if (!is_marker && !is_wanted(archive, file->name))
         return TRUE;
     Unpacked *unpacked = POOL_NEW(archive->pool, Unpacked, 1);
-    const size_t length = unfinished ? (size_t)(strchr(unfinished + 1, '/') - file->name) : strlen(file->name);
     *unpacked = (Unpacked){pool_take(archive->pool, g_strndup(file->name, length)), file->written, {.is_part = TRUE}};
     g_autofree char *shown = g_strjoin("/", archive->file->shown, file->name, NULL);
     if (!g_hash_table_insert(by_name, (gpointer)unpacked->name, unpacked) && !is_marker)

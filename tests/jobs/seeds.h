@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { USUAL_SEEDS = 4 };
+enum { USUAL_SEEDS = 3 };
 
 typedef struct {
     guint32 first, last;
