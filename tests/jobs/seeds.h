@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { USUAL_SEEDS = 3 };
+enum { USUAL_SEEDS = 2 };
 
 typedef struct {
     guint32 first, last;

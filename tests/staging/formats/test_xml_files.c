@@ -33,12 +33,12 @@ CASE(text_stays_text_but_for_its_layout)
 
 CASE(a_step_without_columns_takes_every_path_with_its_type)
 {
-    write_table("<a><b id='1'><Buyer/><Price cur='EUR'>1.50</Price></b>"
-                "<b id='2'><Buyer><City>York</City></Buyer><Day>2024-01-05</Day><Price>10</Price></b></a>",
+    write_table("<a><b id='1'><buyer/><price cur='EUR'>1.50</price></b>"
+                "<b id='2'><buyer><city>York</city></buyer><day>2024-01-05</day><price>10</price></b></a>",
                 "", "");
     load(1);
     starload(0, "query job.xml --json 'SELECT * FROM T'");
-    expect_printed_rows("@id, Price/@cur, Price, Buyer/City, Day",
+    expect_printed_rows("@id, price/@cur, price, buyer/city, day",
                         "1 | EUR | 1.5 | NULL | NULL\n2 | NULL | 10 | York | 2024-01-05");
 }
 
