@@ -80,7 +80,7 @@ test-browser:
 
 test-sanitize:
 	@scripts/install-packages.sh test
-	@STARLOAD_SEEDS=$${STARLOAD_SEEDS:-3-4} G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
+	@G_SLICE=always-malloc ASAN_OPTIONS=verify_asan_link_order=0 UBSAN_OPTIONS=print_stacktrace=1 \
 	    $(TALLIED) $(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_FLAGS)' sanitized-runs
 
 test-threads:

@@ -51,6 +51,9 @@ void move_fit(Draw *draw, Move move, int turn)
         if (move == WIDENED)
             step->has_accounting_signs = step->has_semicolons = step->is_parquet = false;
     }
+    /* A fact that gains a key is read from the start, and so would find the rows that too short an overlap misses. */
+    for (Night *night = draw->nights; night < draw->nights + draw->night_count && move == WIDENED; night++)
+        night->steps[SALES].phase.overlap = USUAL_OVERLAP;
     for (Night *night = draw->nights; night < draw->nights + turn && move == REMODELLED; night++)
         night->steps[CUSTOMER].phase.has_until = night->steps[CUSTOMER].phase.until_is_inclusive = false;
 }
