@@ -51,8 +51,7 @@ static const char *read_encoding(const Node *node)
 static const GArray *read_widths(const Node *node)
 {
     const GPtrArray *items = node_list(node, "widths");
-    GArray *widths =
-        pool_own(node->findings->pool, g_array_new(FALSE, FALSE, sizeof(int)), (GDestroyNotify)g_array_unref);
+    GArray *widths = pool_items(node->findings->pool, sizeof(int));
     FOR_EACH (const char, item, items) {
         gint64 width = 1;
         if (!g_ascii_string_to_signed(item, 10, 1, MAX_FIELD_BYTES, &width, NULL))

@@ -60,6 +60,11 @@ GPtrArray *pool_array(Pool *pool)
     return pool_own(pool, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GArray *pool_items(Pool *pool, guint item_size)
+{
+    return pool_own(pool, g_array_new(FALSE, TRUE, item_size), (GDestroyNotify)g_array_unref);
+}
+
 static void free_string(GString *string)
 {
     g_string_free(string, TRUE);

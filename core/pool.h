@@ -21,6 +21,8 @@ const char *pool_copy(Pool *pool, const char *text);
 const char *pool_printf(Pool *pool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* An array that does not own its items. */
 GPtrArray *pool_array(Pool *pool);
+/* An array that holds the items themselves. New ones are zero. */
+GArray *pool_items(Pool *pool, guint item_size);
 GString *pool_string(Pool *pool);
 /* A table that owns neither its keys nor its values. */
 GHashTable *pool_hash_table(Pool *pool, GHashFunc hash, GEqualFunc equal);

@@ -33,7 +33,7 @@ const Token *sql_tokens(Pool *pool, const char *statement)
     g_autoptr(GRegex) regex =
         g_regex_new(pool_printf(pool, PATTERN, dollars), G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) found = NULL;
-    GArray *tokens = pool_own(pool, g_array_new(FALSE, TRUE, sizeof(Token)), (GDestroyNotify)g_array_unref);
+    GArray *tokens = pool_items(pool, sizeof(Token));
     g_array_set_size(tokens, TOKEN_MARGIN);
     for (g_regex_match(regex, statement, 0, &found); g_match_info_matches(found); g_match_info_next(found, NULL)) {
         int start = 0, end = 0;

@@ -43,7 +43,7 @@ Grid *grid_new(Pool *pool, size_t width)
     *grid = (Grid){.pool = pool,
                    .width = width,
                    .columns = POOL_NEW(pool, GridColumn, width),
-                   .cells = pool_own(pool, g_array_new(FALSE, FALSE, sizeof(Cell)), (GDestroyNotify)g_array_unref)};
+                   .cells = pool_items(pool, sizeof(Cell))};
     return grid;
 }
 

@@ -50,3 +50,11 @@ Slice cell_read(Slice written, FieldMark *mark, char **space)
     }
     return (Slice){start, (size_t)(*space - start)};
 }
+
+gssize cells_give(const GString *lines, size_t *given, char *bytes, size_t size)
+{
+    size = MIN(size, lines->len - *given);
+    memcpy(bytes, lines->str + *given, size);
+    *given += size;
+    return (gssize)size;
+}

@@ -13,5 +13,7 @@ Files cells_options(const Files *files);
 void cell_write(GString *line, Slice text, FieldMark mark);
 /* The cell's text. If it has to be rewritten, that is appended to `space`, which must have room. */
 Slice cell_read(Slice written, FieldMark *mark, char **space);
+/* Copies up to `size` of the bytes that follow those `given`, and tells how many. */
+gssize cells_give(const GString *lines, size_t *given, char *bytes, size_t size);
 
 #endif

@@ -62,10 +62,7 @@ static gssize read_cells(Stream *stream, char *bytes, size_t size, GError **erro
     Splitter *splitter = (Splitter *)stream;
     if (splitter->given == splitter->lines->len && !split_more(splitter, error))
         return -1;
-    size = MIN(size, splitter->lines->len - splitter->given);
-    memcpy(bytes, splitter->lines->str + splitter->given, size);
-    splitter->given += size;
-    return (gssize)size;
+    return cells_give(splitter->lines, &splitter->given, bytes, size);
 }
 
 static Stream *convert(Content *content, Pool *pool, GError **error)

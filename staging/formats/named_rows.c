@@ -5,11 +5,6 @@
 /* A name that comes twice only makes a bad row, but there must be an end to what one row holds. */
 enum { MOST_CELLS = 2 * MAX_COLUMNS };
 
-static GArray *new_array(Pool *pool, guint item_size)
-{
-    return pool_own(pool, g_array_new(FALSE, FALSE, item_size), (GDestroyNotify)g_array_unref);
-}
-
 NamedRows *named_rows_new(Reader *reader, guint sought)
 {
     Pool *pool = reader->pool;
@@ -18,8 +13,8 @@ NamedRows *named_rows_new(Reader *reader, guint sought)
     *rows = (NamedRows){.reader = reader,
                         .paths = pool_array(pool),
                         .positions = pool_hash_table(pool, g_str_hash, g_str_equal),
-                        .rows = new_array(pool, sizeof(NamedRow)),
-                        .cells = new_array(pool, sizeof(NamedCell)),
+                        .rows = pool_items(pool, sizeof(NamedRow)),
+                        .cells = pool_items(pool, sizeof(NamedCell)),
                         .text = pool_string(pool),
                         .repetition = pool_string(pool)};
     reader->present = POOL_NEW(pool, gboolean, most);

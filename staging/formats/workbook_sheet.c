@@ -242,10 +242,7 @@ static gssize read_cells(Stream *base, char *bytes, size_t size, GError **error)
             return -1;
         base->position = parser->stream->position;
     }
-    size = MIN(size, stream->ready->len - stream->given);
-    memcpy(bytes, stream->ready->str + stream->given, size);
-    stream->given += size;
-    return (gssize)size;
+    return cells_give(stream->ready, &stream->given, bytes, size);
 }
 
 static Stream *convert(Content *content, Pool *pool, GError **error)
@@ -259,8 +256,7 @@ static Stream *convert(Content *content, Pool *pool, GError **error)
                        .value.text = pool_string(pool),
                        .formula = pool_string(pool),
                        .lines = pool_string(pool),
-                       .insertions =
-                           pool_own(pool, g_array_new(FALSE, FALSE, sizeof(Insertion)), (GDestroyNotify)g_array_unref)};
+                       .insertions = pool_items(pool, sizeof(Insertion))};
     *stream = (SheetStream){.base.read = read_cells, .writer = writer, .ready = pool_string(pool)};
     return workbook_start_part(own->book, pool, own->sheet->part, &writer->parser, error) ? &stream->base : NULL;
 }

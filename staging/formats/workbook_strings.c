@@ -73,13 +73,12 @@ gboolean strings_read(Workbook *book, Pool *pool, GError **error)
 {
     SharedStrings *strings = book->strings = POOL_NEW(pool, SharedStrings, 1);
     g_autoptr(Pool) parsing = pool_new();
-    *strings = (SharedStrings){
-        .parser = {.open = on_open, .text = on_text, .close = on_close},
-        .rich.text = pool_string(pool),
-        .ends = pool_own(pool, g_array_new(FALSE, FALSE, sizeof(guint32)), (GDestroyNotify)g_array_unref),
-        .first = pool_string(pool),
-        .later = pool_string(pool),
-        .stash = stash_new(pool)};
+    *strings = (SharedStrings){.parser = {.open = on_open, .text = on_text, .close = on_close},
+                               .rich.text = pool_string(pool),
+                               .ends = pool_items(pool, sizeof(guint32)),
+                               .first = pool_string(pool),
+                               .later = pool_string(pool),
+                               .stash = stash_new(pool)};
     return !book->strings_part || (workbook_start_part(book, parsing, book->strings_part, &strings->parser, error) &&
                                    xml_feed_all(&strings->parser, error));
 }

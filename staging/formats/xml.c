@@ -109,8 +109,8 @@ static void pass_over(Rows *rows, const XmlElement *element)
 {
     char *name = g_ascii_strdown(element->name, -1);
     rows->has_others = TRUE;
-    rows->is_suspect |= g_hash_table_contains(rows->suspects, name) ||
-                        g_regex_match_simple("^(errors?|fault|exception)", name, G_REGEX_RAW, 0);
+    rows->is_suspect |= g_hash_table_contains(rows->suspects, name) || g_str_has_prefix(name, "error") ||
+                        g_str_has_prefix(name, "fault") || g_str_has_prefix(name, "exception");
     for (int i = 0; i < element->attribute_count; i++) {
         g_autofree char *attribute = g_ascii_strdown(xml_attribute_at(element, i).name, -1);
         rows->is_suspect |= g_hash_table_contains(rows->suspects, attribute);
@@ -285,7 +285,7 @@ Reader *xml_open(const FileRequest *request, GError **error)
                    .path = pool_string(pool),
                    .name = pool_string(pool),
                    .text = pool_string(pool),
-                   .cell_of = pool_own(pool, g_array_new(FALSE, TRUE, sizeof(guint)), (GDestroyNotify)g_array_unref),
+                   .cell_of = pool_items(pool, sizeof(guint)),
                    .suspects = pool_own(pool, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                         (GDestroyNotify)g_hash_table_unref)};
     if (!xml_start_file(&rows->parser, pool, request, error))

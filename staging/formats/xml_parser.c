@@ -15,12 +15,6 @@ static const char TOO_MANY_ATTRIBUTES[] =
 static const char NO_ENTITIES[] = "this refers to an entity, but no DTD or entity is loaded; write the text itself, "
                                   "with & as &amp;, and other characters as they are or as &#233;";
 
-static void stop_at(XmlParser *parser, gint64 line, const char *cause)
-{
-    if (!parser->failure)
-        error_set(&parser->failure, ERROR_FAILED, "%s:%" G_GINT64_FORMAT ": %s", parser->shown, line, cause);
-}
-
 gint64 xml_line(const XmlParser *parser)
 {
     return MAX(xmlSAX2GetLineNumber(parser->context), 1);
@@ -32,7 +26,9 @@ void xml_stop(XmlParser *parser, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    stop_at(parser, xml_line(parser), cause);
+    if (!parser->failure)
+        error_set(&parser->failure, ERROR_FAILED, "%s:%" G_GINT64_FORMAT ": %s", parser->shown, xml_line(parser),
+                  cause);
 }
 
 static void on_open(void *context, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,

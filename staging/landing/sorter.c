@@ -173,16 +173,15 @@ Sorter *sorter_new(Typer *typer)
     Pool *owner = typer->extract->load->sql->pool, *pool = pool_new();
     const size_t width = typer->producer.width;
     Sorter *sorter = POOL_NEW(owner, Sorter, 1);
-    *sorter =
-        (Sorter){.producer = {width, pass_on},
-                 .typer = typer,
-                 .pool = pool,
-                 .in_order = spool_new(pool, width),
-                 .chunk = g_string_new(NULL),
-                 .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
-                 .runs = pool_own(pool, g_array_new(FALSE, FALSE, sizeof(SortedRun)), (GDestroyNotify)g_array_unref),
-                 .first = POOL_NEW(pool, Value, width),
-                 .second = POOL_NEW(pool, Value, width)};
+    *sorter = (Sorter){.producer = {width, pass_on},
+                       .typer = typer,
+                       .pool = pool,
+                       .in_order = spool_new(pool, width),
+                       .chunk = g_string_new(NULL),
+                       .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
+                       .runs = pool_items(pool, sizeof(SortedRun)),
+                       .first = POOL_NEW(pool, Value, width),
+                       .second = POOL_NEW(pool, Value, width)};
     return pool_own(owner, sorter, (GDestroyNotify)sorter_close);
 }
 

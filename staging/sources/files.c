@@ -21,8 +21,9 @@ static FileFormat format_of(const Load *load, const SourceFile *file)
     const Files *files = &file->source->files;
     if (path_is_archive(file->path) && !files->passes_over_others)
         sql_fail(load->sql, "%s is an archive within an archive; unpack the outer one first", file->shown);
-    if (files->format != FORMAT_BY_EXTENSION || path_format(file->path) != FORMAT_BY_EXTENSION)
-        return files->format != FORMAT_BY_EXTENSION ? files->format : path_format(file->path);
+    const FileFormat format = path_format_under(files, file->path);
+    if (format != FORMAT_BY_EXTENSION)
+        return format;
     if (files->passes_over_others)
         LOAD_WARN(load, "%s is not named as a CSV, JSON, XML, Excel or Parquet file, and is left out", file->shown);
     else if (g_regex_match_simple("\\.(xls|xlsb|ods)$", file->path, G_REGEX_RAW | G_REGEX_CASELESS, 0))
@@ -207,8 +208,7 @@ GPtrArray *files_list(const Load *load, const Source *source, const Ledger *ledg
         sql_fail(load->sql, "no file matches %s%s; put the files there, or correct the path", list,
                  in_folder(&search.listing, list));
     FOR_EACH (SourceFile, file, files)
-        if (sql_ok(load->sql) && !file->is_remote && !file->archive &&
-            (file->format == FORMAT_CSV || file->format == FORMAT_FIXED))
+        if (sql_ok(load->sql) && !file->is_remote && !file->archive && format_has_lines(file->format))
             local_await_writer(&search.listing, file);
     return files;
 }

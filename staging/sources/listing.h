@@ -26,9 +26,15 @@ typedef struct {
 
 const char *path_name(const char *path);
 FileFormat path_format(const char *path);
+/* The one that is stated, or else that of the name. */
+FileFormat path_format_under(const Files *files, const char *path);
+/* Such a file does not show by itself that it has been cut. */
+gboolean format_has_lines(FileFormat format);
 gboolean path_is_archive(const char *path);
 /* What spreadsheets, desktops and data lakes leave beside their files. */
 gboolean path_is_litter(const char *path);
+/* The same of a file that a glob has matched: a hidden one matches only a glob that asks for it. */
+gboolean path_is_matched_litter(const char *path);
 gboolean path_is_marker(const char *path);
 /* As bytes, but with each row of digits by its value. */
 int path_compare(const char *a, const char *b);

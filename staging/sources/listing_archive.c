@@ -52,7 +52,7 @@ gboolean archive_lacks(const GPtrArray *members, const char *pattern)
 
 static gboolean is_wanted(const Archive *archive, const char *name)
 {
-    if (path_is_litter(name) || g_regex_match_simple("(^|/)(\\.[^./]|__MACOSX/|_temporary/)", name, G_REGEX_RAW, 0))
+    if (path_is_litter(name) || g_regex_match_simple("(^|/)(\\.[^./]|__MACOSX/)", name, G_REGEX_RAW, 0))
         return FALSE;
     FOR_EACH (const char, pattern, archive->patterns)
         if (fits(pattern, name))

@@ -43,7 +43,7 @@ static const char *escape_pattern(Pool *pool, const char *path)
 {
     GString *escaped = g_string_new(NULL);
     for (; *path; path++)
-        g_string_append_c(strchr("*?[\\", *path) ? g_string_append_c(escaped, '\\') : escaped, *path);
+        g_string_append_c(strchr(WILDCARDS "\\", *path) ? g_string_append_c(escaped, '\\') : escaped, *path);
     return pool_take(pool, g_string_free(escaped, FALSE));
 }
 
@@ -52,7 +52,6 @@ static int stops_search(G_GNUC_UNUSED const char *folder, int cause)
     return cause != ENOENT && cause != ENOTDIR;
 }
 
-/* A hidden file matches only a pattern that asks for it. */
 static void add_matches(const Listing *listing, const char *pattern, GPtrArray *files)
 {
     const Load *load = listing->load;
@@ -64,8 +63,7 @@ static void add_matches(const Listing *listing, const char *pattern, GPtrArray *
         struct stat status;
         if (stat(matches.gl_pathv[i], &status) != 0)
             sql_fail(load->sql, "cannot read %s: %s", matches.gl_pathv[i], g_strerror(errno));
-        else if (!S_ISDIR(status.st_mode) &&
-                 (*path_name(matches.gl_pathv[i]) == '.' || !path_is_litter(matches.gl_pathv[i])))
+        else if (!S_ISDIR(status.st_mode) && !path_is_matched_litter(matches.gl_pathv[i]))
             add_file(listing, matches.gl_pathv[i], &status, files);
     }
     globfree(&matches);
@@ -86,7 +84,7 @@ Found local_find(const Listing *listing, const char *item)
         add_file(listing, path, &status, found.files);
     else if (cause == EACCES)
         sql_fail(listing->load->sql, "cannot read %s: %s", path, g_strerror(cause));
-    else if (!strpbrk(item, "*?["))
+    else if (!strpbrk(item, WILDCARDS))
         return (Found){0};
     else if (g_str_has_prefix(path, folder)) /* the job's own folder is no pattern */
         add_matches(listing, pool_printf(pool, "%s%s", escape_pattern(pool, folder), path + strlen(folder)),
@@ -102,7 +100,7 @@ void local_check_folder(const Listing *listing, const char *item)
 {
     const Files *files = &listing->source->files;
     g_autofree char *whole = g_canonicalize_filename(item, files->folder);
-    g_autofree char *written = g_strndup(item, strcspn(item, "*?["));
+    g_autofree char *written = g_strndup(item, strcspn(item, WILDCARDS));
     const gboolean names_files = strlen(written) < strlen(item) || path_format(whole) != FORMAT_BY_EXTENSION ||
                                  path_is_archive(whole) ||
                                  (files->format != FORMAT_BY_EXTENSION && strchr(strrchr(whole, '/'), '.'));

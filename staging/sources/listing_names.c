@@ -25,6 +25,16 @@ FileFormat path_format(const char *path)
     return FORMAT_BY_EXTENSION;
 }
 
+FileFormat path_format_under(const Files *files, const char *path)
+{
+    return files->format != FORMAT_BY_EXTENSION ? files->format : path_format(path);
+}
+
+gboolean format_has_lines(FileFormat format)
+{
+    return format == FORMAT_CSV || format == FORMAT_FIXED;
+}
+
 gboolean path_is_archive(const char *path)
 {
     return name_equal(strrchr(path, '.'), ".zip");
@@ -42,6 +52,11 @@ gboolean path_is_litter(const char *path)
     const char *name = path_name(path);
     return *name == '.' || g_str_has_prefix(name, "~$") || g_str_has_suffix(name, "_$folder$") ||
            path_is_marker(name) || name_equal(name, "Thumbs.db") || name_equal(name, "desktop.ini");
+}
+
+gboolean path_is_matched_litter(const char *path)
+{
+    return *path_name(path) != '.' && path_is_litter(path);
 }
 
 int path_compare(const char *a, const char *b)

@@ -1,4 +1,4 @@
-/* Finds objects in S3, and files on the web. Each is downloaded at most once, so all passes see the same bytes. */
+/* Finds objects in S3, and files on the web. One download of each is kept, so all passes see the same bytes. */
 #include "core/address.h"
 #include "drivers/download.h"
 #include "staging/content/zip.h"
@@ -110,7 +110,7 @@ static Found find_among(const Listing *listing, const char *item, const GPtrArra
         strpbrk(item, WILDCARDS) && has_folder(listing, item, objects) ? pool_array(listing->pool) : NULL, FALSE};
     FOR_EACH (const S3Object, object, objects)
         if (found.files && !is_folder(object) && fnmatch(item, object->address, FNM_PATHNAME | FNM_PERIOD) == 0 &&
-            (*path_name(object->address) == '.' || !path_is_litter(object->address)))
+            !path_is_matched_litter(object->address))
             add_object(listing, object, found.files);
     return found;
 }
@@ -165,12 +165,10 @@ Found web_find(const Listing *listing, const char *item)
     Pool *pool = listing->pool;
     const WebAddress address = address_of_web(pool, item);
     const char *shown = name_on_web(listing, item);
-    const FileFormat stated = listing->source->files.format;
-    const FileFormat format = stated != FORMAT_BY_EXTENSION ? stated : path_format(shown);
+    const FileFormat format = path_format_under(&listing->source->files, shown);
     const gint64 start = listing->stash->size;
     char mark[sizeof ZIP_MARK] = "";
-    if (!download_file(address.url, shown, format == FORMAT_CSV || format == FORMAT_FIXED, listing->stash,
-                       listing->load->sql->error))
+    if (!download_file(address.url, shown, format_has_lines(format), listing->stash, listing->load->sql->error))
         return (Found){0};
     const Found found = {pool_array(pool), FALSE};
     SourceFile *file = new_file(listing, shown, listing->stash->size - start, "");

@@ -90,7 +90,7 @@ static gboolean note_headings(const Survey *survey, guint part, const Reader *re
 static void note_part_headings(const Survey *survey, Part *part, const Reader *reader)
 {
     const GPtrArray *headings = survey->extract->headings;
-    GArray *has = pool_own(survey->sql->pool, g_array_new(FALSE, TRUE, 1), (GDestroyNotify)g_array_unref);
+    GArray *has = pool_items(survey->sql->pool, 1);
     gboolean has_any = FALSE;
     g_array_set_size(has, headings->len);
     FOR_EACH (const Heading, heading, reader->headings) {

@@ -6,7 +6,7 @@ enum { FIELDS = 3, WIDEST = 5 };
 
 static Files draw_files(Pool *pool, Slice *input)
 {
-    GArray *widths = pool_own(pool, g_array_new(FALSE, FALSE, sizeof(int)), (GDestroyNotify)g_array_unref);
+    GArray *widths = pool_items(pool, sizeof(int));
     for (int i = 0; i < FIELDS; i++)
         g_array_append_vals(widths, &(int){(int)choose(input, WIDEST) + 1}, 1);
     return (Files){.format = FORMAT_FIXED, .widths = widths, .columns = text_split(pool, "a, b, c")};
