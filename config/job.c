@@ -80,6 +80,7 @@ static void read_warehouse(const Loader *loader, const Node *node)
                        .staging = node_get(node, "staging"),
                        .password = node_get(node, "password"),
                        .timeout = node_duration(node, "timeout"),
+                       .memory = node_size(node, "memory"),
                        .retries = node_integer(node, "retries", 0, MAX_RETRIES, 0),
                        .keep = node_keep(node),
                        .place = node->place};

@@ -227,6 +227,7 @@ struct Step {
 typedef struct {
     const char *url, *folder, *schema, *staging, *password, *certificate;
     GTimeSpan timeout;
+    gint64 memory; /* in bytes, or 0 */
     int retries;
     Keep keep;
     Place place;

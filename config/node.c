@@ -127,6 +127,21 @@ GTimeSpan node_duration(const Node *node, const char *name)
     return span;
 }
 
+gint64 node_size(const Node *node, const char *name)
+{
+    static const char *const units[] = {"MB", "GB", "TB", "MiB", "GiB", "TiB", NULL};
+    static const double bytes[] = {1e6, 1e9, 1e12, 0x1p20, 0x1p30, 0x1p40};
+    const char *text = node_get(node, name);
+    if (!text)
+        return 0;
+    g_auto(GStrv) parts = g_regex_split_simple("^\\s*(\\d{1,6}(?:\\.\\d+)?)\\s*(\\w+)\\s*$", text, 0, 0);
+    const int unit = g_strv_length(parts) > 2 ? word_index(units, parts[2]) : -1;
+    const gint64 size = unit < 0 ? 0 : (gint64)(g_ascii_strtod(parts[1], NULL) * bytes[unit]);
+    if (size == 0)
+        COMPLAIN(node, "%s=\"%s\" is not a size; write a number of MB or GB, such as \"4 GB\"", name, text);
+    return size;
+}
+
 Keep node_keep(const Node *node)
 {
     const char *text = node_get(node, "keep");

@@ -52,6 +52,8 @@ GPtrArray *node_list_if_any(const Node *node, const char *name);
 int node_integer(const Node *node, const char *name, int least, int most, int fallback);
 Instant node_instant(const Node *node, const char *name);
 GTimeSpan node_duration(const Node *node, const char *name);
+/* In bytes. */
+gint64 node_size(const Node *node, const char *name);
 Keep node_keep(const Node *node);
 Allowance node_allowance(const Node *node, const char *name, Allowance fallback);
 /* NULL if the attribute is absent. */

@@ -22,7 +22,7 @@ static void print_overview(FILE *stream)
     }
     fputs("\n`starload COMMAND --help` lists a command's options; `starload --version` gives the version.\n"
           "Exit status: 0 done, 1 a step failed or a fault was found, 2 a wrong call or job file,\n"
-          "3 another run holds the warehouse.\n",
+          "3 another run or program holds the warehouse.\n",
           stream);
 }
 
@@ -140,18 +140,6 @@ static ExitStatus perform(Call *call, int count, char **words)
                                                  : EXIT_FAULT;
 }
 
-static void restart_for_duckdb(char **words)
-{
-    const char *preloaded = g_getenv("LD_PRELOAD");
-    g_autofree char *runtime = duck_missing_runtime();
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    if (!runtime || !program || (preloaded && strstr(preloaded, runtime)))
-        return;
-    g_autofree char *list = g_strjoin(":", runtime, preloaded, NULL);
-    g_setenv("LD_PRELOAD", list, TRUE);
-    execv(program, words);
-}
-
 int main(int count, char **words)
 {
     /* Drivers convert text by the locale, and under cron there is none. Numbers and messages stay as in C. */
@@ -166,8 +154,8 @@ int main(int count, char **words)
         print_overview(wants_help ? stdout : stderr);
         return wants_help ? EXIT_DONE : EXIT_USAGE;
     }
-    if (word_index((const char *const[]){"run", "dim", "init", NULL}, first) >= 0)
-        restart_for_duckdb(words);
+    /* These may come upon a Parquet file in the middle of their work. */
+    duck_prepare_process(words, word_index((const char *const[]){"run", "dim", "init", NULL}, first) >= 0);
     odbc_prepare_process();
     g_autoptr(Pool) pool = pool_new();
     Call call = {

@@ -1,11 +1,12 @@
 #include "warehouse/open.h"
 
 #include "core/error.h"
+#include "warehouse/duckdb/duckdb.h"
 #include "warehouse/postgres/postgres.h"
 #include "warehouse/sqlite/sqlite.h"
 #include "warehouse/trino/trino.h"
 
-static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
+static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &DUCKDB_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
 
 static const Backend *backend_of(const char *url)
 {
@@ -27,7 +28,8 @@ static const Backend *find_backend(const WarehouseOptions *options, GError **err
     const Backend *backend = backend_of(options->url);
     if (backend)
         return backend->check(options, error) ? backend : NULL;
-    error_set(error, ERROR_USAGE, "the warehouse's url must start with sqlite:, postgresql://, trino:// or trinos://");
+    error_set(error, ERROR_USAGE,
+              "the warehouse's url must start with sqlite:, duckdb:, postgresql://, trino:// or trinos://");
     return NULL;
 }
 

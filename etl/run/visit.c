@@ -2,6 +2,8 @@
 #include "etl/run/command.h"
 #include "warehouse/open.h"
 
+#include <string.h>
+
 static const double SECONDS_BETWEEN_TRIES = 0.2;
 
 WarehouseOptions call_warehouse_options(const Call *call, Access access)
@@ -14,6 +16,7 @@ WarehouseOptions call_warehouse_options(const Call *call, Access access)
                               .password = target->password,
                               .certificate = target->certificate,
                               .timeout = target->timeout,
+                              .memory = target->memory,
                               .is_replacement = call->options.warehouse || call->is_elsewhere,
                               .access = access,
                               .show_sql = call->options.show_sql ? console_sql : NULL,
@@ -52,7 +55,8 @@ Warehouse *call_open_warehouse(const Call *call, Access access, GError **error)
             (double)(g_get_monotonic_time() - began) >= call->options.wait * G_TIME_SPAN_SECOND)
             return warehouse;
         if (!has_waited)
-            console_note("another run holds the warehouse; waiting up to %g seconds", call->options.wait);
+            console_note("%.*s; waiting up to %g seconds", (int)strcspn((*error)->message, ";"), (*error)->message,
+                         call->options.wait);
         g_clear_error(error);
         if (!interrupt_sleep(SECONDS_BETWEEN_TRIES, error))
             return NULL;

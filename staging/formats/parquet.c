@@ -4,76 +4,36 @@
 
 #include <string.h>
 
-enum { BITS_PER_WORD = 64 };
-
 typedef struct {
     Reader base;
-    const Duck *duck;
     const char *shown, *source; /* the latter as SQL */
-    DuckDatabase *database;
-    DuckConnection *connection;
-    DuckStatement *statement;
-    DuckResult result;
-    DuckChunk *chunk;
-    guint64 next, size;
+    DuckSession session;
+    DuckRows rows;
     gint64 promised_rows;
 } Parquet;
 
 static gboolean fail(const Parquet *parquet, const char *said, GError **error)
 {
-    g_autofree char *line = g_utf8_make_valid(said ? said : "no reason given", said ? (gssize)strcspn(said, "\n") : -1);
-    return FAIL(error, "%s is damaged, or is not Parquet (%s); get a whole copy of it", parquet->shown, line);
-}
-
-static void end_query(Parquet *parquet)
-{
-    parquet->duck->destroy_data_chunk(&parquet->chunk);
-    parquet->duck->destroy_result(&parquet->result);
-    parquet->duck->destroy_prepare(&parquet->statement);
-    parquet->next = parquet->size = 0;
+    return FAIL(error, "%s is damaged, or is not Parquet (%.*s); get a whole copy of it", parquet->shown,
+                (int)strcspn(said, "\n"), said);
 }
 
 static gboolean start_query(Parquet *parquet, const char *sql, GError **error)
 {
-    const Duck *duck = parquet->duck;
-    end_query(parquet);
-    if (duck->prepare(parquet->connection, sql, &parquet->statement) != DUCK_SUCCESS)
-        return fail(parquet, duck->prepare_error(parquet->statement), error);
-    return duck->execute_prepared_streaming(parquet->statement, &parquet->result) == DUCK_SUCCESS ||
-           fail(parquet, duck->result_error(&parquet->result), error);
+    g_autoptr(GError) said = NULL;
+    return (duck_prepare(&parquet->rows, sql, &said) && duck_execute(&parquet->rows, &said)) ||
+           fail(parquet, said->message, error);
 }
 
-/* A fault looks like the end of the rows, until the result is asked. */
 static gboolean advance(Parquet *parquet, GError **error)
 {
-    const Duck *duck = parquet->duck;
-    while (parquet->next == parquet->size) {
-        duck->destroy_data_chunk(&parquet->chunk);
-        parquet->chunk = duck->fetch_chunk(parquet->result);
-        if (!parquet->chunk)
-            return duck->result_error(&parquet->result) && fail(parquet, duck->result_error(&parquet->result), error);
-        parquet->next = 0;
-        parquet->size = duck->data_chunk_get_size(parquet->chunk);
-    }
-    parquet->next++;
-    return TRUE;
-}
-
-static Slice field(const Parquet *parquet, guint column)
-{
-    const guint64 row = parquet->next - 1;
-    DuckVector *vector = parquet->duck->data_chunk_get_vector(parquet->chunk, column);
-    const guint64 *validity = parquet->duck->vector_get_validity(vector);
-    if (validity && !(validity[row / BITS_PER_WORD] >> row % BITS_PER_WORD & 1))
-        return (Slice){0};
-    const DuckString *string = &parquet->duck->vector_get_data(vector)[row];
-    return (Slice){string->inlined.length <= DUCK_INLINED_BYTES ? string->inlined.text : string->pointed.text,
-                   string->inlined.length};
+    g_autoptr(GError) said = NULL;
+    return duck_advance(&parquet->rows, &said) || (said && fail(parquet, said->message, error));
 }
 
 static const char *field_copy(const Parquet *parquet, guint column)
 {
-    const Slice text = field(parquet, column);
+    const Slice text = duck_field(&parquet->rows, column);
     return pool_take(parquet->base.pool, g_strndup(text.text, text.length));
 }
 
@@ -85,7 +45,7 @@ static gboolean next_row(Reader *reader, GError **error)
                fail(parquet, "it has another number of rows than it says", error);
     reader->line++;
     for (guint i = 0; i < reader->headings->len; i++)
-        reader->fields[i] = field(parquet, i);
+        reader->fields[i] = duck_field(&parquet->rows, i);
     return !reader_excess(reader) ||
            FAIL(error, "%s:%" G_GINT64_FORMAT ": %s", parquet->shown, reader->line, reader_excess(reader));
 }
@@ -93,9 +53,8 @@ static gboolean next_row(Reader *reader, GError **error)
 static void close_parquet(Reader *reader)
 {
     Parquet *parquet = (Parquet *)reader;
-    end_query(parquet);
-    parquet->duck->disconnect(&parquet->connection);
-    parquet->duck->close(&parquet->database);
+    duck_end(&parquet->rows);
+    duck_close(&parquet->session);
 }
 
 /* DuckDB gets the open file, so that nothing in its name is taken for a pattern, a partition or an address. */
@@ -110,23 +69,11 @@ static gboolean open_file(Parquet *parquet, Content *content, GError **error)
 
 static gboolean start_duckdb(Parquet *parquet, GError **error)
 {
-    static const char *const settings[][2] = {{"autoinstall_known_extensions", "false"},
-                                              {"autoload_known_extensions", "false"},
-                                              {"enable_external_file_cache", "false"},
-                                              {"temp_directory", ""},
-                                              {"threads", "1"}};
-    const Duck *duck = parquet->duck;
-    DuckConfig *config = NULL;
-    duck->create_config(&config);
-    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        duck->set_config(config, settings[i][0], settings[i][1]);
-    const gboolean has_started = duck->open_ext(NULL, &parquet->database, config, NULL) == DUCK_SUCCESS &&
-                                 duck->connect(parquet->database, &parquet->connection) == DUCK_SUCCESS;
-    duck->destroy_config(&config);
-    if (!has_started)
-        return FAIL(error, "libduckdb does not start; use version 1.3 or later");
-    start_query(parquet, "SET TimeZone = 'UTC'", NULL); /* a build without time zones is in UTC anyway */
-    return TRUE;
+    static const char *const settings[] = {"temp_directory", "", "threads", "1", NULL};
+    if (duck_open(&parquet->session, NULL, settings, error))
+        return TRUE;
+    g_prefix_error(error, "libduckdb does not start: ");
+    return FALSE;
 }
 
 /* Adds a heading, and gives the expression for its text. */
@@ -189,12 +136,13 @@ static gboolean start_rows(Parquet *parquet, const GPtrArray *sought, GError **e
 
 Reader *parquet_open(const FileRequest *request, GError **error)
 {
-    const Duck *duck = duck_load(error);
+    const Duck *duck = duck_load(DUCK_FOR_PARQUET, error);
     if (!duck)
         return NULL;
     g_autoptr(Reader) reader = reader_new(sizeof(Parquet));
     Parquet *parquet = (Parquet *)reader;
-    parquet->duck = duck;
+    parquet->session.duck = duck;
+    parquet->rows.session = &parquet->session;
     parquet->shown = request->content->shown;
     reader->next = next_row;
     reader->close = close_parquet;

@@ -70,7 +70,7 @@ static gboolean describe_deliveries(const Extract *extract, Sql *sql)
         deliveries++;
     }
     sql_set_integer(sql, "places", PLACES_PER_PART);
-    sql_set(sql, "part", "starload_place / {places}");
+    sql_set(sql, "part", "starload_place {divided_by} {places}");
     sql_set(sql, "spans", spans->str);
     sql_set(sql, "delivery", deliveries < 2 ? "" : spans->len > 0 ? ", CASE {spans}ELSE {part} END" : ", {part}");
     return deliveries > 1;

@@ -75,11 +75,12 @@ const char *gaps_flag(const Landed *landed)
         sql_set(sql, "latest_told", "OVER (PARTITION BY {identity} ORDER BY {told} DESC, starload_place DESC)");
         sql_add_verbatim(
             sql, "flags", flag,
-            sql_text_for(sql,
-                         lacking->len == extract_parts(landed->extract)
-                             ? "(@ IS NOT NULL)"
-                             : "(@ IS NOT NULL OR coalesce(starload_place / {places}, -1) NOT IN ({lacking}))",
-                         input, NULL));
+            sql_text_for(
+                sql,
+                lacking->len == extract_parts(landed->extract)
+                    ? "(@ IS NOT NULL)"
+                    : "(@ IS NOT NULL OR coalesce(starload_place {divided_by} {places}, -1) NOT IN ({lacking}))",
+                input, NULL));
         sql_add(sql, "shared", input, "CASE WHEN {told} THEN @ ELSE first_value(@) {latest_told} END");
         sql_add(sql, "shared", flag, "first_value(@) {latest_told}");
     }

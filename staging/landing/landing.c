@@ -4,12 +4,29 @@
 #include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
 
+/* Staging is left empty, unless users' SQL needs the rows there. */
+static void divert_to_work(const Load *load, Table *landing)
+{
+    const Step *step = load->step;
+    if (!warehouse_dialect(load->sql->warehouse)->lands_in_work || landing->kind != TABLE_LANDING ||
+        load->shortcuts == SHORTCUTS_OFF || step->table->kind == TABLE_STAGE || step->landing_is_read_later ||
+        step_refines_rows(step))
+        return;
+    landing->name = sql_work_table(load->sql, "landed")->name;
+    landing->kind = TABLE_WORK;
+    scratch_create(load->sql, landing);
+}
+
+/* A source that fits one batch lands in staging, where an analyst can look at it. */
 static void carry_rows(Landed *landed, Typer *typer)
 {
     const Sql *sql = landed->load->sql;
     scratch_create(sql, typer->layout->landing);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
-    for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
+    gboolean is_first = TRUE;
+    for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error)); is_first = FALSE) {
+        if (is_first && (landed->load->shortcuts == SHORTCUTS_ON || batch_is_full(batch)))
+            divert_to_work(landed->load, typer->layout->landing);
         scratch_land(sql, typer->layout->landing, batch);
         typer_report_progress(typer);
     }

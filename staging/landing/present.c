@@ -83,7 +83,7 @@ void present_filter_old_rows(Landed *landed)
     landed->count = sql_make(
         sql, "vouched",
         "SELECT s.* FROM {rows} s LEFT JOIN (SELECT DISTINCT {keys} FROM {listed} l) l ON {keys|l.@ = s.@| AND }\n"
-        "WHERE {keys|l.@ IS NOT NULL| AND } OR coalesce(s.starload_place / {places}, -1) NOT IN ({old})");
+        "WHERE {keys|l.@ IS NOT NULL| AND } OR coalesce(s.starload_place {divided_by} {places}, -1) NOT IN ({old})");
     load->counts.filtered += before - landed->count;
     landed->rows = landed->presence.landed = sql_text(sql, "{vouched}");
 }

@@ -65,7 +65,8 @@ void revisits_compare_files(const Landed *landed, const char *rows)
     sql_set_list(sql, "inputs", layout_inputs(landed->load, landed->layout));
     const GPtrArray *found = sql_rows(
         sql, "SELECT a.starload_place, b.starload_place FROM {rows} a JOIN {rows} b ON {identity|a.@ = b.@| AND }\n"
-             "WHERE a.starload_place / {places} IN ({changed}) AND b.starload_place / {places} IN ({known})\n"
+             "WHERE a.starload_place {divided_by} {places} IN ({changed}) AND b.starload_place {divided_by} {places} "
+             "IN ({known})\n"
              "  AND a.starload_place < b.starload_place AND ({inputs|a.@ {differs} b.@| OR })\n"
              "ORDER BY 1, 2 LIMIT 1");
     FOR_EACH (SqlRow, row, found)
@@ -152,10 +153,10 @@ void revisits_compare_stored(const Landed *landed)
                 : "1 = 1");
     const char *place =
         sql_value(sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
-                       "WHERE s.starload_place / {places} IN ({doubtful}) \n"
+                       "WHERE s.starload_place {divided_by} {places} IN ({doubtful}) \n"
                        "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.starload_place / "
                        "{places} IN ({before_gone})|})\n"
-                       "  AND (s.starload_place / {places} NOT IN ({changed}) OR {may_be_theirs})");
+                       "  AND (s.starload_place {divided_by} {places} NOT IN ({changed}) OR {may_be_theirs})");
     if (!place)
         return;
     const SourceFile *file = extract_part_at(landed->extract, text_integer(place))->file;

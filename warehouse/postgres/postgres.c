@@ -17,7 +17,7 @@ static gboolean check(const WarehouseOptions *options, GError **error)
                        "percent-encode any special character");
     if (name_equal(options->staging ? options->staging : "staging", options->schema ? options->schema : "public"))
         return FAIL_AS(error, ERROR_USAGE, "staging needs a schema of its own; give it another name");
-    return warehouse_refuse_options(options, "certificate", "PostgreSQL", error);
+    return warehouse_refuse_options(options, "certificate, memory", "PostgreSQL", error);
 }
 
 static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,

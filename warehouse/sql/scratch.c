@@ -28,7 +28,8 @@ gint64 sql_make_table(const Sql *outer, const Table *table, const char *template
     if (!accepts(sql, table) || !sql_admit(sql, table, WRITE_CREATE))
         return 0;
     sql_run(sql, "{drop_scratch}");
-    const gint64 count = sql_run(sql, "{create_scratch} {table} AS\n{query}");
+    sql_set(sql, "create", table_creation(table));
+    const gint64 count = sql_run(sql, "{create} {table} AS\n{query}");
     sql_analyze(sql, table);
     return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
 }

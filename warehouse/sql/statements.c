@@ -72,14 +72,14 @@ GPtrArray *sql_headings(const Sql *outer, const char *query)
 
 static void mark_attempt(const Sql *sql, const char *statement)
 {
-    if (warehouse_dialect(sql->warehouse)->has_transactions)
+    if (sql_has(sql, "savepoint"))
         sql_run(sql, statement);
 }
 
 Sql *sql_try(const Sql *outer)
 {
     Sql *sql = sql_scope(outer);
-    mark_attempt(outer, "SAVEPOINT attempt");
+    mark_attempt(outer, "{savepoint} attempt");
     if (sql_ok(outer))
         sql->error = POOL_NEW(sql->pool, GError *, 1);
     return sql;

@@ -8,6 +8,11 @@ gboolean table_is_scratch(const Table *table)
     return table->kind == TABLE_LANDING || table->kind == TABLE_WORK || table->kind == TABLE_STAGE;
 }
 
+const char *table_creation(const Table *table)
+{
+    return table->kind == TABLE_WORK ? "{create_work}" : table_is_scratch(table) ? "{create_scratch}" : "CREATE TABLE";
+}
+
 static gboolean has_primary_grain(const Table *table)
 {
     return !table_is_dimension(table) && table->kind != TABLE_AGGREGATE;
@@ -116,7 +121,7 @@ void sql_create(const Sql *outer, const Table *table)
     sql_set_list(sql, "columns", NULL);
     FOR_EACH (const Column, column, table->columns)
         sql_add_verbatim(sql, "columns", column, reference_of(sql, table, column));
-    sql_set(sql, "create", table_is_scratch(table) ? "{create_scratch}" : "CREATE TABLE");
+    sql_set(sql, "create", table_creation(table));
     sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
     sql_run(sql, "{create} {table} (\n  {columns|@ {type}#|,\n  }{constraints|,\n  #|}){storage}");
     if (table->description)

@@ -232,7 +232,8 @@ gboolean warehouse_fail_locked(GError **error)
 gboolean warehouse_refuse_options(const WarehouseOptions *options, const char *names, const char *kind, GError **error)
 {
     const char *const given[] = {options->schema ? "schema" : NULL, options->password ? "password" : NULL,
-                                 options->certificate ? "certificate" : NULL, options->timeout ? "timeout" : NULL};
+                                 options->certificate ? "certificate" : NULL, options->timeout ? "timeout" : NULL,
+                                 options->memory ? "memory" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(given) && !options->is_replacement; i++)
         if (given[i] && strstr(names, given[i]))
             return FAIL_AS(error, ERROR_USAGE, "\"%s\" does not apply to this %s warehouse; remove it", given[i], kind);

@@ -19,6 +19,7 @@ typedef struct {
     const char *folder; /* what a path in the URL is relative to */
     const char *schema, *staging, *password, *certificate;
     GTimeSpan timeout;       /* of one statement; 0 for the warehouse's default */
+    gint64 memory;           /* in bytes; 0 for the warehouse's default */
     gboolean is_replacement; /* the URL is not the one that those options were written for */
     Access access;
     void (*show_sql)(const char *sql);
@@ -33,6 +34,7 @@ typedef struct {
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
     gboolean reads_one_instant;      /* a reader sees all tables as of the same commit */
     gboolean has_transactions;       /* so a trial writes all that a run would */
+    gboolean lands_in_work;          /* many rows land much faster in a work table than in staging */
     gboolean fixes_scale;            /* a decimal column can gain digits only before its point */
     int decimal_digits;              /* significant digits kept exactly, or 0 for all */
     size_t longest_name;             /* in bytes */

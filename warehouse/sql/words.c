@@ -8,6 +8,7 @@ const char *const STANDARD_WORDS[] = {
     "false", "FALSE",
     "same", "IS NOT DISTINCT FROM",
     "differs", "IS DISTINCT FROM",
+    "divided_by", "/", /* of integers, dropping the remainder */
     "join", "JOIN",   /* an inner join whose left side is the small one */
     "hashed_full_join", "", /* where it is as quick as any other join */
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
@@ -41,9 +42,11 @@ const char *const STANDARD_WORDS[] = {
     "function_bodies", "", /* of users' functions and procedures whose lower-case names are among {names} */
     "foreign_types", "", /* the name and type of each column of {relation} that text is not assigned to uncast */
     "begin", "BEGIN",
+    "savepoint", "SAVEPOINT", /* without it, a statement that is tried and fails must leave nothing to take back */
     "forbid_writes", "", /* within a savepoint, where a query could write through a function */
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
     "create_scratch", "CREATE TABLE",
+    "create_work", "{create_scratch}",
     "drop_scratch", "DROP TABLE IF EXISTS {table}",
     "analyze", "",
     "wipe_deleted", "", /* makes {schema} write over what is deleted */

@@ -20,6 +20,8 @@ void sql_land_spool(const Sql *sql, const Table *table, Spool *spool);
 /* ---- tables.c */
 
 gboolean table_is_scratch(const Table *table);
+/* The template of the words that start its definition. */
+const char *table_creation(const Table *table);
 /* A scratch table replaces any of its name. */
 void sql_create(const Sql *sql, const Table *table);
 void sql_drop(const Sql *sql, const Table *table);

@@ -210,13 +210,14 @@ static gboolean prepare(const SqliteRefiner *refiner, const Warehouse *warehouse
 Refiner *sqlite_open_refiner(const Warehouse *warehouse, Pool *pool, const RefinerPlan *plan)
 {
     SqliteRefiner *refiner = POOL_NEW(pool, SqliteRefiner, 1);
-    *refiner = (SqliteRefiner){.base = {take, next, 0},
-                               .aside = {.path = ((const Sqlite *)warehouse)->path, .unlocked = pool_array(pool)},
-                               .types = POOL_NEW(pool, TypeKind, plan->table->columns->len),
-                               .positions = plan->positions,
-                               .statements = pool_array(pool),
-                               .removed = g_array_new(FALSE, TRUE, 1),
-                               .texts = g_string_chunk_new(BUFSIZ)};
+    *refiner =
+        (SqliteRefiner){.base = {take, next, 0},
+                        .aside = {.file.path = ((const WarehouseFile *)warehouse)->path, .unlocked = pool_array(pool)},
+                        .types = POOL_NEW(pool, TypeKind, plan->table->columns->len),
+                        .positions = plan->positions,
+                        .statements = pool_array(pool),
+                        .removed = g_array_new(FALSE, TRUE, 1),
+                        .texts = g_string_chunk_new(BUFSIZ)};
     pool_own(pool, refiner, (GDestroyNotify)close_refiner);
     describe_table(refiner, warehouse, pool, plan->table);
     const char *setting_up = pool_printf(pool, "ATTACH ':memory:' AS %s; CREATE VIRTUAL TABLE %s USING starload_batch",

@@ -22,19 +22,19 @@ gboolean sqlite_fail(const Sqlite *sqlite, GError **error)
         return FALSE;
     switch (sqlite3_errcode(sqlite->db)) {
     case SQLITE_BUSY:
-        return FAIL_AS(error, ERROR_PASSING, "%s: %s; end the other program's transaction, and run again", sqlite->path,
-                       message);
+        return FAIL_AS(error, ERROR_PASSING, "%s: %s; end the other program's transaction, and run again",
+                       sqlite->file.path, message);
     case SQLITE_FULL:
     case SQLITE_IOERR:
-        return FAIL(error, "%s: %s; check that its disk and that of TMPDIR are not full, and run again", sqlite->path,
-                    message);
+        return FAIL(error, "%s: %s; check that its disk and that of TMPDIR are not full, and run again",
+                    sqlite->file.path, message);
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
-        return FAIL(error, "%s: %s; check that you may write the file and its folder", sqlite->path, message);
+        return FAIL(error, "%s: %s; check that you may write the file and its folder", sqlite->file.path, message);
     case SQLITE_NOTADB:
     case SQLITE_CORRUPT:
-        return FAIL(error, "%s: %s; check the warehouse's url, or restore the file from a backup", sqlite->path,
+        return FAIL(error, "%s: %s; check the warehouse's url, or restore the file from a backup", sqlite->file.path,
                     message);
     default:
         return FAIL(error, "SQLite says: %s", message);

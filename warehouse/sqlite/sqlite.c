@@ -3,13 +3,11 @@
 
 #include "core/stamp.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { BUSY_MILLISECONDS = 60000, BUSY_PAUSE = 20, STEPS_BETWEEN_CHECKS = 100000, FILE_MODE = 0666 };
+enum { BUSY_MILLISECONDS = 60000, BUSY_PAUSE = 20, STEPS_BETWEEN_CHECKS = 100000 };
 
 static const char PREFIX[] = "sqlite:";
 
@@ -21,36 +19,7 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     if (name_equal(options->staging, "main") || name_equal(options->staging, "temp"))
         return FAIL_AS(error, ERROR_USAGE, "SQLite keeps the name \"%s\" for itself; give staging another",
                        options->staging);
-    return warehouse_refuse_options(options, "schema, password, certificate, timeout", "SQLite", error);
-}
-
-static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,
-                   const char **schema)
-{
-    *schema = "main";
-}
-
-/* The lock belongs to the open file, so it goes when the process does, however that ends. */
-static gboolean take_lock(Sqlite *sqlite, GError **error)
-{
-    sqlite->lock = open(sqlite->lock_path, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
-    if (sqlite->lock >= 0 && fcntl(sqlite->lock, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
-        return TRUE;
-    if (sqlite->lock >= 0 && (errno == EAGAIN || errno == EACCES))
-        return warehouse_fail_locked(error);
-    return FAIL(error, "cannot write the warehouse %s: %s; check that its folder exists and that you may write there",
-                sqlite->path, g_strerror(errno));
-}
-
-static gboolean is_busy(Warehouse *warehouse)
-{
-    struct flock probe = {.l_type = F_WRLCK};
-    const int lock = open(((Sqlite *)warehouse)->lock_path, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        return FALSE;
-    const gboolean held = fcntl(lock, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
-    close(lock);
-    return held;
+    return warehouse_refuse_options(options, "schema, password, certificate, timeout, memory", "SQLite", error);
 }
 
 static int wants_to_stop(G_GNUC_UNUSED void *context)
@@ -78,11 +47,11 @@ static gboolean is_read_unlocked(const Warehouse *warehouse, const char *path)
 /* A trial makes no file: where there is none yet, it works in a temporary database. */
 static const char *file_to_open(Sqlite *sqlite, const char *path)
 {
-    Pool *pool = sqlite->base.pool;
+    Pool *pool = sqlite->file.base.pool;
     struct stat status;
     if (stat(path, &status) != 0)
-        return sqlite->base.options.access == ACCESS_TRIAL ? "" : path;
-    if (!is_read_unlocked(&sqlite->base, path))
+        return sqlite->file.base.options.access == ACCESS_TRIAL ? "" : path;
+    if (!is_read_unlocked(&sqlite->file.base, path))
         return path;
     UnlockedFile *file = POOL_NEW(pool, UnlockedFile, 1);
     *file = (UnlockedFile){path, pool_take(pool, stamp_of(&status))};
@@ -90,45 +59,27 @@ static const char *file_to_open(Sqlite *sqlite, const char *path)
     return pool_printf(pool, "file:%s?immutable=1", pool_take(pool, g_uri_escape_string(path, "/", FALSE)));
 }
 
-/* Staging holds the warehouse's rows too. Under another group, that group's rights would open it to other people. */
-static gboolean copy_permissions(const struct stat *model, const char *path, GError **error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return TRUE;
-    const gboolean has_group = status.st_gid == model->st_gid || chown(path, (uid_t)-1, model->st_gid) == 0;
-    const mode_t mode = model->st_mode & (has_group ? FILE_MODE : FILE_MODE & ~(mode_t)S_IRWXG);
-    return chmod(path, mode) == 0 || (status.st_mode & FILE_MODE & ~mode) == 0 ||
-           FAIL(error, "%s is open to more users than the warehouse is, and cannot be closed: %s; delete it", path,
-                g_strerror(errno));
-}
-
+/* Staging holds the warehouse's rows too. */
 static gboolean protect_staging(const Sqlite *sqlite, const char *path, GError **error)
 {
     struct stat model;
-    if (sqlite->base.options.access != ACCESS_WRITE || stat(sqlite->path, &model) != 0)
+    if (sqlite->file.base.options.access != ACCESS_WRITE || stat(sqlite->file.path, &model) != 0)
         return TRUE;
     const int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (made >= 0)
         close(made);
-    return copy_permissions(&model, path, error) &&
-           copy_permissions(&model, pool_printf(sqlite->base.pool, "%s-wal", path), error);
-}
-
-static void note_made(const Warehouse *warehouse, const char *path)
-{
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        array_add(warehouse->made, path);
+    return file_copy_permissions(&model, path, error) &&
+           file_copy_permissions(&model, pool_printf(sqlite->file.base.pool, "%s-wal", path), error);
 }
 
 static gboolean attach_staging(Sqlite *sqlite, GError **error)
 {
-    Warehouse *warehouse = &sqlite->base;
+    Warehouse *warehouse = &sqlite->file.base;
     g_autofree char *suffix = g_uri_escape_string(warehouse->options.staging, NULL, TRUE);
-    const char *path = pool_printf(warehouse->pool, "%s.%s", sqlite->path, suffix);
+    const char *path = pool_printf(warehouse->pool, "%s.%s", sqlite->file.path, suffix);
     if (warehouse->options.access == ACCESS_READ && !g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
-    note_made(warehouse, path);
+    file_note_made(warehouse, path);
     if (!protect_staging(sqlite, path, error))
         return FALSE;
     if (warehouse_run(warehouse, error, "ATTACH %s AS %s",
@@ -142,7 +93,7 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
 static gboolean tune(Sqlite *sqlite, GError **error)
 {
     static const char *const settings[] = {"journal_mode = WAL", "secure_delete = OFF", "cache_size = -49152"};
-    Warehouse *warehouse = &sqlite->base;
+    Warehouse *warehouse = &sqlite->file.base;
     if (!warehouse_run(warehouse, error, "PRAGMA main.page_size = 65536") ||
         !warehouse_run(warehouse, error, "PRAGMA %s.page_size = 16384", warehouse->staging_schema) ||
         !warehouse_run(warehouse, error, "PRAGMA temp.page_size = 16384"))
@@ -162,35 +113,18 @@ enum { OLDEST_LIBRARY = 3039000 };
 static gboolean open_sqlite(Warehouse *warehouse, GError **error)
 {
     Sqlite *sqlite = (Sqlite *)warehouse;
-    Pool *pool = warehouse->pool;
     const Access access = warehouse->options.access;
-    const char *path =
-        pool_take(pool, g_canonicalize_filename(warehouse->options.url + strlen(PREFIX), warehouse->options.folder));
-    const char *real_path = pool_own(pool, realpath(path, NULL), free);
-    sqlite->path = real_path ? real_path : path;
-    sqlite->lock_path = pool_printf(pool, "%s-lock", sqlite->path);
-    sqlite->lock = -1;
-    sqlite->unlocked = pool_array(pool);
+    sqlite->unlocked = pool_array(warehouse->pool);
     if (sqlite3_libversion_number() < OLDEST_LIBRARY)
         return FAIL(error, "the SQLite library is version %s, and starload needs 3.39 or later; upgrade libsqlite3",
                     sqlite3_libversion());
-    warehouse->folder = pool_take(pool, g_path_get_dirname(path));
-    warehouse->main_schema = warehouse->options.schema = "main";
-    warehouse->work_schema = "temp";
-    if (access == ACCESS_READ && !real_path)
-        return FAIL_AS(error, ERROR_ABSENT, "there is no warehouse at %s yet; `starload run` makes it", path);
-    note_made(warehouse, sqlite->path);
-    note_made(warehouse, sqlite->lock_path);
-    if ((access == ACCESS_WRITE || (access == ACCESS_TRIAL && real_path)) && !take_lock(sqlite, error))
+    if (!file_claim(&sqlite->file, warehouse->options.url + strlen(PREFIX), error))
         return FALSE;
-    /* SQLite would leave a log that is as read-only as the file, and that would still be so after a chmod. */
-    if (access != ACCESS_READ && real_path && eaccess(real_path, W_OK) != 0)
-        return FAIL(error, "%s: %s; check that you may write the file and its folder", real_path, g_strerror(errno));
     /* A reader opens the file for writing where it may, so that it can tidy the log away when it closes. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
                       (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    if (sqlite3_open_v2(file_to_open(sqlite, sqlite->path), &sqlite->db, flags, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(file_to_open(sqlite, sqlite->file.path), &sqlite->db, flags, NULL) != SQLITE_OK)
         return sqlite_fail(sqlite, error);
     sqlite_set_language(sqlite->db);
     sqlite3_busy_handler(sqlite->db, keeps_waiting, NULL);
@@ -216,8 +150,7 @@ static void close_sqlite(Warehouse *warehouse)
     const Sqlite *sqlite = (Sqlite *)warehouse;
     flush(warehouse, NULL);
     sqlite3_close(sqlite->db);
-    if (sqlite->lock >= 0)
-        close(sqlite->lock);
+    file_release(&sqlite->file);
 }
 
 /* Closing takes the log files away. */
@@ -225,8 +158,7 @@ static void abandon(Warehouse *warehouse)
 {
     flush(warehouse, NULL);
     sqlite3_close(g_steal_pointer(&((Sqlite *)warehouse)->db));
-    FOR_EACH (const char, path, warehouse->made)
-        unlink(path);
+    file_abandon(warehouse);
 }
 
 static gboolean rollback(Warehouse *warehouse)
@@ -251,7 +183,7 @@ static gboolean purge(Warehouse *warehouse, GError **error)
         return FALSE;
     const int result = sqlite3_wal_checkpoint_v2(sqlite->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     if (result == SQLITE_BUSY)
-        return FAIL(error, "another program is reading %s, and has to finish first", sqlite->path);
+        return FAIL(error, "another program is reading %s, and has to finish first", sqlite->file.path);
     return result == SQLITE_OK || sqlite_fail(sqlite, error);
 }
 
@@ -354,11 +286,11 @@ const Backend SQLITE_BACKEND = {
                 .decimal_digits = 15,
                 .longest_name = 1024},
     .check = check,
-    .locate = locate,
+    .locate = file_locate,
     .open = open_sqlite,
     .close = close_sqlite,
     .abandon = abandon,
-    .is_busy = is_busy,
+    .is_busy = file_is_busy,
     .begin = warehouse_begin_in_sql,
     .commit = warehouse_commit_in_sql,
     .rollback = rollback,

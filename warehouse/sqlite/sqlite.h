@@ -2,7 +2,7 @@
 #ifndef WAREHOUSE_SQLITE_SQLITE_H
 #define WAREHOUSE_SQLITE_SQLITE_H
 
-#include "warehouse/sql/backend.h"
+#include "warehouse/sql/file.h"
 
 #include <sqlite3.h>
 
@@ -16,11 +16,9 @@ typedef struct {
 } UnlockedFile;
 
 typedef struct {
-    Warehouse base;
+    WarehouseFile file;
     sqlite3 *db;
-    const char *path, *lock_path;
     GPtrArray *unlocked; /* of UnlockedFile */
-    int lock;            /* a file descriptor, or -1 */
     Inserter *landing;
     char *landing_table;
 } Sqlite;

@@ -37,7 +37,8 @@ static gboolean read_address(Pool *pool, const WarehouseOptions *options, TrinoA
                        "a password is sent only over TLS; start the warehouse's url with trinos://");
     if (name_equal(address->schema, options->staging ? options->staging : "staging"))
         return FAIL_AS(error, ERROR_USAGE, "staging needs a schema of its own; give it another name");
-    return warehouse_refuse_options(options, is_secure ? "schema" : "schema, certificate", "Trino", error);
+    return warehouse_refuse_options(options, is_secure ? "schema, memory" : "schema, certificate, memory", "Trino",
+                                    error);
 }
 
 static gboolean check(const WarehouseOptions *options, GError **error)
@@ -244,6 +245,7 @@ static gboolean land(Warehouse *warehouse, const Table *table, const Batch *batc
 /* clang-format off */
 static const char *const WORDS[] = {
     "as_text", "#", /* not every type can be cast */
+    "savepoint", "",
     "byte_count", "length(to_utf8(@))",
     "merge",
         "MERGE INTO {table} a USING {changes} b ON {match}\n"

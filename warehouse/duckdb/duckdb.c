@@ -1,0 +1,180 @@
+/* The DuckDB back end: its session, its transactions and its words. It has no savepoints, so a trial commits its steps
+ * to a copy of the file. Its tables have no keys: an index would have to fit in memory, and no rule needs one. */
+#include "warehouse/duckdb/duckdb.h"
+
+#include "warehouse/sql/writing.h"
+
+#include <string.h>
+
+static const char PREFIX[] = "duckdb:";
+
+/* DuckDB names the file's catalog after the first part of its name, and cannot tell that from a schema. */
+static gboolean is_named_like(const char *path, const char *schema)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    const char *stem = name + strspn(name, ".");
+    return slice_is((Slice){stem, strcspn(stem, ".")}, schema);
+}
+
+static gboolean check(const WarehouseOptions *options, GError **error)
+{
+    static const char *const reserved[] = {"main", "temp", "system", "information_schema", "pg_catalog", NULL};
+    const char *path = options->url + strlen(PREFIX), *staging = options->staging ? options->staging : "staging";
+    if (!*path || g_str_has_prefix(path, ":memory:") || g_str_has_prefix(path, "md:") || strchr(path, '?'))
+        return FAIL_AS(error, ERROR_USAGE,
+                       "the warehouse's url needs the path of a file and no more, as in duckdb:warehouse.duckdb");
+    if (word_index(reserved, staging) >= 0)
+        return FAIL_AS(error, ERROR_USAGE, "DuckDB keeps the name \"%s\" for itself; give staging another", staging);
+    if (is_named_like(path, staging))
+        return FAIL_AS(error, ERROR_USAGE,
+                       "DuckDB cannot tell the schema \"%s\" from a file of that name; rename the file, or give "
+                       "<warehouse> another staging=\"...\"",
+                       staging);
+    return warehouse_refuse_options(options, "schema, password, certificate, timeout", "DuckDB", error);
+}
+
+static gboolean start_session(Duckdb *duckdb, GError **error)
+{
+    Warehouse *warehouse = &duckdb->file.base;
+    if (!duckdb_open_file(duckdb, error))
+        return FALSE;
+    duckdb->watch = watch_start(&duckdb->session);
+    Sql *sql = sql_new(warehouse->pool, warehouse, error);
+    sql_set_verbatim(sql, "schema", warehouse->staging_schema);
+    sql_set_string(sql, "folder", warehouse->options.folder ? warehouse->options.folder : "");
+    sql_run(sql, "SET file_search_path = {folder}");
+    if (warehouse->options.access == ACCESS_READ)
+        return sql_ok(sql);
+    duckdb->catalog = sql_value(sql, "SELECT current_database()");
+    sql_run(sql, "CREATE SCHEMA IF NOT EXISTS {schema}");
+    return sql_ok(sql);
+}
+
+static void end_session(Duckdb *duckdb)
+{
+    duckdb_flush(&duckdb->file.base, NULL);
+    g_clear_pointer(&duckdb->watch, watch_stop);
+    duckdb_close_file(duckdb);
+}
+
+static gboolean open_duckdb(Warehouse *warehouse, GError **error)
+{
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    duckdb->histories = pool_hash_table(warehouse->pool, g_str_hash, g_str_equal);
+    duckdb->lifted =
+        pool_own(warehouse->pool, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
+    duckdb->session.duck = duck_load(DUCK_FOR_A_WAREHOUSE, error);
+    return duckdb->session.duck && file_claim(&duckdb->file, warehouse->options.url + strlen(PREFIX), error) &&
+           start_session(duckdb, error);
+}
+
+static void close_duckdb(Warehouse *warehouse)
+{
+    end_session((Duckdb *)warehouse);
+    file_release((WarehouseFile *)warehouse);
+}
+
+static void abandon(Warehouse *warehouse)
+{
+    end_session((Duckdb *)warehouse);
+    file_abandon(warehouse);
+}
+
+/* The session is still on the file that was replaced. */
+static gboolean purge(Warehouse *warehouse, GError **error)
+{
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    const gboolean is_rewritten = duckdb_rewrite_file(duckdb, error);
+    end_session(duckdb);
+    g_autoptr(GError) failure = NULL;
+    if (!start_session(duckdb, &failure) && is_rewritten)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return !*error;
+}
+
+static gboolean begin(Warehouse *warehouse, GError **error)
+{
+    duckdb_forget_writes((Duckdb *)warehouse);
+    return warehouse_run(warehouse, error, "BEGIN");
+}
+
+static gboolean commit(Warehouse *warehouse, GError **error)
+{
+    return warehouse_drop_work(warehouse, error) && warehouse_run(warehouse, error, "COMMIT");
+}
+
+/* After a commit that failed there is nothing to roll back, and only opening the file again tells what it holds. */
+static gboolean rollback(Warehouse *warehouse)
+{
+    duckdb_flush(warehouse, NULL);
+    duckdb_forget_writes((Duckdb *)warehouse);
+    return warehouse_run(warehouse, NULL, "ROLLBACK");
+}
+
+/* clang-format off */
+static const char *const WORDS[] = {
+    "divided_by", "//",
+    "hashed_full_join", "FULL JOIN",
+    "in_key_order", "",
+    "alike", "a.@ IS NOT DISTINCT FROM b.@",
+    "shifted", "(# + to_seconds({seconds}))",
+    "byte_count", "strlen(@)",
+    "table_names",
+        "SELECT table_name FROM duckdb_tables()\n"
+        "WHERE database_name = current_database() AND lower(schema_name) = lower({schema_name})\n"
+        "UNION ALL SELECT view_name FROM duckdb_views()\n"
+        "WHERE database_name = current_database() AND lower(schema_name) = lower({schema_name}) AND NOT internal",
+    "view_statement",
+        "SELECT sql FROM duckdb_views() WHERE database_name = current_database() AND NOT internal\n"
+        "  AND lower(schema_name) = lower({schema_name}) AND lower(view_name) = lower({name})",
+    "function_bodies",
+        "SELECT macro_definition FROM duckdb_functions() WHERE NOT internal AND lower(function_name) IN ({names})",
+    "savepoint", "", /* only statements that name something wrongly are tried, and those leave a transaction whole */
+    "create_work", "CREATE TEMPORARY TABLE",
+    "is_in_main", "database_name = current_database() AND schema_name = 'main'",
+    "attachments",
+        "SELECT sql FROM duckdb_indexes() i WHERE {is_in_main} AND lower(table_name) = lower({table_name})\n"
+        "  AND NOT EXISTS (SELECT 1 FROM duckdb_columns() c WHERE c.table_oid = i.table_oid\n"
+        "    AND lower(column_name) NOT IN ({kept|lower(#)})\n"
+        "    AND regexp_matches(i.expressions, '(^|\\W)' || regexp_escape(column_name) || '(\\W|$)', 'i'))",
+    /* An outer join is hashed only if each of its conditions is one comparison. */
+    "version_join",
+        "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
+        "    CASE WHEN lag({start}) OVER member IS NULL THEN TIMESTAMP '-infinity' ELSE {start} END AS starload_from,\n"
+        "    coalesce(lead({start}) OVER member, TIMESTAMP 'infinity') AS starload_until\n"
+        "  FROM {versions} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
+        "  WINDOW member AS (PARTITION BY {keys} ORDER BY {start})) {alias}\n"
+        "  ON {sought|{alias}.@ = s.#| AND } AND {alias}.starload_from <= {time} AND {time} < {alias}.starload_until",
+    NULL,
+};
+/* clang-format on */
+
+const Backend DUCKDB_BACKEND = {
+    .prefixes = (const char *const[]){PREFIX, NULL},
+    .size = sizeof(Duckdb),
+    .dialect = {.name = "DuckDB",
+                .words = WORDS,
+                .types = {"VARCHAR", "BIGINT", "DECIMAL", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP"},
+                .reads_one_instant = TRUE,
+                .has_transactions = TRUE,
+                .enforces_types = TRUE,
+                .keeps_comments = TRUE,
+                .lands_in_work = TRUE,
+                .longest_name = 1024},
+    .check = check,
+    .locate = file_locate,
+    .open = open_duckdb,
+    .close = close_duckdb,
+    .abandon = abandon,
+    .is_busy = file_is_busy,
+    .begin = begin,
+    .commit = commit,
+    .rollback = rollback,
+    .admit = duckdb_admit,
+    .admit_renaming = duckdb_admit_renaming,
+    .execute = duckdb_execute,
+    .query = duckdb_query,
+    .land = duckdb_land,
+    .flush = duckdb_flush,
+    .purge = purge,
+};

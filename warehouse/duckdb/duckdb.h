@@ -1,0 +1,70 @@
+/* What the parts of the DuckDB back end share. */
+#ifndef WAREHOUSE_DUCKDB_DUCKDB_H
+#define WAREHOUSE_DUCKDB_DUCKDB_H
+
+#include "drivers/duckdb.h"
+#include "warehouse/sql/file.h"
+
+typedef struct Watch Watch;
+typedef struct Cursor Cursor;
+typedef struct Appending Appending;
+
+typedef struct {
+    WarehouseFile file;
+    DuckSession session;
+    const char *catalog;     /* a writer's name for the file in SQL */
+    const char *work_folder; /* for what spills, and for files in the making; or NULL */
+    mode_t mask_before;      /* the process's umask */
+    gboolean has_mask;
+    Watch *watch;
+    Cursor *streaming;    /* the one whose rows the session is giving, or NULL */
+    Appending *appending; /* or NULL */
+
+    /* Since the transaction began. */
+    GHashTable *histories; /* from a table's name to what has been done to it */
+    const char *writing;   /* the table that the next statement is to write */
+    GPtrArray *lifted;     /* the statements that make the indexes again, after the next */
+} Duckdb;
+
+/* ---- files.c */
+
+/* Opens the session on the file or, in a trial, on a copy of it. */
+gboolean duckdb_open_file(Duckdb *duckdb, GError **error);
+void duckdb_close_file(Duckdb *duckdb);
+/* Replaces the file by one without any deleted value. The session can then only be closed. */
+gboolean duckdb_rewrite_file(Duckdb *duckdb, GError **error);
+
+/* ---- errors.c */
+
+/* Turns DuckDB's own words, if `error` is not NULL, into starload's. Gives FALSE. */
+gboolean duckdb_explain(const Duckdb *duckdb, GError **error);
+
+/* ---- watch.c: passes an interrupt on to the statement that is running */
+
+Watch *watch_start(const DuckSession *session);
+void watch_set(Watch *watch, gboolean may_interrupt);
+void watch_stop(Watch *watch);
+
+/* ---- rows.c */
+
+/* Frees the session for another statement. */
+void duckdb_park(Duckdb *duckdb);
+gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
+Reader *duckdb_query(Warehouse *warehouse, const char *sql, GError **error);
+
+/* ---- appending.c */
+
+gboolean duckdb_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
+gboolean duckdb_flush(Warehouse *warehouse, GError **error);
+
+/* ---- altering.c */
+
+gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
+gboolean duckdb_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
+/* To be called after each statement that writes. */
+gboolean duckdb_follow_statement(Duckdb *duckdb, gboolean has_changed_rows, GError **error);
+void duckdb_forget_writes(Duckdb *duckdb);
+
+extern const Backend DUCKDB_BACKEND;
+
+#endif
