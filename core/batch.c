@@ -3,6 +3,13 @@
 #include <string.h>
 
 enum { BATCH_VALUES = 32 * 1024, BLOCK_BYTES = 64 * 1024, BATCH_BYTES = 2 * 1024 * 1024 };
+/* A batch's memory was last read by another core, and each write would wait for it unless it is fetched ahead. */
+enum { BYTES_AHEAD = 1024 };
+#ifdef __x86_64__
+#define FETCHES_TO_WRITE __attribute__((target("prfchw")))
+#else
+#define FETCHES_TO_WRITE
+#endif
 
 Batch *batch_new(size_t width)
 {
@@ -34,7 +41,7 @@ gboolean batch_is_full(const Batch *batch)
     return batch->rows == batch->capacity || batch->text_size >= BATCH_BYTES;
 }
 
-static const char *keep_text(Batch *batch, const char *text, size_t length)
+FETCHES_TO_WRITE static const char *keep_text(Batch *batch, const char *text, size_t length)
 {
     if (length >= batch->spare_size) {
         batch->spare_size = MAX(length + 1, BLOCK_BYTES);
@@ -42,16 +49,18 @@ static const char *keep_text(Batch *batch, const char *text, size_t length)
         batch->text_size += batch->spare_size;
         g_ptr_array_add(batch->blocks, batch->spare);
     }
+    __builtin_prefetch(batch->spare + BYTES_AHEAD, 1);
     const char *kept = memcpy(batch->spare, text, length);
     batch->spare += length;
     batch->spare_size -= length;
     return kept;
 }
 
-void batch_add(Batch *batch, const Value *row)
+FETCHES_TO_WRITE void batch_add(Batch *batch, const Value *row)
 {
     Value *copy = batch_row(batch, batch->rows++);
     for (size_t i = 0; i < batch->width; i++) {
+        __builtin_prefetch((char *)&copy[i] + BYTES_AHEAD, 1);
         copy[i] = row[i];
         if (row[i].kind >= VALUE_DECIMAL)
             copy[i].text = keep_text(batch, row[i].text, row[i].length);

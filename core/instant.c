@@ -2,11 +2,20 @@
 
 #include <string.h>
 
+enum { MONTHS = 12, FEBRUARY = 2, DAYS_IN_A_YEAR = 365 };
+
+static const int DAYS_BEFORE_MONTH[MONTHS + 1] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+
+/* Up to the end of that month, from the start of the year 1. */
+static inline int days_through(int year, int month)
+{
+    const int leaps = month >= FEBRUARY ? year : year - 1;
+    return (year - 1) * DAYS_IN_A_YEAR + leaps / 4 - leaps / 100 + leaps / 400 + DAYS_BEFORE_MONTH[month];
+}
+
 Instant instant_of_day(int year, int month, int day)
 {
-    GDate date = {0};
-    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
-    return FIRST_INSTANT + (g_date_get_julian(&date) - 1) * G_TIME_SPAN_DAY;
+    return FIRST_INSTANT + (days_through(year, month - 1) + day - 1) * G_TIME_SPAN_DAY;
 }
 
 Instant instant_midnight(Instant instant)
@@ -47,6 +56,43 @@ size_t instant_format(Instant instant, char text[INSTANT_TEXT_SIZE])
     if (fraction)
         out = put_digits(out, fraction, 6, '\0');
     return (size_t)(out - text - 1);
+}
+
+/* Negative unless both are digits. */
+static inline int two_digits(const char *text)
+{
+    const unsigned tens = (unsigned)(text[0] - '0'), ones = (unsigned)(text[1] - '0');
+    return tens <= 9 && ones <= 9 ? (int)(tens * 10 + ones) : -1;
+}
+
+static gboolean add_stored_time(Slice text, Instant *instant)
+{
+    const char *at = text.text + DATE_LENGTH;
+    const int hour = two_digits(at + 1), minute = two_digits(at + 4), second = two_digits(at + 7);
+    *instant += hour * G_TIME_SPAN_HOUR + minute * G_TIME_SPAN_MINUTE + second * G_TIME_SPAN_SECOND;
+    if (at[0] != ' ' || at[3] != ':' || at[6] != ':' || (hour | minute | second) < 0 || hour > 23 || minute > 59 ||
+        second > 59)
+        return FALSE;
+    if (text.length == SECONDS_LENGTH)
+        return TRUE;
+    at = text.text + SECONDS_LENGTH;
+    const int first = two_digits(at + 1), middle = two_digits(at + 3), last = two_digits(at + 5);
+    *instant += (first * 100 + middle) * 100 + last;
+    return at[0] == '.' && (first | middle | last) > 0;
+}
+
+gboolean instant_read_stored(Slice text, Instant *instant)
+{
+    if (text.length != DATE_LENGTH && text.length != SECONDS_LENGTH && text.length != INSTANT_TEXT_SIZE - 1)
+        return FALSE;
+    const char *at = text.text;
+    const int century = two_digits(at), in_century = two_digits(at + 2), year = century * 100 + in_century;
+    const int month = two_digits(at + 5), day = two_digits(at + 8);
+    if (at[4] != '-' || at[7] != '-' || (century | in_century) <= 0 || month < 1 || month > MONTHS || day < 1 ||
+        day > days_through(year, month) - days_through(year, month - 1))
+        return FALSE;
+    *instant = instant_of_day(year, month, day);
+    return text.length == DATE_LENGTH || add_stored_time(text, instant);
 }
 
 const char *instant_text(Pool *pool, Instant instant)

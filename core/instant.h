@@ -25,6 +25,8 @@ GDate instant_date(Instant instant);
 
 /* Writes `YYYY-MM-DD HH:MM:SS`, then `.ffffff` unless zero. Returns the length. */
 size_t instant_format(Instant instant, char text[INSTANT_TEXT_SIZE]);
+/* Reads just that spelling, or a date alone, and quickly. */
+gboolean instant_read_stored(Slice text, Instant *instant);
 const char *instant_text(Pool *pool, Instant instant);
 
 /* A repeated wall-clock time gives the earlier instant; a skipped one uses the offset from before the change.

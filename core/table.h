@@ -156,6 +156,7 @@ struct Table {
     gboolean is_declared;    /* that step has brought it into line with the job */
     const GPtrArray *lifted; /* the names of starload's views that are out of the way while it is altered; or NULL */
     gboolean needs_its_name; /* SQL that starload cannot see may name it */
+    gboolean may_land_aside; /* its rows come in one go, and only the rules read them, so staging may do without */
     int fiscal_start;        /* of a calendar */
     const char *formula;     /* everything that an aggregate's values depend on, as text */
     GPtrArray *reads;        /* of Reading */

@@ -88,8 +88,19 @@ static ReadResult read_boolean(Slice text, Value *value)
     return READ_MALFORMED;
 }
 
+static gboolean is_stored_time(const Spelling *spelling, Slice text)
+{
+    Instant instant;
+    return !spelling->format && !spelling->zone && !spelling->lag &&
+           (text.length == DATE_LENGTH) == (spelling->type.kind == TYPE_DATE) && instant_read_stored(text, &instant);
+}
+
 static ReadResult read_time(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
 {
+    if (is_stored_time(spelling, text)) {
+        *value = value_of_slice(text);
+        return READ_OK;
+    }
     Moment moment;
     const MomentResult result =
         !spelling->format ? moment_read(text, &moment)

@@ -82,7 +82,8 @@ static void apply_rows(Landed *landed)
         return;
     screen_rows(landed);
     changed_watch(landed, landed->table, "1 = 1");
-    merge(landed->load, landed->table, gaps_fill(landed), landed_missing(landed, "1 = 1"));
+    const char *gone = landed_missing(landed, "1 = 1");
+    merge(landed->load, landed->table, facts_sift(landed, gaps_fill(landed)), gone);
 }
 
 static void take_over(const OldRows *old)

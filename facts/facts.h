@@ -3,8 +3,11 @@
 #define FACTS_FACTS_H
 
 #include "dims/dims.h"
+#include "staging/landing/landed.h"
 
 void fact_load(Load *load);
+/* Of these landed rows, at least those that differ from the stored ones (sifting.c). */
+const char *facts_sift(const Landed *landed, const char *rows);
 /* For a relation with the fact's times. A snapshot that is later than them all need not look for facts to re-point. */
 void fact_note_latest_time(const Load *load, Table *fact, const char *rows);
 /* For a dimension that has just become type 2: gives the lookups of it their times, from the job. */

@@ -4,20 +4,16 @@
 #include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
 
-/* Staging is left empty, unless users' SQL needs the rows there. */
-static void divert_to_work(const Load *load, Table *landing)
+/* A source that fits one batch lands in staging, where an analyst can look at it, and so does one that SQL reads. */
+static gboolean may_land_aside(const Typer *typer, const Batch *first)
 {
+    const Load *load = typer->extract->load;
     const Step *step = load->step;
-    if (!warehouse_dialect(load->sql->warehouse)->lands_in_work || landing->kind != TABLE_LANDING ||
-        load->shortcuts == SHORTCUTS_OFF || step->table->kind == TABLE_STAGE || step->landing_is_read_later ||
-        step_refines_rows(step))
-        return;
-    landing->name = sql_work_table(load->sql, "landed")->name;
-    landing->kind = TABLE_WORK;
-    scratch_create(load->sql, landing);
+    return typer->layout->landing->kind == TABLE_LANDING && !extract_is_in_warehouse(typer->extract) &&
+           !step->landing_is_read_later && !step_refines_rows(step) &&
+           (load->shortcuts == SHORTCUTS_WHEN_LARGE ? batch_is_full(first) : load->shortcuts == SHORTCUTS_ON);
 }
 
-/* A source that fits one batch lands in staging, where an analyst can look at it. */
 static void carry_rows(Landed *landed, Typer *typer)
 {
     const Sql *sql = landed->load->sql;
@@ -25,8 +21,8 @@ static void carry_rows(Landed *landed, Typer *typer)
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
     gboolean is_first = TRUE;
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error)); is_first = FALSE) {
-        if (is_first && (landed->load->shortcuts == SHORTCUTS_ON || batch_is_full(batch)))
-            divert_to_work(landed->load, typer->layout->landing);
+        if (is_first)
+            typer->layout->landing->may_land_aside = may_land_aside(typer, batch);
         scratch_land(sql, typer->layout->landing, batch);
         typer_report_progress(typer);
     }

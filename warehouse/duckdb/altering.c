@@ -97,6 +97,8 @@ gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, GEr
     Duckdb *duckdb = (Duckdb *)warehouse;
     const char *key = key_of(table);
     duckdb->writing = write == WRITE_ROWS ? key : NULL;
+    if (table->kind == TABLE_LANDING && write != WRITE_ROWS)
+        aside_forget(duckdb, table);
     if (key && write == WRITE_CREATE)
         g_hash_table_insert(duckdb->histories, (gpointer)key, GINT_TO_POINTER(TABLE_NEW));
     return write != WRITE_COLUMNS || make_ready(duckdb, table, NULL, error);

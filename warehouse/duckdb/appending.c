@@ -1,11 +1,14 @@
-/* Landing rows through DuckDB's appender, a column at a time and in DuckDB's own types. */
-#include "core/moment.h"
+/* Landing rows through DuckDB's appender, in DuckDB's own types. */
+#include "core/instant.h"
 #include "warehouse/duckdb/duckdb.h"
 
 #include <string.h>
 
 /* A decimal is an integer of the first size that has its digits. */
 enum { DIGITS_IN_16_BITS = 4, DIGITS_IN_32_BITS = 9, DIGITS_IN_64_BITS = 18, DECIMAL_BASE = 10, HALF_BITS = 64 };
+
+/* What the appender holds does not count towards `memory`, and the reader would have to wait while much is written. */
+enum { MOST_BATCHES_HELD = 4 };
 
 __extension__ typedef __int128 Wide;
 
@@ -14,8 +17,19 @@ typedef struct {
     gint64 upper;
 } Halves;
 
+/* One column of a chunk. */
+typedef struct {
+    Type type;
+    DuckVector *vector;
+    gpointer data;
+    guint64 *validity; /* NULL until it has a NULL */
+} Filling;
+
 struct Appending {
     char *table;
+    TableKind kind;
+    gint64 rows;
+    int batches_held;
     DuckAppender *appender;
     DuckChunk *chunk;
 };
@@ -75,13 +89,13 @@ static gboolean put_decimal(gpointer data, size_t row, Type type, const Value *v
 
 static gboolean put_time(gpointer data, size_t row, TypeKind kind, const Value *value)
 {
-    Moment moment;
-    if (moment_read((Slice){value->text, value->length}, &moment) != MOMENT_OK)
+    Instant instant;
+    if (!instant_read_stored((Slice){value->text, value->length}, &instant))
         return FALSE;
     if (kind == TYPE_DATE)
-        ((gint32 *)data)[row] = (gint32)(instant_midnight(moment.written) / G_TIME_SPAN_DAY);
+        ((gint32 *)data)[row] = (gint32)(instant_midnight(instant) / G_TIME_SPAN_DAY);
     else
-        ((gint64 *)data)[row] = moment_instant(&moment, NULL);
+        ((gint64 *)data)[row] = instant;
     return TRUE;
 }
 
@@ -122,29 +136,35 @@ static gboolean put_by_text(Pool *pool, gpointer data, size_t row, const Column 
            FAIL(error, "%s cannot hold %s; this is a fault in starload", column->name, text_cite(pool, text));
 }
 
+static void put_null(const Duck *duck, Filling *filling, size_t row)
+{
+    if (!filling->validity) {
+        duck->vector_ensure_validity_writable(filling->vector);
+        filling->validity = duck->vector_get_validity(filling->vector);
+    }
+    filling->validity[row / DUCK_ROWS_PER_WORD] &= ~(G_GUINT64_CONSTANT(1) << row % DUCK_ROWS_PER_WORD);
+}
+
 static gboolean fill_chunk(const Duckdb *duckdb, Pool *pool, const Table *table, const Batch *part, GError **error)
 {
     const Duck *duck = duckdb->session.duck;
     DuckChunk *chunk = duckdb->appending->chunk;
+    const size_t width = part->width;
+    Filling *fillings = POOL_NEW(pool, Filling, width);
     duck->data_chunk_reset(chunk);
-    for (guint i = 0; i < part->width; i++) {
-        const Column *column = table->columns->pdata[i];
-        const Type type = column->type;
+    for (guint i = 0; i < width; i++) {
         DuckVector *vector = duck->data_chunk_get_vector(chunk, i);
-        gpointer data = duck->vector_get_data(vector);
-        guint64 *validity = NULL;
-        for (size_t row = 0; row < part->rows; row++) {
-            const Value *value = &batch_row(part, row)[i];
-            if (value->kind != VALUE_NULL) {
-                if (!put(data, row, type, value) && !put_by_text(pool, data, row, column, value, error))
-                    return FALSE;
-                continue;
-            }
-            if (!validity) {
-                duck->vector_ensure_validity_writable(vector);
-                validity = duck->vector_get_validity(vector);
-            }
-            validity[row / DUCK_ROWS_PER_WORD] &= ~(G_GUINT64_CONSTANT(1) << row % DUCK_ROWS_PER_WORD);
+        fillings[i] =
+            (Filling){((const Column *)table->columns->pdata[i])->type, vector, duck->vector_get_data(vector), NULL};
+    }
+    const Value *value = part->values;
+    for (size_t row = 0; row < part->rows; row++) {
+        for (Filling *filling = fillings; filling < fillings + width; filling++, value++) {
+            if (value->kind == VALUE_NULL)
+                put_null(duck, filling, row);
+            else if (!put(filling->data, row, filling->type, value) &&
+                     !put_by_text(pool, filling->data, row, table->columns->pdata[filling - fillings], value, error))
+                return FALSE;
         }
     }
     duck->data_chunk_set_size(chunk, part->rows);
@@ -159,16 +179,26 @@ static gboolean fail(const Duckdb *duckdb, GError **error)
     return duckdb_explain(duckdb, error);
 }
 
-static gboolean start_appending(Duckdb *duckdb, const Table *table, const char *name, GError **error)
+static gboolean start_appending(Duckdb *duckdb, const Table *table, GError **error)
 {
     const Duck *duck = duckdb->session.duck;
     const gboolean is_staged = table->kind == TABLE_LANDING || table->kind == TABLE_STAGE;
+    Destination to = {&duckdb->session, table->kind == TABLE_WORK ? "temp" : duckdb->catalog,
+                      is_staged ? duckdb->file.base.options.staging : "main", table->name};
+    if (table->may_land_aside && !aside_begin(duckdb, table, &to, error))
+        return FALSE;
     duckdb->appending = g_new(Appending, 1);
-    *duckdb->appending = (Appending){g_strdup(name), NULL, chunk_for(duck, table)};
-    return duck->appender_create_ext(duckdb->session.connection, table->kind == TABLE_WORK ? "temp" : duckdb->catalog,
-                                     is_staged ? duckdb->file.base.options.staging : "main", table->name,
+    *duckdb->appending =
+        (Appending){.table = g_strdup(table->name), .kind = table->kind, .chunk = chunk_for(duck, table)};
+    return duck->appender_create_ext(to.session->connection, to.catalog, to.schema, to.table,
                                      &duckdb->appending->appender) == DUCK_SUCCESS ||
            fail(duckdb, error);
+}
+
+static gboolean write_held(const Duckdb *duckdb, GError **error)
+{
+    duckdb->appending->batches_held = 0;
+    return duckdb->session.duck->appender_flush(duckdb->appending->appender) == DUCK_SUCCESS || fail(duckdb, error);
 }
 
 gboolean duckdb_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error)
@@ -176,31 +206,44 @@ gboolean duckdb_land(Warehouse *warehouse, const Table *table, const Batch *batc
     Duckdb *duckdb = (Duckdb *)warehouse;
     const Duck *duck = duckdb->session.duck;
     g_autoptr(Pool) pool = pool_new();
-    const char *name = warehouse_table_name(warehouse, pool, table);
-    duckdb_park(duckdb);
-    if ((!duckdb->appending || !g_str_equal(name, duckdb->appending->table)) &&
-        !(duckdb_flush(warehouse, error) && start_appending(duckdb, table, name, error)))
+    const Appending *before = duckdb->appending;
+    const gboolean goes_on = before && before->kind == table->kind && g_str_equal(before->table, table->name);
+    if (!goes_on && !duckdb_flush(warehouse, error))
         return FALSE;
+    if (!goes_on && !table->may_land_aside)
+        duckdb_park(duckdb);
+    if (!goes_on && !start_appending(duckdb, table, error))
+        return FALSE;
+    Appending *appending = duckdb->appending;
     for (size_t first = 0; first < batch->rows; first += duck->vector_size()) {
         const Batch part = {batch_row(batch, first), batch->width,
                             .rows = MIN(batch->rows - first, duck->vector_size())};
         if (!fill_chunk(duckdb, pool, table, &part, error))
             return FALSE;
-        if (duck->append_data_chunk(duckdb->appending->appender, duckdb->appending->chunk) != DUCK_SUCCESS)
+        if (duck->append_data_chunk(appending->appender, appending->chunk) != DUCK_SUCCESS)
             return fail(duckdb, error);
     }
-    /* What the appender holds back does not count towards `memory`, and the reader would wait while it is written. */
-    return duck->appender_flush(duckdb->appending->appender) == DUCK_SUCCESS || fail(duckdb, error);
+    appending->rows += (gint64)batch->rows;
+    return ++appending->batches_held < MOST_BATCHES_HELD || write_held(duckdb, error);
 }
 
-gboolean duckdb_flush(Warehouse *warehouse, G_GNUC_UNUSED GError **error)
+void duckdb_stop_appending(Duckdb *duckdb)
 {
-    Duckdb *duckdb = (Duckdb *)warehouse;
     g_autofree Appending *appending = g_steal_pointer(&duckdb->appending);
     if (!appending)
-        return TRUE;
+        return;
     duckdb->session.duck->appender_destroy(&appending->appender);
     duckdb->session.duck->destroy_data_chunk(&appending->chunk);
     g_free(appending->table);
-    return TRUE;
+}
+
+gboolean duckdb_flush(Warehouse *warehouse, GError **error)
+{
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    if (!duckdb->appending)
+        return TRUE;
+    const gint64 rows = duckdb->appending->rows;
+    const gboolean is_written = write_held(duckdb, error);
+    duckdb_stop_appending(duckdb);
+    return is_written && aside_commit(duckdb, rows, error);
 }

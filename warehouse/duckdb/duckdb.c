@@ -52,7 +52,9 @@ static gboolean start_session(Duckdb *duckdb, GError **error)
 
 static void end_session(Duckdb *duckdb)
 {
-    duckdb_flush(&duckdb->file.base, NULL);
+    duckdb_stop_appending(duckdb);
+    if (duckdb->aside.session.connection)
+        duckdb->session.duck->disconnect(&duckdb->aside.session.connection);
     g_clear_pointer(&duckdb->watch, watch_stop);
     duckdb_close_file(duckdb);
 }
@@ -100,15 +102,21 @@ static gboolean begin(Warehouse *warehouse, GError **error)
 
 static gboolean commit(Warehouse *warehouse, GError **error)
 {
-    return warehouse_drop_work(warehouse, error) && warehouse_run(warehouse, error, "COMMIT");
+    if (!warehouse_drop_work(warehouse, error) || !warehouse_run(warehouse, error, "COMMIT"))
+        return FALSE;
+    aside_clear((Duckdb *)warehouse);
+    return TRUE;
 }
 
 /* After a commit that failed there is nothing to roll back, and only opening the file again tells what it holds. */
 static gboolean rollback(Warehouse *warehouse)
 {
-    duckdb_flush(warehouse, NULL);
-    duckdb_forget_writes((Duckdb *)warehouse);
-    return warehouse_run(warehouse, NULL, "ROLLBACK");
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    duckdb_stop_appending(duckdb);
+    duckdb_forget_writes(duckdb);
+    const gboolean is_rolled_back = warehouse_run(warehouse, NULL, "ROLLBACK");
+    aside_clear(duckdb);
+    return is_rolled_back;
 }
 
 /* clang-format off */
@@ -159,7 +167,7 @@ const Backend DUCKDB_BACKEND = {
                 .has_transactions = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
-                .lands_in_work = TRUE,
+                .is_columnar = TRUE,
                 .longest_name = 1024},
     .check = check,
     .locate = file_locate,

@@ -10,6 +10,12 @@ typedef struct Cursor Cursor;
 typedef struct Appending Appending;
 
 typedef struct {
+    DuckSession session; /* a second connection, once it is needed */
+    guint databases;     /* attached in this transaction */
+    const char *filling; /* the table that it has yet to commit, or NULL */
+} Aside;
+
+typedef struct {
     WarehouseFile file;
     DuckSession session;
     const char *catalog;     /* a writer's name for the file in SQL */
@@ -19,6 +25,7 @@ typedef struct {
     Watch *watch;
     Cursor *streaming;    /* the one whose rows the session is giving, or NULL */
     Appending *appending; /* or NULL */
+    Aside aside;
 
     /* Since the transaction began. */
     GHashTable *histories; /* from a table's name to what has been done to it */
@@ -56,6 +63,23 @@ Reader *duckdb_query(Warehouse *warehouse, const char *sql, GError **error);
 
 gboolean duckdb_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
 gboolean duckdb_flush(Warehouse *warehouse, GError **error);
+/* For a transaction that is about to be rolled back. */
+void duckdb_stop_appending(Duckdb *duckdb);
+
+/* ---- aside.c */
+
+typedef struct {
+    const DuckSession *session;
+    const char *catalog, *schema, *table;
+} Destination;
+
+/* Makes another table stand in for an empty one in staging. */
+gboolean aside_begin(Duckdb *duckdb, const Table *table, Destination *destination, GError **error);
+/* To be called when it has got all its rows, of which there are this many. */
+gboolean aside_commit(Duckdb *duckdb, gint64 rows, GError **error);
+/* To be called before a table in staging is made anew, and when a transaction has ended. */
+void aside_forget(Duckdb *duckdb, const Table *table);
+void aside_clear(Duckdb *duckdb);
 
 /* ---- altering.c */
 

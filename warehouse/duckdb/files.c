@@ -235,7 +235,8 @@ gboolean duckdb_rewrite_file(Duckdb *duckdb, GError **error)
                                   "WHERE database_name = current_database()"));
     sql_run(sql, "CHECKPOINT");
     sql_run(sql, "ATTACH {path} AS starload_purged (STORAGE_VERSION {storage})");
-    sql_run(sql, "COPY FROM DATABASE {catalog} TO starload_purged");
+    sql_run(sql, "COPY FROM DATABASE {catalog} TO starload_purged (SCHEMA)");
+    sql_run(sql, "COPY FROM DATABASE {catalog} TO starload_purged (DATA)");
     sql_run(sql, "CHECKPOINT starload_purged");
     sql_run(sql, "DETACH starload_purged");
     return sql_ok(sql) && publish(duckdb, error);
