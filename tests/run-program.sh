@@ -4,7 +4,7 @@
 set -eu
 program=$1
 shortcuts=$2
-log=$program.$shortcuts${STARLOAD_SEEDS:+.$STARLOAD_SEEDS}.log
+log=$program.$shortcuts${STARLOAD_LOG_MARK:-}${STARLOAD_SEEDS:+.$STARLOAD_SEEDS}.log
 name=${program##*/tests/}${STARLOAD_SEEDS:+, seeds $STARLOAD_SEEDS}
 
 unset STARLOAD_SHORTCUTS

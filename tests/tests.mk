@@ -1,6 +1,7 @@
 # Every tests/<folder>/test_*.c is a cmocka program.
 #
 #   make test            all that needs no server; the behaviour suite has the shortcuts on, and with ALL=1 off too
+#   make test-duckdb     the behaviour suite and the job generator with DuckDB as the warehouse
 #   make test-servers    extracts from throw-away PostgreSQL, MariaDB and MinIO, and the behaviour suite on PostgreSQL
 #   make test-trino      the cases in tests/trino/cases.txt on a throw-away Trino cluster; with ALL=1, every case
 #   make test-browser    the report in headless Chromium
@@ -21,6 +22,9 @@ TMPDIR ?= $(shell [ "$$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $$4 }
 TALLIED := env TMPDIR=$(TMPDIR) tests/tallied.sh
 # Lets the cases of the migration write a warehouse with the first release.
 WITH_FORMAT_1 := STARLOAD_FORMAT_1=$$(scripts/build-format-1.sh $(BUILD)/format-1) && export STARLOAD_FORMAT_1 &&
+# Makes DuckDB the warehouse of the commands that follow.
+ON_DUCKDB := STARLOAD_LIBDUCKDB=$$(scripts/find-duckdb.sh) && \
+    export STARLOAD_LIBDUCKDB STARLOAD_WAREHOUSE=duckdb STARLOAD_LOG_MARK=.duckdb &&
 
 TEST_SOURCES := $(filter-out tests/bench/%,$(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -53,7 +57,7 @@ TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: test test-browser test-servers test-trino test-sanitize test-threads lint format
+.PHONY: test test-duckdb test-browser test-servers test-trino test-sanitize test-threads lint format
 .PHONY: test-programs local-runs behaviour-runs sanitized-runs thread-runs server-runs trino-runs lint-runs lint-format lint-shell
 .PHONY: lint-folders $(LOCAL_RUNS) $(SERVER_RUNS) $(CLUSTER_RUNS) $(TIDY_RUNS)
 
@@ -61,6 +65,10 @@ SANITIZE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -f
 test:
 	@scripts/install-packages.sh test
 	@$(TALLIED) $(MAKE) $(IN_PARALLEL) -j$$(($(JOBS) + 1)) local-runs
+
+test-duckdb:
+	@scripts/install-packages.sh test
+	@$(ON_DUCKDB) $(TALLIED) $(MAKE) $(IN_PARALLEL) -j$$(($(JOBS) + 1)) behaviour-runs
 
 test-servers:
 	@scripts/install-packages.sh servers

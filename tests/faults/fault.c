@@ -1,6 +1,9 @@
 #include "tests/faults/fault.h"
 
+#include "tests/support/duckdb.h"
+
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 
 #define LOG "calls.log"
@@ -14,13 +17,22 @@ const char *fault_library(const char *name)
     return text("%s/tests/faults/%s", (char *)case_own(g_path_get_dirname(path), g_free), name);
 }
 
+const char *fault_warehouse_calls(void)
+{
+    return is_on_server() ? "postgres" : warehouse_kind() == ON_DUCKDB ? "duckdb" : "sqlite";
+}
+
+/* What is loaded already is the C++ runtime that libduckdb needs. */
 void fault_preload(void)
 {
-    const char *library = fault_library("shim.so"), *options = g_getenv("ASAN_OPTIONS");
-    if (g_strcmp0(g_getenv("LD_PRELOAD"), library) == 0)
+    const char *library = fault_library("shim.so"), *options = g_getenv("ASAN_OPTIONS"),
+               *loaded = g_getenv("LD_PRELOAD");
+    if (loaded && strstr(loaded, library))
         return;
-    case_setenv("LD_PRELOAD", library);
+    case_setenv("LD_PRELOAD", loaded ? text("%s:%s", library, loaded) : library);
     case_setenv("ASAN_OPTIONS", text("verify_asan_link_order=0:%s", options ? options : ""));
+    if (warehouse_kind() == ON_DUCKDB && has_duckdb())
+        case_setenv("STARLOAD_LIBDUCKDB", fault_library("wrapped_duckdb.so"));
 }
 
 Process *fault_start(Fault fault, const char *line)

@@ -13,6 +13,9 @@ typedef struct {
 /* The path of a library that is built from this folder. */
 const char *fault_library(const char *name);
 
+/* The kind of calls by which starload reaches the case's warehouse. */
+const char *fault_warehouse_calls(void);
+
 /* Loads the library into every later command of the case, which also spares them waiting for the disk. */
 void fault_preload(void);
 

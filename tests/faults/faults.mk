@@ -1,19 +1,19 @@
 # Tests that plant faults. `make test` runs those that need no server, with one point of each sweep.
 #
-#   make test-faults            the sweeps on SQLite and on a throw-away PostgreSQL, at every STRIDE-th call
+#   make test-faults            the sweeps on SQLite, DuckDB and a throw-away PostgreSQL, at every STRIDE-th call
 #   make test-faults STRIDE=1   at every call
 #   make test-faults-trino      the points around the commit and the recovery, on a throw-away Trino cluster
 STRIDE ?= 41
 FAULTS := $(BUILD)/tests/faults
 FAULT_TESTS := $(filter $(FAULTS)/%,$(TEST_PROGRAMS))
 FAULT_OBJECTS := $(addprefix $(FAULTS)/,fault.o nights.o points.o store.o upkeep.o)
-SWEEP_RUNS := sweep-on sweep-off sweep-postgres
+SWEEP_RUNS := sweep-on sweep-off sweep-postgres sweep-duckdb
 
 .PHONY: sweeps test-faults test-faults-trino $(SWEEP_RUNS)
 
 # usage: $(call sweep,PROGRAM,SHORTCUTS,STRIDE)
 sweep = STARLOAD_FAULT_STRIDE=$3 STARLOAD=$(abspath $(BUILD)/starload) tests/run-program.sh $(FAULTS)/$1 $2 && \
-    sed -n "s/^swept/      /p" $(FAULTS)/$1.$2.log
+    sed -n "s/^swept/      /p" $(FAULTS)/$1.$2$${STARLOAD_LOG_MARK:-}.log
 
 test-faults:
 	@scripts/install-packages.sh servers
@@ -41,6 +41,18 @@ sweep-postgres:
 	    $(call sweep,test_sweep,default,$(STRIDE)) && $(call sweep,test_first_night,default,$(STRIDE)) && \
 	    $(call sweep,test_upkeep,default,$(STRIDE)) && $(call sweep,test_moves,default,$(STRIDE)) && \
 	    $(call sweep,test_restart,default,1)'
+
+# A point takes several times as long there.
+DUCKDB_STRIDE ?= $(if $(filter 1,$(STRIDE)),1,$$((3 * $(STRIDE))))
+sweep-duckdb: $(FAULTS)/wrapped_duckdb.so
+	@echo "With DuckDB as the warehouse:"
+	@$(ON_DUCKDB) $(foreach program,test_sweep test_first_night test_upkeep test_moves,\
+	    $(call sweep,$(program),on,$(DUCKDB_STRIDE)) &&) true
+
+$(FAULTS)/wrapped_duckdb.so: tests/faults/wrapped_duckdb.c tests/faults/shim.h drivers/duckdb.h
+	@mkdir -p $(@D)
+	@library=$$(scripts/find-duckdb.sh) && $(CC) $(COMPILE_FLAGS) -g -shared -fPIC -o $@ $< \
+	    -Wl,--no-as-needed "$$library" -Wl,-rpath,"$$(dirname "$$library")" -ldl
 
 $(FAULT_TESTS): $(FAULT_OBJECTS) | $(FAULTS)/shim.so
 $(FAULT_OBJECTS): override CFLAGS += -O0

@@ -1,4 +1,4 @@
-/* Writes to the SQLite warehouse's files and to temporary ones, and reads of source files. */
+/* Writes to a warehouse's files and to temporary ones, and reads of source files. */
 #undef _FORTIFY_SOURCE /* it would define read() here */
 #include "tests/faults/shim.h"
 
@@ -46,6 +46,11 @@ ssize_t pwrite64(int file, const void *bytes, size_t count, off64_t offset)
     return write_fails(file) ? -1 : REAL(pwrite64)(file, bytes, count, offset);
 }
 
+ssize_t write(int file, const void *bytes, size_t count)
+{
+    return write_fails(file) ? -1 : REAL(write)(file, bytes, count);
+}
+
 /* What was written outlives a killed process, so the tests need not wait for the disk. */
 int fsync(int file)
 {
@@ -78,5 +83,7 @@ ssize_t pread(int file, void *bytes, size_t count, off_t offset)
 
 ssize_t pwrite(int file, const void *bytes, size_t count, off_t offset)
 {
-    return fails("temporary", "starload-*", file, ENOSPC) ? -1 : REAL(pwrite)(file, bytes, count, offset);
+    return write_fails(file) || fails("temporary", "starload-*", file, ENOSPC)
+               ? -1
+               : REAL(pwrite)(file, bytes, count, offset);
 }

@@ -1,5 +1,6 @@
 #include "tests/faults/store.h"
 
+#include "tests/support/duckdb.h"
 #include "tests/support/postgres.h"
 
 #include <sqlite3.h>
@@ -17,6 +18,7 @@ typedef struct {
     GPtrArray *lines;
     const char *table; /* NULL to take only the first column */
     sqlite3 *file;
+    DuckSession *session;
 } Listing;
 
 static bool is_one_of(const char *name, const char *const *names)
@@ -43,6 +45,10 @@ static int add_row(void *context, int count, char **values, char **names)
 
 static void list(const Store *store, Listing *listing, const char *sql)
 {
+    if (listing->session) {
+        duckdb_list(listing->session, sql, add_row, listing);
+        return;
+    }
     if (!store->server) {
         if (sqlite3_exec(listing->file, sql, add_row, listing, NULL) != SQLITE_OK)
             case_fail("%s: %s", sql, sqlite3_errmsg(listing->file));
@@ -66,9 +72,11 @@ static void list(const Store *store, Listing *listing, const char *sql)
 
 static Listing start_listing(const Store *store)
 {
-    Listing listing = {g_ptr_array_new_with_free_func(g_free), NULL, NULL};
+    Listing listing = {g_ptr_array_new_with_free_func(g_free), NULL, NULL, NULL};
     /* Read-only, so that what a killed run has left is still there for the next one to deal with. */
-    if (!store->server)
+    if (warehouse_kind() == ON_DUCKDB)
+        listing.session = duckdb_hold(FILES[0], false);
+    else if (!store->server)
         expect_that(sqlite3_open_v2(case_path(FILES[0]), &listing.file, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK);
     return listing;
 }
@@ -77,6 +85,8 @@ static char *end_listing(const Listing *listing, const char *separator)
 {
     g_autoptr(GPtrArray) lines = listing->lines;
     sqlite3_close(listing->file);
+    if (listing->session)
+        duck_close(listing->session);
     g_ptr_array_add(lines, NULL);
     return g_strjoinv(separator, (char **)lines->pdata);
 }
@@ -98,9 +108,10 @@ char *store_dump(const Store *store, Dump extent)
     static const char *const logs[] = {"starload_runs", "starload_steps", "starload_rejects", NULL};
     Listing listing = start_listing(store);
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
-    list(store, &(Listing){tables, NULL, listing.file},
-         store->server ? with_case_id("SELECT tablename FROM pg_tables WHERE schemaname = '{t}'")
-                       : "SELECT name FROM sqlite_master WHERE type = 'table'");
+    list(store, &(Listing){tables, NULL, listing.file, listing.session},
+         store->server     ? with_case_id("SELECT tablename FROM pg_tables WHERE schemaname = '{t}'")
+         : listing.session ? "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"
+                           : "SELECT name FROM sqlite_master WHERE type = 'table'");
     for (guint i = 0; i < tables->len; i++) {
         listing.table = tables->pdata[i];
         if (is_one_of(listing.table, logs) || (extent == DUMP_LOADED && g_str_has_prefix(listing.table, "starload_")))
@@ -144,20 +155,26 @@ static void copy_schema(const Store *store, const char *from, const char *to)
              from, to));
 }
 
+/* DuckDB has its staging in the one file. */
+static size_t file_count(void)
+{
+    return warehouse_kind() == ON_DUCKDB ? 1 : G_N_ELEMENTS(FILES);
+}
+
 Store *store_save(void)
 {
     Store *store = case_own(g_new0(Store, 1), g_free);
-    if (g_getenv("STARLOAD_WAREHOUSE")) {
+    if (is_on_server()) {
         store->server = case_own(PQconnectdb(g_getenv("STARLOAD_WAREHOUSE")), (GDestroyNotify)PQfinish);
         postgres_sql(store->server, "SET client_min_messages = error; SET search_path = {t}");
         copy_schema(store, "{t}", "{t}_saved");
         copy_schema(store, "{t}_staging", "{t}_saved_staging");
         return store;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+    for (size_t i = 0; i < file_count(); i++) {
         char *content;
         gsize size;
-        expect_that(!file_exists(text("%s-wal", FILES[i])));
+        expect_that(!file_exists(text("%s-wal", FILES[i])) && !file_exists(text("%s.wal", FILES[i])));
         expect_that(g_file_get_contents(case_path(FILES[i]), &content, &size, NULL));
         store->files[i] = case_own(g_bytes_new_take(content, size), (GDestroyNotify)g_bytes_unref);
     }
@@ -171,10 +188,11 @@ void store_restore(const Store *store)
         copy_schema(store, "{t}_saved_staging", "{t}_staging");
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
+    for (size_t i = 0; i < file_count(); i++) {
         gsize size;
         const char *content = g_bytes_get_data(store->files[i], &size);
         remove(case_path(text("%s-wal", FILES[i])));
+        remove(case_path(text("%s.wal", FILES[i])));
         remove(case_path(text("%s-shm", FILES[i])));
         remove_file(FILES[i]);
         expect_that(

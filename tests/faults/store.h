@@ -1,4 +1,4 @@
-/* The case's warehouse, SQLite or PostgreSQL, opened without starload so that a sweep is quick. */
+/* The case's warehouse, SQLite, DuckDB or PostgreSQL, opened without starload so that a sweep is quick. */
 #ifndef TESTS_FAULTS_STORE_H
 #define TESTS_FAULTS_STORE_H
 

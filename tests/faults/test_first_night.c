@@ -7,14 +7,14 @@
 static void use_a_new_warehouse(unsigned number)
 {
     const char *server = g_getenv("STARLOAD_WAREHOUSE"), *name = text("%s_%u", case_id(), number);
-    write_job_for(server ? text("url='%s' schema='%s' staging='%s_staging'", server, name, name)
-                         : text("url='sqlite:%s.db'", name),
+    write_job_for(is_on_server() ? text("url='%s' schema='%s' staging='%s_staging'", server, name, name)
+                                 : text("url='%s.db'", file_url(name)),
                   NIGHT_STEPS);
 }
 
 static void sweep(const char *action)
 {
-    const char *calls = g_getenv("STARLOAD_WAREHOUSE") ? "postgres" : "sqlite";
+    const char *calls = fault_warehouse_calls();
     skip_on_trino();
     customers("ann,Leeds\n");
     sales(1, "1,2024-01-01,ann\n2,2024-01-05,ann\n");

@@ -123,7 +123,7 @@ static void load_the_original(void)
 
 static const char *start_anew(void)
 {
-    static const char *const endings[] = {"", "-wal", "-shm", ".staging", ".staging-wal", ".staging-shm"};
+    static const char *const endings[] = {"", ".wal", "-wal", "-shm", ".staging", ".staging-wal", ".staging-shm"};
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         if (file_exists(text("warehouse.db%s", endings[i])))
             remove_file(text("warehouse.db%s", endings[i]));
@@ -141,7 +141,7 @@ static const char *copied(void)
 /* A copy that did not end has left none of the tables, or it could not be made again. */
 static void sweep_copy(const char *action)
 {
-    const char *calls = g_getenv("STARLOAD_WAREHOUSE") ? "postgres" : "sqlite";
+    const char *calls = fault_warehouse_calls();
     const bool kills = g_str_equal(action, "kill");
     finish(0, fault_start((Fault){.calls = calls}, start_anew()));
     const unsigned count = g_strv_length(fault_calls());

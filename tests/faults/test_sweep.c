@@ -138,9 +138,22 @@ static void sweep_sqlite(const char *calls, const char *action)
     sweep(calls, action);
 }
 
+static void sweep_duckdb(const char *action)
+{
+    skip_unless_duckdb();
+    sweep("duckdb", action);
+}
+
+static void sweep_writes(const char *action)
+{
+    if (is_on_server())
+        case_skip("it is about a warehouse that is a file");
+    sweep("write", action);
+}
+
 static void sweep_postgres(const char *action)
 {
-    if (!g_getenv("STARLOAD_WAREHOUSE"))
+    if (warehouse_kind() != ON_POSTGRES)
         case_skip("it needs PostgreSQL as the warehouse: make test-faults");
     sweep("postgres", action);
 }
@@ -172,17 +185,32 @@ CASE(a_reader_looks_in_at_a_call_of_sqlite)
 
 CASE(one_write_finds_the_disk_full)
 {
-    sweep_sqlite("write", "fail");
+    sweep_writes("fail");
 }
 
 CASE(the_disk_stays_full)
 {
-    sweep_sqlite("write", "break");
+    sweep_writes("break");
 }
 
 CASE(the_run_is_killed_at_a_write)
 {
-    sweep_sqlite("write", "kill");
+    sweep_writes("kill");
+}
+
+CASE(duckdb_fails_a_call)
+{
+    sweep_duckdb("fail");
+}
+
+CASE(the_run_is_killed_at_a_call_of_duckdb)
+{
+    sweep_duckdb("kill");
+}
+
+CASE(the_run_is_interrupted_at_a_call_of_duckdb)
+{
+    sweep_duckdb("interrupt");
 }
 
 CASE(postgres_fails_a_statement)

@@ -35,7 +35,7 @@ static int expect_whole_nights(void)
 
 static void skip_unless_trino(void)
 {
-    if (!g_str_has_prefix(g_getenv("STARLOAD_WAREHOUSE") ? g_getenv("STARLOAD_WAREHOUSE") : "", "trino"))
+    if (warehouse_kind() != ON_TRINO)
         case_skip("it needs Trino: make test-faults-trino");
 }
 

@@ -22,11 +22,11 @@ static const char *dump_migrated(const Store *store)
 
 void upkeep_sweep(Upkeep upkeep, const char *action)
 {
-    const char *calls = g_getenv("STARLOAD_WAREHOUSE") ? "postgres" : "sqlite", *command = upkeep.command;
+    const char *calls = fault_warehouse_calls(), *command = upkeep.command;
     skip_on_trino();
     fault_preload();
     upkeep.prepare();
-    if (!file_exists("warehouse.db.staging"))
+    if (warehouse_kind() == ON_SQLITE && !file_exists("warehouse.db.staging"))
         write_file("warehouse.db.staging", "");
     const Store *store = store_save();
     const char *before = dump(store), *before_step = upkeep.prepare == restore_format_1 ? dump_migrated(store) : before;
@@ -53,5 +53,5 @@ void upkeep_sweep(Upkeep upkeep, const char *action)
 
 const char *upkeep_failure(void)
 {
-    return g_getenv("STARLOAD_WAREHOUSE") ? "lose" : "fail";
+    return is_on_server() ? "lose" : "fail";
 }

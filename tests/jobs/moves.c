@@ -175,7 +175,8 @@ static void start_another_warehouse(void)
     if (!file_exists("warehouse.db"))
         return;
     rename_file("warehouse.db", "former.db");
-    remove_file("warehouse.db.staging");
+    if (file_exists("warehouse.db.staging"))
+        remove_file("warehouse.db.staging");
     edit_file("job.xml", "warehouse\\.db", "former.db");
 }
 

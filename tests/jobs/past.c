@@ -30,9 +30,11 @@ static char **lines_of(const char *rows)
 
 static char **side_tables(void)
 {
-    const char *names = g_getenv("STARLOAD_WAREHOUSE")
-                            ? text("(SELECT tablename AS name FROM pg_tables WHERE schemaname = '%s') t", case_id())
-                            : "sqlite_master";
+    const char *names =
+        warehouse_kind() == ON_SQLITE
+            ? "sqlite_master"
+            : text("(SELECT table_name AS name FROM information_schema.tables WHERE table_schema = '%s') t",
+                   main_schema());
     return lines_of(
         rows_of(text("SELECT name FROM %s WHERE name LIKE 'starload_events%%' OR name LIKE 'starload_blanks%%' "
                      "OR name LIKE 'starload_overwritten%%' OR name LIKE 'starload_sightings%%'",

@@ -163,10 +163,10 @@ static void play(guint32 seed)
         command(&trial, i > 0);
         if (i == sales_after) {
             load_with(DAYS, "Sales");
-            by_hand(text("CREATE UNIQUE INDEX one_current ON Customer (id) WHERE IsCurrent%s",
-                         g_getenv("STARLOAD_WAREHOUSE")
-                             ? "; ALTER TABLE Sales ADD FOREIGN KEY (CustomerKey) REFERENCES Customer"
-                             : ""));
+            if (warehouse_kind() != ON_DUCKDB)
+                by_hand(text("CREATE UNIQUE INDEX one_current ON Customer (id) WHERE IsCurrent%s",
+                             is_on_server() ? "; ALTER TABLE Sales ADD FOREIGN KEY (CustomerKey) REFERENCES Customer"
+                                            : ""));
         }
         expect_history(&trial, i >= sales_after);
     }

@@ -45,7 +45,7 @@ bool is_listed(const Phase *phase, Form form)
 
 bool reads_parquet(const StepDraw *step, const Phase *phase)
 {
-    return phase->source == JSON && step->is_parquet && can_write_parquet();
+    return phase->source == JSON && step->is_parquet && has_duckdb();
 }
 
 const char *file_format(const StepDraw *step, const Phase *phase)

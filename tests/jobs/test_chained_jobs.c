@@ -276,8 +276,7 @@ static void play(guint32 seed)
     draw(trial);
     chain_write_job(&trial->chain, false);
     load(TODAY);
-    const char *server = g_getenv("STARLOAD_WAREHOUSE");
-    if (!server || !g_str_has_prefix(server, "trino"))
+    if (warehouse_kind() == ON_SQLITE || warehouse_kind() == ON_POSTGRES)
         by_hand("CREATE UNIQUE INDEX one_current ON Account (id) WHERE IsCurrent");
     travel(trial);
     drop_case_schemas();

@@ -1,5 +1,5 @@
 /* Features together. Each drawn job is loaded in several forms, and each must give the model's tables and the same
- * counts, and pass `verify`. With STARLOAD_WAREHOUSE, PostgreSQL is one more form.
+ * counts, and pass `verify`. With STARLOAD_WAREHOUSE, DuckDB or PostgreSQL is one more form.
  * A failure names its seed, and leaves its files behind. */
 #include "tests/jobs/gates.h"
 #include "tests/jobs/past.h"
@@ -181,14 +181,14 @@ static void play(Trial *trial, Variant chosen, const char *server)
         g_unsetenv("STARLOAD_WAREHOUSE");
     case_note("STARLOAD_SEEDS=%u, with %s", trial->seed, variant->name);
     if (draw->steps[STOCK].is_adopted)
-        by_hand(text("%s%s", variant->is_on_server ? text("CREATE SCHEMA %s; ", case_id()) : "",
+        by_hand(text("%s%s", is_on_server() ? text("CREATE SCHEMA %s; ", case_id()) : "",
                      adopted_table(&draw->steps[STOCK], STOCK)));
     Model *model = case_own(model_new(draw), g_free);
     for (int night = 0; night < draw->night_count; night++) {
         model_run_night(model);
         play_night(trial, variant, model);
-        if (night == 0 && draw->has_constraints)
-            add_constraints(draw, variant->is_on_server);
+        if (night == 0 && draw->has_constraints && warehouse_kind() != ON_DUCKDB)
+            add_constraints(draw, is_on_server());
         if (variant->journey == AND_BACK_AGAIN)
             copies[night] = copy_take();
         if (variant->name == VARIANTS->name || night + 1 == draw->night_count) {

@@ -1,5 +1,6 @@
 #include "tests/support/by_hand.h"
 
+#include "tests/support/duckdb.h"
 #include "tests/support/harness.h"
 
 #include <libpq-fe.h>
@@ -25,19 +26,24 @@ static void in_postgres(const char *url, const char *script)
         case_fail("in the warehouse: %s", PQerrorMessage(session));
 }
 
+static void in_duckdb(const char *script)
+{
+    DuckSession *session = duckdb_hold("warehouse.db", true);
+    duckdb_run(session, script);
+    duck_close(session);
+}
+
 void by_hand(const char *script)
 {
-    const char *server = g_getenv("STARLOAD_WAREHOUSE");
     skip_on_trino();
-    if (server)
-        in_postgres(server, script);
+    if (warehouse_kind() == ON_POSTGRES)
+        in_postgres(g_getenv("STARLOAD_WAREHOUSE"), script);
     else
-        in_sqlite(script);
+        (warehouse_kind() == ON_DUCKDB ? in_duckdb : in_sqlite)(script);
 }
 
 void drop_case_schemas(void)
 {
-    const char *server = g_getenv("STARLOAD_WAREHOUSE");
-    if (server && g_str_has_prefix(server, "postgres"))
+    if (warehouse_kind() == ON_POSTGRES)
         by_hand(text("SET client_min_messages = error; DROP SCHEMA %s, %s_staging CASCADE", case_id(), case_id()));
 }

@@ -1,5 +1,8 @@
 #include "tests/support/case.h"
 
+#include "drivers/duckdb.h"
+#include "tests/support/warehouse_kind.h"
+
 #include <ftw.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -169,6 +172,8 @@ static int by_line(const void *left, const void *right)
 
 int cases_run(int argc, char **argv)
 {
+    if (warehouse_kind() == ON_DUCKDB)
+        duck_prepare_process(argv, TRUE);
     const char *listed = g_getenv("STARLOAD_CASES");
     g_auto(GStrv) globs = argc > 1 ? g_strdupv(argv + 1) : g_strsplit(listed ? listed : "", ",", -1);
     g_autofree struct CMUnitTest *chosen = g_new0(struct CMUnitTest, cases->len);

@@ -2,7 +2,7 @@
  *
  *   STARLOAD            the program to test; default build/starload
  *   STARLOAD_CASES      comma-separated globs over "folder/program/case" or the case's name: only those cases run
- *   STARLOAD_WAREHOUSE  a postgresql://… or trino://user@host:port/catalog URL to load in place of SQLite
+ *   STARLOAD_WAREHOUSE  duckdb, or a postgresql://… or trino://user@host:port/catalog URL to load in place of SQLite
  *
  * A test program also takes such globs as arguments. A case that fails prints the commands that it ran and leaves
  * its folder behind. */

@@ -15,6 +15,7 @@ static const char *content_of(const char *path)
 
 static const char *first_release(void)
 {
+    skip_on_duckdb("the first release had no DuckDB warehouse");
     const char *program = g_getenv("STARLOAD_FORMAT_1");
     if (!program || !*program)
         case_skip("it needs the first release, which make test-servers builds from the git history");
@@ -38,7 +39,7 @@ static void write_on_server(void)
 
 void restore_format_1(void)
 {
-    if (g_getenv("STARLOAD_WAREHOUSE")) {
+    if (warehouse_kind() != ON_SQLITE) {
         write_on_server();
         return;
     }

@@ -7,6 +7,7 @@
 
 #include "tests/support/case.h"
 #include "tests/support/process.h"
+#include "tests/support/warehouse_kind.h"
 
 /* ---- Input (input.c) */
 
@@ -42,10 +43,6 @@ void source_sql(const char *script);
 typedef struct sqlite3 SourceLock;
 SourceLock *source_lock(void);
 void source_unlock(SourceLock *lock);
-
-/* For the few behaviours that differ between warehouses. */
-void skip_unless_sqlite(void);
-void skip_on_trino(void);
 
 /* ---- Commands (commands.c). A `day` is a day of January 2024; lists of words are separated by "|". */
 

@@ -43,24 +43,11 @@ bool file_exists(const char *name)
     return g_file_test(case_path(name), G_FILE_TEST_EXISTS);
 }
 
-void skip_unless_sqlite(void)
-{
-    if (g_getenv("STARLOAD_WAREHOUSE"))
-        case_skip("it is about SQLite as the warehouse");
-}
-
-void skip_on_trino(void)
-{
-    const char *server = g_getenv("STARLOAD_WAREHOUSE");
-    if (server && g_str_has_prefix(server, "trino"))
-        case_skip("Trino has no such thing");
-}
-
 static const char *warehouse_attributes(void)
 {
     const char *server = g_getenv("STARLOAD_WAREHOUSE");
-    if (!server)
-        return "url='sqlite:warehouse.db'";
+    if (!is_on_server())
+        return text("url='%s'", file_url("warehouse.db"));
     const char *url = case_own(g_markup_escape_text(server, -1), g_free);
     if (g_str_has_prefix(url, "trino"))
         return text("url='%s/%s' staging='%s_staging'", url, case_id(), case_id());
@@ -70,8 +57,8 @@ static const char *warehouse_attributes(void)
 const char *copy_options(void)
 {
     const char *server = g_getenv("STARLOAD_WAREHOUSE");
-    if (!server)
-        return "--to sqlite:warehouse.db --staging staging";
+    if (!is_on_server())
+        return text("--to %s --staging staging", file_url("warehouse.db"));
     return text("--to '%s%s%s --staging %s_staging", server, g_str_has_prefix(server, "trino") ? "'/" : "' --schema ",
                 case_id(), case_id());
 }

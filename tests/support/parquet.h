@@ -2,12 +2,11 @@
 #ifndef TESTS_SUPPORT_PARQUET_H
 #define TESTS_SUPPORT_PARQUET_H
 
-#include <stdbool.h>
+#include "tests/support/duckdb.h"
 
 /* Call it first in main(). It may start the program again. */
 void prepare_for_parquet(char **argv);
 
-bool can_write_parquet(void);
 /* Without the library it skips the case. */
 void write_parquet(const char *name, const char *select);
 

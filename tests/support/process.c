@@ -1,6 +1,7 @@
 #include "tests/support/process.h"
 
 #include "tests/support/case.h"
+#include "tests/support/warehouse_kind.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -74,7 +75,7 @@ Process *process_start(const char *const *arguments)
     process->files = case_path(text(".command-%u", ++started));
     const int out = create_output(process, "out");
     const int err = create_output(process, "err");
-    const unsigned deadline = g_getenv("STARLOAD_WAREHOUSE") ? SERVER_DEADLINE_SECONDS : LOCAL_DEADLINE_SECONDS;
+    const unsigned deadline = is_on_server() ? SERVER_DEADLINE_SECONDS : LOCAL_DEADLINE_SECONDS;
     GError *error = NULL;
     g_spawn_async_with_fds(case_path("."), (char **)argv->pdata, child_environment(), G_SPAWN_DO_NOT_REAP_CHILD,
                            set_deadline, GUINT_TO_POINTER(deadline), &process->pid, -1, out, err, &error);

@@ -24,7 +24,7 @@ static char *normal_cell(const char *cell)
         with_fraction = g_regex_new("^(-?\\d+|[\\d-]{10} [\\d:]{8})\\.\\d+$", 0, 0, NULL);
 
     /* Only SQLite's booleans are 0 and 1 already, and there the text "true" can stay apart from them. */
-    if (g_getenv("STARLOAD_WAREHOUSE")) {
+    if (warehouse_kind() != ON_SQLITE) {
         if (g_str_equal(cell, "t") || g_str_equal(cell, "true"))
             return g_strdup("1");
         if (g_str_equal(cell, "f") || g_str_equal(cell, "false"))

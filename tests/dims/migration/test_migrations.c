@@ -251,7 +251,7 @@ CASE(what_users_have_put_on_a_table_stays_or_is_named)
     load(1);
     by_hand("CREATE UNIQUE INDEX by_city ON Customer (city); CREATE VIEW tiers AS SELECT tier FROM Customer;"
             "ALTER TABLE Customer ADD COLUMN note text");
-    const bool is_remade = !g_getenv("STARLOAD_WAREHOUSE");
+    const bool is_remade = !is_on_server();
     write_job(TIERED("text"));
     starload(1, "run job.xml --migrate --dry-run");
     expect_message(is_remade ? "would lose its column note" : "read by the view tiers");

@@ -67,7 +67,7 @@ CASE(a_value_that_cannot_be_held_leaves_nothing_behind)
     write_job("<table name='Sums'><files path='sums.csv'/><column name='n' type='decimal(30,2)'/></table>");
     write_file("sums.csv", "n\n1\n");
     load(1);
-    by_hand(g_getenv("STARLOAD_WAREHOUSE") ? "UPDATE Sums SET n = 12345678901234567.89" : "UPDATE Sums SET n = 'many'");
+    by_hand(warehouse_kind() != ON_SQLITE ? "UPDATE Sums SET n = 12345678901234567.89" : "UPDATE Sums SET n = 'many'");
     starload(1, "copy job.xml --to sqlite:copy.db --staging s");
     expect_message("n of Sums cannot be copied");
     expect_that(!file_exists("copy.db") && !file_exists("copy.db.s") && !file_exists("copy.db-lock") &&

@@ -130,7 +130,7 @@ CASE(a_check_cannot_write_and_one_that_is_wrong_fails_even_as_a_warning)
 
 CASE(nor_through_a_function)
 {
-    if (!g_getenv("STARLOAD_WAREHOUSE"))
+    if (!is_on_server())
         case_skip("it needs PostgreSQL as the warehouse: make test-servers");
     write_job(CUSTOMER("scd='1'", ""));
     snapshot(1, "ann,Leeds\n");
@@ -148,8 +148,7 @@ CASE(a_dry_run_checks_what_it_would_publish_where_there_are_transactions)
         "scd='1'",
         "<column name='town' from='city'/><check name='c'>SELECT 1 FROM Customer WHERE town = 'Hull'</check>"));
     customers("ann,Hull\n");
-    const bool is_on_trino =
-        g_str_has_prefix(g_getenv("STARLOAD_WAREHOUSE") ? g_getenv("STARLOAD_WAREHOUSE") : "", "trino");
+    const bool is_on_trino = warehouse_kind() == ON_TRINO;
     starload(is_on_trino ? 0 : 1, "run job.xml --dry-run --json");
     expect_output(is_on_trino ? RESULT("c", "skipped", 0) : RESULT("c", "failed", 1));
 }

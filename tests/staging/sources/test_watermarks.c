@@ -131,7 +131,7 @@ CASE(a_password_blanks_the_date_and_the_folder_leave_it_the_same_source)
     write_source("moved/job.xml", "PWD={new;secret}; driver=SQLite3;Database=${job_dir}/source.db;", "Modified",
                  "\n SELECT *\n  FROM o -- all of them\n WHERE item!='${as_of_date}';");
     starload(0, text("run moved/job.xml --as-of 2024-01-02 --json --set job_dir=%s%s", case_path("."),
-                     g_getenv("STARLOAD_WAREHOUSE") ? "" : " --warehouse sqlite:warehouse.db"));
+                     is_on_server() ? "" : text(" --warehouse %s", file_url("warehouse.db"))));
     expect_step("Orders", "read=1");
     expect_unsaid("from the start");
 }
@@ -203,7 +203,7 @@ CASE(another_job_in_another_folder_has_another_database_there)
     starload(0, "run beside.xml --json");
     expect_step("Orders", "read=1");
     starload(0, text("run south/south.xml --json --set job_dir=%s%s", case_path("."),
-                     g_getenv("STARLOAD_WAREHOUSE") ? "" : " --warehouse sqlite:warehouse.db"));
+                     is_on_server() ? "" : text(" --warehouse %s", file_url("warehouse.db"))));
     expect_step("Orders", "read=2");
 }
 

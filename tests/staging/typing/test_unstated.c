@@ -151,8 +151,7 @@ CASE(only_columns_that_are_used_are_stored)
     starload(0, "rejects job.xml");
     expect_output("age=old, kind=b, town=Rye | a.csv:4 | not kept");
     expect_unsaid("horse");
-    starload(0, text("query job.xml 'SELECT * FROM %s.T'",
-                     g_getenv("STARLOAD_WAREHOUSE") ? text("%s_staging", case_id()) : "staging"));
+    starload(0, text("query job.xml 'SELECT * FROM %s.T'", staging_schema()));
     expect_output("kind | Ely");
     expect_unsaid("horse");
 }

@@ -31,7 +31,7 @@ static void expect_no_secret(void)
         if (memmem(bytes, size, "secret", strlen("secret")))
             case_fail("%s still has an erased value", name);
     }
-    if (!g_getenv("STARLOAD_WAREHOUSE"))
+    if (!is_on_server())
         return;
     g_auto(GStrv) tables =
         g_strsplit(rows_of(text("SELECT table_schema || '.' || table_name FROM information_schema.tables "

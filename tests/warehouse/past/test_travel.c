@@ -29,8 +29,7 @@ CASE(a_query_finds_the_past_however_it_names_a_table)
     snapshot(1, "ann,Leeds\n");
     snapshot(2, "ann,York\nbob,Hull\n");
     const char *const queries[] = {
-        "SELECT customer.city FROM customer ORDER BY 1",
-        text("SELECT c.city FROM %s.customer AS c", g_getenv("STARLOAD_WAREHOUSE") ? case_id() : "main"),
+        "SELECT customer.city FROM customer ORDER BY 1", text("SELECT c.city FROM %s.customer AS c", main_schema()),
         "WITH customer AS (SELECT city FROM customer /* FROM x */) SELECT city FROM customer",
         "SELECT a.city FROM (SELECT 1 AS n) q, Customer a JOIN Customer ON Customer.id = a.id;",
         "SELECT (SELECT max(city) FROM Customer WHERE id <> 'FROM Customer')"};
@@ -48,7 +47,11 @@ CASE(a_view_is_refused_rather_than_giving_today)
             "CREATE VIEW one AS SELECT 1 AS n");
     expect_refused("SELECT * FROM places", 1, "the view places | today's rows");
     expect_rows_at(1, "SELECT * FROM one", "1");
-    if (!g_getenv("STARLOAD_WAREHOUSE"))
+    if (warehouse_kind() == ON_DUCKDB) {
+        by_hand("CREATE MACRO town() AS (SELECT max(city) FROM Customer)");
+        expect_refused("SELECT town()", 1, "a function");
+    }
+    if (warehouse_kind() != ON_POSTGRES)
         return;
     by_hand("CREATE MATERIALIZED VIEW kept AS SELECT city FROM Customer;"
             "CREATE FUNCTION town() RETURNS text LANGUAGE sql AS 'SELECT max(city) FROM Customer'");
@@ -68,9 +71,7 @@ CASE(what_came_later_is_empty_and_a_stage_is_as_it_is)
     expect_rows_at(1, "SELECT sale FROM Sales", "");
     expect_rows_at(1, "SELECT * FROM Customer", "1 | ann | Leeds | 1");
     expect_rows_at(1, "SELECT city, town FROM Customer", "Leeds | NULL");
-    expect_rows_at(
-        1, text("SELECT city FROM %s.Raw", g_getenv("STARLOAD_WAREHOUSE") ? text("%s_staging", case_id()) : "staging"),
-        "York");
+    expect_rows_at(1, text("SELECT city FROM %s.Raw", staging_schema()), "York");
     starload(1, "diff job.xml Raw");
     expect_message("stage");
 }

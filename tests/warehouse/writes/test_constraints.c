@@ -5,9 +5,10 @@
 /* SQLite cannot add a foreign key to a table, but a trigger tells the same. */
 static void constrain(const char *is_current)
 {
+    skip_on_duckdb("DuckDB has no partial index, and adds no foreign key to a table");
     by_hand(text("CREATE UNIQUE INDEX one_current ON Customer (id) WHERE %s", is_current));
     by_hand(
-        g_getenv("STARLOAD_WAREHOUSE")
+        is_on_server()
             ? "ALTER TABLE Sales ADD FOREIGN KEY (CustomerKey) REFERENCES Customer; ALTER TABLE Customer ADD CHECK "
               "(StartDate < EndDate)"
             : "CREATE TRIGGER held BEFORE DELETE ON Customer WHEN old.CustomerKey IN (SELECT CustomerKey FROM Sales) "
