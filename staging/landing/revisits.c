@@ -151,12 +151,12 @@ void revisits_compare_stored(const Landed *landed)
             load->step->changes || table_role(landed->table, ROLE_RUN)
                 ? "(d.starload_run IN ({runs}) OR d.starload_run IN (SELECT undo FROM {starload_undone}))"
                 : "1 = 1");
-    const char *place =
-        sql_value(sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
-                       "WHERE s.starload_place {divided_by} {places} IN ({doubtful}) \n"
-                       "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.starload_place / "
-                       "{places} IN ({before_gone})|})\n"
-                       "  AND (s.starload_place {divided_by} {places} NOT IN ({changed}) OR {may_be_theirs})");
+    const char *place = sql_value(
+        sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
+             "WHERE s.starload_place {divided_by} {places} IN ({doubtful}) \n"
+             "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.starload_place {divided_by} "
+             "{places} IN ({before_gone})|})\n"
+             "  AND (s.starload_place {divided_by} {places} NOT IN ({changed}) OR {may_be_theirs})");
     if (!place)
         return;
     const SourceFile *file = extract_part_at(landed->extract, text_integer(place))->file;

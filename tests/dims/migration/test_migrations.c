@@ -255,7 +255,9 @@ CASE(what_users_have_put_on_a_table_stays_or_is_named)
     write_job(TIERED("text"));
     starload(1, "run job.xml --migrate --dry-run");
     expect_message(is_remade ? "would lose its column note" : "read by the view tiers");
-    by_hand(is_remade ? "ALTER TABLE Customer DROP COLUMN note" : "DROP VIEW tiers");
+    by_hand(is_remade ? "DROP INDEX by_city; ALTER TABLE Customer DROP COLUMN note; CREATE UNIQUE INDEX by_city ON "
+                        "Customer (city)"
+                      : "DROP VIEW tiers");
     if (!is_remade) {
         by_hand("ALTER TABLE Customer ADD CONSTRAINT positive CHECK (tier > 0)");
         expect_refused(2, TIERED("text"), "the constraint positive | in the way of the new type of tier");
@@ -263,7 +265,7 @@ CASE(what_users_have_put_on_a_table_stays_or_is_named)
     }
     load_with(2, "--migrate");
     write_file("customers.csv", "id,city,tier\n1,x,5\n2,x,5\n");
-    load_fails(3, "unique");
+    load_fails(3, warehouse_kind() == ON_DUCKDB ? "duplicate key" : "unique");
 }
 
 int main(int argc, char **argv)

@@ -242,9 +242,11 @@ CASE(each_rule_of_chains_days_and_derived_columns_is_checked)
         by_hand(damages[i][0]);
         expect_fault(damages[i][1], damages[i][2], damages[i][3]);
     }
-    by_hand("DROP VIEW Cities; DROP INDEX starload_4_link_5");
+    const bool has_links = warehouse_kind() != ON_DUCKDB;
+    by_hand(has_links ? "DROP VIEW Cities; DROP INDEX starload_4_link_5" : "DROP VIEW Cities");
     starload(1, "verify job.xml");
-    expect_output("Cities: the view cannot be read | Linked has lost its index");
+    expect_output(has_links ? "Cities: the view cannot be read | Linked has lost its index"
+                            : "Cities: the view cannot be read");
     load(3);
     expect_rows("SELECT * FROM Cities", "Hull\nYork");
 }

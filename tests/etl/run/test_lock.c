@@ -30,6 +30,7 @@ static Holder hold_the_warehouse(void)
 
 CASE(a_second_run_is_turned_away_but_a_reader_is_not)
 {
+    skip_on_duckdb("DuckDB lets no one read during a run");
     const Holder holder = hold_the_warehouse();
     starload(3, "dim load job.xml Item");
     expect_rows(ITEMS, "bell");

@@ -98,6 +98,7 @@ CASE(a_job_file_from_before_is_refused)
 
 CASE(views_follow)
 {
+    skip_on_duckdb("a view in DuckDB keeps the names that it was written with");
     load_two_nights();
     by_hand("CREATE VIEW cities AS SELECT city AS place FROM Customer");
     write_job(CLIENT ORDERS);
