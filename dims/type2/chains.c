@@ -97,14 +97,15 @@ static void cut_by(const Rewrite *rewrite, Sql *sql, const Column *chain)
         sql_add(sql, "cut_values", column,
                 column == chain ? "CAST(coalesce(r.starload_key, w.@) AS {integer})" : "w.@");
     sql_set(sql, "is_cut", "coalesce(r.starload_from > w.starload_start, {false})");
+    sql_set_verbatim(sql, "has_begun", sql_precedes(sql, "r.starload_from", "w.starload_end"));
+    sql_set_verbatim(sql, "lasts", sql_precedes(sql, "w.starload_start", "r.starload_until"));
     sql_make(sql, "parts",
              "SELECT {keys|w.@}{cut_values|, # AS @|}, w.starload_cut OR {is_cut} AS starload_cut,\n"
              "  CASE WHEN {is_cut} THEN r.starload_from ELSE w.starload_start END AS starload_start,\n"
              "  CASE WHEN r.starload_until < w.starload_end OR w.starload_end IS NULL THEN r.starload_until\n"
              "    ELSE w.starload_end END AS starload_end\n"
              "FROM {parts} w LEFT JOIN {reigns} r ON r.starload_held = w.{chain}\n"
-             "  AND coalesce(r.starload_from < w.starload_end, {true}) AND coalesce(r.starload_until > "
-             "w.starload_start, {true})");
+             "  AND {has_begun} AND {lasts}");
 }
 
 static void list_cuts(const Rewrite *rewrite, Sql *sql)

@@ -155,10 +155,8 @@ static void list_blanks(const Revision *revision, Sql *sql, const char *old)
         if (!column->was_absent)
             continue;
         sql_set_verbatim(sql, "told", sql_name(sql, told_flag(sql->pool, dimension, column)->name));
-        sql_set(sql, "within",
-                column_is_shared(column)
-                    ? ""
-                    : " AND e.starload_at >= d.{start} AND (d.{end} {open} OR e.starload_at < d.{end})");
+        sql_set_verbatim(sql, "is_before_end", sql_precedes(sql, "e.starload_at", "d.{end}"));
+        sql_set(sql, "within", column_is_shared(column) ? "" : " AND e.starload_at >= d.{start} AND {is_before_end}");
         blanks_list(sql, load->catalog, dimension, column,
                     "{touched} t {join} {table} d ON {keys|d.@ = t.@| AND }\n"
                     "LEFT JOIN {events} e ON {keys|e.@ = d.@| AND } AND e.{told}{within}\n"

@@ -33,6 +33,18 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return warehouse_refuse_options(options, "schema, password, certificate, timeout", "DuckDB", error);
 }
 
+/* In 1.5.1, a filter that is pushed down from a join may be used before it is filled, which loses rows at random, and
+ * statistics make a min() or max() of no rows fail. The others are as young, and the rules need none of them. */
+static void disable_optimizers(Sql *sql)
+{
+    sql_set_string(
+        sql, "names",
+        sql_value(sql, "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name IN (\n"
+                       "  'join_filter_pushdown', 'statistics_propagation', 'row_group_pruner',\n"
+                       "  'top_n_window_elimination', 'window_self_join', 'common_subplan', 'join_elimination')"));
+    sql_run(sql, "SET disabled_optimizers = {names}");
+}
+
 static gboolean start_session(Duckdb *duckdb, GError **error)
 {
     Warehouse *warehouse = &duckdb->file.base;
@@ -42,6 +54,7 @@ static gboolean start_session(Duckdb *duckdb, GError **error)
     Sql *sql = sql_new(warehouse->pool, warehouse, error);
     sql_set_verbatim(sql, "schema", warehouse->staging_schema);
     sql_set_string(sql, "folder", warehouse->options.folder ? warehouse->options.folder : "");
+    disable_optimizers(sql);
     sql_run(sql, "SET file_search_path = {folder}");
     if (warehouse->options.access == ACCESS_READ)
         return sql_ok(sql);
@@ -146,6 +159,7 @@ static const char *const WORDS[] = {
         "    AND lower(column_name) NOT IN ({kept|lower(#)})\n"
         "    AND regexp_matches(i.expressions, '(^|\\W)' || regexp_escape(column_name) || '(\\W|$)', 'i'))",
     /* An outer join is hashed only if each of its conditions is one comparison. */
+    "precedes", "coalesce({earlier}, TIMESTAMP '-infinity') < coalesce({later}, TIMESTAMP 'infinity')",
     "version_join",
         "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
         "    CASE WHEN lag({start}) OVER member IS NULL THEN TIMESTAMP '-infinity' ELSE {start} END AS starload_from,\n"

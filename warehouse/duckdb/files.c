@@ -73,7 +73,6 @@ static gboolean open_session(const Duckdb *duckdb, DuckSession *session, const c
         "memory_limit", pool_printf(pool, "%" G_GINT64_FORMAT " bytes", memory),
         "threads", pool_printf(pool, "%" G_GINT64_FORMAT, threads),
         "temp_directory", pool_printf(pool, "%s/spilled.d", duckdb->work_folder),
-        "disabled_optimizers", "statistics_propagation", /* in 1.5 it fails on a min() or max() of no rows */
         NULL};
     /* clang-format on */
     return duck_open(session, path, settings, error) || duckdb_explain(duckdb, error);

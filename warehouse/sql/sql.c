@@ -208,6 +208,14 @@ const char *sql_as_timestamp(const Sql *sql, const char *expression, Type type)
     return type.kind == TYPE_DATE ? sql_text_for(sql, "{midnight}", &(Column){.type = type}, expression) : expression;
 }
 
+const char *sql_precedes(const Sql *outer, const char *earlier, const char *later)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set(sql, "earlier", earlier);
+    sql_set(sql, "later", later);
+    return sql_text(sql, "{precedes}");
+}
+
 gboolean sql_has(const Sql *sql, const char *word)
 {
     return *warehouse_word(sql->warehouse, word) != '\0';

@@ -56,6 +56,8 @@ const char *sql_name(const Sql *sql, const char *name);
 const char *sql_literal(const Sql *sql, Type type, const char *text);
 /* An expression of a date or timestamp type, as a timestamp. */
 const char *sql_as_timestamp(const Sql *sql, const char *expression, Type type);
+/* That one timestamp is before another, or either is NULL, in a form that suits a join. Both are templates. */
+const char *sql_precedes(const Sql *sql, const char *earlier, const char *later);
 /* Whether the dialect has this statement shape. */
 gboolean sql_has(const Sql *sql, const char *word);
 

@@ -13,6 +13,7 @@ const char *const STANDARD_WORDS[] = {
     "hashed_full_join", "", /* where it is as quick as any other join */
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
     "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
+    "precedes", "coalesce({earlier} < {later}, {true})",
     "collation", "",  /* makes text sort by its bytes */
 
     /* Over one item of a list. `alike` is NULL-safe equality that can still be a hash join. */
