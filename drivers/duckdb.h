@@ -22,7 +22,7 @@ typedef struct {
 
 enum { DUCK_SUCCESS = 0, DUCK_INLINED_BYTES = 12, DUCK_ROWS_PER_WORD = 64 };
 
-typedef enum { DUCK_SELECT = 1, DUCK_INSERT = 2 } DuckStatementKind;
+typedef enum { DUCK_SELECT = 1 } DuckStatementKind;
 
 typedef enum {
     DUCK_BOOLEAN = 1,

@@ -25,7 +25,7 @@ Section: database
 Priority: optional
 Description: loader of Kimball star schemas
  Loads dimensions with their history, and facts, from ODBC sources and files
- into SQLite, PostgreSQL or Trino, as an XML job file describes them.
+ into SQLite, DuckDB, PostgreSQL or Trino, as an XML job file describes them.
 END
 dpkg-deb --root-owner-group --build root "../$package" >/dev/null
 echo "$1/$package"

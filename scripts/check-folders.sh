@@ -42,7 +42,7 @@ check() {
         function is_private(header,    line, found) {
             while (header ~ /\.h$/ && (getline line <header) > 0) found = found || line ~ /Private to warehouse\//
             close(header)
-            return found || header ~ /^warehouse\/(sqlite|postgres|trino)\//
+            return found || header ~ /^warehouse\/(sqlite|duckdb|postgres|trino)\//
         }
         END {
             for (i = split(sources, files, "\n"); i > 0; i--)

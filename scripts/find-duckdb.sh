@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the path of libduckdb, which reads Parquet: $STARLOAD_LIBDUCKDB, or a cached copy that micromamba installs once.
+# Prints the path of libduckdb: $STARLOAD_LIBDUCKDB, or a cached copy that micromamba installs once.
 set -eu
 file=lib/libduckdb.so
 library=${STARLOAD_LIBDUCKDB:-$("$(dirname "$0")/from-conda.sh" duckdb libduckdb=1.5.1 $file "STARLOAD_LIBDUCKDB=DIR/$file")/$file}

@@ -6,6 +6,8 @@
 #include "warehouse/sqlite/sqlite.h"
 #include "warehouse/trino/trino.h"
 
+#include <string.h>
+
 static const Backend *const BACKENDS[] = {&SQLITE_BACKEND, &DUCKDB_BACKEND, &POSTGRES_BACKEND, &TRINO_BACKEND};
 
 static const Backend *backend_of(const char *url)
@@ -21,6 +23,11 @@ void warehouse_locate(Pool *pool, const char *url, const char **catalog, const c
 {
     if (backend_of(url))
         backend_of(url)->locate(pool, url, catalog, schema);
+}
+
+const char *warehouse_file_of(const char *url)
+{
+    return backend_of(url) && backend_of(url)->is_file ? url + strlen(*backend_of(url)->prefixes) : NULL;
 }
 
 static const Backend *find_backend(const WarehouseOptions *options, GError **error)

@@ -11,5 +11,7 @@ gboolean warehouse_check(const WarehouseOptions *options, GError **error);
 Warehouse *warehouse_open(const WarehouseOptions *options, GError **error);
 /* Without connecting: sets the catalog if the URL has one, and the schema unless the one given stands. */
 void warehouse_locate(Pool *pool, const char *url, const char **catalog, const char **schema);
+/* The end of the URL, if that is the path of a file; or else NULL. */
+const char *warehouse_file_of(const char *url);
 
 #endif

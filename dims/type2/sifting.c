@@ -1,5 +1,5 @@
-/* A shortcut for the commonest changes in a type 2 snapshot: a current version that is followed by a new one, or
- * whose member has gone. They need no history worked out. */
+/* A shortcut for the commonest changes in a type 2 snapshot: a current version that is followed by a new one or
+ * whose member has gone, and a key that is new. They need no history worked out. */
 #include "dims/members/fill.h"
 #include "dims/type2/type2.h"
 #include "dims/type2/versions.h"
@@ -63,12 +63,19 @@ void sift_by_join(Landed *landed)
         "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_standing}) d ON {keys|d.@ = s.@| AND }\n"
         "WHERE s.starload_place IS NULL OR {is_hard} OR {values|d.@ {differs} s.@| OR }");
     sql_make(sql, "passed_over", "SELECT {keys}, {surrogate} FROM {differences} WHERE starload_verdict = 'gone'");
+    sql_make(sql, "known",
+             "SELECT DISTINCT {keys|d.@} FROM {differences} s {join} {table} d ON {keys|d.@ = s.@| AND }\n"
+             "WHERE s.{surrogate} IS NULL");
+    sql_set(sql, "judged",
+            "(SELECT s.*, s.{surrogate} IS NULL AND {keys|k.@ IS NULL| AND } AS starload_new\n"
+            "  FROM {differences} s LEFT JOIN {known} k ON {keys|k.@ = s.@| AND }) j");
     sql_make(
         sql, "successors",
         "SELECT {keys}{values|, @|}, {surrogate}, row_number() OVER (ORDER BY {keys|@{bytewise}}) AS starload_number\n"
-        "FROM {differences} WHERE starload_verdict = 'next'");
+        "FROM {judged} WHERE starload_verdict = 'next' OR starload_new");
     landed->count =
-        sql_make(sql, "others", "SELECT {keys}{values|, @|} FROM {differences} WHERE starload_verdict = 'other'");
+        sql_make(sql, "others",
+                 "SELECT {keys}{values|, @|} FROM {judged} WHERE starload_verdict = 'other' AND NOT starload_new");
     landed->rows = landed->presence.landed = sql_text(sql, "{others}");
     landed->sifting =
         (Sifting){.passed_over = sql_text(sql, "{passed_over}"), .successors = sql_text(sql, "{successors}")};

@@ -1,6 +1,7 @@
 /* `schedule`: the job's <schedule> as a crontab line, or as systemd units. */
 #include "etl/commands/commands.h"
 #include "etl/output/file.h"
+#include "warehouse/open.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -28,9 +29,8 @@ static GPtrArray *command_words(Call *call)
     }
     if (url) {
         array_add(words, "--warehouse");
-        array_add(words, g_str_has_prefix(url, "sqlite:")
-                             ? pool_printf(pool, "sqlite:%s", absolute(pool, url + strlen("sqlite:")))
-                             : url);
+        const char *file = warehouse_file_of(url);
+        array_add(words, file ? pool_printf(pool, "%.*s%s", (int)(file - url), url, absolute(pool, file)) : url);
     }
     for (guint i = 0; i < words->len && !call->error; i++) {
         const char *word = words->pdata[i];

@@ -33,6 +33,33 @@ static void expect_all(const char *spellings, const char *expected)
         expect_reading(*written, NULL, NULL, expected);
 }
 
+/* Over the days that GLib knows, and over every text that is one character off. */
+CASE(the_quick_reading_takes_just_the_stored_spelling)
+{
+    static const char characters[] = "0123469-:. T/";
+    for (Instant day = FIRST_INSTANT; day <= LAST_INSTANT; day += 7 * G_TIME_SPAN_DAY + 1) {
+        char stored[INSTANT_TEXT_SIZE];
+        Instant read = 0;
+        const Slice written = {stored, instant_format(day, stored)};
+        expect_that(instant_read_stored(written, &read) && read == day);
+    }
+    const char *const models[] = {"2000-02-29", "1900-02-28 23:59:59", "0001-12-31 00:00:00.000001"};
+    for (size_t model = 0; model < G_N_ELEMENTS(models); model++) {
+        for (size_t at = 0; models[model][at]; at++) {
+            for (const char *character = characters; *character; character++) {
+                char *changed = (char *)text("%s", models[model]), stored[INSTANT_TEXT_SIZE] = "";
+                Instant quick = 0, slow = 0;
+                changed[at] = *character;
+                if (instant_parse(changed, &slow))
+                    instant_format(slow, stored);
+                const bool is_stored = g_str_has_prefix(stored, changed);
+                expect_that(instant_read_stored(slice_of(changed), &quick) == is_stored &&
+                            (!is_stored || quick == slow));
+            }
+        }
+    }
+}
+
 CASE(a_date_with_one_meaning_is_read)
 {
     expect_all("2024-02-03|2024-2-3|2024/02/03|2024.02.03|20240203|03.02.2024|3.2.2024|3. 2. 2024|3 Feb 2024|"

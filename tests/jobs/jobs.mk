@@ -1,7 +1,8 @@
-# The job generator. `make test` and `make test-servers` each play a few seeds.
+# The job generator. `make test`, `make test-duckdb` and `make test-servers` each play a few seeds.
 #
 #   make test-jobs                       1,000 jobs, on SQLite and on a throw-away PostgreSQL
 #   make test-jobs FIRST=2001 SEEDS=50   those from that seed on
+#   make test-jobs ON=duckdb             with DuckDB in the place of PostgreSQL
 FIRST ?= 1
 SEEDS ?= 1000
 GENERATORS := $(addprefix $(BUILD)/tests/jobs/,test_generated_jobs test_moved_jobs)
@@ -16,7 +17,7 @@ test-jobs:
 	@scripts/install-packages.sh servers
 	@$(MAKE) $(IN_PARALLEL) $(GENERATORS) $(CHAIN_GENERATOR) $(BUILD)/starload
 	@STARLOAD_LIBDUCKDB=$$(scripts/find-duckdb.sh) && export STARLOAD_LIBDUCKDB && \
-	    $(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
+	    $(TALLIED) tests/with-servers.sh sh -c 'STARLOAD_WAREHOUSE=$(or $(ON),$$STARLOAD_TEST_POSTGRES_URL) $(MAKE) $(IN_PARALLEL) $(SEED_RUNS)'
 
 $(SEED_RUNS): seeds-%:
 	@last=$$(($* + $(SEEDS_AT_ONCE) < $(FIRST) + $(SEEDS) ? $* + $(SEEDS_AT_ONCE) - 1 : $(FIRST) + $(SEEDS) - 1)); \

@@ -1,18 +1,12 @@
-/* Makes a table ready to be altered. DuckDB cannot commit a table that was altered after its stored rows changed, so
- * such a table is first made anew. Nor does it alter one that has an index, so those are lifted for that statement. */
+/* What goes around a statement that alters a table. DuckDB cannot commit a table that was altered after its stored rows
+ * changed, and in one with an index it only adds columns. Such a table is made anew first, and indexed afterwards. */
 #include "core/sql_tokens.h"
 #include "warehouse/duckdb/duckdb.h"
 #include "warehouse/sql/writing.h"
 
-typedef enum { TABLE_UNTOUCHED, TABLE_CHANGED, TABLE_NEW } TableHistory;
+#include <string.h>
 
-static Sql *table_scope(Duckdb *duckdb, Pool *pool, const Table *table, GError **error)
-{
-    Sql *sql = sql_about(sql_new(pool, &duckdb->file.base, error), table);
-    sql_set_string(sql, "table_name", table->name);
-    sql_set(sql, "is_its", "{is_in_main} AND lower(table_name) = lower({table_name})");
-    return sql;
-}
+typedef enum { TABLE_UNTOUCHED, TABLE_CHANGED, TABLE_NEW } TableHistory;
 
 static const char *key_of(const Table *table)
 {
@@ -51,76 +45,91 @@ static void make_anew(Sql *sql)
 }
 
 /* The table's name stands before the first bracket, and its columns after that. */
-static const char *index_after(const Sql *sql, const char *definition, const Renaming *renaming)
+static const char *index_after(const Sql *sql, const char *definition, Alteration renaming)
 {
     GString *renamed = pool_string(sql->pool);
     const char *copied = definition;
     gboolean is_in_columns = FALSE;
-    for (const Token *token = sql_tokens(sql->pool, definition); renaming && token_exists(token); token++) {
+    for (const Token *token = sql_tokens(sql->pool, definition); renaming.name && token_exists(token); token++) {
         const gboolean is_called = token_is(token + 1, "(");
         const gboolean is_meant =
-            renaming->column
-                ? is_in_columns && !is_called && name_equal(token->text, renaming->column)
-                : !is_in_columns && name_equal(token->text, renaming->table->name) && token_is(token - 1, "ON .");
+            renaming.column ? is_in_columns && !is_called && name_equal(token->text, renaming.column)
+                            : !is_in_columns && name_equal(token->text, renaming.table) && token_is(token - 1, "ON .");
         is_in_columns |= token_is(token, "(");
         if (!is_meant || !token_is_name(token))
             continue;
-        g_string_append(g_string_append_len(renamed, copied, token->start - copied), sql_name(sql, renaming->name));
+        g_string_append(g_string_append_len(renamed, copied, token->start - copied), sql_name(sql, renaming.name));
         copied = token->end;
     }
     return g_string_append(renamed, copied)->str;
 }
 
-static gboolean make_ready(Duckdb *duckdb, const Table *table, const Renaming *renaming, GError **error)
+static gboolean alter(Duckdb *duckdb, Alteration alteration, const char *statement, GError **error)
 {
-    const char *key = key_of(table);
-    if (!key)
-        return TRUE;
     g_autoptr(Pool) pool = pool_new();
-    Sql *sql = table_scope(duckdb, pool, table, error);
-    const GPtrArray *indexes = sql_rows(sql, "SELECT index_name, sql FROM duckdb_indexes() WHERE {is_its}");
-    FOR_EACH (SqlRow, row, indexes) {
-        sql_set_verbatim(sql, "index", sql_name(sql, row[0]));
-        sql_run(sql, "DROP INDEX main.{index}");
-    }
-    if (GPOINTER_TO_INT(g_hash_table_lookup(duckdb->histories, key)) == TABLE_CHANGED) {
+    const Table *table = table_new(pool, alteration.table, TABLE_PLAIN);
+    Sql *sql = sql_about(sql_new(pool, &duckdb->file.base, error), table);
+    GPtrArray *indexes = pool_array(pool);
+    sql_set_string(sql, "table_name", table->name);
+    sql_set(sql, "is_its", "{is_in_main} AND lower(table_name) = lower({table_name})");
+    const GPtrArray *definitions = sql_values(sql, "SELECT sql FROM duckdb_indexes() WHERE {is_its}");
+    const char *addition = sql_text(sql, "ALTER TABLE {table} ADD COLUMN ");
+    const gboolean only_adds = g_ascii_strncasecmp(statement, addition, strlen(addition)) == 0;
+    if (GPOINTER_TO_INT(g_hash_table_lookup(duckdb->histories, key_of(table))) == TABLE_CHANGED ||
+        (definitions->len > 0 && !only_adds)) {
         make_anew(sql);
-        g_hash_table_insert(duckdb->histories, (gpointer)key, GINT_TO_POINTER(TABLE_NEW));
+        g_hash_table_insert(duckdb->histories, (gpointer)key_of(table), GINT_TO_POINTER(TABLE_NEW));
+        FOR_EACH (const char, definition, definitions)
+            array_add(indexes, index_after(sql, definition, alteration));
     }
-    FOR_EACH (SqlRow, row, indexes)
-        g_ptr_array_add(duckdb->lifted, g_strdup(index_after(sql, row[1], renaming)));
+    if (sql_ok(sql))
+        duckdb_run_statement(duckdb, statement, &(gint64){0}, error);
+    run_each(sql, indexes);
     return sql_ok(sql);
 }
 
-gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
+gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
+{
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    const Alteration alteration = duckdb->altering;
+    const char *written = g_steal_pointer(&duckdb->writing);
+    duckdb->altering = (Alteration){0};
+    *changed = 0;
+    if (alteration.table && g_str_has_prefix(sql, "ALTER TABLE "))
+        return alter(duckdb, alteration, sql, error);
+    if (!duckdb_run_statement(duckdb, sql, changed, error))
+        return FALSE;
+    if (written && *changed > 0 && !g_str_has_prefix(sql, "INSERT ") &&
+        !g_hash_table_contains(duckdb->histories, written))
+        g_hash_table_insert(duckdb->histories, (gpointer)written, GINT_TO_POINTER(TABLE_CHANGED));
+    return TRUE;
+}
+
+gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, G_GNUC_UNUSED GError **error)
 {
     Duckdb *duckdb = (Duckdb *)warehouse;
     const char *key = key_of(table);
     duckdb->writing = write == WRITE_ROWS ? key : NULL;
+    duckdb->altering = (Alteration){.table = write == WRITE_COLUMNS ? key : NULL};
     if (table->kind == TABLE_LANDING && write != WRITE_ROWS)
         aside_forget(duckdb, table);
     if (key && write == WRITE_CREATE)
         g_hash_table_insert(duckdb->histories, (gpointer)key, GINT_TO_POINTER(TABLE_NEW));
-    return write != WRITE_COLUMNS || make_ready(duckdb, table, NULL, error);
+    return TRUE;
 }
 
-gboolean duckdb_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error)
+gboolean duckdb_admit_renaming(Warehouse *warehouse, const Renaming *renaming, G_GNUC_UNUSED GError **error)
 {
-    ((Duckdb *)warehouse)->writing = NULL;
-    return make_ready((Duckdb *)warehouse, renaming->table, renaming, error);
-}
-
-gboolean duckdb_follow_statement(Duckdb *duckdb, gboolean has_changed_rows, GError **error)
-{
-    if (duckdb->writing && has_changed_rows && !g_hash_table_contains(duckdb->histories, duckdb->writing))
-        g_hash_table_insert(duckdb->histories, (gpointer)duckdb->writing, GINT_TO_POINTER(TABLE_CHANGED));
-    g_autofree char *index = duckdb->lifted->len > 0 ? g_ptr_array_steal_index(duckdb->lifted, 0) : NULL;
-    return !index || warehouse_run(&duckdb->file.base, error, "%s", index);
+    Duckdb *duckdb = (Duckdb *)warehouse;
+    duckdb->writing = NULL;
+    duckdb->altering =
+        (Alteration){key_of(renaming->table), g_intern_string(renaming->column), g_intern_string(renaming->name)};
+    return TRUE;
 }
 
 void duckdb_forget_writes(Duckdb *duckdb)
 {
     g_hash_table_remove_all(duckdb->histories);
-    g_ptr_array_set_size(duckdb->lifted, 0);
     duckdb->writing = NULL;
+    duckdb->altering = (Alteration){0};
 }

@@ -76,8 +76,6 @@ static gboolean open_duckdb(Warehouse *warehouse, GError **error)
 {
     Duckdb *duckdb = (Duckdb *)warehouse;
     duckdb->histories = pool_hash_table(warehouse->pool, g_str_hash, g_str_equal);
-    duckdb->lifted =
-        pool_own(warehouse->pool, g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
     duckdb->session.duck = duck_load(DUCK_FOR_A_WAREHOUSE, error);
     return duckdb->session.duck && file_claim(&duckdb->file, warehouse->options.url + strlen(PREFIX), error) &&
            start_session(duckdb, error);
@@ -173,6 +171,7 @@ static const char *const WORDS[] = {
 
 const Backend DUCKDB_BACKEND = {
     .prefixes = (const char *const[]){PREFIX, NULL},
+    .is_file = TRUE,
     .size = sizeof(Duckdb),
     .dialect = {.name = "DuckDB",
                 .words = WORDS,

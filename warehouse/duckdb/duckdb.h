@@ -15,6 +15,12 @@ typedef struct {
     const char *filling; /* the table that it has yet to commit, or NULL */
 } Aside;
 
+/* The names last as long as the process. */
+typedef struct {
+    const char *table;         /* NULL for none */
+    const char *column, *name; /* as in a Renaming, if it is one */
+} Alteration;
+
 typedef struct {
     WarehouseFile file;
     DuckSession session;
@@ -30,7 +36,7 @@ typedef struct {
     /* Since the transaction began. */
     GHashTable *histories; /* from a table's name to what has been done to it */
     const char *writing;   /* the table that the next statement is to write */
-    GPtrArray *lifted;     /* the statements that make the indexes again, after the next */
+    Alteration altering;   /* what the next statement is to alter */
 } Duckdb;
 
 /* ---- files.c */
@@ -40,6 +46,10 @@ gboolean duckdb_open_file(Duckdb *duckdb, GError **error);
 void duckdb_close_file(Duckdb *duckdb);
 /* Replaces the file by one without any deleted value. The session can then only be closed. */
 gboolean duckdb_rewrite_file(Duckdb *duckdb, GError **error);
+
+/* ---- purging.c */
+
+gboolean duckdb_copy_live_rows(Duckdb *duckdb, const char *path, GError **error);
 
 /* ---- errors.c */
 
@@ -56,7 +66,7 @@ void watch_stop(Watch *watch);
 
 /* Frees the session for another statement. */
 void duckdb_park(Duckdb *duckdb);
-gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
+gboolean duckdb_run_statement(Duckdb *duckdb, const char *sql, gint64 *changed, GError **error);
 Reader *duckdb_query(Warehouse *warehouse, const char *sql, GError **error);
 
 /* ---- appending.c */
@@ -85,8 +95,8 @@ void aside_clear(Duckdb *duckdb);
 
 gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
 gboolean duckdb_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
-/* To be called after each statement that writes. */
-gboolean duckdb_follow_statement(Duckdb *duckdb, gboolean has_changed_rows, GError **error);
+/* Runs a statement, with what has to go around it if it alters a table. */
+gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
 void duckdb_forget_writes(Duckdb *duckdb);
 
 extern const Backend DUCKDB_BACKEND;

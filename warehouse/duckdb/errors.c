@@ -13,8 +13,8 @@ static const char *found_in(Pool *pool, const char *pattern, const char *text)
 /* What follows is the statement again, or advice on settings that a job does not have. */
 static const char *gist_of(Pool *pool, const char *said)
 {
-    g_auto(GStrv) parts =
-        g_regex_split_simple("\\n+(?:LINE \\d+:|Possible solutions|Stack Trace|Please try)", said, 0, 0);
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "\\n+(?:LINE \\d+:|Possible solutions|Stack Trace|Please try|Newer DuckDB version)", said, 0, 0);
     char *gist = g_strstrip(g_strdelimit(g_strdup(parts[0] ? parts[0] : ""), "\n\t", ' '));
     if (g_str_has_suffix(gist, "."))
         gist[strlen(gist) - 1] = '\0';
@@ -54,7 +54,7 @@ static const char *remedy_for(const Duckdb *duckdb, Pool *pool, const char *said
         return "starload has DuckDB fetch and load no extension, so do without it, or use a source of the job";
     if (found_in(pool, "Permission denied|Read-only file system", said))
         return "check that you may use the file and its folder";
-    return found_in(pool, "depend on it|main key table", said)
+    return found_in(pool, "depend on it|main key table|Violates foreign key", said)
                ? "a foreign key is in the way, so drop the table that has it, run, and create that again"
                : NULL;
 }

@@ -1,7 +1,6 @@
 /* The DuckDB back end's files. A new file, a trial's copy and the file that `erase` writes are all made in a folder of
  * work, which no one else may enter and which the next run clears. */
 #include "warehouse/duckdb/duckdb.h"
-#include "warehouse/sql/writing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -222,22 +221,7 @@ void duckdb_close_file(Duckdb *duckdb)
         reading_here = NULL;
 }
 
-/* Deleted values stay in free blocks, dictionaries and statistics, so what is left is copied to a new file. */
 gboolean duckdb_rewrite_file(Duckdb *duckdb, GError **error)
 {
-    Warehouse *warehouse = &duckdb->file.base;
-    g_autoptr(Pool) pool = pool_new();
-    Sql *sql = sql_new(pool, warehouse, error);
-    sql_set_string(sql, "path", path_in_work(duckdb));
-    sql_set_verbatim(sql, "catalog", sql_name(sql, duckdb->catalog));
-    sql_set_string(sql, "storage",
-                   sql_value(sql, "SELECT regexp_extract(tags['storage_version'], 'v[0-9.]+') FROM duckdb_databases()\n"
-                                  "WHERE database_name = current_database()"));
-    sql_run(sql, "CHECKPOINT");
-    sql_run(sql, "ATTACH {path} AS starload_purged (STORAGE_VERSION {storage})");
-    sql_run(sql, "COPY FROM DATABASE {catalog} TO starload_purged (SCHEMA)");
-    sql_run(sql, "COPY FROM DATABASE {catalog} TO starload_purged (DATA)");
-    sql_run(sql, "CHECKPOINT starload_purged");
-    sql_run(sql, "DETACH starload_purged");
-    return sql_ok(sql) && publish(duckdb, error);
+    return duckdb_copy_live_rows(duckdb, path_in_work(duckdb), error) && publish(duckdb, error);
 }

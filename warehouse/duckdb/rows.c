@@ -125,7 +125,8 @@ static Heading heading_of(const Duck *duck, DuckType *type)
     }
 }
 
-/* Gives the query with every column as text. */
+/* Gives the query with every column as text. DuckDB writes no 0 before the point of a decimal that has no room for it.
+ */
 static const char *add_headings(Cursor *cursor, const char *sql)
 {
     Reader *reader = &cursor->base;
@@ -137,7 +138,10 @@ static const char *add_headings(Cursor *cursor, const char *sql)
         DuckType *type = duck->prepared_statement_column_logical_type(statement, i);
         const Heading like = heading_of(duck, type);
         reader_add_heading(reader, slice_of(name), like.type, like.typing)->is_utc = like.is_utc;
-        array_add(texts, pool_printf(reader->pool, "CAST(#%u AS VARCHAR)", i + 1));
+        const gboolean is_fraction = like.type.kind == TYPE_DECIMAL && like.type.scale == like.type.precision;
+        array_add(texts, pool_printf(reader->pool,
+                                     is_fraction ? "replace(CAST(#%u AS VARCHAR), '.', '0.')" : "CAST(#%u AS VARCHAR)",
+                                     i + 1));
         duck->destroy_logical_type(&type);
         duck->free(name);
     }
@@ -180,9 +184,8 @@ static gboolean ends_transaction(const char *sql)
     return g_str_equal(sql, "COMMIT") || g_str_equal(sql, "ROLLBACK");
 }
 
-gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
+gboolean duckdb_run_statement(Duckdb *duckdb, const char *sql, gint64 *changed, GError **error)
 {
-    Duckdb *duckdb = (Duckdb *)warehouse;
     const Duck *duck = duckdb->session.duck;
     g_auto(DuckRows) rows = {.session = &duckdb->session};
     g_autoptr(GError) failure = NULL;
@@ -194,7 +197,7 @@ gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, 
         while (kind == DUCK_SELECT && watched(duckdb, duck_advance, &rows, &failure))
             rows.next = rows.size;
         if (!failure)
-            return duckdb_follow_statement(duckdb, *changed > 0 && kind != DUCK_INSERT, error);
+            return TRUE;
     }
     g_propagate_error(error, g_steal_pointer(&failure));
     return duckdb_explain(duckdb, error);

@@ -32,6 +32,7 @@ typedef struct SieveCalls SieveCalls;
  * `purge`, `open_refiner` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
+    gboolean is_file;            /* whose path follows the one prefix */
     size_t size;                 /* of its struct, which starts with a Warehouse */
     Dialect dialect;
     gboolean (*check)(const WarehouseOptions *options, GError **error);

@@ -275,6 +275,7 @@ static const char *const WORDS[] = {
 
 const Backend SQLITE_BACKEND = {
     .prefixes = (const char *const[]){PREFIX, NULL},
+    .is_file = TRUE,
     .size = sizeof(Sqlite),
     /* With TEXT in its name a type compares as text, and still says what it holds. */
     .dialect = {.name = "SQLite",
