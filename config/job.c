@@ -153,12 +153,12 @@ static void find_home(const Loader *loader, const Node *root)
     FOR_EACH (const Node, child, root->children) {
         if (!node_is(child, "warehouse"))
             continue;
-        *home = (Home){NULL, node_get(child, "schema"), node_get_or(child, "staging", USUAL_STAGING)};
+        *home = (Home){NULL, node_get(child, "schema"), node_get_or(child, "staging", USUAL_STAGING), NULL};
         url = node_get(child, "url");
     }
     url = loader->options->warehouse_url ? loader->options->warehouse_url : url;
     if (url && loader->options->locate)
-        loader->options->locate(loader->job->pool, url, &home->catalog, &home->schema);
+        loader->options->locate(loader->job->pool, url, home);
     loader->options->home = *home;
 }
 

@@ -2,6 +2,7 @@
 #ifndef CONFIG_JOB_H
 #define CONFIG_JOB_H
 
+#include "core/home.h"
 #include "core/sql_reads.h"
 #include "core/table.h"
 #include "core/value.h"
@@ -235,11 +236,6 @@ typedef struct {
 
 #define USUAL_STAGING "staging"
 
-/* The names under which SQL finds the warehouse's tables. Only some warehouses have a catalog. */
-typedef struct {
-    const char *catalog, *schema, *staging;
-} Home;
-
 typedef struct {
     GTimeSpan every; /* 0 if the job has no schedule */
     int hour, minute;
@@ -269,8 +265,8 @@ typedef struct {
     const char *warehouse_url;   /* replaces the job's */
     Instant as_of;
     gboolean reads_sources; /* if not, the sources' variables need not be set */
-    /* Sets the catalog, and the schema where the URL decides it or the job gives none. May be NULL. */
-    void (*locate)(Pool *pool, const char *url, const char **catalog, const char **schema);
+    /* Fills in what the URL decides, and the schema if the job gives none. May be NULL. */
+    void (*locate)(Pool *pool, const char *url, Home *home);
     Home home; /* job_load() fills it in for itself */
 } JobOptions;
 

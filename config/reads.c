@@ -71,7 +71,8 @@ static gboolean lies_in(const Job *job, const TableName *table, const char *sche
 
 gboolean job_is_home_of(const Job *job, const TableName *table)
 {
-    return !table->schema || lies_in(job, table, job->home.schema);
+    return !table->schema || lies_in(job, table, job->home.schema) ||
+           (!table->catalog && name_equal(table->schema, job->home.alias));
 }
 
 /* NULL if the table is no step's. */

@@ -38,11 +38,19 @@ static gboolean is_own_query(const Level *level, const char *name)
     return FALSE;
 }
 
+/* These take a table as FROM does. After a table, they are part of its FROM or its alias. */
+static gboolean starts_table_verb(const Token *token)
+{
+    return token_is(token, "PIVOT UNPIVOT PIVOT_WIDER PIVOT_LONGER SUMMARIZE DESCRIBE") &&
+           (!token_exists(token - 1) || token_is(token - 1, "(") ||
+            (token_is(token - 1, ")") && token_is_name(token + 1)));
+}
+
 static void follow_with(Level *level, const Token *token)
 {
     const gboolean starts = token_is(token, "WITH") && !token_is(token + 1, "ORDINALITY") &&
                             (token_is(token + 1, "RECURSIVE") || token_is(token + 2, "AS ("));
-    if (level->is_in_with && token_is(token, ", " STARTS_A_QUERY)) {
+    if (level->is_in_with && (token_is(token, ", FROM " STARTS_A_QUERY) || starts_table_verb(token))) {
         array_add(level->queries, level->defining);
         level->is_in_with = token_is(token, ",");
         level->defining = token[1].text;
@@ -89,6 +97,8 @@ static gboolean precedes_table(Level *level, const Token *token)
         token_is(token, "FROM") && !(token_is(token - 1, "DISTINCT") && token_is(token - 2, "IS NOT"));
     if (level->is_odd_call)
         return FALSE;
+    if (starts_table_verb(token))
+        return TRUE;
     if (is_from || token_is(token, "JOIN") || (token_is(token, "USING") && !token_is(token + 1, "(")))
         return level->is_in_from = TRUE;
     level->is_in_from &= !token_is(token, ENDS_A_FROM) && !level->is_in_with;
@@ -104,7 +114,8 @@ static void take_token(Walk *walk, const Token *token)
     } else if (token_is(token, ")") && walk->level->outer) {
         walk->level = walk->level->outer;
         walk->awaits_table = FALSE;
-    } else if (!walk->awaits_table || token_is(token, "WITH " STARTS_A_QUERY) || !may_name_table(token)) {
+    } else if (!walk->awaits_table || token_is(token, "WITH FROM " STARTS_A_QUERY) || starts_table_verb(token) ||
+               !may_name_table(token)) {
         walk->awaits_table = precedes_table(walk->level, token);
     } else if (!token_is(token, "ONLY LATERAL OR") && !token_is(token - 1, "OR")) {
         add_table(walk, token);
@@ -194,14 +205,21 @@ static gboolean may_stand_for(const Token *token, const char *table)
     return FALSE;
 }
 
+/* A FROM there has all columns, unless a SELECT follows. */
+static gboolean starts_query(const Token *token)
+{
+    return !token_exists(token - 1) || token_is(token - 1, "( UNION EXCEPT INTERSECT ALL");
+}
+
 gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table)
 {
     for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++) {
         const gboolean only_has_to_exist = token_is(token - 3, "EXISTS");
         if ((token_is(token, "*") && token_is(token - 1, "SELECT DISTINCT ALL , .") && !only_has_to_exist &&
              may_stand_for(token, table)) ||
-            token_is(token, "NATURAL TABLE row_to_json to_json to_jsonb") ||
-            (token_is(token, "INTO") && inserts_by_position(token)))
+            token_is(token, "NATURAL TABLE row_to_json to_json to_jsonb") || starts_table_verb(token) ||
+            (token_is(token, "COLUMNS") && token_is(token + 1, "(")) ||
+            (token_is(token, "FROM") && starts_query(token)) || (token_is(token, "INTO") && inserts_by_position(token)))
             return TRUE;
     }
     return sql_starts_with(statement, "CALL|DO");

@@ -140,6 +140,15 @@ static ExitStatus perform(Call *call, int count, char **words)
                                                  : EXIT_FAULT;
 }
 
+/* Some commands come upon a Parquet file in the middle of their work, and a pipe can be read only once. */
+static gboolean cannot_start_again(char *const *words)
+{
+    for (char *const *word = words + 1; *word; word++)
+        if (g_str_has_prefix(*word, "/dev/std") || g_str_has_prefix(*word, "/dev/fd/"))
+            return TRUE;
+    return word_index((const char *const[]){"run", "dim", "init", NULL}, words[1]) >= 0;
+}
+
 int main(int count, char **words)
 {
     /* Drivers convert text by the locale, and under cron there is none. Numbers and messages stay as in C. */
@@ -154,8 +163,7 @@ int main(int count, char **words)
         print_overview(wants_help ? stdout : stderr);
         return wants_help ? EXIT_DONE : EXIT_USAGE;
     }
-    /* These may come upon a Parquet file in the middle of their work. */
-    duck_prepare_process(words, word_index((const char *const[]){"run", "dim", "init", NULL}, first) >= 0);
+    duck_prepare_process(words, cannot_start_again(words));
     odbc_prepare_process();
     g_autoptr(Pool) pool = pool_new();
     Call call = {

@@ -20,7 +20,8 @@ static gboolean applies(const Landed *landed, const Sql *sql)
     FOR_EACH (const Column, column, landed->table->columns)
         if (!column->retired && !is_plain(load->catalog, landed->table, column))
             return FALSE;
-    return warehouse_dialect(sql->warehouse)->is_columnar && !table_is_new(landed->table) && !landed->table->adopted &&
+    return warehouse_dialect(sql->warehouse)->scans_quickly && !table_is_new(landed->table) &&
+           !landed->table->adopted &&
            (load->shortcuts == SHORTCUTS_WHEN_LARGE
                 ? landed->count >= MANY_ROWS && landed->count >= sql_integer(sql, "SELECT count(*) FROM {table}") / 2
                 : load->shortcuts == SHORTCUTS_ON);

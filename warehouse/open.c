@@ -19,10 +19,10 @@ static const Backend *backend_of(const char *url)
     return NULL;
 }
 
-void warehouse_locate(Pool *pool, const char *url, const char **catalog, const char **schema)
+void warehouse_locate(Pool *pool, const char *url, Home *home)
 {
     if (backend_of(url))
-        backend_of(url)->locate(pool, url, catalog, schema);
+        backend_of(url)->locate(pool, url, home);
 }
 
 const char *warehouse_file_of(const char *url)

@@ -9,8 +9,8 @@ gboolean warehouse_check(const WarehouseOptions *options, GError **error);
 /* Any access but reading takes the warehouse's lock, or fails with ERROR_LOCKED. The options' strings must outlive
  * the warehouse. */
 Warehouse *warehouse_open(const WarehouseOptions *options, GError **error);
-/* Without connecting: sets the catalog if the URL has one, and the schema unless the one given stands. */
-void warehouse_locate(Pool *pool, const char *url, const char **catalog, const char **schema);
+/* Without connecting: sets what the URL decides, and the schema unless the one given stands. */
+void warehouse_locate(Pool *pool, const char *url, Home *home);
 /* The end of the URL, if that is the path of a file; or else NULL. */
 const char *warehouse_file_of(const char *url);
 

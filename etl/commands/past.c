@@ -56,8 +56,12 @@ static void check_behind(const Journey *journey, const char *statement, const ch
 {
     Pool *pool = journey->visit->sql->pool;
     const StoredSql *stored = journey->stored;
-    const GPtrArray *tables = sql_tables(pool, statement);
-    check_stored(journey, stored->of_functions(stored, sql_calls(pool, statement)), through ? through : "a function");
+    const GPtrArray *tables = sql_tables(pool, statement), *calls = sql_calls(pool, statement);
+    if (name_index(calls, "query") >= 0 || name_index(calls, "query_table") >= 0)
+        sql_fail(
+            journey->visit->sql,
+            "a table that is named in a text would give today's rows, so --run cannot be used; name it in the query");
+    check_stored(journey, stored->of_functions(stored, calls), through ? through : "a function");
     FOR_EACH (const TableName, name, tables)
         if (!loaded_table(journey, name))
             check_stored(journey, stored->of_view(stored, name),

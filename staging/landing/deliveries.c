@@ -110,6 +110,7 @@ void landed_settle(Landed *landed)
     Load *load = landed->load;
     if (!landed->table->adopted && landed->table->kind != TABLE_STAGE)
         long_keys_reject(landed, landed->table, layout_identity(load, landed->layout));
+    rounding_reject(landed);
     landed_check_rejects(landed);
     LOAD_PHASE(load, "comparing");
     marks_settle(landed);

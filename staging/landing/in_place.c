@@ -60,9 +60,16 @@ static const char *conversion(const Heading *heading, const Spelling *spelling)
     return fits ? "CAST(# AS {type})" : NULL;
 }
 
+/* NULL without a pattern. */
+static const char *typed(const Sql *sql, const char *pattern, const Column *column, const char *expression)
+{
+    const char *value = pattern ? sql_text_for(sql, pattern, column, expression) : NULL;
+    return value && column->type.kind == TYPE_TEXT ? sql_text_for(sql, "{uncollated}", column, value) : value;
+}
+
 static const char *converted(const Sql *sql, const char *pattern, Type type, const char *column)
 {
-    return pattern ? sql_text_for(sql, pattern, &(Column){.name = column, .type = type}, NULL) : NULL;
+    return typed(sql, pattern, &(Column){.name = column, .type = type}, NULL);
 }
 
 static gboolean has_twin(const GPtrArray *headings, int index)
@@ -86,7 +93,7 @@ static const char *landing_value(const Sql *sql, const GPtrArray *headings, cons
     const char *pattern = conversion(heading, &field->spelling);
     if (!pattern && field->use == USE_NONE && !field->identifies)
         pattern = heading->typing == TYPING_LOOSE ? "{as_text}" : "CAST(# AS {text})";
-    return pattern ? sql_text_for(sql, pattern, &(Column){.type = field->spelling.type}, column) : NULL;
+    return typed(sql, pattern, &(Column){.type = field->spelling.type}, column);
 }
 
 gboolean in_place_is_possible(const Load *load)

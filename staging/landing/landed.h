@@ -117,6 +117,8 @@ void landed_settle(Landed *landed);
 
 /* Makes bad rows of those whose inputs `parts` would not fit the index of this table's key. */
 void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts);
+/* Rejects the values that an adopted table's own types would round (rounding.c). */
+void rounding_reject(Landed *landed);
 
 /* ---- revisits.c: files that are read again. */
 

@@ -27,6 +27,10 @@ CASE(tables_are_told_from_columns_aliases_strings_and_queries)
         {"DELETE FROM s.a USING b, c", "s.a b c"},
         {"INSERT INTO s.a (b, c) TABLE d", "s.a d"},
         {"DO $$ BEGIN PERFORM 1 FROM a; END $$", "a"},
+        {"FROM (FROM a) SELECT b, c UNION FROM d", "a d"},
+        {"WITH a AS (FROM b) FROM a, c", "b c"},
+        {"SELECT pivot FROM (UNPIVOT a ON b, c), (SUMMARIZE d), e PIVOT (sum(f) FOR g IN (1)), describe",
+         "a d e describe"},
         {"SELECT 'open FROM ((", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {

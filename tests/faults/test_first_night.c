@@ -8,13 +8,12 @@ static void use_a_new_warehouse(unsigned number)
 {
     const char *server = g_getenv("STARLOAD_WAREHOUSE"), *name = text("%s_%u", case_id(), number);
     write_job_for(is_on_server() ? text("url='%s' schema='%s' staging='%s_staging'", server, name, name)
-                                 : text("url='%s.db'", file_url(name)),
+                                 : text("url='%s%u'", file_url("warehouse.db"), number),
                   NIGHT_STEPS);
 }
 
-static void sweep(const char *action)
+static void sweep(const char *calls, const char *action)
 {
-    const char *calls = fault_warehouse_calls();
     skip_on_trino();
     customers("ann,Leeds\n");
     sales(1, "1,2024-01-01,ann\n2,2024-01-05,ann\n");
@@ -30,12 +29,20 @@ static void sweep(const char *action)
 
 CASE(a_call_fails)
 {
-    sweep("fail");
+    sweep(fault_warehouse_calls(), "fail");
 }
 
 CASE(the_run_is_killed)
 {
-    sweep("kill");
+    sweep(fault_warehouse_calls(), "kill");
+}
+
+CASE(the_run_is_killed_or_finds_the_disk_full_as_it_writes_the_first_blocks)
+{
+    skip_unless_duckdb();
+    sweep("write", "kill");
+    case_begin_again();
+    sweep("write", "break");
 }
 
 int main(int argc, char **argv)

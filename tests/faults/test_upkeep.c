@@ -66,6 +66,14 @@ CASE(a_call_of_an_erasure_fails_or_its_answer_is_lost)
     upkeep_sweep(ERASURE, upkeep_failure());
 }
 
+CASE(an_erasure_is_killed_or_finds_the_disk_full_as_it_writes_a_new_file)
+{
+    skip_unless_duckdb();
+    upkeep_sweep_at(ERASURE, "write", "kill");
+    case_begin_again();
+    upkeep_sweep_at(ERASURE, "write", "break");
+}
+
 CASE(the_trimming_is_killed)
 {
     upkeep_sweep(TRIMMING, "kill");

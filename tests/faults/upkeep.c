@@ -20,9 +20,9 @@ static const char *dump_migrated(const Store *store)
     return migrated;
 }
 
-void upkeep_sweep(Upkeep upkeep, const char *action)
+void upkeep_sweep_at(Upkeep upkeep, const char *calls, const char *action)
 {
-    const char *calls = fault_warehouse_calls(), *command = upkeep.command;
+    const char *command = upkeep.command;
     skip_on_trino();
     fault_preload();
     upkeep.prepare();
@@ -49,6 +49,11 @@ void upkeep_sweep(Upkeep upkeep, const char *action)
             starload(0, command);
         expect_that(g_str_equal(dump(store), after));
     }
+}
+
+void upkeep_sweep(Upkeep upkeep, const char *action)
+{
+    upkeep_sweep_at(upkeep, fault_warehouse_calls(), action);
 }
 
 const char *upkeep_failure(void)

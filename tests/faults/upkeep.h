@@ -12,6 +12,8 @@ typedef struct {
 
 /* After the fault the warehouse is as before or as after, and then the same command ends as an undisturbed one does. */
 void upkeep_sweep(Upkeep upkeep, const char *action);
+/* The same at another kind of calls than the warehouse's. */
+void upkeep_sweep_at(Upkeep upkeep, const char *calls, const char *action);
 /* The action by which a call of the case's warehouse goes wrong. */
 const char *upkeep_failure(void);
 

@@ -171,7 +171,7 @@ static gboolean fill_chunk(const Duckdb *duckdb, Pool *pool, const Table *table,
     return TRUE;
 }
 
-static gboolean fail(const Duckdb *duckdb, GError **error)
+static gboolean fail(Duckdb *duckdb, GError **error)
 {
     const char *said = duckdb->session.duck->appender_error(duckdb->appending->appender);
     g_autofree char *valid = g_utf8_make_valid(said ? said : "the rows were not taken", -1);
@@ -195,7 +195,7 @@ static gboolean start_appending(Duckdb *duckdb, const Table *table, GError **err
            fail(duckdb, error);
 }
 
-static gboolean write_held(const Duckdb *duckdb, GError **error)
+static gboolean write_held(Duckdb *duckdb, GError **error)
 {
     duckdb->appending->batches_held = 0;
     return duckdb->session.duck->appender_flush(duckdb->appending->appender) == DUCK_SUCCESS || fail(duckdb, error);

@@ -15,9 +15,10 @@ static gboolean run_aside(Duckdb *duckdb, const char *sql, GError **error)
     return (duck_prepare(&rows, sql, error) && duck_execute(&rows, error)) || duckdb_explain(duckdb, error);
 }
 
+/* With its dot, this cannot be the name of the file's own catalog. */
 static const char *database_name(Pool *pool, guint number)
 {
-    return pool_printf(pool, "%s_%u", TABLE, number);
+    return pool_printf(pool, "starload.aside_%u", number);
 }
 
 static const char *staged_name(const Warehouse *warehouse, Pool *pool, const Table *table)
@@ -42,17 +43,20 @@ gboolean aside_begin(Duckdb *duckdb, const Table *table, Destination *destinatio
     Sql *sql = sql_about(sql_new(pool, warehouse, error), table);
     const gboolean is_attached = aside->databases < MOST_DATABASES;
     const char *database = is_attached ? database_name(warehouse->pool, ++aside->databases) : "temp";
-    const char *name = pool_printf(warehouse->pool, "%s.main.%s", database, TABLE);
+    const char *name = pool_printf(warehouse->pool, "\"%s\".main.%s", database, TABLE);
     sql_set_verbatim(sql, "aside", name);
     sql_set_list(sql, "all", table->columns);
     if (!g_hash_table_insert(warehouse->stand_ins, (gpointer)staged_name(warehouse, warehouse->pool, table),
                              (gpointer)name))
         return FAIL(error, "the rows of %s do not come in one go; this is a fault in starload", table->name);
+    /* SQL that starload cannot see into must fail, and not find it empty. */
+    sql_set_verbatim(sql, "staged", staged_name(warehouse, pool, table));
+    sql_run(sql, "DROP TABLE {staged}");
     if (!is_attached) {
         g_hash_table_add(warehouse->work_tables, g_strdup(name));
         sql_run(sql, "CREATE OR REPLACE TEMPORARY TABLE {aside} ({all|@ {type}})");
-    } else if (connect_aside(duckdb, error) &&
-               run_aside(duckdb, pool_printf(pool, "ATTACH ':memory:' AS %s", database), error) &&
+    } else if (sql_ok(sql) && connect_aside(duckdb, error) &&
+               run_aside(duckdb, pool_printf(pool, "ATTACH ':memory:' AS \"%s\"", database), error) &&
                run_aside(duckdb, sql_text(sql, "CREATE TABLE {aside} ({all|@ {type}})"), error)) {
         aside->filling = run_aside(duckdb, "BEGIN", error) ? name : NULL;
     }
@@ -90,6 +94,6 @@ void aside_clear(Duckdb *duckdb)
     if (g_steal_pointer(&aside->filling))
         run_aside(duckdb, "ROLLBACK", NULL);
     for (; aside->databases > 0 && aside->session.connection; aside->databases--)
-        run_aside(duckdb, pool_printf(pool, "DETACH DATABASE IF EXISTS %s", database_name(pool, aside->databases)),
+        run_aside(duckdb, pool_printf(pool, "DETACH DATABASE IF EXISTS \"%s\"", database_name(pool, aside->databases)),
                   NULL);
 }

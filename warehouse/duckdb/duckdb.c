@@ -8,12 +8,17 @@
 
 static const char PREFIX[] = "duckdb:";
 
-/* DuckDB names the file's catalog after the first part of its name, and cannot tell that from a schema. */
-static gboolean is_named_like(const char *path, const char *schema)
+/* DuckDB names the file's catalog after the first part of its name, and takes that in the place of a schema. */
+static const char *catalog_of(Pool *pool, const char *url)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    const char *stem = name + strspn(name, ".");
-    return slice_is((Slice){stem, strcspn(stem, ".")}, schema);
+    const char *name = pool_take(pool, g_path_get_basename(url + strlen(PREFIX))), *stem = name + strspn(name, ".");
+    return pool_take(pool, g_strndup(stem, strcspn(stem, ".")));
+}
+
+static void locate(Pool *pool, const char *url, Home *home)
+{
+    file_locate(pool, url, home);
+    home->alias = catalog_of(pool, url);
 }
 
 static gboolean check(const WarehouseOptions *options, GError **error)
@@ -25,7 +30,8 @@ static gboolean check(const WarehouseOptions *options, GError **error)
                        "the warehouse's url needs the path of a file and no more, as in duckdb:warehouse.duckdb");
     if (word_index(reserved, staging) >= 0)
         return FAIL_AS(error, ERROR_USAGE, "DuckDB keeps the name \"%s\" for itself; give staging another", staging);
-    if (is_named_like(path, staging))
+    g_autoptr(Pool) pool = pool_new();
+    if (name_equal(catalog_of(pool, options->url), staging))
         return FAIL_AS(error, ERROR_USAGE,
                        "DuckDB cannot tell the schema \"%s\" from a file of that name; rename the file, or give "
                        "<warehouse> another staging=\"...\"",
@@ -127,7 +133,8 @@ static gboolean rollback(Warehouse *warehouse)
     duckdb_forget_writes(duckdb);
     const gboolean is_rolled_back = warehouse_run(warehouse, NULL, "ROLLBACK");
     aside_clear(duckdb);
-    return is_rolled_back;
+    duckdb->is_shaken |= !is_rolled_back;
+    return !duckdb->is_shaken;
 }
 
 /* clang-format off */
@@ -148,6 +155,8 @@ static const char *const WORDS[] = {
         "  AND lower(schema_name) = lower({schema_name}) AND lower(view_name) = lower({name})",
     "function_bodies",
         "SELECT macro_definition FROM duckdb_functions() WHERE NOT internal AND lower(function_name) IN ({names})",
+    "foreign_types", "SELECT column_name, column_type FROM (DESCRIBE {table}) WHERE column_type <> 'VARCHAR'",
+    "uncollated", "decode(encode(#))",
     "savepoint", "", /* only statements that name something wrongly are tried, and those leave a transaction whole */
     "create_work", "CREATE TEMPORARY TABLE",
     "is_in_main", "database_name = current_database() AND schema_name = 'main'",
@@ -180,10 +189,10 @@ const Backend DUCKDB_BACKEND = {
                 .has_transactions = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
-                .is_columnar = TRUE,
+                .scans_quickly = TRUE,
                 .longest_name = 1024},
     .check = check,
-    .locate = file_locate,
+    .locate = locate,
     .open = open_duckdb,
     .close = close_duckdb,
     .abandon = abandon,

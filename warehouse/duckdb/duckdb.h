@@ -28,6 +28,7 @@ typedef struct {
     const char *work_folder; /* for what spills, and for files in the making; or NULL */
     mode_t mask_before;      /* the process's umask */
     gboolean has_mask;
+    gboolean is_shaken; /* a write has failed, so what DuckDB has in memory cannot be trusted */
     Watch *watch;
     Cursor *streaming;    /* the one whose rows the session is giving, or NULL */
     Appending *appending; /* or NULL */
@@ -54,7 +55,7 @@ gboolean duckdb_copy_live_rows(Duckdb *duckdb, const char *path, GError **error)
 /* ---- errors.c */
 
 /* Turns DuckDB's own words, if `error` is not NULL, into starload's. Gives FALSE. */
-gboolean duckdb_explain(const Duckdb *duckdb, GError **error);
+gboolean duckdb_explain(Duckdb *duckdb, GError **error);
 
 /* ---- watch.c: passes an interrupt on to the statement that is running */
 
@@ -83,7 +84,7 @@ typedef struct {
     const char *catalog, *schema, *table;
 } Destination;
 
-/* Makes another table stand in for an empty one in staging. */
+/* Makes another table take the place of an empty one in staging. */
 gboolean aside_begin(Duckdb *duckdb, const Table *table, Destination *destination, GError **error);
 /* To be called when it has got all its rows, of which there are this many. */
 gboolean aside_commit(Duckdb *duckdb, gint64 rows, GError **error);

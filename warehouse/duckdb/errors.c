@@ -21,11 +21,11 @@ static const char *gist_of(Pool *pool, const char *said)
     return pool_take(pool, gist);
 }
 
-static void fail_held(const Duckdb *duckdb, Pool *pool, const char *said, GError **error)
+static void fail_held(Duckdb *duckdb, Pool *pool, const char *said, GError **error)
 {
     const char *holder = found_in(pool, "(?<=lock is held in ).*?PID \\d+\\)?", said);
     const gboolean is_reader = duckdb->file.base.options.access == ACCESS_READ;
-    if (is_reader && file_is_busy((Warehouse *)duckdb))
+    if (is_reader && file_is_busy(&duckdb->file.base))
         error_set(error, ERROR_LOCKED,
                   "a run holds the warehouse; DuckDB lets no one read a file that is being written, so try again "
                   "later, or add --wait SECONDS");
@@ -36,42 +36,51 @@ static void fail_held(const Duckdb *duckdb, Pool *pool, const char *said, GError
                   holder ? holder : "another program", duckdb->file.path);
 }
 
-static const char *remedy_for(const Duckdb *duckdb, Pool *pool, const char *said)
+/* Other kinds of error may quote a user's own words. */
+#define OF_THE_FILE "^(?:IO|FATAL|TransactionContext|Serialization|Out of Memory) Error: .*?"
+
+static const char *remedy_for(const Duckdb *duckdb, Pool *pool, const char *gist)
 {
-    if (found_in(pool, "No space left|quota exceeded|File too large|max_temp_directory_size", said))
-        return pool_printf(pool, "the disk is full, so make room for %s and %s, and run again", duckdb->file.path,
+    const char *path = duckdb->file.path;
+    if (found_in(pool, OF_THE_FILE "(?:No space left|quota exceeded|File too large|max_temp_directory_size)", gist))
+        return pool_printf(pool, "the disk is full, so make room for %s and %s, and run again", path,
                            duckdb->work_folder);
-    if (found_in(pool, "Out of Memory Error|could not allocate block|failed to (?:pin|allocate)", said))
+    if (found_in(pool, "^Out of Memory Error|" OF_THE_FILE "(?:could not allocate|failed to (?:pin|allocate))", gist))
         return "raise memory=\"...\" on <warehouse>, which is 1 GB unless it is given";
-    if (found_in(pool, "database file with version number|Serialization Error|newer version", said))
+    if (found_in(pool, "^Serialization Error|" OF_THE_FILE "database file with version number", gist))
         return pool_printf(pool,
                            "a newer DuckDB than this libduckdb, %s, has written %s, so install the newer library and "
                            "set STARLOAD_LIBDUCKDB to it",
-                           duckdb->session.duck->library_version(), duckdb->file.path);
-    if (found_in(pool, "Corrupt database file|checksum|Could not read enough bytes", said))
-        return pool_printf(pool, "%s is damaged, so restore it from a backup", duckdb->file.path);
-    if (found_in(pool, "exists in the \\w+ extension|requires the extension", said))
-        return "starload has DuckDB fetch and load no extension, so do without it, or use a source of the job";
-    if (found_in(pool, "Permission denied|Read-only file system", said))
+                           duckdb->session.duck->library_version(), path);
+    if (found_in(pool, OF_THE_FILE "Corrupt database file", gist))
+        return pool_printf(pool, "%s is damaged, so restore it from a backup", path);
+    if (found_in(pool, OF_THE_FILE "(?:Permission denied|Read-only file system)", gist))
         return "check that you may use the file and its folder";
-    return found_in(pool, "depend on it|main key table|Violates foreign key", said)
+    if (found_in(pool, "^Catalog Error: .* exists in the \\w+ extension", gist))
+        return "starload has DuckDB fetch and load no extension, so do without it, or use a source of the job";
+    return found_in(pool, "^Dependency Error|^Catalog Error: .*main key table", gist)
                ? "a foreign key is in the way, so drop the table that has it, run, and create that again"
                : NULL;
 }
 
-gboolean duckdb_explain(const Duckdb *duckdb, GError **error)
+gboolean duckdb_explain(Duckdb *duckdb, GError **error)
 {
     if (!error)
         return FALSE;
     g_autoptr(Pool) pool = pool_new();
-    const char *said = pool_copy(pool, (*error)->message), *remedy = remedy_for(duckdb, pool, said);
+    const char *said = pool_copy(pool, (*error)->message), *gist = gist_of(pool, said);
+    const char *remedy = remedy_for(duckdb, pool, gist);
     g_clear_error(error);
-    if (strstr(said, "Could not set lock on file") && strstr(said, "lock is"))
+    duckdb->is_shaken |=
+        duckdb->session.database &&
+        found_in(pool, "^(?:FATAL|INTERNAL|TransactionContext) Error|^IO Error: Could not (?:write|f?sync|truncate)",
+                 gist);
+    if (found_in(pool, OF_THE_FILE "Could not set lock on file.*lock is", gist))
         fail_held(duckdb, pool, said, error);
-    else if (strstr(said, "Cannot prepare multiple statements"))
-        error_set(error, ERROR_FAILED, "the SQL holds more than one statement; give one at a time");
+    else if (found_in(pool, "^(?:[A-Za-z ]+ Error: )?Cannot prepare multiple statements", gist))
+        error_set(error, ERROR_FAILED,
+                  "the SQL is more than one statement; give one at a time, and list a PIVOT's values with IN (...)");
     else if (interrupt_check(error))
-        error_set(error, ERROR_FAILED, "DuckDB says: %s%s%s", gist_of(pool, said), remedy ? "; " : "",
-                  remedy ? remedy : "");
+        error_set(error, ERROR_FAILED, "DuckDB says: %s%s%s", gist, remedy ? "; " : "", remedy ? remedy : "");
     return FALSE;
 }

@@ -36,7 +36,7 @@ static gboolean make_work_folder(Duckdb *duckdb, GError **error)
 {
     Pool *pool = duckdb->file.base.pool;
     const gboolean has_lock = duckdb->file.lock >= 0;
-    char *path = has_lock ? g_strconcat(duckdb->file.path, "-work", NULL)
+    char *path = has_lock ? g_strconcat(duckdb->file.path, "-starload-work", NULL)
                           : g_build_filename(g_get_tmp_dir(), "starload-XXXXXX", NULL);
     pool_take(pool, path);
     if (has_lock)
@@ -59,8 +59,7 @@ static const char *log_of(const Duckdb *duckdb, const char *path)
 }
 
 /* Each thread needs memory of its own, which cannot spill. */
-static gboolean open_session(const Duckdb *duckdb, DuckSession *session, const char *path, const char *mode,
-                             GError **error)
+static gboolean open_session(Duckdb *duckdb, DuckSession *session, const char *path, const char *mode, GError **error)
 {
     const WarehouseOptions *options = &duckdb->file.base.options;
     g_autoptr(Pool) pool = pool_new();
@@ -78,7 +77,7 @@ static gboolean open_session(const Duckdb *duckdb, DuckSession *session, const c
 }
 
 /* A command that only looks in must not cost a run its night. */
-static gboolean open_when_free(const Duckdb *duckdb, DuckSession *session, const char *mode, GError **error)
+static gboolean open_when_free(Duckdb *duckdb, DuckSession *session, const char *mode, GError **error)
 {
     for (int tries = 1; !open_session(duckdb, session, duckdb->file.path, mode, error); tries++) {
         if (!error_is(*error, ERROR_LOCKED) || duckdb->file.lock < 0 || tries == OPEN_TRIES)
@@ -127,7 +126,7 @@ static gboolean copy_file(const char *path, const char *copy, GError **error)
 
 /* A session that reads keeps other programs from writing. Its lock goes when this process closes the file anywhere, so
  * the log is copied first. */
-static gboolean copy_for_trial(const Duckdb *duckdb, GError **error)
+static gboolean copy_for_trial(Duckdb *duckdb, GError **error)
 {
     DuckSession reading = {.duck = duckdb->session.duck};
     const char *path = duckdb->file.path, *copy = path_in_work(duckdb);
@@ -160,7 +159,7 @@ static gboolean publish(const Duckdb *duckdb, GError **error)
 }
 
 /* A run that is killed while DuckDB writes the first blocks must leave no half of a file. */
-static gboolean create_file(const Duckdb *duckdb, GError **error)
+static gboolean create_file(Duckdb *duckdb, GError **error)
 {
     DuckSession making = {.duck = duckdb->session.duck};
     const gboolean is_made = open_session(duckdb, &making, path_in_work(duckdb), "READ_WRITE", error);
@@ -212,6 +211,13 @@ gboolean duckdb_open_file(Duckdb *duckdb, GError **error)
 
 void duckdb_close_file(Duckdb *duckdb)
 {
+    /* Else closing would write it to the file, with blocks marked as free that are not. The log has all that counts. */
+    if (duckdb->is_shaken) {
+        g_auto(DuckRows) rows = {.session = &duckdb->session};
+        if (duck_prepare(&rows, "PRAGMA disable_checkpoint_on_shutdown", NULL))
+            duck_execute(&rows, NULL);
+    }
+    duckdb->is_shaken = FALSE;
     duck_close(&duckdb->session);
     if (duckdb->work_folder)
         remove_folder(g_steal_pointer(&duckdb->work_folder));

@@ -20,10 +20,9 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return warehouse_refuse_options(options, "certificate, memory", "PostgreSQL", error);
 }
 
-static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,
-                   const char **schema)
+static void locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, Home *home)
 {
-    *schema = *schema ? *schema : "public";
+    home->schema = home->schema ? home->schema : "public";
 }
 
 static gboolean connect_to_server(Postgres *postgres, GError **error)
@@ -251,6 +250,7 @@ static gboolean admit(Warehouse *warehouse, const Table *table, Write write, GEr
 /* clang-format off */
 static const char *const WORDS[] = {
     "collation", " COLLATE \"C\"",
+    "uncollated", "(# COLLATE \"default\")",
     "table_names",
         "SELECT c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace\n"
         "WHERE n.nspname = {schema_name} AND c.relkind IN ('r', 'p', 'v', 'm', 'f')",

@@ -36,7 +36,7 @@ typedef struct {
     size_t size;                 /* of its struct, which starts with a Warehouse */
     Dialect dialect;
     gboolean (*check)(const WarehouseOptions *options, GError **error);
-    void (*locate)(Pool *pool, const char *url, const char **catalog, const char **schema);
+    void (*locate)(Pool *pool, const char *url, Home *home);
     gboolean (*open)(Warehouse *warehouse, GError **error);
     void (*close)(Warehouse *warehouse);
     void (*abandon)(Warehouse *warehouse);

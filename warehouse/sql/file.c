@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void file_locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char **catalog,
-                 const char **schema)
+void file_locate(G_GNUC_UNUSED Pool *pool, G_GNUC_UNUSED const char *url, Home *home)
 {
-    *schema = "main";
+    home->schema = "main";
 }
 
 /* The lock belongs to the open file, so it goes when the process does, however that ends. */
@@ -46,6 +45,16 @@ void file_abandon(Warehouse *warehouse)
         unlink(path);
 }
 
+/* A link may point at where the file is to be made. */
+static const char *follow_links(Pool *pool, const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    const char *target = NULL;
+    for (int links = 0; links < MOST_LINKS && (target = pool_take(pool, g_file_read_link(path, NULL))); links++)
+        path = *target == '/' ? target : pool_printf(pool, "%s/%s", pool_take(pool, g_path_get_dirname(path)), target);
+    return path;
+}
+
 gboolean file_claim(WarehouseFile *file, const char *written, GError **error)
 {
     Warehouse *warehouse = &file->base;
@@ -53,7 +62,7 @@ gboolean file_claim(WarehouseFile *file, const char *written, GError **error)
     const Access access = warehouse->options.access;
     const char *path = pool_take(pool, g_canonicalize_filename(written, warehouse->options.folder));
     const char *real_path = pool_own(pool, realpath(path, NULL), free);
-    file->path = real_path ? real_path : path;
+    file->path = real_path ? real_path : follow_links(pool, path);
     file->lock_path = pool_printf(pool, "%s-lock", file->path);
     file->lock = -1;
     warehouse->folder = pool_take(pool, g_path_get_dirname(path));
@@ -65,7 +74,7 @@ gboolean file_claim(WarehouseFile *file, const char *written, GError **error)
     file_note_made(warehouse, file->lock_path);
     if ((access == ACCESS_WRITE || (access == ACCESS_TRIAL && real_path)) && !take_lock(file, error))
         return FALSE;
-    /* SQLite would leave a log that is as read-only as the file, and that would still be so after a chmod. */
+    /* Else a log may be left that is as read-only as the file, and that is still so after a chmod. */
     if (access != ACCESS_READ && real_path && eaccess(real_path, W_OK) != 0)
         return FAIL(error, "%s: %s; check that you may write the file and its folder", real_path, g_strerror(errno));
     return TRUE;

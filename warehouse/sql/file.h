@@ -16,7 +16,7 @@ typedef struct {
 } WarehouseFile;
 
 /* These three are a back end's calls, or the first part of them. */
-void file_locate(Pool *pool, const char *url, const char **catalog, const char **schema);
+void file_locate(Pool *pool, const char *url, Home *home);
 gboolean file_is_busy(Warehouse *warehouse);
 void file_abandon(Warehouse *warehouse);
 

@@ -3,6 +3,7 @@
 #define WAREHOUSE_SQL_WAREHOUSE_H
 
 #include "core/batch.h"
+#include "core/home.h"
 #include "core/reader.h"
 #include "core/table.h"
 
@@ -34,7 +35,7 @@ typedef struct {
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
     gboolean reads_one_instant;      /* a reader sees all tables as of the same commit */
     gboolean has_transactions;       /* so a trial writes all that a run would */
-    gboolean is_columnar;            /* it counts and joins whole tables quickly */
+    gboolean scans_quickly;          /* a further pass over a whole table costs little */
     gboolean fixes_scale;            /* a decimal column can gain digits only before its point */
     int decimal_digits;              /* significant digits kept exactly, or 0 for all */
     size_t longest_name;             /* in bytes */

@@ -22,6 +22,7 @@ const char *const STANDARD_WORDS[] = {
     "day_of", "date_trunc('day', #)", /* a timestamp's midnight */
     "shifted", "(# + INTERVAL '1' SECOND * {seconds})", /* may drop the fraction */
     "trimmed", "CAST(trim(BOTH ' ' FROM #) AS {text})",
+    "uncollated", "#", /* a text, without any collation by which other texts would equal it */
     "as_text", "CAST(# AS {text})", /* of a type that starload does not know */
     "decimal_operand", "@", /* a decimal column, for a user's expression */
     "computed_value", "#", /* the result of a user's expression */

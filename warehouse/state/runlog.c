@@ -47,7 +47,10 @@ void runlog_step(const Sql *outer, gint64 run, int place, const Outcome *outcome
     sql_set_verbatim(sql, "seconds",
                      sql_literal(sql, TYPE(TYPE_FLOAT), number_format_float(outcome->seconds, seconds)));
     sql_set_string(sql, "watermark", outcome->watermark);
-    sql_set_string(sql, "message", outcome->message ? pool_take(sql->pool, text_scrub(outcome->message)) : NULL);
+    sql_set_string(sql, "message",
+                   outcome->message
+                       ? pool_take(sql->pool, g_utf8_make_valid(pool_take(sql->pool, text_scrub(outcome->message)), -1))
+                       : NULL);
     sql_set_string(sql, "checks", check_results_store(sql->pool, outcome->checks));
     sql_write(
         sql, state_table(sql->pool, STATE_STEPS),

@@ -48,12 +48,12 @@ static gboolean check(const WarehouseOptions *options, GError **error)
     return read_address(pool, options, &address, error);
 }
 
-static void locate(Pool *pool, const char *url, const char **catalog, const char **schema)
+static void locate(Pool *pool, const char *url, Home *home)
 {
     TrinoAddress address = {0};
     read_address(pool, &(WarehouseOptions){.url = url}, &address, NULL);
-    *catalog = address.catalog;
-    *schema = address.schema;
+    home->catalog = address.catalog;
+    home->schema = address.schema;
 }
 
 static gboolean check_version(const Trino *trino, GError **error)

@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void begin(void)
 {
@@ -16,7 +17,8 @@ static void begin(void)
 
 static void expect_only_the_file(void)
 {
-    expect_that(file_exists("warehouse.db") && !file_exists("warehouse.db.wal") && !file_exists("warehouse.db-work"));
+    expect_that(file_exists("warehouse.db") && !file_exists("warehouse.db.wal") &&
+                !file_exists("warehouse.db-starload-work"));
 }
 
 CASE(check_refuses_what_duckdb_cannot_do)
@@ -190,6 +192,25 @@ CASE(erase_keeps_what_users_have_put_in_the_file)
     struct stat status;
     expect_that(stat(case_path("warehouse.db"), &status) == 0 &&
                 (status.st_mode & ACCESSPERMS) == (S_IRUSR | S_IWUSR | S_IRGRP));
+}
+
+CASE(a_link_leads_to_where_the_file_is_made_whatever_its_name)
+{
+    skip_unless_duckdb();
+    write_job("<dimension name='Customer' scd='2'><files path='customers.csv'/><key name='id'/>"
+              "<column name='city' personal='true'/></dimension>");
+    write_file("big/other", "");
+    expect_that(symlink("big/it's \"odd\".duckdb", case_path("warehouse.db")) == 0);
+    snapshot(1, "ann,Leeds\nbob,York\n");
+    starload(0, "erase job.xml Customer ann --force");
+    expect_that(g_file_test(case_path("warehouse.db"), G_FILE_TEST_IS_SYMLINK) &&
+                file_exists("big/it's \"odd\".duckdb"));
+    expect_rows("SELECT id, city FROM Customer", "ann | NULL\nbob | York");
+    by_hand("CREATE TABLE staff (id INTEGER PRIMARY KEY, boss INTEGER REFERENCES staff (id));"
+            "INSERT INTO staff VALUES (1, NULL); INSERT INTO staff VALUES (2, 1)");
+    starload(1, "erase job.xml Customer bob --force");
+    expect_message("may be left | main.staff | foreign key to itself");
+    expect_rows("FROM staff", "1 | NULL\n2 | 1");
 }
 
 int main(int argc, char **argv)

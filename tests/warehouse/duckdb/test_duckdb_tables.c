@@ -110,6 +110,69 @@ CASE(many_rows_of_a_query_land_through_starload)
                 "50000 | 1249975000 | 50000");
 }
 
+CASE(tables_are_found_in_duckdbs_own_forms_of_sql)
+{
+    skip_unless_duckdb();
+    write_job("<table name='A'><sql>SELECT city FROM (FROM Customer)</sql></table>"
+              "<table name='B'><sql>SELECT city FROM warehouse.Customer</sql></table>"
+              "<table name='C'><sql>SELECT value AS city FROM (UNPIVOT Customer ON city)</sql></table>" CUSTOMER(
+                  "scd='1'", ""));
+    snapshot(1, "ann,Leeds\n");
+    snapshot(2, "ann,York\n");
+    expect_rows("FROM A, B, C SELECT A.city, B.city, C.city", "York | York | York");
+    expect_rows_at(1, "WITH q AS (FROM warehouse.Customer) FROM (FROM q) SELECT city", "Leeds");
+    starload(1, "query job.xml --run 1 \"FROM query_table('Customer')\"");
+    expect_message("today's rows");
+}
+
+CASE(a_check_never_finds_the_landed_rows_empty)
+{
+    skip_unless_duckdb();
+    case_setenv("STARLOAD_SHORTCUTS", "on");
+    customers("ann,Leeds\n");
+    write_job(CUSTOMER("scd='1'", "<check name='c'>SELECT * FROM (FROM staging.Customer)</check>"));
+    load_fails(1, "finds 1");
+    write_job(CUSTOMER("scd='1'", "<check name='c'>FROM query_table('staging.Customer')</check>"));
+    load_fails(1, "cannot be run");
+}
+
+CASE(a_sources_collation_makes_no_two_texts_one)
+{
+    skip_unless_duckdb();
+    write_job("<dimension name='N' scd='2'><sql>FROM old</sql><key name='k'/><column name='v'/></dimension>");
+    by_hand("CREATE TABLE old (k VARCHAR COLLATE nocase, v VARCHAR COLLATE nocase);"
+            "INSERT INTO old VALUES ('a', 'x'), ('A', 'x'), ('b', 'oslo')");
+    load(1);
+    by_hand("UPDATE old SET v = 'OSLO' WHERE k = 'b'");
+    load(2);
+    expect_rows("SELECT k, v FROM N", "a | x\nA | x\nb | oslo\nb | OSLO");
+}
+
+CASE(an_adopted_table_rounds_nothing_and_takes_its_own_types)
+{
+    skip_unless_duckdb();
+    by_hand("CREATE TABLE U (id UUID, x FLOAT, seen TIMESTAMP_S)");
+    write_job("<table name='U' adopt='true' mode='merge' max-rejects='2'><files path='u.csv'/><key name='id'/>"
+              "<column name='x'/><column name='seen'/></table>");
+    write_file("u.csv", "id,x,seen\n00000000-0000-0000-0000-000000000001,0.1,2024-01-01 10:00:01\n"
+                        "00000000-0000-0000-0000-000000000002,16777217,2024-01-01\n"
+                        "00000000-0000-0000-0000-000000000003,1,2024-01-01 00:00:00.7\n");
+    load(1);
+    expect_step("U", "inserted=1 rejected=2");
+    expect_rows("FROM U", "00000000-0000-0000-0000-000000000001 | 0.1 | 2024-01-01 10:00:01");
+    starload(0, "rejects job.xml");
+    expect_output("would be rounded | FLOAT | TIMESTAMP_S");
+}
+
+CASE(a_users_own_words_in_an_error_get_no_remedy)
+{
+    skip_unless_duckdb();
+    write_job(CUSTOMER("scd='1'", ""));
+    snapshot(1, "ann,Corrupt database file\n");
+    starload(1, "query job.xml 'SELECT CAST(city AS INTEGER) AS checksum FROM Customer'");
+    expect_unsaid("backup");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
