@@ -97,8 +97,10 @@ static gboolean precedes_table(Level *level, const Token *token)
         token_is(token, "FROM") && !(token_is(token - 1, "DISTINCT") && token_is(token - 2, "IS NOT"));
     if (level->is_odd_call)
         return FALSE;
-    if (starts_table_verb(token))
+    if (starts_table_verb(token)) {
+        level->is_in_from = FALSE;
         return TRUE;
+    }
     if (is_from || token_is(token, "JOIN") || (token_is(token, "USING") && !token_is(token + 1, "(")))
         return level->is_in_from = TRUE;
     level->is_in_from &= !token_is(token, ENDS_A_FROM) && !level->is_in_with;

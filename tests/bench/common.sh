@@ -65,6 +65,43 @@ starload_phase() {
     esac
 }
 
+# usage: run_script PEER PHASE SCRIPT [TIME]
+run_script() {
+    local sql=$here/${1%-key}
+    rm -f stage.db
+    if [ "$1" = sqlite ]; then
+        timed "$1.$2" sqlite3 -bail -csv dw.db ".read '$sql/session.sql'" ".parameter set @now \"'${4:-}'\"" ".read '$sql/$3'"
+    else
+        timed "$1.$2" "$DUCKDB" -bail dw.db ".read '$sql/session.sql'" ${4:+"SET VARIABLE now = TIMESTAMP '$4'"} ".read '$sql/$3'"
+    fi
+}
+
+peer_phase() (
+    cd "$1"
+    case $2 in
+    start)
+        ln -s ../data/products.csv ../data/sales.csv .
+        run_script "$@" schema.sql
+        [ "$1" != duckdb-key ] || run_script "$@" primary_key.sql
+        ;;
+    night?)
+        ln -sf "../data/customers_${2#night}.csv" customers.csv
+        run_script "$@" customers.sql "2024-01-0${2#night} 00:00:00"
+        ;;
+    *) run_script "$@" sales.sql '2024-01-02 00:00:00' ;;
+    esac
+)
+
+# usage: print_phases LOADER...
+print_phases() {
+    printf '%-12s %8s %8s %8s %8s %8s\n' seconds "${phases[@]}" 'peak MB'
+    for loader; do
+        printf '%-12s' "$loader"
+        for phase in "${phases[@]}"; do printf ' %8.2f' "$(seconds "$loader.$phase")"; done
+        printf ' %8d\n' "$(megabytes "${phases[@]/#/$loader.}")"
+    done
+}
+
 # usage: instructions PHASE JOB WAREHOUSE
 # Valgrind counts them, which is slow, so this is on the data in the folder tenth.
 instructions() {

@@ -7,33 +7,6 @@ order=${1:-}
 peers=(sqlite ${DUCKDB:+duckdb-key duckdb})
 declare -A speed=([night1]=2.5 [night2]=2 [facts]=4 [rerun]=4)
 
-# usage: run_script PEER PHASE SCRIPT [TIME]
-run_script() {
-    local sql=$here/${1%-key}
-    rm -f stage.db
-    if [ "$1" = sqlite ]; then
-        timed "$1.$2" sqlite3 -bail -csv dw.db ".read '$sql/session.sql'" ".parameter set @now \"'${4:-}'\"" ".read '$sql/$3'"
-    else
-        timed "$1.$2" "$DUCKDB" -bail dw.db ".read '$sql/session.sql'" ${4:+"SET VARIABLE now = TIMESTAMP '$4'"} ".read '$sql/$3'"
-    fi
-}
-
-peer_phase() (
-    cd "$1"
-    case $2 in
-    start)
-        ln -s ../data/products.csv ../data/sales.csv .
-        run_script "$@" schema.sql
-        [ "$1" != duckdb-key ] || run_script "$@" primary_key.sql
-        ;;
-    night?)
-        ln -sf "../data/customers_${2#night}.csv" customers.csv
-        run_script "$@" customers.sql "2024-01-0${2#night} 00:00:00"
-        ;;
-    *) run_script "$@" sales.sql '2024-01-02 00:00:00' ;;
-    esac
-)
-
 enter_scratch
 generate data "$customers" "$order"
 for _ in $(seq "$rounds"); do
@@ -49,12 +22,7 @@ starload_checksums starload/dw.db >starload.sums
 sqlite3 -bail sqlite/dw.db <"$here/sqlite/checksums.sql" >sqlite.sums
 agree starload.sums sqlite.sums
 
-printf '%-12s %8s %8s %8s %8s %8s\n' seconds "${phases[@]}" 'peak MB'
-for loader in starload "${peers[@]}"; do
-    printf '%-12s' "$loader"
-    for phase in "${phases[@]}"; do printf ' %8.2f' "$(seconds "$loader.$phase")"; done
-    printf ' %8d\n' "$(megabytes "${phases[@]/#/$loader.}")"
-done
+print_phases starload "${peers[@]}"
 for phase in "${phases[@]}"; do
     [ -z "$order" ] || speed[$phase]=2
     judge "$phase: times the speed of the sqlite3 script" \
