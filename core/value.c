@@ -150,7 +150,12 @@ static ReadResult read_amount(const Spelling *spelling, Slice text, ValueSpace *
 ReadResult value_read(const Spelling *spelling, Slice text, ValueSpace *space, Value *value)
 {
     if (spelling->type.kind == TYPE_TEXT) {
-        *value = value_of_slice(spelling->trim ? slice_trim_spaces(text) : text);
+        /* Field by field: a whole struct would be built on the stack, and reading that back stalls the processor. */
+        text = spelling->trim ? slice_trim_spaces(text) : text;
+        value->text = text.text;
+        value->integer = 0;
+        value->length = (guint32)text.length;
+        value->kind = text.text ? VALUE_TEXT : VALUE_NULL;
         return READ_OK;
     }
     *value = NULL_VALUE;
