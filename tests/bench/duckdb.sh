@@ -19,7 +19,7 @@ for _ in $(seq "$rounds"); do
     done
 done
 sed 's/f.amount_cents/CAST(f.amount * 100 AS BIGINT)/' "$here/sqlite/checksums.sql" |
-    "$DUCKDB" -bail -list -noheader starload/dw.db >starload.sums
+    "$DUCKDB" -bail -list -noheader starload/dw.db | sed 's/|false|/|0|/; s/|true|/|1|/' >starload.sums
 "$DUCKDB" -bail -list -noheader duckdb-key/dw.db <"$here/sqlite/checksums.sql" >script.sums
 agree starload.sums script.sums
 
