@@ -13,9 +13,10 @@ static const char HOW_TO_GET_IT[] =
     "install it with `micromamba create -y -p ~/.local/share/starload/duckdb -c conda-forge libduckdb=1.5.1`, or take "
     "DuckDB's own download and set STARLOAD_LIBDUCKDB to the file";
 
+/* Before 1.5, a transaction cannot drop a table that it has written. */
 static const struct {
     const char *purpose, *oldest;
-} USES[] = {[DUCK_FOR_PARQUET] = {"reading Parquet", "v1.3"}, [DUCK_FOR_A_WAREHOUSE] = {"a DuckDB warehouse", "v1.4"}};
+} USES[] = {[DUCK_FOR_PARQUET] = {"reading Parquet", "v1.3"}, [DUCK_FOR_A_WAREHOUSE] = {"a DuckDB warehouse", "v1.5"}};
 
 /* clang-format off */
 #define ENTRY(name, use) {"duckdb_" #name, offsetof(Duck, name), use}
