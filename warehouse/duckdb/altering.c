@@ -1,5 +1,6 @@
-/* What goes around a statement that alters a table. DuckDB cannot commit a table that was altered after its stored rows
- * changed, and in one with an index it only adds columns. Such a table is made anew first, and indexed afterwards. */
+/* What goes around a statement that writes or alters a table. DuckDB cannot commit a table that was altered after its
+ * stored rows changed, and in one with an index it only adds columns. Such a table is made anew first, and indexed
+ * afterwards. */
 #include "core/sql_tokens.h"
 #include "warehouse/duckdb/duckdb.h"
 #include "warehouse/sql/writing.h"
@@ -105,10 +106,26 @@ gboolean duckdb_execute(Warehouse *warehouse, const char *sql, gint64 *changed, 
     return TRUE;
 }
 
-gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, G_GNUC_UNUSED GError **error)
+/* An index that is first read after a row is deleted still has that row, and refuses another with its values. */
+static gboolean read_indexes(Duckdb *duckdb, const Table *table, GError **error)
+{
+    const int index = name_index(duckdb->unread_indexed, table->name);
+    if (index < 0 || table->columns->len == 0)
+        return TRUE;
+    g_autoptr(Pool) pool = pool_new();
+    Sql *sql = sql_about(sql_new(pool, &duckdb->file.base, error), table);
+    g_ptr_array_remove_index(duckdb->unread_indexed, (guint)index);
+    sql_set_verbatim(sql, "column", sql_name(sql, ((const Column *)table->columns->pdata[0])->name));
+    sql_run(sql, "INSERT INTO {table} ({column}) SELECT NULL WHERE FALSE");
+    return sql_ok(sql);
+}
+
+gboolean duckdb_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     Duckdb *duckdb = (Duckdb *)warehouse;
     const char *key = key_of(table);
+    if (key && write == WRITE_ROWS && !read_indexes(duckdb, table, error))
+        return FALSE;
     duckdb->writing = write == WRITE_ROWS ? key : NULL;
     duckdb->altering = (Alteration){.table = write == WRITE_COLUMNS ? key : NULL};
     if (table->kind == TABLE_LANDING && write != WRITE_ROWS)

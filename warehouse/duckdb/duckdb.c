@@ -65,6 +65,8 @@ static gboolean start_session(Duckdb *duckdb, GError **error)
     if (warehouse->options.access == ACCESS_READ)
         return sql_ok(sql);
     duckdb->catalog = sql_value(sql, "SELECT current_database()");
+    duckdb->unread_indexed =
+        sql_values(sql, "SELECT table_name FROM duckdb_tables() WHERE {is_in_main} AND index_count > 0");
     sql_run(sql, "CREATE SCHEMA IF NOT EXISTS {schema}");
     return sql_ok(sql);
 }

@@ -33,6 +33,7 @@ typedef struct {
     Cursor *streaming;    /* the one whose rows the session is giving, or NULL */
     Appending *appending; /* or NULL */
     Aside aside;
+    GPtrArray *unread_indexed; /* the names of the tables with an index that this session has yet to write */
 
     /* Since the transaction began. */
     GHashTable *histories; /* from a table's name to what has been done to it */

@@ -164,6 +164,16 @@ CASE(an_adopted_table_rounds_nothing_and_takes_its_own_types)
     expect_output("would be rounded | FLOAT | TIMESTAMP_S");
 }
 
+CASE(an_adopted_table_with_a_key_is_replaced)
+{
+    skip_unless_duckdb();
+    by_hand("CREATE TABLE U (id VARCHAR PRIMARY KEY, city VARCHAR); INSERT INTO U VALUES ('ann', 'Leeds')");
+    write_job("<table name='U' adopt='true' mode='replace'><files path='customers.csv'/></table>");
+    snapshot(1, "ann,York\n");
+    snapshot(2, "ann,Hull\n");
+    expect_rows("FROM U", "ann | Hull");
+}
+
 CASE(a_users_own_words_in_an_error_get_no_remedy)
 {
     skip_unless_duckdb();
