@@ -36,7 +36,6 @@ typedef enum {
     DUCK_DATE = 13,
     DUCK_HUGEINT = 16,
     DUCK_VARCHAR = 17,
-    DUCK_BLOB = 18,
     DUCK_DECIMAL = 19,
     DUCK_TIMESTAMP_S = 20,
     DUCK_TIMESTAMP_MS = 21,
@@ -131,6 +130,8 @@ typedef struct {
  * loads an extension, and its time zone is UTC. */
 gboolean duck_open(DuckSession *session, const char *path, const char *const *settings, GError **error);
 void duck_close(DuckSession *session);
+/* Runs one statement that gives no rows. */
+gboolean duck_run(const DuckSession *session, const char *sql, GError **error);
 
 /* One statement and, if all its columns are text, its rows. A session streams only those of its latest statement. */
 typedef struct {

@@ -24,9 +24,8 @@ gboolean duck_open(DuckSession *session, const char *path, const char *const *se
                              fail(said, error);
     duck->destroy_config(&config);
     duck->free(said);
-    g_auto(DuckRows) rows = {.session = session};
-    if (is_open && duck_prepare(&rows, "SET TimeZone = 'UTC'", NULL))
-        duck_execute(&rows, NULL); /* a build without time zones is in UTC anyway */
+    if (is_open)
+        duck_run(session, "SET TimeZone = 'UTC'", NULL); /* a build without time zones is in UTC anyway */
     return is_open;
 }
 
@@ -36,6 +35,12 @@ void duck_close(DuckSession *session)
         return;
     session->duck->disconnect(&session->connection);
     session->duck->close(&session->database);
+}
+
+gboolean duck_run(const DuckSession *session, const char *sql, GError **error)
+{
+    g_auto(DuckRows) rows = {.session = session};
+    return duck_prepare(&rows, sql, error) && duck_execute(&rows, error);
 }
 
 void duck_end(DuckRows *rows)

@@ -1,10 +1,12 @@
 /* A library for LD_PRELOAD that counts the calls of one kind, and causes a fault at one of them.
  *
  *   FAULT_CALLS   sqlite (its steps), prepare (its statements), duckdb, postgres, trino, odbc, write (to the
- * warehouse's files), read (of a source file) or temporary (the opening of such a file, or a write) FAULT_MATCH counts
- * only the calls whose label (the SQL, the function or the path) holds this text FAULT_AT      the number of the call,
- * from 1 FAULT_ACTION  one of the actions below, in lower case FAULT_LOG     a file that gets a line for each call
- * counted FAULT_OBEY    if set, even root is bound by the permissions of files */
+ *                 warehouse's files), read (of a source file) or temporary (the opening of such a file, or a write)
+ *   FAULT_MATCH   counts only the calls whose label (the SQL, the function or the path) holds this text
+ *   FAULT_AT      the number of the call, from 1
+ *   FAULT_ACTION  one of the actions below, in lower case
+ *   FAULT_LOG     a file that gets a line for each call counted
+ *   FAULT_OBEY    if set, even root is bound by the permissions of files */
 #ifndef TESTS_FAULTS_SHIM_H
 #define TESTS_FAULTS_SHIM_H
 

@@ -42,11 +42,8 @@ void duckdb_run(const DuckSession *session, const char *script)
         while (token_exists(last + 1) && !token_is(last + 1, ";"))
             last++;
         const char *statement = text("%.*s", (int)(last->end - first->start), first->start);
-        DuckRows rows = {.session = session};
         GError *error = NULL;
-        if (duck_prepare(&rows, statement, &error))
-            duck_execute(&rows, &error);
-        duck_end(&rows);
+        duck_run(session, statement, &error);
         check(error, statement);
     }
 }

@@ -185,7 +185,9 @@ static gboolean start_appending(Duckdb *duckdb, const Table *table, GError **err
     const gboolean is_staged = table->kind == TABLE_LANDING || table->kind == TABLE_STAGE;
     Destination to = {&duckdb->session, table->kind == TABLE_WORK ? "temp" : duckdb->catalog,
                       is_staged ? duckdb->file.base.options.staging : "main", table->name};
-    if (table->may_land_aside && !aside_begin(duckdb, table, &to, error))
+    if (!table->may_land_aside)
+        duckdb_park(duckdb);
+    else if (!aside_begin(duckdb, table, &to, error))
         return FALSE;
     duckdb->appending = g_new(Appending, 1);
     *duckdb->appending =
@@ -208,11 +210,7 @@ gboolean duckdb_land(Warehouse *warehouse, const Table *table, const Batch *batc
     g_autoptr(Pool) pool = pool_new();
     const Appending *before = duckdb->appending;
     const gboolean goes_on = before && before->kind == table->kind && g_str_equal(before->table, table->name);
-    if (!goes_on && !duckdb_flush(warehouse, error))
-        return FALSE;
-    if (!goes_on && !table->may_land_aside)
-        duckdb_park(duckdb);
-    if (!goes_on && !start_appending(duckdb, table, error))
+    if (!goes_on && !(duckdb_flush(warehouse, error) && start_appending(duckdb, table, error)))
         return FALSE;
     Appending *appending = duckdb->appending;
     for (size_t first = 0; first < batch->rows; first += duck->vector_size()) {

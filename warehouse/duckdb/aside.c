@@ -11,8 +11,7 @@ static const char TABLE[] = "starload_landed";
 
 static gboolean run_aside(Duckdb *duckdb, const char *sql, GError **error)
 {
-    g_auto(DuckRows) rows = {.session = &duckdb->aside.session};
-    return (duck_prepare(&rows, sql, error) && duck_execute(&rows, error)) || duckdb_explain(duckdb, error);
+    return duck_run(&duckdb->aside.session, sql, error) || duckdb_explain(duckdb, error);
 }
 
 /* With its dot, this cannot be the name of the file's own catalog. */

@@ -212,11 +212,8 @@ gboolean duckdb_open_file(Duckdb *duckdb, GError **error)
 void duckdb_close_file(Duckdb *duckdb)
 {
     /* Else closing would write it to the file, with blocks marked as free that are not. The log has all that counts. */
-    if (duckdb->is_shaken) {
-        g_auto(DuckRows) rows = {.session = &duckdb->session};
-        if (duck_prepare(&rows, "PRAGMA disable_checkpoint_on_shutdown", NULL))
-            duck_execute(&rows, NULL);
-    }
+    if (duckdb->is_shaken)
+        duck_run(&duckdb->session, "PRAGMA disable_checkpoint_on_shutdown", NULL);
     duckdb->is_shaken = FALSE;
     duck_close(&duckdb->session);
     if (duckdb->work_folder)
