@@ -45,6 +45,16 @@ CASE(the_run_is_killed_or_finds_the_disk_full_as_it_writes_the_first_blocks)
     sweep("write", "break");
 }
 
+CASE(a_disk_that_is_full_from_the_start_is_named)
+{
+    skip_unless_duckdb();
+    write_job(NIGHT_STEPS);
+    load_first_night();
+    finish(1, fault_start((Fault){"write", "break", 1, NULL}, SECOND_NIGHT));
+    expect_message("the disk is full | make room");
+    expect_first_night();
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -36,8 +36,8 @@ static void fail_held(Duckdb *duckdb, Pool *pool, const char *said, GError **err
                   holder ? holder : "another program", duckdb->file.path);
 }
 
-/* Other kinds of error may quote a user's own words. */
-#define OF_THE_FILE "^(?:IO|FATAL|TransactionContext|Serialization|Out of Memory) Error: .*?"
+/* Other kinds of error may quote a user's own words. The appender does not tell the kind. */
+#define OF_THE_FILE "^(?:(?:IO|FATAL|TransactionContext|Serialization|Out of Memory) Error|Failed to append): .*?"
 
 static const char *remedy_for(const Duckdb *duckdb, Pool *pool, const char *gist)
 {
@@ -73,7 +73,8 @@ gboolean duckdb_explain(Duckdb *duckdb, GError **error)
     g_clear_error(error);
     duckdb->is_shaken |=
         duckdb->session.database &&
-        found_in(pool, "^(?:FATAL|INTERNAL|TransactionContext) Error|^IO Error: Could not (?:write|f?sync|truncate)",
+        found_in(pool,
+                 "^(?:FATAL|INTERNAL|TransactionContext) Error|" OF_THE_FILE "Could not (?:write|f?sync|truncate)",
                  gist);
     if (found_in(pool, OF_THE_FILE "Could not set lock on file.*lock is", gist))
         fail_held(duckdb, pool, said, error);
