@@ -91,6 +91,34 @@ static void add_table(const Walk *walk, const Token *token)
         g_ptr_array_add(walk->tables, table);
 }
 
+static gboolean is_call(const Token *token)
+{
+    return token_is_name(token) && token_is(token + 1, "(");
+}
+
+/* DuckDB's functions that take a query, or names of tables, as text. */
+static gboolean runs_text(const Token *token)
+{
+    return is_call(token) && (name_equal(token->text, "query") || name_equal(token->text, "query_table"));
+}
+
+static void add_tables_in_text(const Walk *walk, const Token *call)
+{
+    int depth = 1;
+    for (const Token *token = call + 2; token_exists(token) && depth > 0; token++) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (token->kind != TOKEN_STRING)
+            continue;
+        const GPtrArray *tables =
+            sql_tables(walk->pool,
+                       name_equal(call->text, "query") ? token->text : pool_printf(walk->pool, "FROM %s", token->text));
+        FOR_EACH (TableName, table, tables) {
+            table->start = table->end = NULL;
+            g_ptr_array_add(walk->tables, table);
+        }
+    }
+}
+
 static gboolean precedes_table(Level *level, const Token *token)
 {
     const gboolean is_from =
@@ -111,6 +139,8 @@ static gboolean precedes_table(Level *level, const Token *token)
 static void take_token(Walk *walk, const Token *token)
 {
     follow_with(walk->level, token);
+    if (runs_text(token))
+        add_tables_in_text(walk, token);
     if (token_is(token, "(")) {
         enter(walk, token_is(token - 1, "EXTRACT SUBSTRING TRIM OVERLAY POSITION") && !token_is(token + 1, "SELECT"));
     } else if (token_is(token, ")") && walk->level->outer) {
@@ -134,6 +164,14 @@ GPtrArray *sql_tables(Pool *pool, const char *statement)
     return walk.tables;
 }
 
+gboolean sql_runs_text(Pool *pool, const char *statement)
+{
+    for (const Token *token = sql_tokens(pool, statement); token_exists(token); token++)
+        if (runs_text(token))
+            return TRUE;
+    return FALSE;
+}
+
 GPtrArray *sql_names(Pool *pool, const char *statement)
 {
     GPtrArray *names = pool_array(pool);
@@ -141,11 +179,6 @@ GPtrArray *sql_names(Pool *pool, const char *statement)
         if (token_is_name(token))
             array_add(names, token->text);
     return names;
-}
-
-static gboolean is_call(const Token *token)
-{
-    return token_is_name(token) && token_is(token + 1, "(");
 }
 
 GPtrArray *sql_calls(Pool *pool, const char *statement)
@@ -220,7 +253,7 @@ gboolean sql_reads_unnamed(Pool *pool, const char *statement, const char *table)
         if ((token_is(token, "*") && token_is(token - 1, "SELECT DISTINCT ALL , .") && !only_has_to_exist &&
              may_stand_for(token, table)) ||
             token_is(token, "NATURAL TABLE row_to_json to_json to_jsonb") || starts_table_verb(token) ||
-            (token_is(token, "COLUMNS") && token_is(token + 1, "(")) ||
+            (token_is(token, "COLUMNS") && token_is(token + 1, "(")) || runs_text(token) ||
             (token_is(token, "FROM") && starts_query(token)) || (token_is(token, "INTO") && inserts_by_position(token)))
             return TRUE;
     }

@@ -8,12 +8,14 @@
 typedef struct {
     const char *catalog, *schema, *name;
     gboolean is_written;
-    const char *start, *end; /* in the statement */
+    const char *start, *end; /* in the statement; NULL within a text that it runs */
     gboolean lacks_alias;    /* and could have one */
 } TableName;
 
 /* The TableNames that a statement reads or writes. They are in its order, and those of its own WITH are left out. */
 GPtrArray *sql_tables(Pool *pool, const char *statement);
+/* Whether it runs a text as a query, or takes one for a table's name. */
+gboolean sql_runs_text(Pool *pool, const char *statement);
 /* Every word and quoted name in it, among which are the columns that it names. */
 GPtrArray *sql_names(Pool *pool, const char *statement);
 /* The names that a bracket follows, among which are the functions that it calls. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #define LETTER "[\\w$\\x80-\\xff]"
-/* A bracket after a value or ARRAY holds no name. */
-#define NO_SUBSCRIPT "(?<!" LETTER "|[])]|ARRAY\\s)"
+/* A bracket after a value or ARRAY holds no name, nor does one that starts a list of strings or queries. */
+#define NO_SUBSCRIPT "(?<!" LETTER "|[])]|ARRAY\\s)(?!\\[\\s*+(?:'|\\(\\s*+(?:SELECT|FROM|WITH)\\b))"
 
 static const char PATTERN[] = "(?:--[^\\n]*+|/\\*.*?\\*/)(*SKIP)(*FAIL)"
                               "|E'(?:[^'\\\\]++|\\\\.|'')*+'|(?:'[^']*+')++|%s"

@@ -57,7 +57,7 @@ static void check_behind(const Journey *journey, const char *statement, const ch
     Pool *pool = journey->visit->sql->pool;
     const StoredSql *stored = journey->stored;
     const GPtrArray *tables = sql_tables(pool, statement), *calls = sql_calls(pool, statement);
-    if (name_index(calls, "query") >= 0 || name_index(calls, "query_table") >= 0)
+    if (sql_runs_text(pool, statement))
         sql_fail(
             journey->visit->sql,
             "a table that is named in a text would give today's rows, so --run cannot be used; name it in the query");
@@ -97,7 +97,7 @@ static const char *query_then(const Journey *journey, const char *query)
     check_run(journey->visit, journey->run);
     check_behind(journey, query, NULL);
     FOR_EACH (const TableName, name, tables) {
-        const char *relation = name->is_written ? NULL : table_then(journey, name, named);
+        const char *relation = name->is_written || !name->start ? NULL : table_then(journey, name, named);
         if (!relation)
             continue;
         g_string_append(g_string_append_len(moved, rest, name->start - rest), relation);

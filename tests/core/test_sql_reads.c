@@ -31,6 +31,9 @@ CASE(tables_are_told_from_columns_aliases_strings_and_queries)
         {"WITH a AS (FROM b) FROM a, c", "b c"},
         {"SELECT pivot FROM (UNPIVOT a ON b, c), (SUMMARIZE d), e PIVOT (sum(f) FOR g IN (1)), describe",
          "a d e describe"},
+        {"FROM query_table(['a', 's.b']), query('SELECT ''c'' FROM d JOIN query_table(''e'')'), f('g') WHERE h = 'i'",
+         "a s.b d e"},
+        {"SELECT [(SELECT a FROM b)] FROM [(c)]", "b (c)"},
         {"SELECT 'open FROM ((", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
