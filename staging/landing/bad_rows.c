@@ -61,6 +61,6 @@ void landed_reject(Landed *landed, const char *joins, const char *condition, con
         return;
     g_clear_pointer(&reader, reader_free);
     /* The condition may come out otherwise later, as when another lookup has added the member. */
-    sql_make(sql, "good", "SELECT s.* FROM {rows} s{joins} WHERE NOT ({condition})");
+    sql_make(sql, "good", "SELECT s.* FROM {rows} s{joins} WHERE NOT coalesce({condition}, {false})");
     landed->rows = sql_text(sql, "{good}");
 }

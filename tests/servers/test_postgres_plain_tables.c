@@ -113,6 +113,21 @@ CASE(an_adopted_table_may_have_types_that_a_job_cannot_name)
                 "123e4567-e89b-12d3-a456-426614174000 | 7 | 1.5 | 2024-02-03 03:05:06");
 }
 
+CASE(an_adopted_table_rounds_nothing)
+{
+    write_table_job("adopt='true' max-rejects='3'", "");
+    postgres_sql(postgres_admin(), "CREATE TABLE {t}.place (x real, seen timestamp(0), sent timestamptz(3));"
+                                   "ALTER TABLE {t}.place OWNER TO {t}");
+    write_file("a.csv", "x,seen,sent\n0.1,2024-01-01 10:00:01,2024-01-01 10:00:01.125\n16777217,,\n"
+                        "1,2024-01-01 00:00:00.7,\n1,,2024-01-01 00:00:00.1234\n");
+    load(1);
+    expect_step("Place", "inserted=1 rejected=3");
+    expect_rows("SELECT x, seen, sent AT TIME ZONE 'UTC' FROM Place",
+                "0.1 | 2024-01-01 10:00:01 | 2024-01-01 10:00:01.125000");
+    starload(0, "rejects job.xml");
+    expect_output("would be rounded | real | timestamp(0) | timestamp(3)");
+}
+
 CASE(grants_outlive_a_change_of_shape_in_a_table_and_its_aggregate)
 {
     write_table_job(

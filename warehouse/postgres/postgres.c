@@ -263,7 +263,8 @@ static const char *const WORDS[] = {
         "FROM pg_proc p JOIN pg_language l ON l.oid = p.prolang JOIN pg_namespace n ON n.oid = p.pronamespace\n"
         "WHERE lower(p.proname) IN ({names}) AND l.lanname IN ('sql', 'plpgsql') AND n.nspname <> 'pg_catalog'",
     "foreign_types",
-        "SELECT a.attname, format_type(a.atttypid, NULL) FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
+        "SELECT a.attname, format_type(a.atttypid, CASE t.typcategory WHEN 'D' THEN a.atttypmod END)\n"
+        "FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid\n"
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
     "stored_size", "(pg_column_size(@) + 4)",
     "forbid_writes", "SET LOCAL transaction_read_only = on",

@@ -115,11 +115,13 @@ CASE(tables_are_found_in_duckdbs_own_forms_of_sql)
     skip_unless_duckdb();
     write_job("<table name='A'><sql>SELECT city FROM (FROM Customer)</sql></table>"
               "<table name='B'><sql>SELECT city FROM warehouse.Customer</sql></table>"
+              "<table name='D'><sql>SELECT city FROM query_table('Customer')</sql></table>"
+              "<table name='E'><sql>FROM query('SELECT city FROM Customer')</sql></table>"
               "<table name='C'><sql>SELECT value AS city FROM (UNPIVOT Customer ON city)</sql></table>" CUSTOMER(
                   "scd='1'", ""));
     snapshot(1, "ann,Leeds\n");
     snapshot(2, "ann,York\n");
-    expect_rows("FROM A, B, C SELECT A.city, B.city, C.city", "York | York | York");
+    expect_rows("FROM A, B, C, D, E SELECT A.city, B.city, C.city, D.city, E.city", "York | York | York | York | York");
     expect_rows_at(1, "WITH q AS (FROM warehouse.Customer) FROM (FROM q) SELECT city", "Leeds");
     starload(1, "query job.xml --run 1 \"FROM query_table('Customer')\"");
     expect_message("today's rows");
@@ -133,6 +135,8 @@ CASE(a_check_never_finds_the_landed_rows_empty)
     write_job(CUSTOMER("scd='1'", "<check name='c'>SELECT * FROM (FROM staging.Customer)</check>"));
     load_fails(1, "finds 1");
     write_job(CUSTOMER("scd='1'", "<check name='c'>FROM query_table('staging.Customer')</check>"));
+    load_fails(1, "finds 1");
+    write_job(CUSTOMER("scd='1'", "<check name='c'>FROM query_table('stag' || 'ing.Cust' || 'omer')</check>"));
     load_fails(1, "cannot be run");
 }
 
@@ -156,10 +160,12 @@ CASE(an_adopted_table_rounds_nothing_and_takes_its_own_types)
               "<column name='x'/><column name='seen'/></table>");
     write_file("u.csv", "id,x,seen\n00000000-0000-0000-0000-000000000001,0.1,2024-01-01 10:00:01\n"
                         "00000000-0000-0000-0000-000000000002,16777217,2024-01-01\n"
-                        "00000000-0000-0000-0000-000000000003,1,2024-01-01 00:00:00.7\n");
+                        "00000000-0000-0000-0000-000000000003,1,2024-01-01 00:00:00.7\n"
+                        "00000000-0000-0000-0000-000000000004,,\n");
     load(1);
-    expect_step("U", "inserted=1 rejected=2");
-    expect_rows("FROM U", "00000000-0000-0000-0000-000000000001 | 0.1 | 2024-01-01 10:00:01");
+    expect_step("U", "inserted=2 rejected=2");
+    expect_rows("FROM U", "00000000-0000-0000-0000-000000000001 | 0.1 | 2024-01-01 10:00:01\n"
+                          "00000000-0000-0000-0000-000000000004 | NULL | NULL");
     starload(0, "rejects job.xml");
     expect_output("would be rounded | FLOAT | TIMESTAMP_S");
 }
