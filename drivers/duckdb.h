@@ -130,6 +130,8 @@ typedef struct {
  * loads an extension, and its time zone is UTC. */
 gboolean duck_open(DuckSession *session, const char *path, const char *const *settings, GError **error);
 void duck_close(DuckSession *session);
+/* Sets the error to what the library has said, which may be NULL. Returns FALSE. */
+gboolean duck_fail(const char *said, GError **error);
 /* Runs one statement that gives no rows. */
 gboolean duck_run(const DuckSession *session, const char *sql, GError **error);
 

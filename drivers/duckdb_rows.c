@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "drivers/duckdb.h"
 
-static gboolean fail(const char *said, GError **error)
+gboolean duck_fail(const char *said, GError **error)
 {
     g_autofree char *valid = g_utf8_make_valid(said ? said : "no reason given", -1);
     return FAIL(error, "%s", valid);
@@ -21,7 +21,7 @@ gboolean duck_open(DuckSession *session, const char *path, const char *const *se
         duck->set_config(config, setting[0], setting[1]);
     const gboolean is_open = (duck->open_ext(path, &session->database, config, &said) == DUCK_SUCCESS &&
                               duck->connect(session->database, &session->connection) == DUCK_SUCCESS) ||
-                             fail(said, error);
+                             duck_fail(said, error);
     duck->destroy_config(&config);
     duck->free(said);
     if (is_open)
@@ -57,14 +57,14 @@ gboolean duck_prepare(DuckRows *rows, const char *sql, GError **error)
     const Duck *duck = rows->session->duck;
     duck_end(rows);
     return duck->prepare(rows->session->connection, sql, &rows->statement) == DUCK_SUCCESS ||
-           fail(duck->prepare_error(rows->statement), error);
+           duck_fail(duck->prepare_error(rows->statement), error);
 }
 
 gboolean duck_execute(DuckRows *rows, GError **error)
 {
     const Duck *duck = rows->session->duck;
     return duck->execute_prepared_streaming(rows->statement, &rows->result) == DUCK_SUCCESS ||
-           fail(duck->result_error(&rows->result), error);
+           duck_fail(duck->result_error(&rows->result), error);
 }
 
 /* A fault looks like the end of the rows, until the result is asked. */
@@ -75,7 +75,7 @@ gboolean duck_advance(DuckRows *rows, GError **error)
         duck->destroy_data_chunk(&rows->chunk);
         rows->chunk = duck->fetch_chunk(rows->result);
         if (!rows->chunk)
-            return duck->result_error(&rows->result) && fail(duck->result_error(&rows->result), error);
+            return duck->result_error(&rows->result) && duck_fail(duck->result_error(&rows->result), error);
         rows->next = 0;
         rows->size = duck->data_chunk_get_size(rows->chunk);
     }

@@ -4,8 +4,6 @@
 #include "facts/facts.h"
 #include "warehouse/writes/merge.h"
 
-enum { MANY_ROWS = 10000 };
-
 /* The one list of what it can handle. */
 static gboolean is_plain(const Catalog *catalog, const Table *fact, const Column *column)
 {
@@ -22,9 +20,8 @@ static gboolean applies(const Landed *landed, const Sql *sql)
             return FALSE;
     return warehouse_dialect(sql->warehouse)->scans_quickly && !table_is_new(landed->table) &&
            !landed->table->adopted &&
-           (load->shortcuts == SHORTCUTS_WHEN_LARGE
-                ? landed->count >= MANY_ROWS && landed->count >= sql_integer(sql, "SELECT count(*) FROM {table}") / 2
-                : load->shortcuts == SHORTCUTS_ON);
+           load_takes_shortcut(load, landed->count >= MANY_ROWS &&
+                                         landed->count >= sql_integer(sql, "SELECT count(*) FROM {table}") / 2);
 }
 
 /* That the stored row `a` has what the lookup would give. */

@@ -64,16 +64,23 @@ const Step *adoption_fit(Load *load, const Table *adopted)
     return step;
 }
 
-const char *adoption_convert(const Load *load, const Table *table, const char *rows)
+const GPtrArray *adoption_foreign_types(const Load *load, const Table *table)
 {
     Sql *sql = sql_about(load->sql, table);
     if (!table->adopted || !sql_has(sql, "foreign_types"))
-        return rows;
+        return pool_array(sql->pool);
     sql_set_string(sql, "relation", sql_text(sql, "{table}"));
-    const GPtrArray *types = sql_rows(sql, "{foreign_types}"), *columns = table_columns_in_use(sql->pool, table);
+    return sql_rows(sql, "{foreign_types}");
+}
+
+const char *adoption_convert(const Load *load, const Table *table, const char *rows)
+{
+    Sql *sql = sql_about(load->sql, table);
+    const GPtrArray *types = adoption_foreign_types(load, table), *columns = table_columns_in_use(sql->pool, table);
+    if (types->len == 0)
+        return rows;
     sql_set_list(sql, "converted", NULL);
     FOR_EACH (const Column, column, columns) {
-
         const char *pattern = "@";
         FOR_EACH (SqlRow, row, types) {
             if (column->type.kind == TYPE_TEXT && name_equal(row[0], column->name)) {

@@ -5,8 +5,6 @@
 #include "dims/type2/versions.h"
 #include "warehouse/writes/merge.h"
 
-enum { MANY_ROWS = 10000 };
-
 /* The one list of what the shortcuts can handle. A role or a history that it does not name turns them off. */
 static gboolean is_plain(const Landed *landed, const Column *column)
 {
@@ -34,8 +32,7 @@ static gboolean join_applies(const Landed *landed)
             return FALSE;
     return sql_has(load->sql, "hashed_full_join") && step_reads_whole_table(load->step) &&
            load->step->cleanses->len == 0 && landed->rows == landed->presence.landed &&
-           versions_follow_plainly(landed) &&
-           (load->shortcuts == SHORTCUTS_WHEN_LARGE ? landed->count >= MANY_ROWS : load->shortcuts == SHORTCUTS_ON);
+           versions_follow_plainly(landed) && load_takes_shortcut(load, landed->count >= MANY_ROWS);
 }
 
 void sift_by_join(Landed *landed)

@@ -65,14 +65,16 @@ static gboolean describe_deliveries(const Extract *extract, Sql *sql)
         if (!extract_ends_delivery(extract, part))
             continue;
         if (first < part)
-            g_string_append_printf(spans, "WHEN {part} BETWEEN %u AND %u THEN %u ", first, part, part);
+            g_string_append_printf(spans, "WHEN {place_part} BETWEEN %u AND %u THEN %u ", first, part, part);
         first = part + 1;
         deliveries++;
     }
-    sql_set_integer(sql, "places", PLACES_PER_PART);
-    sql_set(sql, "part", "starload_place {divided_by} {places}");
+    extract_define_part(sql);
     sql_set(sql, "spans", spans->str);
-    sql_set(sql, "delivery", deliveries < 2 ? "" : spans->len > 0 ? ", CASE {spans}ELSE {part} END" : ", {part}");
+    sql_set(sql, "delivery",
+            deliveries < 2   ? ""
+            : spans->len > 0 ? ", CASE {spans}ELSE {place_part} END"
+                             : ", {place_part}");
     return deliveries > 1;
 }
 

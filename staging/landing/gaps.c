@@ -59,7 +59,7 @@ const char *gaps_flag(const Landed *landed)
     Sql *sql = sql_scope(load->sql);
     const GPtrArray *inputs = layout_inputs(load, landed->layout);
     sql_set_verbatim(sql, "rows", landed->rows);
-    sql_set_integer(sql, "places", PLACES_PER_PART);
+    extract_define_part(sql);
     sql_set_list(sql, "identity", layout_identity(load, landed->layout));
     sql_set_list(sql, "flags", NULL);
     sql_set_list(sql, "shared", NULL);
@@ -73,14 +73,12 @@ const char *gaps_flag(const Landed *landed)
         set_flag(landed, sql, input);
         sql_set_verbatim(sql, "lacking", text_join(sql->pool, lacking, ", "));
         sql_set(sql, "latest_told", "OVER (PARTITION BY {identity} ORDER BY {told} DESC, starload_place DESC)");
-        sql_add_verbatim(
-            sql, "flags", flag,
-            sql_text_for(
-                sql,
-                lacking->len == extract_parts(landed->extract)
-                    ? "(@ IS NOT NULL)"
-                    : "(@ IS NOT NULL OR coalesce(starload_place {divided_by} {places}, -1) NOT IN ({lacking}))",
-                input, NULL));
+        sql_add_verbatim(sql, "flags", flag,
+                         sql_text_for(sql,
+                                      lacking->len == extract_parts(landed->extract)
+                                          ? "(@ IS NOT NULL)"
+                                          : "(@ IS NOT NULL OR coalesce({place_part}, -1) NOT IN ({lacking}))",
+                                      input, NULL));
         sql_add(sql, "shared", input, "CASE WHEN {told} THEN @ ELSE first_value(@) {latest_told} END");
         sql_add(sql, "shared", flag, "first_value(@) {latest_told}");
     }

@@ -10,8 +10,7 @@ static gboolean may_land_aside(const Typer *typer, const Batch *first)
     const Load *load = typer->extract->load;
     const Step *step = load->step;
     return typer->layout->landing->kind == TABLE_LANDING && !extract_is_in_warehouse(typer->extract) &&
-           !step->landing_is_read_later && !step_refines_rows(step) &&
-           (load->shortcuts == SHORTCUTS_WHEN_LARGE ? batch_is_full(first) : load->shortcuts == SHORTCUTS_ON);
+           !step->landing_is_read_later && !step_refines_rows(step) && load_takes_shortcut(load, batch_is_full(first));
 }
 
 static void carry_rows(Landed *landed, Typer *typer)

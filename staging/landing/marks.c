@@ -52,9 +52,9 @@ static void settle(const Landed *landed, Tap *tap)
     const gint64 rejects = rejects_count(load->rejects);
     const gboolean is_alone = landed->extract->taps->len == 1;
     sql_set_verbatim(sql, "rows", landed->rows);
-    sql_set_integer(sql, "places", PLACES_PER_PART);
+    extract_define_part(sql);
     sql_set_integer(sql, "part", tap->part);
-    sql_set(sql, "is_own", is_alone ? "1 = 1" : "starload_place {divided_by} {places} = {part}");
+    sql_set(sql, "is_own", is_alone ? "1 = 1" : "{place_part} = {part}");
     see_landed(landed, &tap->marks,
                sql_text(sql, rejects > 0 || load->counts.filtered > 0
                                  ? "{is_own} AND starload_place IN (SELECT s.starload_place FROM {rows} s)"

@@ -78,12 +78,12 @@ void present_filter_old_rows(Landed *landed)
         return;
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set_verbatim(sql, "listed", listed->rows);
-    sql_set_integer(sql, "places", PLACES_PER_PART);
+    extract_define_part(sql);
     const gint64 before = sql_integer(sql, "SELECT count(*) FROM {rows} s");
     landed->count = sql_make(
         sql, "vouched",
         "SELECT s.* FROM {rows} s LEFT JOIN (SELECT DISTINCT {keys} FROM {listed} l) l ON {keys|l.@ = s.@| AND }\n"
-        "WHERE {keys|l.@ IS NOT NULL| AND } OR coalesce(s.starload_place {divided_by} {places}, -1) NOT IN ({old})");
+        "WHERE {keys|l.@ IS NOT NULL| AND } OR coalesce(s.{place_part}, -1) NOT IN ({old})");
     load->counts.filtered += before - landed->count;
     landed->rows = landed->presence.landed = sql_text(sql, "{vouched}");
 }

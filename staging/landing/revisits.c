@@ -47,7 +47,7 @@ static Sql *revisit_scope(const Landed *landed, const char *rows)
     Sql *sql = sql_scope(landed->load->sql);
     sql_set_verbatim(sql, "rows", rows);
     sql_set_list(sql, "identity", layout_identity(landed->load, landed->layout));
-    sql_set_integer(sql, "places", PLACES_PER_PART);
+    extract_define_part(sql);
     return sql;
 }
 
@@ -65,8 +65,7 @@ void revisits_compare_files(const Landed *landed, const char *rows)
     sql_set_list(sql, "inputs", layout_inputs(landed->load, landed->layout));
     const GPtrArray *found = sql_rows(
         sql, "SELECT a.starload_place, b.starload_place FROM {rows} a JOIN {rows} b ON {identity|a.@ = b.@| AND }\n"
-             "WHERE a.starload_place {divided_by} {places} IN ({changed}) AND b.starload_place {divided_by} {places} "
-             "IN ({known})\n"
+             "WHERE a.{place_part} IN ({changed}) AND b.{place_part} IN ({known})\n"
              "  AND a.starload_place < b.starload_place AND ({inputs|a.@ {differs} b.@| OR })\n"
              "ORDER BY 1, 2 LIMIT 1");
     FOR_EACH (SqlRow, row, found)
@@ -152,11 +151,11 @@ void revisits_compare_stored(const Landed *landed)
                 ? "(d.starload_run IN ({runs}) OR d.starload_run IN (SELECT undo FROM {starload_undone}))"
                 : "1 = 1");
     const char *place = sql_value(
-        sql, "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
-             "WHERE s.starload_place {divided_by} {places} IN ({doubtful}) \n"
-             "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.starload_place {divided_by} "
-             "{places} IN ({before_gone})|})\n"
-             "  AND (s.starload_place {divided_by} {places} NOT IN ({changed}) OR {may_be_theirs})");
+        sql,
+        "SELECT min(s.starload_place) FROM {rows} s {join} {stored} d ON {identity|d.@ = s.@| AND }\n"
+        "WHERE s.{place_part} IN ({doubtful}) \n"
+        "  AND ({compared|s.@ {differs} #| OR }{filled| OR # IS NOT NULL AND s.{place_part} IN ({before_gone})|})\n"
+        "  AND (s.{place_part} NOT IN ({changed}) OR {may_be_theirs})");
     if (!place)
         return;
     const SourceFile *file = extract_part_at(landed->extract, text_integer(place))->file;

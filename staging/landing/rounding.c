@@ -1,4 +1,5 @@
 /* An adopted table may keep floats or times with fewer digits than starload's own types have. */
+#include "staging/adoption.h"
 #include "staging/landing/landed.h"
 
 static void reject_rounded(Landed *landed, Sql *sql, const Column *column, const char *own_type)
@@ -19,10 +20,9 @@ void rounding_reject(Landed *landed)
 {
     const Load *load = landed->load;
     Sql *sql = sql_about(load->sql, landed->table);
-    if (!landed->table->adopted || landed->count == 0 || !sql_has(sql, "foreign_types"))
+    if (landed->count == 0)
         return;
-    sql_set_string(sql, "relation", sql_text(sql, "{table}"));
-    const GPtrArray *types = sql_rows(sql, "{foreign_types}");
+    const GPtrArray *types = adoption_foreign_types(load, landed->table);
     FOR_EACH (SqlRow, row, types) {
         const Mapping *mapping = step_mapping(load->step, row[0]);
         const Column *column = mapping && !mapping->states_type ? table_find(landed->table, row[0]) : NULL;

@@ -52,6 +52,11 @@ struct Load {
     void (*progress)(const Load *load, const char *phase, gint64 rows, double fraction);
 };
 
+static inline gboolean load_takes_shortcut(const Load *load, gboolean is_large)
+{
+    return load->shortcuts == SHORTCUTS_WHEN_LARGE ? is_large : load->shortcuts == SHORTCUTS_ON;
+}
+
 #define LOAD_WARN(load, ...) (load)->warn(load, pool_printf((load)->sql->pool, __VA_ARGS__))
 #define LOAD_TELL(load, ...) array_add((load)->deeds, pool_printf((load)->sql->pool, __VA_ARGS__))
 #define LOAD_PHASE(load, phase) (load)->progress(load, phase, (load)->counts.read, -1)

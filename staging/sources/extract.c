@@ -253,6 +253,12 @@ Part *extract_part(const Extract *extract, guint part)
     return extract->parts->pdata[part];
 }
 
+void extract_define_part(Sql *sql)
+{
+    sql_set_integer(sql, "places", PLACES_PER_PART);
+    sql_set(sql, "place_part", "starload_place {divided_by} {places}");
+}
+
 const Part *extract_part_at(const Extract *extract, gint64 place)
 {
     const GPtrArray *parts = (extract->origin ? extract->origin : extract)->parts;

@@ -50,6 +50,8 @@ guint extract_parts(const Extract *extract);
 Part *extract_part(const Extract *extract, guint part);
 /* That of a row's place; NULL for a row that a <cleanse> has added. */
 const Part *extract_part_at(const Extract *extract, gint64 place);
+/* Sets {place_part}, the part of a row. An alias may stand before it, as before a column. */
+void extract_define_part(Sql *sql);
 gboolean extract_ends_delivery(const Extract *extract, guint part);
 /* Whether the survey has found the part to be without this column. */
 gboolean extract_lacks(const Extract *extract, guint part, const char *column);

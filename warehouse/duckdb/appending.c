@@ -173,9 +173,7 @@ static gboolean fill_chunk(const Duckdb *duckdb, Pool *pool, const Table *table,
 
 static gboolean fail(Duckdb *duckdb, GError **error)
 {
-    const char *said = duckdb->session.duck->appender_error(duckdb->appending->appender);
-    g_autofree char *valid = g_utf8_make_valid(said ? said : "the rows were not taken", -1);
-    error_set(error, ERROR_FAILED, "%s", valid);
+    duck_fail(duckdb->session.duck->appender_error(duckdb->appending->appender), error);
     return duckdb_explain(duckdb, error);
 }
 

@@ -2,8 +2,6 @@
 
 #include "warehouse/writes/write.h"
 
-enum { MANY_ROWS = 10000 };
-
 gboolean table_is_new(const Table *table)
 {
     return table->progress.revision == table->progress.emptied && !table->adopted &&

@@ -7,6 +7,9 @@
 #include "core/counts.h"
 #include "warehouse/writes/sieve.h"
 
+/* From here on, the rows cost more than a further statement. */
+enum { MANY_ROWS = 10000 };
+
 /* Whether the table is known to have no rows. */
 gboolean table_is_new(const Table *table);
 /* Whether it is left, without rows, from a run that was undone. `table` may be NULL. */
