@@ -6,12 +6,6 @@
 
 #define MIGRATE "run job.xml Day --as-of 2024-01-03 --wait 60"
 
-static void migrate(void)
-{
-    restore_format_1();
-    starload(0, MIGRATE);
-}
-
 static void keep_one_run(void)
 {
     load_two_nights();
@@ -20,7 +14,7 @@ static void keep_one_run(void)
 }
 
 static const Upkeep MIGRATION = {restore_format_1, MIGRATE, false},
-                    DROP = {migrate, "drop job.xml Customer Sales ByCity --force --wait 60", false},
+                    DROP = {load_two_nights, "drop job.xml Product Sales ByColour ByCity --force --wait 60", false},
                     UNDO = {load_two_nights, "undo job.xml 2 --wait 60", true},
                     RETRACTION = {load_two_nights, "dim retract job.xml Customer 2024-01-01 --wait 60", true},
                     ERASURE = {load_two_nights, "erase job.xml Customer ann --force --wait 60", true},
