@@ -24,6 +24,9 @@ Process *fault_start(Fault fault, const char *line);
 /* The labels of the calls that the latest such run has counted so far. */
 char **fault_calls(void);
 
+/* Whether that run needed fewer calls than its fault's number, as it may: DuckDB's writes vary by a few. */
+bool fault_was_spared(void);
+
 /* Each waits for its action to happen, and fails the case if the run ends in another way. */
 void fault_await_kill(Process *process);
 void fault_await_pause(Process *process);

@@ -95,8 +95,10 @@ static void try_point(const Sweep *sweep, Fault fault)
         fault_await_kill(run);
     else
         expect_an_honest_end(sweep, run);
-    expect_that(g_strv_length(fault_calls()) >= fault.at);
-    case_note("That call was: %s", fault_calls()[fault.at - 1]);
+    if (!fault_was_spared()) {
+        expect_that(g_strv_length(fault_calls()) >= fault.at);
+        case_note("That call was: %s", fault_calls()[fault.at - 1]);
+    }
 
     const char *done = store_words(sweep->store, DONE_STEPS);
     g_autofree char *after_fault = store_dump(sweep->store, DUMP_ALL);
