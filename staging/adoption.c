@@ -1,5 +1,7 @@
 #include "staging/adoption.h"
 
+#include "warehouse/writes/schema.h"
+
 static gboolean withdraws_files(const Step *step)
 {
     FOR_EACH (const Source, source, step->sources)
@@ -64,19 +66,10 @@ const Step *adoption_fit(Load *load, const Table *adopted)
     return step;
 }
 
-const GPtrArray *adoption_foreign_types(const Load *load, const Table *table)
-{
-    Sql *sql = sql_about(load->sql, table);
-    if (!table->adopted || !sql_has(sql, "foreign_types"))
-        return pool_array(sql->pool);
-    sql_set_string(sql, "relation", sql_text(sql, "{table}"));
-    return sql_rows(sql, "{foreign_types}");
-}
-
 const char *adoption_convert(const Load *load, const Table *table, const char *rows)
 {
     Sql *sql = sql_about(load->sql, table);
-    const GPtrArray *types = adoption_foreign_types(load, table), *columns = table_columns_in_use(sql->pool, table);
+    const GPtrArray *types = catalog_foreign_types(sql, table), *columns = table_columns_in_use(sql->pool, table);
     if (types->len == 0)
         return rows;
     sql_set_list(sql, "converted", NULL);

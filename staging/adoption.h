@@ -9,8 +9,6 @@ const Table *adoption_find(const Load *load, const Table *stored);
 /* The step, with that table's types for the columns that state none. */
 const Step *adoption_fit(Load *load, const Table *adopted);
 
-/* SqlRows of the name and own type of each column of an adopted table that text cannot just be assigned to. */
-const GPtrArray *adoption_foreign_types(const Load *load, const Table *table);
 /* The relation `rows`, with text converted for the table's columns of types that a job cannot name, such as uuid. */
 const char *adoption_convert(const Load *load, const Table *table, const char *rows);
 

@@ -1,6 +1,6 @@
 /* An adopted table may keep floats or times with fewer digits than starload's own types have. */
-#include "staging/adoption.h"
 #include "staging/landing/landed.h"
+#include "warehouse/writes/schema.h"
 
 static void reject_rounded(Landed *landed, Sql *sql, const Column *column, const char *own_type)
 {
@@ -22,7 +22,7 @@ void rounding_reject(Landed *landed)
     Sql *sql = sql_about(load->sql, landed->table);
     if (landed->count == 0)
         return;
-    const GPtrArray *types = adoption_foreign_types(load, landed->table);
+    const GPtrArray *types = catalog_foreign_types(sql, landed->table);
     FOR_EACH (SqlRow, row, types) {
         const Mapping *mapping = step_mapping(load->step, row[0]);
         const Column *column = mapping && !mapping->states_type ? table_find(landed->table, row[0]) : NULL;

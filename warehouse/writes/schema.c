@@ -126,3 +126,12 @@ Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted)
     g_ptr_array_add(catalog->tables, table);
     return sql_ok(sql) ? table : NULL;
 }
+
+const GPtrArray *catalog_foreign_types(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_about(outer, table);
+    if (!table->adopted || !sql_has(sql, "foreign_types"))
+        return pool_array(sql->pool);
+    sql_set_string(sql, "relation", sql_text(sql, "{table}"));
+    return sql_rows(sql, "{foreign_types}");
+}

@@ -13,6 +13,8 @@ void catalog_save(const Sql *sql, Catalog *catalog);
 void catalog_save_definition(const Sql *sql, const Catalog *catalog, Table *table);
 /* Creates the table, or takes the user's own if `wanted` is adopted. NULL on an error. */
 Table *catalog_create(const Sql *sql, Catalog *catalog, const Table *wanted);
+/* SqlRows of the name and own type of each column of an adopted table that text cannot just be assigned to. */
+const GPtrArray *catalog_foreign_types(const Sql *sql, const Table *table);
 /* Drops the table, unless it is adopted, and all state that belongs to it. */
 void catalog_drop(const Sql *sql, Catalog *catalog, const char *name);
 
