@@ -244,29 +244,39 @@ double number_without_noise(double real)
     return round(real * unit) / unit;
 }
 
+Slice number_format_scaled(double real, int scale, char text[G_ASCII_DTOSTR_BUF_SIZE])
+{
+    double unit = 1;
+    for (int i = 0; i < scale; i++)
+        unit *= 10;
+    const double size = fabs(real);
+    if (!(size >= LEAST_PLAIN && size * unit < BEYOND_PLAIN - 1))
+        return (Slice){0};
+    gint64 whole = (gint64)(size * unit + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is checked below */
+    if ((double)whole / unit != size)
+        return (Slice){0};
+    char *const end = text + G_ASCII_DTOSTR_BUF_SIZE - 1, *first = end;
+    *end = '\0';
+    for (int place = 0; whole > 0 || place <= scale; place++, whole /= 10) {
+        if (place == scale && scale > 0)
+            *--first = '.';
+        *--first = (char)('0' + whole % 10);
+    }
+    if (real < 0)
+        *--first = '-';
+    return (Slice){first, (size_t)(end - first)};
+}
+
 /* What %.15g would write, for the many floats that stand for a short decimal. */
 static gboolean format_short_float(double real, char *text)
 {
-    int scale = 0;
-    double unit = 1;
-    const double size = fabs(real);
-    for (; size >= LEAST_PLAIN && size * unit < BEYOND_PLAIN - 1; scale++) {
-        gint64 whole = (gint64)(size * unit + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is checked below */
-        if ((double)whole / unit != size) {
-            unit *= 10;
-            continue;
+    enum { MOST_PLACES = 18 };
+    for (int scale = 0; scale <= MOST_PLACES; scale++) {
+        const Slice digits = number_format_scaled(real, scale, text);
+        if (digits.text) {
+            memmove(text, digits.text, digits.length + 1);
+            return TRUE;
         }
-        char digits[G_ASCII_DTOSTR_BUF_SIZE], *first = digits + sizeof digits;
-        *--first = '\0';
-        for (int place = 0; whole > 0 || place <= scale; place++, whole /= 10) {
-            if (place == scale && scale > 0)
-                *--first = '.';
-            *--first = (char)('0' + whole % 10);
-        }
-        if (real < 0)
-            *--first = '-';
-        memcpy(text, first, (size_t)(digits + sizeof digits - first));
-        return TRUE;
     }
     return FALSE;
 }

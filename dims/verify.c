@@ -17,12 +17,10 @@ static void list_by_history(Sql *sql, const Table *dimension)
         if (column->history == HISTORY_VERSION)
             sql_add(sql, "versioned", column,
                     column->retired      ? "1 = 0"
-                    : column->was_absent ? "d.@ = lag(d.@) OVER member"
-                                         : "d.@ {same} lag(d.@) OVER member");
+                    : column->was_absent ? "d.@ = b.@"
+                                         : "d.@ {same} b.@");
         else if (!column->retired)
-            sql_add(sql, "shared", column,
-                    column->was_absent ? "coalesce(d.@ = lag(d.@) OVER member, {true})"
-                                       : "d.@ {same} lag(d.@) OVER member");
+            sql_add(sql, "shared", column, column->was_absent ? "coalesce(d.@ = b.@, {true})" : "d.@ {same} b.@");
     }
 }
 
@@ -33,30 +31,30 @@ static void check_versions(Sql *sql, const Catalog *catalog, const Table *dimens
     sql_set_verbatim(sql, "is_pinned", sides_pin(sql, catalog, dimension, sql_text(sql, "d.{start}"), &joins));
     sql_set_verbatim(sql, "pins", joins);
     sql_set(sql, "is_open", "(d.{end} {same} {open_end})");
+    /* SQLite plans a window in a time that grows with the square of its columns, so the row before, `b`, is joined. */
     sql_set(sql, "neighbours",
-            "SELECT {surrogate}, {keys}, {start}, {end} FROM (\n"
-            "  SELECT d.*, count(*) OVER (PARTITION BY {keys}) AS starload_versions,\n"
-            "    row_number() OVER member AS starload_number, lag(d.{end}) OVER member AS starload_end_before,\n"
-            "    ({versioned|#| AND }) AS starload_repeats, ({shared|#| AND }) AS starload_agrees\n"
-            "  FROM {table} d WHERE d.{surrogate} <> -1\n"
-            "  WINDOW member AS (PARTITION BY {keys} ORDER BY {start}, {surrogate})) d");
+            "SELECT d.{surrogate}, {keys|d.@}, d.{start}, d.{end} FROM (\n"
+            "  SELECT {surrogate}, count(*) OVER (PARTITION BY {keys}) AS starload_versions,\n"
+            "    lag({surrogate}) OVER (PARTITION BY {keys} ORDER BY {start}, {surrogate}) AS starload_before\n"
+            "  FROM {table} WHERE {surrogate} <> -1) n\n"
+            "{join} {table} d ON d.{surrogate} = n.{surrogate}");
+    sql_set(sql, "pairs", "{neighbours} {join} {table} b ON b.{surrogate} = n.starload_before");
     check_none(sql, findings, dimension, "a member has more than one current row",
                "SELECT {keys|d.@} FROM {table} d WHERE d.{surrogate} <> -1 AND {is_open} GROUP BY {keys|d.@} HAVING "
                "count(*) > 1");
     check_none(sql, findings, dimension, "a version has zero length, or ends before it starts",
                "SELECT {surrogate}, {keys}, {start}, {end} FROM {table} d\n"
                "WHERE {surrogate} <> -1 AND ({start} IS NULL OR {end} <= {start})");
-    check_none(
-        sql, findings, dimension, "a version overlaps the one before it",
-        "{neighbours}\nWHERE starload_number > 1 AND (starload_end_before IS NULL OR starload_end_before > {start})");
+    check_none(sql, findings, dimension, "a version overlaps the one before it",
+               "{pairs}\nWHERE b.{end} IS NULL OR b.{end} > d.{start}");
     check_none(sql, findings, dimension, "a version touches the one before it and differs in no versioned column",
-               "SELECT d.* FROM ({neighbours}\nWHERE starload_end_before = {start} AND starload_repeats) d{pins}\n"
+               "SELECT d.* FROM ({pairs}\nWHERE b.{end} = d.{start} AND {versioned|#| AND }) d{pins}\n"
                "WHERE NOT {is_pinned}");
     check_none(sql, findings, dimension, "a version differs from the one before it in an overwritten or fixed column",
-               "{neighbours}\nWHERE starload_number > 1 AND NOT starload_agrees");
+               "{pairs}\nWHERE NOT ({shared|#| AND })");
     check_none(
         sql, findings, dimension, "a late member has attributes, an end or other versions",
-        "{neighbours}\nWHERE {late} AND (starload_versions > 1 OR NOT {is_open} OR {unlabelled|@ IS NOT NULL| OR })");
+        "{neighbours}\nWHERE d.{late} AND (starload_versions > 1 OR NOT {is_open} OR {unlabelled|@ IS NOT NULL| OR })");
     check_none(sql, findings, dimension, "a flag or the end does not agree with the version's dates",
                "SELECT {surrogate}, {keys}, {end}, {late}{current|, @|} FROM {table} d\n"
                "WHERE {surrogate} <> -1 AND ({late} IS NULL OR ({end} IS NULL AND NOT {is_open})\n"

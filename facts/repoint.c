@@ -18,7 +18,7 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
     sql_set_list(sql, "parts", NULL);
     sql_set_list(sql, "joins", NULL);
     sql_set_list(sql, "tests", NULL);
-    for (guint position = 0; position < fact->columns->len; position++) {
+    for (guint position = 0, roles = 0; position < fact->columns->len; position++) {
         const Column *column = fact->columns->pdata[position];
         if (!picks_version(column, moved->dimension))
             continue;
@@ -26,11 +26,20 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
         const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
         sql_set_verbatim(member, "alias", pool_printf(sql->pool, "m%u", position + 1));
         sql_set_verbatim(member, "time", sql_as_timestamp(sql, sql_text_for(sql, "f.@", at, NULL), at->type));
+        const gboolean is_joined = ++roles <= MOST_JOINS;
+        sql_set_verbatim(member, "held", sql_text_for(sql, "f.@", column, NULL));
+        sql_set(member, "row", "FROM {table} m WHERE m.{surrogate} = {held}");
         for (guint i = 0; i < parts->len; i++)
-            sql_add_verbatim(sql, "parts", parts->pdata[i], sql_text_for(member, "{alias}.@", keys->pdata[i], NULL));
-        sql_add_verbatim(
-            sql, "joins", column,
-            sql_text_for(member, "\nLEFT JOIN {moved} {alias} ON {alias}.{surrogate} = f.@", column, NULL));
+            sql_add_verbatim(
+                sql, "parts", parts->pdata[i],
+                sql_text_for(
+                    member,
+                    is_joined ? "{alias}.@"
+                              : "CASE WHEN {held} IN (SELECT m.{surrogate} FROM {moved} m) THEN (SELECT m.@ {row}) END",
+                    keys->pdata[i], NULL));
+        if (is_joined)
+            sql_add_verbatim(sql, "joins", column,
+                             sql_text(member, "\nLEFT JOIN {moved} {alias} ON {alias}.{surrogate} = {held}"));
         sql_add_verbatim(sql, "tests", column,
                          sql_text_for(member,
                                       moved->since == NO_INSTANT
@@ -73,9 +82,10 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
 static gint64 move_rows(Load *load, Table *fact, const char *rows)
 {
     Sql *sql = sql_about(load->sql, fact);
+    Pool *lasting = load->catalog->pool;
     sql_set_verbatim(sql, "rows", rows);
     if (!load->repointed)
-        load->repointed = pool_hash_table(sql->pool, NULL, NULL);
+        load->repointed = pool_hash_table(lasting, NULL, NULL);
     const Table *before = g_hash_table_lookup(load->repointed, fact);
     const Table *changes =
         sql_work_table(sql, before ? "moving" : pool_printf(sql->pool, "moved_%" G_GINT64_FORMAT, fact->id));
@@ -86,7 +96,7 @@ static gint64 move_rows(Load *load, Table *fact, const char *rows)
     throughs_add_unknown(load, fact, sql_text(sql, "{changes}"));
     const gint64 count = changes_apply(sql, load->catalog, fact, sql_text(sql, "{changes}")).updated;
     if (!before) {
-        g_hash_table_insert(load->repointed, fact, (gpointer)changes);
+        g_hash_table_insert(load->repointed, fact, table_new(lasting, pool_copy(lasting, changes->name), TABLE_WORK));
         return count;
     }
     sql_set_table(sql, "before", before);

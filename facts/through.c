@@ -32,8 +32,11 @@ static const char *key_behind(const Sql *outer, const Catalog *catalog, const Co
         Sql *sql = sql_about(outer, table);
         sql_set_verbatim(sql, "alias", pool_printf(sql->pool, "t%u", joins->len + 1));
         sql_set_verbatim(sql, "key", key);
-        array_add(joins, sql_text(sql, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = {key}"));
-        key = sql_text_for(sql, "{alias}.@", table_find(table, waypoint->column), NULL);
+        const gboolean is_joined = joins->len < MOST_JOINS;
+        if (is_joined)
+            array_add(joins, sql_text(sql, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = {key}"));
+        key = sql_text_for(sql, is_joined ? "{alias}.@" : "(SELECT t.@ FROM {table} t WHERE t.{surrogate} = {key})",
+                           table_find(table, waypoint->column), NULL);
     }
     return pool_printf(outer->pool, "coalesce(%s, -1)", key);
 }

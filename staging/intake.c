@@ -137,6 +137,23 @@ static Instant snapshot_time(const Load *load, Table *table, Instant time)
     return taken_as;
 }
 
+static void end_round(Intake *intake)
+{
+    g_clear_pointer(&intake->round, pool_free);
+}
+
+/* Years of dated snapshots need no more memory than one. */
+static void begin_round(Intake *intake)
+{
+    Load *load = intake->load;
+    if (!intake->has_landed)
+        pool_own((intake->outer = load->sql)->pool, intake, (GDestroyNotify)end_round);
+    end_round(intake);
+    intake->round = pool_new();
+    load->sql = sql_round(intake->outer, intake->round, intake->has_landed);
+    intake->has_landed = TRUE;
+}
+
 /* A <present> may find rows missing even where there is nothing new to read. */
 Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
 {
@@ -146,8 +163,7 @@ Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows)
     const gboolean is_due = intake->next_part < extract_parts(extract) || (load->step->present && !intake->has_landed);
     if (!sql_ok(load->sql) || !intake->table || !is_due)
         return NULL;
-    intake->has_landed = TRUE;
-    sql_recycle_work(load->sql);
+    begin_round(intake);
     if (step_has_dated_snapshots(load->step))
         extract = next_snapshot(intake, &as_of);
     else

@@ -18,11 +18,14 @@ typedef struct {
     Extract *extract;
     guint next_part;
     gboolean has_landed;
+    const Sql *outer; /* the load's scope before the first landing */
+    Pool *round;      /* of its scope since the last one */
 } Intake;
 
 /* Starts the source, and creates or alters the step's table and those that it looks up. */
 Intake *intake_open(Load *load);
-/* `easy_rows` may be NULL. */
+/* `easy_rows` may be NULL. It gives the load a new scope, and frees all that was made in that of the landing before;
+ * what must last goes into the catalog's pool. */
 Landed *intake_next(Intake *intake, DescribeEasyRows easy_rows);
 /* Applies min-rows, and records how far the source has been read. */
 void intake_close(const Intake *intake);

@@ -47,10 +47,9 @@ const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lo
     sql_set_verbatim(sql, "leaving", lookup->leaving);
     sql_set(sql, "versions",
             lookup->leaving ? "(SELECT * FROM {table} WHERE {surrogate} NOT IN ({leaving}))" : "{table}");
-    array_add(joins, sql_text(sql, has_versions ? "{version_join}"
-                                                : "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }"));
+    array_add(joins, sql_text(sql, has_versions ? "{version_join}" : "{only_row_join}"));
     return sql_text(sql, has_versions ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
-                                      : "CASE WHEN {is_known} THEN {alias}.{surrogate} ELSE -1 END");
+                                      : "CASE WHEN {is_known} THEN {only_row} ELSE -1 END");
 }
 
 /* Makes {absent}. */

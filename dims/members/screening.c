@@ -59,7 +59,7 @@ static void limit_unknown(const Landed *landed, const char *rows)
 {
     Load *load = landed->load;
     if (!load->unknown_counts)
-        load->unknown_counts = POOL_NEW(load->sql->pool, gint64, load->step->mappings->len);
+        load->unknown_counts = POOL_NEW(load->catalog->pool, gint64, load->step->mappings->len);
     for (guint i = 0; i < load->step->mappings->len && sql_ok(load->sql); i++) {
         const Mapping *mapping = load->step->mappings->pdata[i];
         if (!mapping->max_unknown)

@@ -60,7 +60,7 @@ static void keep_catalog(Run *run)
     Pool *before = run->memory;
     run->memory = pool_new();
     if (run->catalog)
-        run->catalog = catalog_copy(run->memory, run->catalog);
+        run->catalog = catalog_move(run->memory, run->catalog);
     pool_free(before);
 }
 

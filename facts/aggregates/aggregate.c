@@ -2,23 +2,12 @@
  * It computes other changed groups from the summarized table, and all groups if the images do not tell which. */
 #include "facts/aggregates/aggregate.h"
 
-#include "facts/aggregates/summary.h"
+#include "facts/aggregates/movers.h"
 #include "staging/intake.h"
 #include "warehouse/writes/merge.h"
 #include "warehouse/writes/retention.h"
 #include "warehouse/writes/schema.h"
 #include "warehouse/writes/sides.h"
-
-static gboolean attributes_changed(const Load *load, const Hop *hop, gint64 seen)
-{
-    Sql *sql = sql_about(load->sql, hop->table);
-    sql_set_table(sql, "images", side_table(sql->pool, load->catalog, hop->table, SIDE_IMAGES));
-    sql_set_list(sql, "read", hop->columns);
-    sql_set_integer(sql, "seen", seen);
-    return sql_value(sql, "SELECT 1 FROM (SELECT DISTINCT {surrogate} AS starload_key, {read} FROM {images}\n"
-                          "  WHERE starload_revision > {seen}) i\n"
-                          "GROUP BY starload_key HAVING count(*) > 1 LIMIT 1") != NULL;
-}
 
 static gboolean needs_all_groups(const Load *load, const Plan *plan, const Table *stored)
 {
@@ -26,10 +15,8 @@ static gboolean needs_all_groups(const Load *load, const Plan *plan, const Table
         return TRUE;
     FOR_EACH (const Hop, hop, plan->hops) {
         const gint64 seen = revision_seen(stored, hop->table);
-        const Progress *progress = &hop->table->progress;
         /* Others may write an adopted table too. */
-        if (hop->table->adopted || progress->untracked > seen ||
-            (hop->from && progress->revision > seen && attributes_changed(load, hop, seen)))
+        if (hop->table->adopted || hop->table->progress.untracked > seen)
             return TRUE;
     }
     return FALSE;
@@ -68,13 +55,16 @@ static void list_derivation(Sql *sql, const Term *term, guint number)
             is_total                         ? "({lost} IS NULL OR {value} <> 0)"
             : term->function == FUNCTION_MIN ? "({lost} IS NULL OR {value} < {lost})"
                                              : "({lost} IS NULL OR {value} > {lost})");
+    if (term->function == FUNCTION_COUNT && !term->input)
+        sql_add(sql, "is_emptied", output, "{value} = 0");
     sql_add(sql, "has_rows", output, is_total ? "{value} <> 0" : "{value} IS NOT NULL");
 }
 
-/* Makes {derived_groups}: the changed groups, with their values and whether those are proved. */
+/* Makes {derived_groups}: the changed groups, with their values, and whether those are proved, or that no row is left.
+ */
 static void derive_groups(Sql *sql, const Plan *plan)
 {
-    static const char *const lists[] = {"added", "removed", "derived", "is_certain", "has_rows"};
+    static const char *const lists[] = {"added", "removed", "derived", "is_certain", "has_rows", "is_emptied"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         sql_set_list(sql, lists[i], NULL);
     for (guint i = 0; i < plan->terms->len; i++)
@@ -83,7 +73,8 @@ static void derive_groups(Sql *sql, const Plan *plan)
     sql_make(sql, "derived_groups",
              "SELECT {keys}{derived|, # AS @|},\n"
              "  coalesce({is_certain|#| AND } AND (max(starload_weight) > 0 OR {has_rows|#| OR }), {false}) AS "
-             "starload_proved\n"
+             "starload_proved,\n"
+             "  ({is_emptied|#| OR }) AS starload_emptied\n"
              "FROM (SELECT {keys}{added|, # AS @|}{removed|, # AS @|}, starload_weight FROM {net}\n"
              "  UNION ALL SELECT {keys|a.@}{values|, a.@|}{removed|, {null}|}, 0\n"
              "  FROM (SELECT DISTINCT {keys} FROM {net}) b {join} {table} a ON {keys|{alike}| AND }) u\n"
@@ -110,11 +101,19 @@ static void refresh_all(Load *load, Sql *sql, const Plan *plan, Table *stored)
 
 static void refresh_changed(Load *load, Sql *sql, const Plan *plan, Table *stored)
 {
-    sql_set_verbatim(sql, "images", plan_inputs(sql, plan, stored));
+    const Movers movers = movers_find(load, plan, stored);
+    if (movers.are_many) {
+        refresh_all(load, sql, plan, stored);
+        return;
+    }
+    const char *changes = plan_changes(sql, plan, stored, movers.rows);
+    if (!changes)
+        return;
+    sql_set_verbatim(sql, "images", changes);
     sql_set_list(sql, "terms", written_columns(sql->pool, stored));
     /* A row that changed in nothing that the aggregate reads cancels out. */
     if (sql_make(sql, "net",
-                 "SELECT {terms}, CAST(sum(starload_sign) AS {integer}) AS starload_weight FROM {images} i\n"
+                 "SELECT {terms}, CAST(sum(starload_sign) AS {integer}) AS starload_weight FROM ({images}) i\n"
                  "GROUP BY {terms} HAVING sum(starload_sign) <> 0") == 0)
         return;
     if (!table_role(stored, ROLE_KEY)) {
@@ -124,9 +123,10 @@ static void refresh_changed(Load *load, Sql *sql, const Plan *plan, Table *store
     const gboolean derives = can_be_derived(plan) && load->shortcuts != SHORTCUTS_OFF;
     if (derives)
         derive_groups(sql, plan);
-    const gint64 doubtful = sql_make(sql, "doubtful",
-                                     derives ? "SELECT {keys} FROM {derived_groups} WHERE NOT starload_proved"
-                                             : "SELECT DISTINCT {keys} FROM {net}");
+    const gint64 doubtful =
+        sql_make(sql, "doubtful",
+                 derives ? "SELECT {keys} FROM {derived_groups} WHERE NOT starload_proved AND NOT starload_emptied"
+                         : "SELECT DISTINCT {keys} FROM {net}");
     GPtrArray *parts = pool_array(sql->pool);
     if (derives)
         array_add(parts, sql_text(sql, "SELECT {terms} FROM {derived_groups} WHERE starload_proved"));
@@ -134,7 +134,8 @@ static void refresh_changed(Load *load, Sql *sql, const Plan *plan, Table *store
         array_add(parts, plan_results(sql, plan, sql_text(sql, "{doubtful}")));
     sql_set_verbatim(sql, "computed", text_join(sql->pool, parts, "\nUNION ALL "));
     sql_make(sql, "results", "{computed}");
-    write_results(load, sql, stored, "{doubtful}");
+    write_results(load, sql, stored,
+                  derives ? "(SELECT {keys} FROM {derived_groups} WHERE NOT starload_proved)" : "{doubtful}");
 }
 
 void aggregate_load(Load *load)
@@ -155,12 +156,8 @@ void aggregate_load(Load *load)
     if (!(stored = catalog_declare(load->sql, load->catalog, plan->table)))
         return;
     Sql *sql = sql_about(load->sql, stored);
-    const Table *summarized = ((const Hop *)plan->hops->pdata[0])->table;
     LOAD_PHASE(load, "summarizing");
-    if (is_whole)
-        refresh_all(load, sql, plan, stored);
-    else if (summarized->progress.revision > revision_seen(stored, summarized))
-        refresh_changed(load, sql, plan, stored);
+    (is_whole ? refresh_all : refresh_changed)(load, sql, plan, stored);
     stored->formula = plan->table->formula;
     stored->reads = plan->table->reads;
     if (stored->past.holds_erased)

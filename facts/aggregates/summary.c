@@ -83,70 +83,108 @@ Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step)
     return sql_ok(sql) ? plan : NULL;
 }
 
-static gboolean has_new_images(const Table *table, const Table *seen)
+gboolean plan_has_images(const Table *table, const Table *seen)
 {
     return seen && table->progress.revision > revision_seen(seen, table);
 }
 
-/* An image may point at a dimension row that has gone since, which then has an image of its own. */
-static const char *column_of(const Sql *outer, const Hop *hop, const Column *column, const Table *seen)
+/* Which state of the dimensions the rows are joined to. */
+typedef struct {
+    const Table *seen; /* the stored aggregate, for the state that it saw; NULL for the present one */
+    gboolean is_few;   /* the rows are only some of the table's */
+} Joining;
+
+static const char *column_of(const Sql *outer, const Hop *hop, const Column *column, Joining joining)
 {
-    Sql *sql = sql_scope(outer);
+    Sql *sql = sql_about(outer, hop->table);
     sql_set_verbatim(sql, "alias", hop->alias);
-    return sql_text_for(sql,
-                        hop->from && has_new_images(hop->table, seen)
-                            ? "CAST(coalesce({alias}.@, {alias}_gone.@) AS {type})"
-                            : "{alias}.@",
-                        column, NULL);
+    return sql_text_for(
+        sql,
+        hop->from && plan_has_images(hop->table, joining.seen)
+            ? "CAST(CASE WHEN {alias}_was.{surrogate} IS NULL THEN {alias}.@ ELSE {alias}_was.@ END AS {type})"
+            : "{alias}.@",
+        column, NULL);
 }
 
-static const char *join_of(const Sql *outer, const Plan *plan, const Hop *hop, const Table *seen)
+Sql *hop_scope(const Sql *outer, const Plan *plan, const Hop *hop, const Table *seen)
 {
     Sql *sql = sql_about(outer, hop->table);
     GPtrArray *columns = array_concat(sql->pool, hop->columns, pool_array(sql->pool));
     g_ptr_array_remove(columns, table_role(hop->table, ROLE_SURROGATE));
-    sql_set_verbatim(sql, "alias", hop->alias);
-    sql_set_verbatim(sql, "lookup", column_of(sql, hop->from, hop->lookup, seen));
     sql_set_list(sql, "read", columns);
-    /* Over all rows, a narrow copy of a dimension is quicker to look in than the dimension. */
-    if (!seen)
-        return sql_text(sql, "\nLEFT JOIN (SELECT {surrogate}{read|, @|} FROM {table}{fence}) {alias} ON "
-                             "{alias}.{surrogate} = {lookup}");
     sql_set_table(sql, "images", side_table(sql->pool, plan->catalog, hop->table, SIDE_IMAGES));
-    sql_set_integer(sql, "seen", revision_seen(seen, hop->table));
-    sql_set(sql, "gone",
-            has_new_images(hop->table, seen) ? "\nLEFT JOIN (SELECT DISTINCT {surrogate}{read|, @|} FROM {images} "
-                                               "WHERE starload_revision > {seen}) {alias}_gone\n"
-                                               "  ON {alias}_gone.{surrogate} = {lookup}"
-                                             : "");
-    return sql_text(sql, "\nLEFT JOIN {table} {alias} ON {alias}.{surrogate} = {lookup}{gone}");
+    sql_set_integer(sql, "seen", seen ? revision_seen(seen, hop->table) : 0);
+    return sql;
 }
 
-const char *plan_inputs(const Sql *outer, const Plan *plan, const Table *seen)
+/* A row's first new image is how it was seen. One that has come since is taken to have always been as it came. */
+static const char *join_of(const Sql *outer, const Plan *plan, const Hop *hop, Joining joining)
+{
+    Sql *sql = hop_scope(outer, plan, hop, joining.seen);
+    sql_set_verbatim(sql, "alias", hop->alias);
+    sql_set_verbatim(sql, "lookup", column_of(sql, hop->from, hop->lookup, joining));
+    /* Over all rows, a narrow copy of a dimension is quicker to look in than the dimension. */
+    sql_set(sql, "present", joining.is_few ? "{table}" : "(SELECT {surrogate}{read|, @|} FROM {table}{fence})");
+    sql_set(sql, "as_seen",
+            plan_has_images(hop->table, joining.seen)
+                ? "\nLEFT JOIN (SELECT {surrogate}{read|, @|} FROM (\n"
+                  "  SELECT {surrogate}{read|, @|},\n"
+                  "    row_number() OVER (PARTITION BY {surrogate} ORDER BY starload_revision, starload_sign) AS "
+                  "starload_number\n"
+                  "  FROM {images} WHERE starload_revision > {seen}) i WHERE starload_number = 1{fence}) {alias}_was\n"
+                  "  ON {alias}_was.{surrogate} = {lookup}"
+                : "");
+    return sql_text(sql, "\nLEFT JOIN {present} {alias} ON {alias}.{surrogate} = {lookup}{as_seen}");
+}
+
+/* A query of the Terms' inputs, and then `passed`, for the rows `d` of a relation. */
+static const char *inputs_of(const Sql *outer, const Plan *plan, const char *rows, const char *passed, Joining joining)
 {
     Sql *sql = sql_scope(outer);
     const Table *summarized = ((const Hop *)plan->hops->pdata[0])->table;
     GPtrArray *joins = pool_array(sql->pool);
     FOR_EACH (const Hop, hop, plan->hops)
         if (hop->from)
-            array_add(joins, join_of(sql, plan, hop, seen));
+            array_add(joins, join_of(sql, plan, hop, joining));
     sql_set_list(sql, "inputs", NULL);
     FOR_EACH (const Term, term, plan->terms)
-        sql_add_verbatim(sql, "inputs", term->output, term->input ? column_of(sql, term->hop, term->input, seen) : "1");
-    sql_set_table(sql, "source", seen ? side_table(sql->pool, plan->catalog, summarized, SIDE_IMAGES) : summarized);
-    sql_set_verbatim(sql, "name", sql_name(sql, summarized->name));
+        sql_add_verbatim(sql, "inputs", term->output,
+                         term->input ? column_of(sql, term->hop, term->input, joining) : "1");
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_verbatim(sql, "passed", passed);
+    sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
+    sql_set_verbatim(sql, "counts", table_is_dimension(summarized) ? dimension_is_member(sql, summarized) : "1 = 1");
+    return sql_text(sql, "SELECT {inputs|# AS @}{passed}\nFROM {rows} d{joins}\nWHERE {counts}");
+}
+
+const char *plan_filter(const Sql *outer, const Plan *plan, const Table *source)
+{
+    Sql *sql = sql_about(outer, source);
+    sql_set_verbatim(sql, "name", sql_name(sql, ((const Hop *)plan->hops->pdata[0])->table->name));
     sql_set_verbatim(sql, "where",
                      plan->step->where && *plan->step->where
                          ? warehouse_redirect(sql->warehouse, sql->pool, plan->step->where, sql->error)
                          : "1 = 1");
-    sql_set_verbatim(sql, "joins", text_join(sql->pool, joins, ""));
-    sql_set_verbatim(sql, "counts", table_is_dimension(summarized) ? dimension_is_member(sql, summarized) : "1 = 1");
-    sql_set_integer(sql, "seen", seen ? revision_seen(seen, summarized) : 0);
-    sql_set(sql, "sign", seen ? ", d.starload_sign" : "");
-    sql_set(sql, "is_new", seen ? " AND d.starload_revision > {seen}" : "");
-    return sql_text(sql, "(SELECT {inputs|# AS @}{sign}\n"
-                         "FROM (SELECT * FROM {source} {name} WHERE (\n{where}\n)) d{joins}\n"
-                         "WHERE {counts}{is_new})");
+    return sql_text(sql, "(SELECT * FROM {table} {name} WHERE (\n{where}\n))");
+}
+
+const char *plan_changes(const Sql *outer, const Plan *plan, const Table *seen, const char *moved)
+{
+    const Hop *first = plan->hops->pdata[0];
+    Sql *sql = hop_scope(outer, plan, first, seen);
+    GPtrArray *parts = pool_array(sql->pool);
+    const Joining then = {seen, TRUE}, now = {NULL, TRUE};
+    sql_set_verbatim(sql, "rows",
+                     plan_filter(sql, plan, side_table(sql->pool, plan->catalog, first->table, SIDE_IMAGES)));
+    if (plan_has_images(first->table, seen))
+        array_add(parts,
+                  inputs_of(sql, plan, sql_text(sql, "(SELECT * FROM {rows} i WHERE starload_revision > {seen})"),
+                            ", d.starload_sign", then));
+    if (moved) {
+        array_add(parts, inputs_of(sql, plan, moved, ", -1 AS starload_sign", then));
+        array_add(parts, inputs_of(sql, plan, moved, ", 1 AS starload_sign", now));
+    }
+    return parts->len > 0 ? text_join(sql->pool, parts, "\nUNION ALL ") : NULL;
 }
 
 const char *term_pattern(const Term *term)
@@ -179,9 +217,10 @@ const char *plan_results(const Sql *outer, const Plan *plan, const char *groups)
                          sql_text_for(sql, term_pattern(term),
                                       term->function == FUNCTION_AVG ? term->input : term->output,
                                       sql_text_for(sql, "a.@", term->output, NULL)));
-    sql_set_verbatim(sql, "inputs", plan_inputs(sql, plan, NULL));
+    const char *rows = plan_filter(sql, plan, ((const Hop *)plan->hops->pdata[0])->table);
+    sql_set_verbatim(sql, "inputs", inputs_of(sql, plan, rows, "", (Joining){NULL, FALSE}));
     sql_set_verbatim(sql, "groups", groups);
     sql_set(sql, "among", groups ? "\n{join} {groups} b ON {keys|{alike}| AND }" : "");
     sql_set(sql, "grouping", table_role(plan->table, ROLE_KEY) ? "\nGROUP BY {keys|a.@}" : "");
-    return sql_text(sql, "SELECT {results|# AS @}\nFROM {inputs} a{among}{grouping}");
+    return sql_text(sql, "SELECT {results|# AS @}\nFROM ({inputs}) a{among}{grouping}");
 }

@@ -32,9 +32,16 @@ typedef struct {
 /* NULL on an error. */
 Plan *plan_new(const Sql *sql, const Catalog *catalog, const Step *step);
 
-/* A relation with a row for each summarized row, which has each term's input under the name of its output.
- * With `seen`, the stored aggregate, it is over the images since, and has starload_sign too. */
-const char *plan_inputs(const Sql *sql, const Plan *plan, const Table *seen);
+/* `seen` is the stored aggregate, here and below. */
+gboolean plan_has_images(const Table *table, const Table *seen);
+/* A scope about the hop's table, with its {images}, the revision {seen}, and the list {read}. */
+Sql *hop_scope(const Sql *sql, const Plan *plan, const Hop *hop, const Table *seen);
+/* A relation of the rows of the summarized table, or of its images, that meet `where`. */
+const char *plan_filter(const Sql *sql, const Plan *plan, const Table *source);
+/* A query of what has changed: each term's input under the name of its output, and starload_sign. The images count with
+ * the dimensions as they were seen. The rows `moved`, which may be NULL, then go from those to the present ones. NULL
+ * if nothing has changed. */
+const char *plan_changes(const Sql *sql, const Plan *plan, const Table *seen, const char *moved);
 /* The term's function as a pattern over #. */
 const char *term_pattern(const Term *term);
 /* The groups and measures, over all groups or, if `groups` is not NULL, over those in that relation. */

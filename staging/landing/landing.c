@@ -64,7 +64,7 @@ static void land_by_typer(Landed *landed, Typer *typer)
     }
     load->blame = typer->blame;
     finish_typer(landed, typer);
-    sql_analyze(load->sql, typer->layout->landing);
+    scratch_analyze(load->sql, typer->layout->landing, landed->count);
 }
 
 static void land_final(Landed *landed, Typer *typer)

@@ -10,7 +10,8 @@
 typedef struct {
     Landed *landed;
     const Typer *typer;
-    Sieve *sieve; /* NULL until the source has proved large */
+    const SievePlan *plan; /* NULL until it is needed */
+    Sieve *sieve;          /* NULL until the source has proved large */
     Batch *held_back;
     GArray *counted;    /* the positions at which a NULL gives an unknown member that max-unknown must see */
     LoneEvents *events; /* NULL unless the rows are events */
@@ -27,6 +28,16 @@ static gboolean has_local_date(const Landed *landed)
     return FALSE;
 }
 
+/* SQL that is still being read must not see the rows that the sieve inserts. */
+static gboolean may_see_own_rows(const Extract *extract)
+{
+    const Step *step = extract->load->step;
+    FOR_EACH (const Step, read, step->reads)
+        if (name_equal(read->name, step->name))
+            return extract_is_in_warehouse(extract);
+    return extract->origin && extract_is_in_warehouse(extract);
+}
+
 /* `extract` is what the typer reads: the sources, or their rows once more. */
 gboolean sifting_applies(const Landed *landed, const Extract *extract)
 {
@@ -35,7 +46,7 @@ gboolean sifting_applies(const Landed *landed, const Extract *extract)
         load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
     return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
            is_plain && !has_local_date(landed) && !load->step->landing_is_read_later && !landed->table->adopted &&
-           landed->gaps->len == 0 && !extract_is_in_warehouse(extract) && !revisits_precede_lost(landed) &&
+           landed->gaps->len == 0 && !may_see_own_rows(extract) && !revisits_precede_lost(landed) &&
            !revisits_list_old(landed, sql_scope(load->sql), "old");
 }
 
@@ -99,7 +110,7 @@ static const SieveColumn *sieve_column(const Landed *landed, const Column *colum
     return sifted;
 }
 
-static Sieve *open_sieve(Landed *landed)
+static const SievePlan *plan_sieve(const Landed *landed)
 {
     const Load *load = landed->load;
     Sql *sql = sql_scope(load->sql);
@@ -124,26 +135,37 @@ static Sieve *open_sieve(Landed *landed)
     plan.start = MIN(easy->log ? LAST_INSTANT : landed->as_of,
                      table->first_start == NO_INSTANT ? LAST_INSTANT : table->first_start);
     if (easy->log)
-        plan.events = lone_events_plan(landed, landed->sifting.log = easy->log);
+        plan.events = lone_events_plan(landed, easy->log);
     memcpy(plan.literals, easy->literals, sizeof plan.literals);
     const GPtrArray *sifted =
         landed->sought ? keys : array_concat(sql->pool, columns, table_columns(sql->pool, table, ROLE_THROUGH));
     FOR_EACH (const Column, column, sifted)
         array_add(plan.columns, sieve_column(landed, column));
     const GPtrArray *surrogate = table_columns(sql->pool, table, ROLE_SURROGATE);
-    if (load->step->removes_missing && !step_reads_whole_table(load->step) && !landed->presence.is_first)
-        landed->presence.sifted = spool_new(sql->pool, keys->len);
-    if (step_reads_whole_table(load->step)) {
+    if (step_reads_whole_table(load->step))
         plan.passed_over = create_list(sql, "passed_over", array_concat(sql->pool, keys, surrogate));
-        landed->sifting.passed_over = warehouse_table_name(sql->warehouse, sql->pool, plan.passed_over);
-    }
     if (easy->lists_successors) {
         GPtrArray *listed = array_concat(sql->pool, columns, surrogate);
         array_add(listed, column_new(sql->pool, "starload_number", TYPE(TYPE_INTEGER), ROLE_VALUE));
         plan.successors = create_list(sql, "successors", listed);
-        landed->sifting.successors = warehouse_table_name(sql->warehouse, sql->pool, plan.successors);
     }
-    return rows_sift(sql, load->catalog, plan);
+    return pool_own(sql->pool, g_memdup2(&plan, sizeof plan), g_free);
+}
+
+static const char *name_of(const Sql *sql, const Table *list)
+{
+    return list ? warehouse_table_name(sql->warehouse, sql->pool, list) : NULL;
+}
+
+static Sieve *open_sieve(Landed *landed, const SievePlan *plan)
+{
+    const Load *load = landed->load;
+    if (load->step->removes_missing && !step_reads_whole_table(load->step) && !landed->presence.is_first)
+        landed->presence.sifted = spool_new(load->sql->pool, plan->key_count);
+    landed->sifting.log = plan->events.log;
+    landed->sifting.passed_over = name_of(load->sql, plan->passed_over);
+    landed->sifting.successors = name_of(load->sql, plan->successors);
+    return rows_sift(load->sql, load->catalog, *plan);
 }
 
 static void land_held_back(const RowStream *stream)
@@ -210,15 +232,16 @@ static void sift(RowStream *stream, const Batch *batch)
 static void sift_stream(RowStream *stream, Sorter *sorter)
 {
     const Load *load = stream->landed->load;
-    g_autoptr(Pipeline) pipeline = pipeline_start(sorter_producer(sorter), TRUE);
+    g_autoptr(Pipeline) pipeline =
+        pipeline_start(sorter_producer(sorter), !extract_is_in_warehouse(stream->typer->extract));
     for (const Batch *batch; sql_ok(load->sql) && (batch = pipeline_next(pipeline, load->sql->error));) {
         typer_report_progress(stream->typer);
         if (table_is_dimension(stream->landed->table))
             stream->cases |= uuids_cases_in(batch, stream->landed->layout->key_count);
         if (sorter_takes(sorter, batch, load->sql->error))
             continue;
-        if (!stream->sieve && (load->shortcuts == SHORTCUTS_ON || batch_is_full(batch)))
-            stream->sieve = open_sieve(stream->landed);
+        if (!stream->sieve && load_takes_shortcut(load, batch_is_full(batch)))
+            stream->sieve = open_sieve(stream->landed, stream->plan ? stream->plan : plan_sieve(stream->landed));
         sift(stream, batch);
     }
     sift_row(stream, NULL);
@@ -236,6 +259,9 @@ void sift_rows(Landed *landed, Typer *typer)
                         .counted = counted,
                         .events = load->step->changes ? lone_events_new(landed, typer) : NULL};
     scratch_create(load->sql, typer->layout->landing);
+    /* Making a work table would end a query that is being read. */
+    if (extract_is_in_warehouse(typer->extract))
+        stream.plan = plan_sieve(landed);
     list_counted(&stream);
     Sorter *sorter = sorter_new(typer);
     sift_stream(&stream, sorter);

@@ -58,7 +58,7 @@ static inline gboolean load_takes_shortcut(const Load *load, gboolean is_large)
 }
 
 #define LOAD_WARN(load, ...) (load)->warn(load, pool_printf((load)->sql->pool, __VA_ARGS__))
-#define LOAD_TELL(load, ...) array_add((load)->deeds, pool_printf((load)->sql->pool, __VA_ARGS__))
+#define LOAD_TELL(load, ...) array_add((load)->deeds, pool_printf((load)->catalog->pool, __VA_ARGS__))
 #define LOAD_PHASE(load, phase) (load)->progress(load, phase, (load)->counts.read, -1)
 
 #endif

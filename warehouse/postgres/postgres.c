@@ -297,6 +297,10 @@ static const char *const WORDS[] = {
     "view_revocations",
         "SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', {relation}, " GRANTEE ")\n"
         "FROM pg_class c, aclexplode(c.relacl) g WHERE c.oid = to_regclass({relation}) AND g.grantee <> c.relowner",
+    /* A join compares a row with each of its member's versions, so it gets only the last 16. */
+    "more_of_span", ", lead({start}, 16) OVER member IS NULL AS starload_is_recent",
+    "version_join", "\nLEFT JOIN {version_spans} {alias} ON {alias}.starload_is_recent AND {is_in_span}",
+    "version", "coalesce({alias}.{surrogate},\n  {version_by_index})",
     "drop_keys", "ALTER TABLE {table} DROP CONSTRAINT starload_{id}_key{surrogate|, DROP CONSTRAINT starload_{id}_surrogate|}",
     NULL,
 };
@@ -332,5 +336,6 @@ const Backend POSTGRES_BACKEND = {
     .query = postgres_query,
     .land = postgres_land,
     .flush = postgres_flush,
+    .has_shape = postgres_has_shape,
     .redirect = postgres_redirect,
 };

@@ -41,6 +41,7 @@ PGresult *postgres_run(Postgres *postgres, const char *sql, GError **error);
 gboolean postgres_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
 Reader *postgres_query(Warehouse *warehouse, const char *sql, GError **error);
 gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error);
+gboolean postgres_has_shape(Warehouse *warehouse, const char *table, const char *query, GError **error);
 gboolean postgres_flush(Warehouse *warehouse, GError **error);
 
 /* Whether the query's first value is true. */

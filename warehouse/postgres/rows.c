@@ -103,6 +103,29 @@ gboolean postgres_execute(Warehouse *warehouse, const char *sql, gint64 *changed
     return result != NULL;
 }
 
+gboolean postgres_has_shape(Warehouse *warehouse, const char *table, const char *query, GError **error)
+{
+    Postgres *postgres = (Postgres *)warehouse;
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(PGresult) columns =
+        postgres_run(postgres,
+                     pool_printf(pool,
+                                 "SELECT attname, atttypid, atttypmod FROM pg_attribute\n"
+                                 "WHERE attrelid = to_regclass(%s) AND attnum > 0 ORDER BY attnum",
+                                 text_quote(pool, table, '\'')),
+                     error);
+    if (!columns || PQntuples(columns) == 0)
+        return FALSE;
+    g_autoptr(PGresult) wanted =
+        postgres_run(postgres, pool_printf(pool, "SELECT * FROM (\n%s\n) q LIMIT 0", query), error);
+    gboolean has_shape = wanted && PQnfields(wanted) == PQntuples(columns);
+    for (int i = 0; has_shape && i < PQnfields(wanted); i++)
+        has_shape = g_str_equal(PQgetvalue(columns, i, 0), PQfname(wanted, i)) &&
+                    text_integer(PQgetvalue(columns, i, 1)) == PQftype(wanted, i) &&
+                    text_integer(PQgetvalue(columns, i, 2)) == PQfmod(wanted, i);
+    return has_shape;
+}
+
 static void append_field(GString *out, const Value *value)
 {
     ValueSpace space;

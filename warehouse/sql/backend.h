@@ -29,7 +29,7 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 typedef struct SieveCalls SieveCalls;
 
 /* The warehouse_ function of each name says what the call must do. `admit`, `admit_renaming`, `flush`, `redirect`,
- * `purge`, `open_refiner` and `sieve` may be NULL. */
+ * `purge`, `has_shape`, `open_refiner` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     gboolean is_file;            /* whose path follows the one prefix */
@@ -52,6 +52,9 @@ typedef struct {
     gboolean (*flush)(Warehouse *warehouse, GError **error); /* finishes what `land` has held back */
     const char *(*redirect)(const Warehouse *warehouse, Pool *pool, const char *statement, GError **error);
     gboolean (*purge)(Warehouse *warehouse, GError **error);
+    /* Whether the table exists, with the columns that the query gives. For a warehouse that holds a lock on each table
+     * that a transaction has made or dropped, and has only so many. */
+    gboolean (*has_shape)(Warehouse *warehouse, const char *table, const char *query, GError **error);
     Refiner *(*open_refiner)(const Warehouse *warehouse, Pool *pool, const RefinerPlan *plan);
     const SieveCalls *sieve;
 } Backend;

@@ -15,9 +15,11 @@ Table *sql_work_table(const Sql *sql, const char *name)
     return table_new(sql->pool, pool_printf(sql->pool, "starload_work_%s_%u", name, number), TABLE_WORK);
 }
 
-void sql_recycle_work(const Sql *sql)
+void scratch_analyze(const Sql *sql, const Table *table, gint64 rows)
 {
-    g_hash_table_remove_all(sql->work_names);
+    enum { TOO_FEW_TO_MISPLAN = 1000 };
+    if (!sql->is_repeated || rows >= TOO_FEW_TO_MISPLAN)
+        sql_analyze(sql, table);
 }
 
 gint64 sql_make_table(const Sql *outer, const Table *table, const char *template)
@@ -27,10 +29,12 @@ gint64 sql_make_table(const Sql *outer, const Table *table, const char *template
     sql_set_table(sql, "table", table);
     if (!accepts(sql, table) || !sql_admit(sql, table, WRITE_CREATE))
         return 0;
-    sql_run(sql, "{drop_scratch}");
+    const gboolean is_emptied = sql_empty_for(sql, table, "{query}");
+    if (!is_emptied)
+        sql_run(sql, "{drop_scratch}");
     sql_set(sql, "create", table_creation(table));
-    const gint64 count = sql_run(sql, "{create} {table} AS\n{query}");
-    sql_analyze(sql, table);
+    const gint64 count = sql_run(sql, is_emptied ? "INSERT INTO {table}\n{query}" : "{create} {table} AS\n{query}");
+    scratch_analyze(sql, table, count);
     return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
 }
 

@@ -43,6 +43,16 @@ Sql *sql_scope(const Sql *outer)
     return sql;
 }
 
+Sql *sql_round(const Sql *outer, Pool *pool, gboolean is_repeated)
+{
+    Sql *sql = scope_new(pool, *outer);
+    g_hash_table_remove_all(sql->work_names);
+    sql->pool = pool;
+    sql->outer = outer;
+    sql->is_repeated = is_repeated;
+    return sql;
+}
+
 Sql *sql_about(const Sql *outer, const Table *table)
 {
     static const char *const lists[] = {

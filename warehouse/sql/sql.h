@@ -20,6 +20,9 @@
 #include "core/sql_text.h"
 #include "warehouse/sql/warehouse.h"
 
+/* SQLite joins at most 64 tables in one query. */
+enum { MOST_JOINS = 60 };
+
 typedef struct Sql Sql;
 struct Sql {
     Pool *pool; /* holds every scope, and all that they give out */
@@ -28,10 +31,14 @@ struct Sql {
     const Sql *outer;
     GHashTable *fragments;
     GHashTable *work_names; /* how often each has been given out; shared with the scopes within */
+    gboolean is_repeated;   /* within a round that is not the first */
 };
 
 Sql *sql_new(Pool *pool, Warehouse *warehouse, GError **error);
 Sql *sql_scope(const Sql *outer);
+/* A scope for one of many rounds of the same work, in a pool that may go before the outer one. The work tables so far
+ * are done with, and its own may replace them. */
+Sql *sql_round(const Sql *outer, Pool *pool, gboolean is_repeated);
 /* A scope that has {table}, {columns}, {open_end}, the test {open} for an end, and a list for each role: {keys},
  * {values}, {surrogate}, {start}, {end}, {late}, {current}, {durable}, {deleted}, {previous}, {throughs}, {run_id} and
  * {file}. Retired columns are in none of them. */
@@ -100,8 +107,6 @@ const char *sql_end_try(const Sql *attempt);
 
 /* A table that no other scope has. */
 Table *sql_work_table(const Sql *sql, const char *name);
-/* Says that the work tables so far are done with, so that later ones of their names may replace them. */
-void sql_recycle_work(const Sql *sql);
 /* Keeps a query's rows in a work table, which becomes the fragment `name`, and counts them. CAST a computed number that
  * will be joined on: SQLite indexes it only if it has a type. */
 gint64 sql_make(Sql *sql, const char *name, const char *template);
@@ -110,6 +115,8 @@ void sql_make_from_spool(Sql *sql, const char *name, const GPtrArray *columns, S
 /* These two replace any table of that name. */
 gint64 sql_make_table(const Sql *sql, const Table *table, const char *template);
 void scratch_create(const Sql *sql, const Table *table);
+/* sql_analyze(), unless the rows are few and this is done again and again. */
+void scratch_analyze(const Sql *sql, const Table *table, gint64 rows);
 void scratch_drop(const Sql *sql, const Table *table);
 void scratch_land(const Sql *sql, const Table *table, const Batch *batch);
 /* These two take complete SQL, and count the rows. The query gives the columns that are listed. */

@@ -108,6 +108,17 @@ static const char *reference_of(const Sql *sql, const Table *table, const Column
                : "";
 }
 
+gboolean sql_empty_for(const Sql *sql, const Table *table, const char *template)
+{
+    Warehouse *warehouse = sql->warehouse;
+    if (!sql->is_repeated || table->needs_its_name || !warehouse->backend->has_shape || !sql_ok(sql) ||
+        !warehouse_flush(warehouse, sql->error) ||
+        !warehouse->backend->has_shape(warehouse, sql_text(sql, "{table}"), sql_text(sql, template), sql->error))
+        return FALSE;
+    sql_run(sql, "TRUNCATE {table}");
+    return TRUE;
+}
+
 void sql_create(const Sql *outer, const Table *table)
 {
     check_name(outer, table->name);
@@ -116,11 +127,13 @@ void sql_create(const Sql *outer, const Table *table)
     Sql *sql = admit(outer, table, WRITE_CREATE);
     if (!sql)
         return;
-    if (table_is_scratch(table))
-        sql_run(sql, "{drop_scratch}");
     sql_set_list(sql, "columns", NULL);
     FOR_EACH (const Column, column, table->columns)
         sql_add_verbatim(sql, "columns", column, reference_of(sql, table, column));
+    if (table_is_scratch(table) && sql_empty_for(sql, table, "SELECT {columns|{null} AS @}"))
+        return;
+    if (table_is_scratch(table))
+        sql_run(sql, "{drop_scratch}");
     sql_set(sql, "create", table_creation(table));
     sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
     sql_run(sql, "{create} {table} (\n  {columns|@ {type}#|,\n  }{constraints|,\n  #|}){storage}");

@@ -79,17 +79,27 @@ const char *const STANDARD_WORDS[] = {
         "WHERE b.starload_action = 'D' AND {match}",
     "delete_group", "{delete}",
 
-    /* The one of {versions} at {time} for the row `s` of {rows}: a value, and the join that it needs. */
+    /* The row of {table} that the row `s` of {rows} seeks: a value, and the join that it needs. */
+    "only_row", "{alias}.{surrogate}",
+    "only_row_join", "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }",
+    /* The same for the one of {versions} at {time}. */
     "version", "{alias}.{surrogate}",
-    "version_join",
-        "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
+    "version_join", "\nLEFT JOIN {version_spans} {alias} ON {is_in_span}",
+    "version_spans",
+        "(SELECT {surrogate}, {keys},\n"
         "    CASE WHEN lag({start}) OVER member IS NOT NULL THEN {start} END AS starload_from,\n"
-        "    lead({start}) OVER member AS starload_until\n"
+        "    lead({start}) OVER member AS starload_until{more_of_span}\n"
         "  FROM {versions} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
-        "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY {start})) {alias}\n"
-        "  ON {sought|{alias}.@ = s.#| AND }\n"
+        "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY {start}))",
+    "more_of_span", "",
+    "is_in_span",
+        "{sought|{alias}.@ = s.#| AND }\n"
         "  AND ({alias}.starload_from IS NULL OR {alias}.starload_from <= {time})\n"
         "  AND ({alias}.starload_until IS NULL OR {time} < {alias}.starload_until)",
+    "version_by_index", /* the arguments of a coalesce() that needs no join */
+        "(SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
+        "   ORDER BY d.{start} DESC LIMIT 1),\n"
+        "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } ORDER BY d.{start} LIMIT 1)",
     NULL,
 };
 /* clang-format on */

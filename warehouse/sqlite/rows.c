@@ -107,23 +107,19 @@ typedef struct {
     ValueSpace *spaces;
 } Cursor;
 
-static Slice column_text(Cursor *cursor, int column, int storage)
+static Slice column_text(Cursor *cursor, int column, const Value *stored)
 {
     const Type type = ((const Heading *)cursor->base.headings->pdata[column])->type;
-    ValueSpace *space = &cursor->spaces[column];
-    char shortest[G_ASCII_DTOSTR_BUF_SIZE];
-    if (storage != SQLITE_FLOAT && (storage != SQLITE_INTEGER || type.kind != TYPE_DECIMAL)) {
-        const char *text = (const char *)sqlite3_column_text(cursor->statement, column);
-        return (Slice){text, (size_t)sqlite3_column_bytes(cursor->statement, column)};
-    }
-    const char *number = storage == SQLITE_FLOAT
-                             ? number_format_float(sqlite3_column_double(cursor->statement, column), shortest)
-                             : (const char *)sqlite3_column_text(cursor->statement, column);
-    if (type.kind == TYPE_DECIMAL &&
-        number_read_decimal(slice_of(number), NUMBERS_PLAIN, type, &space->decimal) == NUMBER_OK)
+    ValueSpace *space = &cursor->spaces[column], shortest;
+    const Slice scaled = type.kind == TYPE_DECIMAL && stored->kind == VALUE_REAL
+                             ? number_format_scaled(stored->real, type.scale, space->text)
+                             : (Slice){0};
+    if (scaled.text)
+        return scaled;
+    if (type.kind == TYPE_DECIMAL && (stored->kind == VALUE_REAL || stored->kind == VALUE_INTEGER) &&
+        number_read_decimal(value_text(stored, &shortest), NUMBERS_PLAIN, type, &space->decimal) == NUMBER_OK)
         return (Slice){space->decimal.text, space->decimal.length};
-    g_strlcpy(space->text, number, sizeof space->text);
-    return slice_of(space->text);
+    return value_text(stored, space);
 }
 
 static gboolean next_row(Reader *reader, GError **error)
@@ -131,10 +127,13 @@ static gboolean next_row(Reader *reader, GError **error)
     Cursor *cursor = (Cursor *)reader;
     if (!sqlite_step(cursor->sqlite, cursor->statement, error))
         return FALSE;
+    reader->is_utf8 = TRUE;
     for (int i = 0; i < (int)reader->headings->len; i++) {
-        const int storage = sqlite3_column_type(cursor->statement, i);
-        reader->strings[i] = storage == SQLITE_TEXT;
-        reader->fields[i] = column_text(cursor, i, storage);
+        sqlite3_value *stored = sqlite3_column_value(cursor->statement, i);
+        reader->strings[i] = sqlite3_value_type(stored) == SQLITE_TEXT;
+        const Value value = sqlite_value(stored, TYPE(TYPE_TEXT));
+        reader->fields[i] = column_text(cursor, i, &value);
+        reader->is_utf8 &= value.kind != VALUE_TEXT || g_utf8_validate_len(value.text, value.length, NULL);
     }
     reader->line++;
     return TRUE;

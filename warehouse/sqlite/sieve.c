@@ -5,10 +5,11 @@
 #include "warehouse/sqlite/logger.h"
 #include "warehouse/sqlite/members.h"
 #include "warehouse/sqlite/sqlite.h"
+#include "warehouse/writes/images.h"
 
 #include <string.h>
 
-enum { STEPS_BEFORE_SEEK = 16, ROWS_HELD = 512 };
+enum { STEPS_BEFORE_SEEK = 16, ROWS_HELD = 512, FIRST_WEIGHING = 4096, ROWS_PER_IMAGE = 5 };
 static const size_t MEMORY_FOR_MEMBERS = (size_t)600 * 1024 * 1024;
 
 typedef enum { CURSOR_UNSTARTED, CURSOR_ON_ROW, CURSOR_ENDED } CursorState;
@@ -28,7 +29,8 @@ typedef struct {
     sqlite3_stmt *note_passed;
 
     Logger *logger;
-    Inserter *inserter;
+    Inserter *inserter, *imager;
+    gint64 next_weighing;
     /* Rows to insert or list: the columns, any surrogate key, and in a list their number, or else any start
      * and durable key. */
     Value *held;
@@ -197,11 +199,25 @@ static size_t expect(const Sieve *base, const Batch *batch, size_t first)
     return rows;
 }
 
+/* Reading an image costs an aggregate as much as several of the table's rows do. */
+static void keep_images(SqliteSieve *sieve)
+{
+    if (sieve->sifted.inserted >= sieve->next_weighing) {
+        sql_set_integer(sieve->sql, "enough", sieve->sifted.inserted * ROWS_PER_IMAGE);
+        sieve->sifted.has_images = sql_value(sieve->sql, "SELECT 1 FROM {table} LIMIT 1 OFFSET {enough}") != NULL;
+        sieve->next_weighing = 4 * sieve->sifted.inserted;
+    }
+    if (sieve->sifted.has_images && sql_ok(sieve->sql))
+        inserter_write(sieve->imager, sieve->held, sieve->held_count, sieve->sql->error);
+}
+
 static void flush(Sieve *base)
 {
     SqliteSieve *sieve = (SqliteSieve *)base;
     if (sieve->held_count > 0 && sql_ok(sieve->sql))
         inserter_write(sieve->inserter, sieve->held, sieve->held_count, sieve->sql->error);
+    if (sieve->held_count > 0 && sieve->sifted.has_images)
+        keep_images(sieve);
     sieve->held_count = 0;
     if (sieve->logger)
         logger_flush(sieve->logger);
@@ -250,10 +266,22 @@ static void close_sieve(SqliteSieve *sieve)
     g_clear_pointer(&sieve->stored, sqlite3_finalize);
     g_clear_pointer(&sieve->note_passed, sqlite3_finalize);
     g_clear_pointer(&sieve->inserter, inserter_free);
+    g_clear_pointer(&sieve->imager, inserter_free);
     g_clear_pointer(&sieve->logger, logger_free);
     for (size_t i = 0; i < sieve->width; i++)
         if (sieve->members[i])
             members_close(sieve->members[i]);
+}
+
+static void prepare_images(SqliteSieve *sieve)
+{
+    Sql *sql = sieve->sql;
+    sql_set_table(sql, "images", sieve->base.plan.images);
+    sql_set_integer(sql, "revision", sieve->base.plan.table->progress.revision + 1);
+    sql_set_integer(sql, "sign", IMAGE_AFTER);
+    sieve->imager =
+        inserter_new(sieve->sqlite, sql_text(sql, "{images} ({inserted}, starload_revision, starload_sign)"),
+                     sql_text(sql, "{row}, {revision}, {sign}"), sieve->held_width);
 }
 
 static void prepare_inserts(SqliteSieve *sieve)
@@ -269,12 +297,15 @@ static void prepare_inserts(SqliteSieve *sieve)
         sql_add_verbatim(sql, "others", table_role(plan->table, ROLE_DURABLE), "?");
     if (plan->successors)
         sql_add_verbatim(sql, "others", plan->successors->columns->pdata[sieve->held_width - 1], "?");
-    const char *into = sql_text(sql, "{target} ({sifted}{surrogate|, @|}{others|, @|})"),
-               *row = sql_text(sql, "{sifted|?}{surrogate|, ?|}{others|, #|}");
-    sieve->inserter = inserter_new(sieve->sqlite, into, row, sieve->held_width);
+    sql_set(sql, "inserted", "{sifted}{surrogate|, @|}{others|, @|}");
+    sql_set(sql, "row", "{sifted|?}{surrogate|, ?|}{others|, #|}");
+    sieve->inserter =
+        inserter_new(sieve->sqlite, sql_text(sql, "{target} ({inserted})"), sql_text(sql, "{row}"), sieve->held_width);
+    if (plan->images)
+        prepare_images(sieve);
     if (sql->warehouse->options.show_sql)
         sql->warehouse->options.show_sql(
-            pool_printf(sql->pool, "-- For each new row, as it is read:\nINSERT INTO %s\nVALUES (%s)", into, row));
+            sql_text(sql, "-- For each new row, as it is read:\nINSERT INTO {target} ({inserted})\nVALUES ({row})"));
 }
 
 static void prepare_lookups(SqliteSieve *sieve)
@@ -318,7 +349,9 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
                            .held_width = held_width,
                            .start = value_of_text(instant_text(sql->pool, plan->start)),
                            .is_chained = table_is_chained(plan->table),
-                           .has_durable = has_durable};
+                           .has_durable = has_durable,
+                           .next_weighing = FIRST_WEIGHING,
+                           .sifted = {.has_images = plan->images != NULL}};
     sql_set_list(sql, "sifted", NULL);
     FOR_EACH (const SieveColumn, column, plan->columns)
         sql_add(sql, "sifted", column->column, "@");
@@ -347,7 +380,8 @@ static void restart(Sieve *base)
     SqliteSieve *sieve = (SqliteSieve *)base;
     sqlite3_reset(sieve->stored);
     sieve->state = CURSOR_UNSTARTED;
-    sieve->sifted = (Sifted){0};
+    sieve->sifted = (Sifted){.has_images = base->plan.images != NULL};
+    sieve->next_weighing = FIRST_WEIGHING;
     sql_run(sieve->sql, "ROLLBACK TO sieve");
 }
 

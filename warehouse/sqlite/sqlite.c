@@ -161,6 +161,28 @@ static void abandon(Warehouse *warehouse)
     file_abandon(warehouse);
 }
 
+/* A table that ANALYZE once found tiny would be read whole for each row of a join, however it has grown. The planner is
+ * shown larger figures, and the stored ones stay. */
+static gboolean doubt_statistics(Warehouse *warehouse, GError **error)
+{
+    static const char *const statements[] = {"SAVEPOINT statistics",
+                                             "UPDATE main.sqlite_stat1 SET stat = max(CAST(stat AS INTEGER), 10000) || "
+                                             "substr(stat, instr(stat || ' ', ' '))",
+                                             "ANALYZE main.sqlite_master", "ROLLBACK TO statistics",
+                                             "RELEASE statistics"};
+    const gboolean has_some = sqlite3_table_column_metadata(((Sqlite *)warehouse)->db, "main", "sqlite_stat1", NULL,
+                                                            NULL, NULL, NULL, NULL, NULL) == SQLITE_OK;
+    for (size_t i = 0; has_some && i < G_N_ELEMENTS(statements); i++)
+        if (!warehouse_run(warehouse, error, "%s", statements[i]))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean begin(Warehouse *warehouse, GError **error)
+{
+    return warehouse_begin_in_sql(warehouse, error) && doubt_statistics(warehouse, error);
+}
+
 static gboolean rollback(Warehouse *warehouse)
 {
     flush(warehouse, NULL);
@@ -263,11 +285,10 @@ static const char *const WORDS[] = {
     "delete_group",
         "DELETE FROM {table} WHERE (1{identity|, @ IS NULL, ifnull(@, 0)|}) IN (\n"
         "  SELECT 1{identity|, @ IS NULL, ifnull(@, 0)|} FROM {changes} WHERE starload_action = 'D')",
-    "version",
-        "coalesce(\n"
-        "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } AND d.{start} <= {time}\n"
-        "   ORDER BY d.{start} DESC LIMIT 1),\n"
-        "  (SELECT d.{surrogate} FROM {versions} d WHERE {sought|d.@ = s.#| AND } ORDER BY d.{start} LIMIT 1))",
+    /* A query joins at most 64 tables. */
+    "only_row", "(SELECT d.{surrogate} FROM {table} d WHERE {sought|d.@ = s.#| AND })",
+    "only_row_join", "",
+    "version", "coalesce(\n  {version_by_index})",
     "version_join", "",
     NULL,
 };
@@ -292,7 +313,7 @@ const Backend SQLITE_BACKEND = {
     .close = close_sqlite,
     .abandon = abandon,
     .is_busy = file_is_busy,
-    .begin = warehouse_begin_in_sql,
+    .begin = begin,
     .commit = warehouse_commit_in_sql,
     .rollback = rollback,
     .execute = execute,

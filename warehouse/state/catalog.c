@@ -4,6 +4,62 @@
 #include "warehouse/state/definition.h"
 
 #include <string.h>
+#include <xxhash.h>
+
+static void add_saved(const Catalog *catalog, Table *table, const char *definition)
+{
+    g_ptr_array_add(catalog->tables, table);
+    g_hash_table_insert(catalog->saved, table, (gpointer)definition);
+}
+
+/* A table in a pool of its own, so that it can outlast a commit that leaves it alone. */
+typedef struct {
+    Pool *pool;
+    const char *definition;
+    guint64 fingerprint;
+} Settled;
+
+static guint64 fingerprint_items(const GPtrArray *items, size_t size, guint64 seed)
+{
+    for (guint i = 0; items && i < items->len; i++)
+        seed = XXH3_64bits_withSeed(items->pdata[i], size, seed);
+    return seed;
+}
+
+/* Strings are replaced and never edited, so their addresses will do. */
+static guint64 fingerprint_of(const Table *table)
+{
+    guint64 sum = XXH3_64bits(table, sizeof *table);
+    FOR_EACH (const Column, column, table->columns)
+        sum = fingerprint_items(column->path, sizeof(Waypoint), sum);
+    return fingerprint_items(table->reads, sizeof(Reading), fingerprint_items(table->columns, sizeof(Column), sum));
+}
+
+gboolean catalog_is_untouched(const Catalog *catalog, const Table *table)
+{
+    const Settled *settled = g_hash_table_lookup(catalog->settled, table);
+    return settled && settled->definition == g_hash_table_lookup(catalog->saved, table) &&
+           settled->fingerprint == fingerprint_of(table);
+}
+
+static void free_settled(Settled *settled)
+{
+    pool_free(settled->pool);
+}
+
+static void settle(const Catalog *catalog, const Table *was, const char *definition)
+{
+    Pool *pool = pool_new();
+    Settled *settled = POOL_NEW(pool, Settled, 1);
+    Table *table = definition_read(pool, was->id, was->name, definition);
+    if (!table) {
+        pool_free(pool);
+        return;
+    }
+    *settled = (Settled){pool, pool_copy(pool, definition), fingerprint_of(table)};
+    g_hash_table_insert(catalog->settled, table, settled);
+    add_saved(catalog, table, settled->definition);
+}
 
 static Catalog *catalog_new(Pool *pool)
 {
@@ -14,29 +70,29 @@ static Catalog *catalog_new(Pool *pool)
     catalog->tables = pool_array(pool);
     catalog->existing = pool_array(pool);
     catalog->saved = pool_hash_table(pool, NULL, NULL);
+    catalog->settled = pool_own(pool, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_settled),
+                                (GDestroyNotify)g_hash_table_unref);
     return catalog;
 }
 
-static gboolean add_saved(Pool *pool, Catalog *catalog, gint64 id, const char *name, const char *definition)
+Catalog *catalog_move(Pool *pool, Catalog *catalog)
 {
-    Table *table = definition_read(pool, id, name, definition);
-    if (!table)
-        return FALSE;
-    g_ptr_array_add(catalog->tables, table);
-    g_hash_table_insert(catalog->saved, table, (gpointer)pool_copy(pool, definition));
-    return TRUE;
-}
-
-Catalog *catalog_copy(Pool *pool, const Catalog *catalog)
-{
-    Catalog *copy = catalog_new(pool);
-    copy->format = catalog->format;
-    copy->run = catalog->run;
+    Catalog *moved = catalog_new(pool);
+    moved->format = catalog->format;
+    moved->run = catalog->run;
     FOR_EACH (const char, name, catalog->existing)
-        array_add(copy->existing, pool_copy(pool, name));
-    FOR_EACH (const Table, table, catalog->tables)
-        add_saved(pool, copy, table->id, table->name, g_hash_table_lookup(catalog->saved, table));
-    return copy;
+        array_add(moved->existing, pool_copy(pool, name));
+    FOR_EACH (Table, table, catalog->tables) {
+        const char *definition = g_hash_table_lookup(catalog->saved, table);
+        if (!catalog_is_untouched(catalog, table)) {
+            settle(moved, table, definition);
+            continue;
+        }
+        g_hash_table_insert(moved->settled, table, g_hash_table_lookup(catalog->settled, table));
+        g_hash_table_steal(catalog->settled, table);
+        add_saved(moved, table, definition);
+    }
+    return moved;
 }
 
 Catalog *catalog_read(const Sql *sql)
@@ -47,9 +103,13 @@ Catalog *catalog_read(const Sql *sql)
     if (!catalog->format)
         return catalog;
     const GPtrArray *rows = sql_rows(sql, "SELECT id, name, definition FROM {starload_tables} ORDER BY id");
-    FOR_EACH (SqlRow, row, rows)
-        if (!add_saved(sql->pool, catalog, text_integer(row[0]), row[1], row[2]))
+    FOR_EACH (SqlRow, row, rows) {
+        Table *table = definition_read(sql->pool, text_integer(row[0]), row[1], row[2]);
+        if (table)
+            add_saved(catalog, table, row[2]);
+        else
             sql_fail(sql, "row %s of starload_tables is damaged; restore the warehouse from a backup", row[0]);
+    }
     return catalog;
 }
 
@@ -127,7 +187,7 @@ Table *catalog_provide(const Sql *sql, const Catalog *catalog, Table *state)
     if (name_index(catalog->existing, state->name) >= 0)
         return state;
     sql_create(sql, state);
-    array_add(catalog->existing, state->name);
+    array_add(catalog->existing, pool_copy(catalog->pool, state->name));
     state->is_just_made = TRUE;
     return state;
 }

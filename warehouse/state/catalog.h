@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *tables;          /* of Table; changes to them are written by catalog_save() */
     GPtrArray *existing;        /* names of all tables in the schema */
     GHashTable *saved;          /* from a Table to its definition as stored */
+    GHashTable *settled;        /* from a Table to how catalog_move() left it */
     int format;                 /* 0 if nothing was ever loaded here */
     gint64 run;                 /* the run that is writing */
     int place;                  /* of the present commit in that run */
@@ -25,8 +26,11 @@ typedef struct {
 /* `sql` must descend from state_scope(), here and wherever a catalog is passed. It migrates nothing. */
 Catalog *catalog_read(const Sql *sql);
 
-/* The catalog as last saved, in another pool: changes leave it pointing into that of the scope that made them. */
-Catalog *catalog_copy(Pool *pool, const Catalog *catalog);
+/* The catalog as last saved, in another pool: changes leave it pointing into that of the scope that made them. The old
+ * one must not be used again. */
+Catalog *catalog_move(Pool *pool, Catalog *catalog);
+/* Whether the table is surely as it was after that. */
+gboolean catalog_is_untouched(const Catalog *catalog, const Table *table);
 
 /* NULL if starload does not keep such a table, or if it has been dropped behind its back. */
 Table *catalog_find(const Catalog *catalog, const char *name);

@@ -55,15 +55,17 @@ static void revise_unwatched(const Catalog *catalog, Table *table)
     images_skip(table);
 }
 
-gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table)
+static void revise_watched(const Catalog *catalog, Table *table)
 {
-    if (!keeps_images(sql, catalog, table)) {
-        revise_unwatched(catalog, table);
-        return FALSE;
-    }
     touches_note_write(catalog, table);
     table->progress.revision++;
-    return TRUE;
+}
+
+gboolean write_revise(const Sql *sql, const Catalog *catalog, Table *table)
+{
+    const gboolean has_images = keeps_images(sql, catalog, table);
+    (has_images ? revise_watched : revise_unwatched)(catalog, table);
+    return has_images;
 }
 
 void write_raise_key(Table *table, gint64 inserted)
@@ -168,13 +170,14 @@ gboolean sieve_is_available(const Sql *sql)
     return sql->warehouse->backend->sieve != NULL;
 }
 
-/* Only RunId can tell afterwards which rows the sieve has inserted, and no images are made of them. */
+/* Only RunId can tell afterwards which rows the sieve has inserted. */
 Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan)
 {
     const Table *table = plan.table;
     plan.literals[ROLE_RUN] = pool_printf(sql->pool, "%" G_GINT64_FORMAT, catalog->run);
-    plan.inserts = plan.inserts && !plan.successors && table_role(table, ROLE_RUN) &&
-                   !keeps_images(sql, catalog, table) && sql_admit(sql, table, WRITE_ROWS);
+    plan.inserts = plan.inserts && !plan.successors && table_role(table, ROLE_RUN) && sql_admit(sql, table, WRITE_ROWS);
+    if (plan.inserts && keeps_images(sql, catalog, table))
+        plan.images = side_provide(sql, catalog, table, SIDE_IMAGES);
     return sql->warehouse->backend->sieve->open(sql, &plan);
 }
 
@@ -185,7 +188,7 @@ Sifted rows_sifted(const Catalog *catalog, Sieve *sieve)
     table->progress.latest_fact = MAX(table->progress.latest_fact, sifted.latest);
     write_raise_key(table, sifted.inserted);
     if (sifted.inserted > 0)
-        revise_unwatched(catalog, table);
+        (sifted.has_images ? revise_watched : revise_unwatched)(catalog, table);
     if (sifted.inserted > 0 && sieve->plan.events.log)
         revise_unwatched(catalog, sieve->plan.events.log);
     return sifted;

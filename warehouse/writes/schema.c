@@ -29,7 +29,8 @@ void catalog_save(const Sql *sql, Catalog *catalog)
     FOR_EACH (Table, table, catalog->tables)
         links_apply(sql, catalog, table);
     FOR_EACH (const Table, table, catalog->tables)
-        if (g_strcmp0(g_hash_table_lookup(catalog->saved, table), definition_write(sql->pool, table)) != 0)
+        if (!catalog_is_untouched(catalog, table) &&
+            g_strcmp0(g_hash_table_lookup(catalog->saved, table), definition_write(sql->pool, table)) != 0)
             touches_note(catalog, table, EFFECT_STATE);
     touches_log(sql, catalog);
     FOR_EACH (Table, table, catalog->tables) {

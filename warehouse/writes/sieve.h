@@ -34,14 +34,16 @@ typedef struct {
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
      * alone: their keys and values, the surrogate key of that current row, and their number from 1. */
     const Table *successors;
-    Instant start;    /* of a new key's version, unless its event is earlier */
-    gboolean inserts; /* the rows with a new key; merge.c clears it where they cannot be */
+    const Table *images; /* if not NULL, it gets the inserted rows too, as of the table's next revision */
+    Instant start;       /* of a new key's version, unless its event is earlier */
+    gboolean inserts;    /* the rows with a new key; merge.c clears it where they cannot be */
 } SievePlan;
 
 typedef struct {
     gint64 inserted, listed, unchanged;
-    gint64 unknown; /* of those, the rows that have the unknown member */
-    Instant latest; /* of the times of the inserted rows' lookups */
+    gint64 unknown;      /* of those, the rows that have the unknown member */
+    gboolean has_images; /* FALSE also where the rows proved so many that an aggregate had better start afresh */
+    Instant latest;      /* of the times of the inserted rows' lookups */
 } Sifted;
 
 typedef struct SieveCalls SieveCalls;
