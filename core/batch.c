@@ -67,6 +67,20 @@ FETCHES_TO_WRITE void batch_add(Batch *batch, const Value *row)
     }
 }
 
+void batch_prefetch(const Batch *batch, size_t row)
+{
+    enum { ROWS_AHEAD = 48, CACHE_LINE = 64 };
+    if (row + 2 * (size_t)ROWS_AHEAD >= batch->rows)
+        return;
+    const char *far = (const char *)batch_row(batch, row + 2 * (size_t)ROWS_AHEAD);
+    for (size_t at = 0; at < batch->width * sizeof(Value); at += CACHE_LINE)
+        __builtin_prefetch(far + at);
+    const Value *near = batch_row(batch, row + ROWS_AHEAD);
+    for (size_t i = 0; i < batch->width; i++)
+        if (near[i].kind == VALUE_TEXT)
+            __builtin_prefetch(near[i].text);
+}
+
 int row_compare(const Value *a, const Value *b, const size_t *positions, size_t count)
 {
     int order = 0;

@@ -24,6 +24,9 @@ static inline Value *batch_row(const Batch *batch, size_t row)
     return batch->values + row * batch->width;
 }
 
+/* For one who reads row after row of a batch that another core has filled. */
+void batch_prefetch(const Batch *batch, size_t row);
+
 /* Adds a row, copying its text. The batch must not be full. */
 void batch_add(Batch *batch, const Value *row);
 

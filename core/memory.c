@@ -1,7 +1,9 @@
 #include "core/memory.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void memory_exhausted(void)
@@ -63,3 +65,11 @@ int posix_memalign(void **block, size_t alignment, size_t size)
  */
 
 #endif
+
+void memory_expect_scattered_use(void *block, size_t size)
+{
+    enum { HUGE_PAGE = 2 * 1024 * 1024 };
+    const size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    if (size >= (size_t)2 * HUGE_PAGE)
+        madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
+}

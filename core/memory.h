@@ -1,4 +1,4 @@
-/* The end of a process that has run out of memory. Like a kill, it loses nothing that was committed. */
+/* What the process asks of its memory. Running out ends it, and like a kill loses nothing that was committed. */
 #ifndef CORE_MEMORY_H
 #define CORE_MEMORY_H
 
@@ -6,5 +6,8 @@
 
 /* Says so, and exits with 1. */
 G_NORETURN void memory_exhausted(void);
+
+/* A hint for a large block from malloc that is used in no order: it is then mapped in fewer, larger pages. */
+void memory_expect_scattered_use(void *block, size_t size);
 
 #endif

@@ -8,20 +8,6 @@
 
 static const double EXACT_WHOLE_FLOATS = 1e15;
 
-int value_compare(const Value *a, const Value *b)
-{
-    if (a->kind != b->kind)
-        return a->kind < b->kind ? -1 : 1;
-    if (a->kind == VALUE_NULL)
-        return 0;
-    if (a->kind == VALUE_INTEGER)
-        return (a->integer > b->integer) - (a->integer < b->integer);
-    if (a->kind != VALUE_TEXT && a->real != b->real)
-        return a->real < b->real ? -1 : 1;
-    const int order = a->kind == VALUE_REAL ? 0 : memcmp(a->text, b->text, MIN(a->length, b->length));
-    return order ? order : (a->length > b->length) - (a->length < b->length);
-}
-
 static Slice integer_text(gint64 integer, ValueSpace *space)
 {
     char *const end = space->text + sizeof space->text;

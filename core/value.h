@@ -5,6 +5,8 @@
 #include "core/number.h"
 #include "core/text_form.h"
 
+#include <string.h>
+
 typedef enum {
     VALUE_NULL,
     VALUE_INTEGER, /* booleans too */
@@ -41,7 +43,19 @@ static inline Value value_of_text(const char *text)
 }
 
 /* Orders two values of one type: NULL first, text by bytes. */
-int value_compare(const Value *a, const Value *b);
+static inline int value_compare(const Value *a, const Value *b)
+{
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->kind == VALUE_NULL)
+        return 0;
+    if (a->kind == VALUE_INTEGER)
+        return (a->integer > b->integer) - (a->integer < b->integer);
+    if (a->kind != VALUE_TEXT && a->real != b->real)
+        return a->real < b->real ? -1 : 1;
+    const int order = a->kind == VALUE_REAL ? 0 : memcmp(a->text, b->text, MIN(a->length, b->length));
+    return order ? order : (a->length > b->length) - (a->length < b->length);
+}
 
 /* Room for the text of any value that is not simply the source's own. */
 typedef union {

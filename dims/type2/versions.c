@@ -255,9 +255,11 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
     changed_note(load, sql_text(sql, "(SELECT * FROM {successors} WHERE {surrogate} IS NOT NULL)"),
                  sql_text(sql, "(SELECT * FROM {table} WHERE {end} {open})"));
     LOAD_PHASE(load, "writing");
+    sql_go_straight(sql, TRUE);
     load->counts.expired +=
         rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {now}{current|, @ = {false}|}"),
                     sql_text(sql, "{surrogate} IN (SELECT s.{surrogate} FROM {followed} s{gone})"));
+    sql_go_straight(sql, FALSE);
     sql_set(sql, "wanted",
             "(SELECT s.*, CASE WHEN {surrogate} IS NULL THEN {first_start} ELSE {now} END AS starload_start,\n"
             "  CAST(NULL AS {timestamp}) AS starload_end FROM {successors} s)");

@@ -10,8 +10,8 @@
 typedef struct {
     Landed *landed;
     const Typer *typer;
-    const SievePlan *plan; /* NULL until it is needed */
-    Sieve *sieve;          /* NULL until the source has proved large */
+    SievePlan *plan; /* NULL until it is needed */
+    Sieve *sieve;    /* NULL until the source has proved large */
     Batch *held_back;
     GArray *counted;    /* the positions at which a NULL gives an unknown member that max-unknown must see */
     LoneEvents *events; /* NULL unless the rows are events */
@@ -110,7 +110,7 @@ static const SieveColumn *sieve_column(const Landed *landed, const Column *colum
     return sifted;
 }
 
-static const SievePlan *plan_sieve(const Landed *landed)
+static SievePlan *plan_sieve(const Landed *landed)
 {
     const Load *load = landed->load;
     Sql *sql = sql_scope(load->sql);
@@ -157,8 +157,11 @@ static const char *name_of(const Sql *sql, const Table *list)
     return list ? warehouse_table_name(sql->warehouse, sql->pool, list) : NULL;
 }
 
-static Sieve *open_sieve(Landed *landed, const SievePlan *plan)
+static Sieve *open_sieve(const RowStream *stream)
 {
+    Landed *landed = stream->landed;
+    SievePlan *plan = stream->plan ? stream->plan : plan_sieve(landed);
+    plan->expected_rows = typer_guess_rows(stream->typer);
     const Load *load = landed->load;
     if (load->step->removes_missing && !step_reads_whole_table(load->step) && !landed->presence.is_first)
         landed->presence.sifted = spool_new(load->sql->pool, plan->key_count);
@@ -223,6 +226,7 @@ static void sift(RowStream *stream, const Batch *batch)
     for (size_t i = 0, expected = 0; i < batch->rows && sql_ok(sql); i++) {
         if (i == expected && stream->sieve)
             expected += stream->sieve->calls->expect(stream->sieve, batch, i);
+        batch_prefetch(batch, i);
         sift_row(stream, batch_row(batch, i));
     }
     flush(stream);
@@ -241,7 +245,7 @@ static void sift_stream(RowStream *stream, Sorter *sorter)
         if (sorter_takes(sorter, batch, load->sql->error))
             continue;
         if (!stream->sieve && load_takes_shortcut(load, batch_is_full(batch)))
-            stream->sieve = open_sieve(stream->landed, stream->plan ? stream->plan : plan_sieve(stream->landed));
+            stream->sieve = open_sieve(stream);
         sift(stream, batch);
     }
     sift_row(stream, NULL);

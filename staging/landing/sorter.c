@@ -20,14 +20,15 @@ struct Sorter {
     Producer producer;
     Typer *typer;
     Pool *pool;      /* its own, so that its files go as soon as it is closed */
-    Spool *in_order; /* the rows of the first stream */
-    GString *chunk;  /* encoded rows that wait to be sorted */
+    Spool *in_order; /* the rows of the first stream, unless the typer repeats them when they are needed */
+    gint64 rows_in_order;
+    GString *chunk; /* encoded rows that wait to be sorted */
     GArray *entries;
     GArray *runs; /* of SortedRun, by their next rows */
     Value *first, *second;
     size_t batches_taken;
     atomic_size_t batches_in_order;
-    gboolean follows_twin;
+    gboolean follows_twin, repeats;
 };
 
 static int compare_rows(const Sorter *sorter, const Value *a, const Value *b)
@@ -113,7 +114,8 @@ static gboolean pass_on(Producer *producer, Batch *batch, GError **error)
         return FALSE;
     if (!sorter->typer->is_ascending)
         return TRUE;
-    for (size_t i = 0; i < batch->rows; i++)
+    sorter->rows_in_order += (gint64)batch->rows;
+    for (size_t i = 0; i < batch->rows && !sorter->repeats; i++)
         if (!spool_add(sorter->in_order, batch_row(batch, i), error))
             return FALSE;
     sorter->batches_in_order++;
@@ -175,6 +177,7 @@ Sorter *sorter_new(Typer *typer)
     Sorter *sorter = POOL_NEW(owner, Sorter, 1);
     *sorter = (Sorter){.producer = {width, pass_on},
                        .typer = typer,
+                       .repeats = typer_can_repeat(typer),
                        .pool = pool,
                        .in_order = spool_new(pool, width),
                        .chunk = g_string_new(NULL),
@@ -192,7 +195,8 @@ Producer *sorter_producer(Sorter *sorter)
 
 void sorter_begin_again(Sorter *sorter, GError **error)
 {
-    if (!*error && spill(sorter, error))
+    if (!*error && spill(sorter, error) &&
+        (!sorter->repeats || typer_repeat(sorter->typer, sorter->rows_in_order, sorter->in_order, error)))
         add_run(sorter, sorter->in_order, error);
     release_chunk(sorter);
     sorter->producer.fill = merge;

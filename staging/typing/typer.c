@@ -30,7 +30,7 @@ static gboolean see_old_key(const Typer *typer)
 /* `cause` is for a row with no fault in a field. */
 static Verdict reject(Typer *typer, Fault fault, const char *cause, GError **error)
 {
-    if (see_old_key(typer))
+    if (typer->is_repeating || see_old_key(typer))
         return ROW_IGNORED;
     g_autoptr(Pool) pool = pool_new();
     const Reject row = {extract_place(typer->extract, pool, typer_place(typer)),
@@ -292,6 +292,37 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
     for (size_t i = 0; i < key_count; i++)
         binding_prepare(typer, &typer->keys[i], final->fields->pdata[i]);
     return pool_own(pool, typer, (GDestroyNotify)free_typer);
+}
+
+gint64 typer_guess_rows(const Typer *typer)
+{
+    typer = typer->feeder ? typer->feeder : typer;
+    const gint64 bytes = typer->bytes_done;
+    return bytes > 0 ? (gint64)((double)typer->rows_done * (double)typer->bytes_in_all / (double)bytes) : 0;
+}
+
+gboolean typer_can_repeat(const Typer *typer)
+{
+    FOR_EACH (const Part, part, typer->extract->parts)
+        if (!part->file || part->file->format != FORMAT_CSV)
+            return FALSE;
+    return TRUE;
+}
+
+gboolean typer_repeat(const Typer *typer, gint64 count, Spool *rows, GError **error)
+{
+    Typer *again = typer_new(typer->extract, typer->layout, typer->layout, NULL);
+    g_autoptr(Batch) batch = batch_new(again->producer.width);
+    again->is_repeating = TRUE;
+    while (!*error && spool_count(rows) < count && again->part < extract_parts(again->extract)) {
+        batch_clear(batch);
+        type_rows(again, batch, error);
+        for (size_t i = 0; i < batch->rows && spool_count(rows) < count && !*error; i++)
+            spool_add(rows, batch_row(batch, i), error);
+    }
+    g_clear_pointer(&again->reader, reader_free);
+    return !*error &&
+           (again->part == extract_parts(again->extract) || extract_check_part(again->extract, again->part, error));
 }
 
 void typer_report_progress(const Typer *typer)

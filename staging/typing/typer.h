@@ -57,8 +57,9 @@ struct Typer {
     gboolean is_nameless;             /* there are masks, and this row's member cannot be told */
     size_t *identity, identity_count; /* positions in the row */
     Batch *last_row;
-    Batch *peeked;       /* rows that are typed and not yet given out; or NULL */
-    const Typer *feeder; /* that reads the source for this one as it goes; or NULL */
+    Batch *peeked;         /* rows that are typed and not yet given out; or NULL */
+    gboolean is_repeating; /* its bad rows have been told of before */
+    const Typer *feeder;   /* that reads the source for this one as it goes; or NULL */
     gint64 bytes_before, bytes_in_all;
     GString *broken_files; /* what a dry run has found wrong with whole files */
 
@@ -77,6 +78,12 @@ Typer *typer_new(Extract *extract, const Layout *layout, const Layout *final, Sp
 /* Reads ahead, to tell whether there is a whole batch of rows, or at least `least`. */
 gboolean typer_has_rows(Typer *typer, size_t least, GError **error);
 /* For the thread that takes the rows. */
+/* How many rows its files have in all, by those so far; or 0. */
+gint64 typer_guess_rows(const Typer *typer);
+/* Whether its rows cost little more to read once more than to keep. */
+gboolean typer_can_repeat(const Typer *typer);
+/* Reads its first `count` good rows again, into the spool, and has no other effect. */
+gboolean typer_repeat(const Typer *typer, gint64 count, Spool *rows, GError **error);
 void typer_report_progress(const Typer *typer);
 /* Once all is read: warns of rounding. */
 void typer_finish(const Typer *typer);

@@ -9,6 +9,11 @@ gint64 sql_run(const Sql *sql, const char *template)
                                                                                                            : 0;
 }
 
+void sql_go_straight(const Sql *sql, gboolean does)
+{
+    sql_run(sql, does ? "{narrow_cache}" : "{widen_cache}");
+}
+
 gboolean sql_admit(const Sql *sql, const Table *table, Write write)
 {
     return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error);

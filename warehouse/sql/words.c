@@ -59,6 +59,8 @@ const char *const STANDARD_WORDS[] = {
     "dependents", "", /* what users have built on {column_name} of {relation}, and its name if it is a view */
     "attachments", "", /* the statements that put back what users had on {table_name}, for the columns {kept} */
     "drop_keys", "", /* where it pays to index a table after filling it */
+    "narrow_cache", "", /* for work that goes straight through a table: the processor then still has what is written */
+    "widen_cache", "",
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
 
     /* The index and foreign key named {link}, of a lookup @. Without `add_foreign_key` it is part of CREATE TABLE. */

@@ -1,11 +1,14 @@
 #include "warehouse/sqlite/members.h"
 
+#include "core/memory.h"
 #include "warehouse/sqlite/sqlite.h"
 
 #include <string.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 65536, FEWEST_PROBES_BEFORE_ALL = 40000, ROWS_PER_PROBE = 25 };
+enum { ROWS_PER_FIND = 4 };
 
 /* The entries lie one after another, unaligned: a Head, the key's bytes, and the Versions by start. */
 typedef struct {
@@ -26,12 +29,15 @@ struct Members {
     const Table *dimension;
     int key_count;
     sqlite3_stmt *probe;
-    GString *entries, *key;
+    GString *entries;
     Slot *slots;
     size_t slot_count, used, *budget;
     gint64 probes_left; /* before all are read */
     gint64 last_change; /* the start of the version that was last found, unless it is a first one */
     gboolean has_all, has_unknown;
+    const Value *expected[MEMBERS_EXPECTED + 1]; /* the keys that members_expect() has hashed, and then NULL */
+    guint32 hashes[MEMBERS_EXPECTED];
+    size_t next_expected;
 };
 
 /* A number that orders as the stored text of a date or timestamp does. */
@@ -51,14 +57,13 @@ static gint64 time_rank(const char *text, size_t length)
     return rank;
 }
 
-static void append_part(GString *key, const Value *part)
+/* `number` is room for the bytes. */
+static inline Slice bytes_of(const Value *part, gint64 *number)
 {
-    if (part->kind == VALUE_TEXT) {
-        g_string_append_c(g_string_append_len(key, part->text, part->length), '\0');
-        return;
-    }
-    const Value number = part->kind == VALUE_INTEGER ? *part : (Value){.real = part->real + 0.0}; /* -0 is 0 */
-    g_string_append_len(key, (const char *)&number.integer, sizeof number.integer);
+    if (part->kind == VALUE_TEXT)
+        return (Slice){part->text, part->length};
+    *number = part->kind == VALUE_INTEGER ? part->integer : (Value){.real = part->real + 0.0}.integer; /* -0 is 0 */
+    return (Slice){(const char *)number, sizeof *number};
 }
 
 static Head head_at(const Members *members, size_t entry)
@@ -68,24 +73,51 @@ static Head head_at(const Members *members, size_t entry)
     return head;
 }
 
-static gboolean has_key(const Members *members, size_t entry)
+/* Each part is followed by a NUL. */
+static inline gboolean has_key(const Members *members, size_t entry, const Value *parts)
 {
-    return head_at(members, entry).key_length == members->key->len &&
-           memcmp(members->entries->str + entry + sizeof(Head), members->key->str, members->key->len) == 0;
+    const char *key = members->entries->str + entry + sizeof(Head), *end = key + head_at(members, entry).key_length;
+    gint64 number;
+    for (int i = 0; i < members->key_count; i++) {
+        const Slice bytes = bytes_of(&parts[i], &number);
+        if ((size_t)(end - key) <= bytes.length || key[bytes.length] || memcmp(key, bytes.text, bytes.length) != 0)
+            return FALSE;
+        key += bytes.length + 1;
+    }
+    return key == end;
 }
 
-static guint32 hash_key(const Members *members)
+static guint32 hash_key(const Members *members, const Value *parts)
 {
-    return (guint32)XXH3_64bits(members->key->str, members->key->len);
+    guint64 hash = 0;
+    gint64 number;
+    for (int i = 0; i < members->key_count; i++) {
+        const Slice bytes = bytes_of(&parts[i], &number);
+        hash = XXH3_64bits_withSeed(bytes.text, bytes.length, hash);
+    }
+    return (guint32)hash;
 }
 
-static Slot *find_slot(const Members *members, guint32 hash)
+static inline Slot *slot_at(const Members *members, size_t index)
+{
+    return &members->slots[index & (members->slot_count - 1)];
+}
+
+static const Slot *find_slot(const Members *members, guint32 hash, const Value *parts)
 {
     for (size_t i = hash;; i++) {
-        Slot *slot = &members->slots[i & (members->slot_count - 1)];
-        if (!slot->entry || (slot->hash == hash && has_key(members, slot->entry - 1)))
+        const Slot *slot = slot_at(members, i);
+        if (!slot->entry || (slot->hash == hash && has_key(members, slot->entry - 1, parts)))
             return slot;
     }
+}
+
+static void place(const Members *members, Slot slot)
+{
+    size_t i = slot.hash;
+    while (slot_at(members, i)->entry)
+        i++;
+    *slot_at(members, i) = slot;
 }
 
 static gboolean spend(const Members *members, size_t bytes)
@@ -105,65 +137,99 @@ static gboolean make_slots(Members *members, size_t entries)
         return TRUE;
     if (!spend(members, (count - members->slot_count) * sizeof(Slot)))
         return FALSE;
-    Slot *slots = g_new0(Slot, count);
-    for (const Slot *old = members->slots; old < members->slots + members->slot_count; old++) {
-        size_t i = old->hash;
-        while (old->entry && slots[i & (count - 1)].entry)
-            i++;
-        if (old->entry)
-            slots[i & (count - 1)] = *old;
-    }
-    g_free(members->slots);
-    members->slots = slots;
-    members->slot_count = count;
+    g_autofree Slot *old = members->slots;
+    const size_t old_count = members->slot_count;
+    members->slots = g_new0(Slot, members->slot_count = count);
+    memory_expect_scattered_use(members->slots, count * sizeof(Slot));
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].entry)
+            place(members, old[i]);
     return TRUE;
 }
 
-static size_t begin_entry(const Members *members)
+static size_t begin_entry(const Members *members, const Value *parts)
 {
     const size_t entry = members->entries->len;
-    const Head head = {(guint32)members->key->len, 0};
-    g_string_append_len(members->entries, (const char *)&head, sizeof head);
-    g_string_append_len(members->entries, members->key->str, (gssize)members->key->len);
+    Head head = {0};
+    gint64 number;
+    for (int i = 0; i < members->key_count; i++)
+        head.key_length += (guint32)bytes_of(&parts[i], &number).length + 1;
+    char *out = g_string_set_size(members->entries, entry + sizeof head + head.key_length)->str + entry;
+    out = mempcpy(out, &head, sizeof head);
+    for (int i = 0; i < members->key_count; i++) {
+        const Slice bytes = bytes_of(&parts[i], &number);
+        out = mempcpy(out, bytes.text, bytes.length);
+        *out++ = '\0';
+    }
     return entry;
 }
 
 /* The row has the surrogate key, the start, and the business key. */
 static void add_version(const Members *members, size_t entry, sqlite3_stmt *row)
 {
-    const char *start = (const char *)sqlite3_column_text(row, 1);
-    const Version version = {time_rank(start, (size_t)sqlite3_column_bytes(row, 1)), sqlite3_column_int64(row, 0)};
     Head head = head_at(members, entry);
+    Version version = {G_MININT64, sqlite3_column_int64(row, 0)};
+    if (head.versions > 0) {
+        const char *start = (const char *)sqlite3_column_text(row, 1);
+        version.start = time_rank(start, (size_t)sqlite3_column_bytes(row, 1));
+    }
     head.versions++;
     memcpy(members->entries->str + entry, &head, sizeof head);
     g_string_append_len(members->entries, (const char *)&version, sizeof version);
 }
 
-/* Makes the last entry findable under the present key, if there is memory for it. */
-static gboolean keep_entry(Members *members, size_t entry)
+/* Whether there is memory to keep the last entry. */
+static gboolean make_room(Members *members, size_t entry)
 {
-    if (!make_slots(members, members->used + 1) || !spend(members, members->entries->len - entry + sizeof(Version) / 4))
-        return FALSE;
-    const guint32 hash = hash_key(members);
-    *find_slot(members, hash) = (Slot){hash, (guint32)entry + 1};
-    members->used++;
-    return TRUE;
+    const gboolean has_room =
+        make_slots(members, members->used + 1) && spend(members, members->entries->len - entry + sizeof(Version) / 4);
+    members->used += has_room ? 1 : 0;
+    return has_room;
 }
 
-static void read_key(const Members *members, const GPtrArray *keys, sqlite3_stmt *row)
+/* The first entry tells about how large the others are. */
+static void reserve_entries(const Members *members, size_t count)
 {
-    g_string_truncate(members->key, 0);
-    for (guint i = 0; i < keys->len; i++) {
-        const Value part = sqlite_column(row, (int)i + 2, ((const Column *)keys->pdata[i])->type);
-        append_part(members->key, &part);
+    GString *entries = members->entries;
+    const size_t length = entries->len;
+    g_string_truncate(g_string_set_size(entries, MAX(length, MIN(length * count, *members->budget))), length);
+    memory_expect_scattered_use(entries->str, entries->allocated_len);
+}
+
+/* Slots wait in a ring while their places are fetched. */
+static gboolean read_entries(Members *members, sqlite3_stmt *row)
+{
+    const Sql *sql = members->sql;
+    const GPtrArray *keys = table_columns(sql->pool, members->dimension, ROLE_KEY);
+    Value *parts = POOL_NEW(sql->pool, Value, keys->len);
+    Slot waiting[MEMBERS_EXPECTED] = {0};
+    gboolean has_room = TRUE;
+    for (size_t entry = 0; has_room && sqlite_step((Sqlite *)sql->warehouse, row, sql->error);) {
+        for (guint i = 0; i < keys->len; i++)
+            parts[i] = sqlite_column(row, (int)i + 2, ((const Column *)keys->pdata[i])->type);
+        const gboolean is_new = members->entries->len == 0 || !has_key(members, entry, parts);
+        entry = is_new ? begin_entry(members, parts) : entry;
+        add_version(members, entry, row);
+        if (!is_new || !(has_room = make_room(members, entry)))
+            continue;
+        if (entry == 0)
+            reserve_entries(members, (size_t)members->dimension->progress.high_key);
+        Slot *oldest = &waiting[members->used % MEMBERS_EXPECTED];
+        if (oldest->entry)
+            place(members, *oldest);
+        *oldest = (Slot){hash_key(members, parts), (guint32)entry + 1};
+        __builtin_prefetch(slot_at(members, oldest->hash), 1);
     }
+    for (size_t i = 0; i < MEMBERS_EXPECTED; i++)
+        if (waiting[i].entry)
+            place(members, waiting[i]);
+    return has_room;
 }
 
 static void read_all(Members *members)
 {
     const Sql *sql = members->sql;
     const Sqlite *sqlite = (Sqlite *)sql->warehouse;
-    const GPtrArray *keys = table_columns(sql->pool, members->dimension, ROLE_KEY);
     g_autoptr(sqlite3_stmt) row = sqlite_prepare(
         sqlite,
         sql_text(sql,
@@ -173,23 +239,12 @@ static void read_all(Members *members)
     memset(members->slots, 0, members->slot_count * sizeof(Slot));
     g_string_truncate(members->entries, members->used = 0);
     make_slots(members, (size_t)members->dimension->progress.high_key);
-    for (size_t entry = 0; row && sqlite_step(sqlite, row, sql->error);) {
-        read_key(members, keys, row);
-        if (members->entries->len == 0 || !has_key(members, entry)) {
-            entry = begin_entry(members);
-            add_version(members, entry, row);
-            if (!keep_entry(members, entry))
-                return;
-        } else {
-            add_version(members, entry, row);
-        }
-    }
-    members->has_all = sql_ok(sql);
+    members->has_all = row && read_entries(members, row) && sql_ok(sql);
 }
 
 static size_t read_one(const Members *members, const Value *parts)
 {
-    const size_t entry = begin_entry(members);
+    const size_t entry = begin_entry(members, parts);
     for (int i = 0; i < members->key_count; i++)
         sqlite_bind(members->probe, i + 1, &parts[i]);
     while (sql_ok(members->sql) && sqlite_step((Sqlite *)members->sql->warehouse, members->probe, members->sql->error))
@@ -219,32 +274,43 @@ static gboolean pick_version(Members *members, size_t entry, const Value *at, gi
     return TRUE;
 }
 
-/* FALSE if a part is NULL. */
-static gboolean set_key(const Members *members, const Value *parts)
+static gboolean is_whole(const Members *members, const Value *parts)
 {
-    gboolean is_whole = TRUE;
-    g_string_truncate(members->key, 0);
-    for (int i = 0; i < members->key_count; i++) {
-        is_whole &= parts[i].kind != VALUE_NULL;
-        append_part(members->key, &parts[i]);
-    }
-    return is_whole;
+    for (int i = 0; i < members->key_count; i++)
+        if (parts[i].kind == VALUE_NULL)
+            return FALSE;
+    return TRUE;
 }
 
-void members_expect(const Members *members, const Value *parts, size_t width, size_t rows)
+void members_expect(Members *members, const Value *parts, size_t width, size_t rows)
 {
-    const Slot *slots[MEMBERS_EXPECTED];
-    if (members->slot_count < CACHED_SLOTS)
-        return;
+    rows = members->slot_count < CACHED_SLOTS ? 0 : rows;
+    members->expected[rows] = NULL;
+    members->next_expected = 0;
     for (size_t i = 0; i < rows; i++) {
-        set_key(members, parts + i * width);
-        slots[i] = &members->slots[hash_key(members) & (members->slot_count - 1)];
-        __builtin_prefetch(slots[i]);
+        members->expected[i] = parts + i * width;
+        members->hashes[i] = hash_key(members, members->expected[i]);
+        __builtin_prefetch(slot_at(members, members->hashes[i]));
     }
     for (size_t i = 0; i < rows; i++) {
-        __builtin_prefetch(members->entries->str + slots[i]->entry);
-        __builtin_prefetch(members->entries->str + MIN(slots[i]->entry + 2 * sizeof(Version), members->entries->len));
+        size_t index = members->hashes[i];
+        while (slot_at(members, index)->entry && slot_at(members, index)->hash != members->hashes[i])
+            index++;
+        const char *entry = members->entries->str + slot_at(members, index)->entry;
+        __builtin_prefetch(entry);
+        __builtin_prefetch(entry + 2 * sizeof(Version));
     }
+}
+
+static guint32 hash_to_find(Members *members, const Value *parts)
+{
+    for (size_t i = members->next_expected; members->expected[i]; i++) {
+        if (members->expected[i] == parts) {
+            members->next_expected = i + 1;
+            return members->hashes[i];
+        }
+    }
+    return hash_key(members, parts);
 }
 
 /* What a blank key means is left to the rules. */
@@ -258,19 +324,22 @@ static gboolean may_be_blank(const Members *members, const Value *parts)
 
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate)
 {
-    const gboolean is_unknown = !set_key(members, parts) || (at && at->kind == VALUE_NULL);
+    const gboolean is_unknown = !is_whole(members, parts) || (at && at->kind == VALUE_NULL);
     *surrogate = UNKNOWN_MEMBER;
     members->last_change = G_MININT64;
     if (is_unknown || !members->probe)
         return members->has_unknown;
     if (may_be_blank(members, parts))
         return FALSE;
-    const Slot *slot = find_slot(members, hash_key(members));
+    const guint32 hash = hash_to_find(members, parts);
+    const Slot *slot = find_slot(members, hash, parts);
     if (slot->entry || members->has_all)
         return slot->entry && pick_version(members, slot->entry - 1, at, surrogate);
     const size_t entry = read_one(members, parts);
     const gboolean is_found = pick_version(members, entry, at, surrogate);
-    if (!keep_entry(members, entry))
+    if (make_room(members, entry))
+        place(members, (Slot){hash, (guint32)entry + 1});
+    else
         g_string_truncate(members->entries, entry);
     if (--members->probes_left == 0 && sql_ok(members->sql))
         read_all(members);
@@ -288,12 +357,12 @@ void members_close(Members *members)
         return;
     sqlite3_finalize(members->probe);
     g_string_free(members->entries, TRUE);
-    g_string_free(members->key, TRUE);
     g_free(members->slots);
     members->entries = NULL;
 }
 
-Members *members_new(const Sql *outer, const Table *dimension, const char *target, size_t *budget)
+Members *members_new(const Sql *outer, const Table *dimension, const char *target, gint64 expected_finds,
+                     size_t *budget)
 {
     Sql *sql = sql_about(outer, dimension);
     Members *members = POOL_NEW(sql->pool, Members, 1);
@@ -303,12 +372,13 @@ Members *members_new(const Sql *outer, const Table *dimension, const char *targe
                          .dimension = dimension,
                          .key_count = (int)table_columns(sql->pool, dimension, ROLE_KEY)->len,
                          .entries = g_string_new(NULL),
-                         .key = g_string_new(NULL),
                          .slots = g_new0(Slot, FIRST_SLOTS),
                          .slot_count = FIRST_SLOTS,
                          .probes_left = MAX(FEWEST_PROBES_BEFORE_ALL, dimension->progress.high_key / ROWS_PER_PROBE),
                          .has_unknown = sql_value(sql, "SELECT 1 FROM {table} WHERE {surrogate} = -1") != NULL};
     members->budget = budget;
+    if (expected_finds > MAX(members->probes_left, dimension->progress.high_key / ROWS_PER_FIND))
+        members->probes_left = 1;
     if (sql_ok(sql))
         members->probe = sqlite_prepare(
             (Sqlite *)sql->warehouse,

@@ -11,14 +11,14 @@ typedef struct Members Members;
 
 /* It lives in the scope's pool. `target` is as in a SieveColumn, and `budget` is the memory, in bytes, that is left to
  * all that share it. */
-Members *members_new(const Sql *sql, const Table *dimension, const char *target, size_t *budget);
+Members *members_new(const Sql *sql, const Table *dimension, const char *target, gint64 expected_finds, size_t *budget);
 /* `parts` is the business key, and `at` the time, or NULL for the last version. FALSE if the dimension
  * lacks the row. */
 gboolean members_find(Members *members, const Value *parts, const Value *at, gint64 *surrogate);
 /* Whether the version that was last found follows another, and starts after this time. */
 gboolean members_change_after(const Members *members, const Value *time);
 /* Starts fetching the memory that finding these keys will need. They lie `width` values apart. */
-void members_expect(const Members *members, const Value *parts, size_t width, size_t rows);
+void members_expect(Members *members, const Value *parts, size_t width, size_t rows);
 /* Gives the memory back. */
 void members_close(Members *members);
 

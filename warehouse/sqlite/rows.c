@@ -82,24 +82,6 @@ void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value)
         sqlite3_bind_double(statement, position, value->real);
 }
 
-Value sqlite_value(sqlite3_value *stored, Type type)
-{
-    const int storage = sqlite3_value_type(stored);
-    if (storage == SQLITE_NULL)
-        return NULL_VALUE;
-    if (storage == SQLITE_FLOAT || (storage == SQLITE_INTEGER && type.kind == TYPE_DECIMAL))
-        return (Value){.kind = VALUE_REAL, .real = sqlite3_value_double(stored)};
-    if (storage == SQLITE_INTEGER)
-        return value_of_integer(sqlite3_value_int64(stored));
-    const char *text = (const char *)sqlite3_value_text(stored);
-    return value_of_slice((Slice){text, (size_t)sqlite3_value_bytes(stored)});
-}
-
-Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
-{
-    return sqlite_value(sqlite3_column_value(statement, column), type);
-}
-
 typedef struct {
     Reader base;
     const Sqlite *sqlite;
@@ -202,11 +184,15 @@ void inserter_free(Inserter *inserter)
     g_free(inserter);
 }
 
-/* OR FAIL spares SQLite a journal for each statement; the step's transaction undoes a failure anyway. */
+const char *sqlite_insert_verb(const Sqlite *sqlite)
+{
+    return sqlite->may_fail_halfway ? "INSERT OR FAIL" : "INSERT";
+}
+
 static sqlite3_stmt *prepare_insert(const Inserter *inserter, size_t rows, GError **error)
 {
     g_autoptr(GString) sql = g_string_new(NULL);
-    g_string_printf(sql, "INSERT OR FAIL INTO %s VALUES ", inserter->into);
+    g_string_printf(sql, "%s INTO %s VALUES ", sqlite_insert_verb(inserter->sqlite), inserter->into);
     for (size_t i = 0; i < rows; i++)
         g_string_append_printf(sql, "%s(%s)", i ? ", " : "", inserter->row);
     return sqlite_prepare(inserter->sqlite, sql->str, error);

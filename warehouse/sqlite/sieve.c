@@ -2,6 +2,7 @@
 #include "warehouse/writes/sieve.h"
 #include "core/moment.h"
 #include "warehouse/sql/writing.h"
+#include "warehouse/sqlite/cache.h"
 #include "warehouse/sqlite/logger.h"
 #include "warehouse/sqlite/members.h"
 #include "warehouse/sqlite/sqlite.h"
@@ -26,6 +27,7 @@ typedef struct {
 
     sqlite3_stmt *stored; /* the keys, the values, its Standing, and its surrogate key */
     CursorState state;
+    Value *stored_keys;
     sqlite3_stmt *note_passed;
 
     Logger *logger;
@@ -37,6 +39,9 @@ typedef struct {
     size_t held_count, held_width;
     Value start; /* as in the plan */
     gboolean is_chained, has_durable;
+    gboolean leaves_numbering; /* to SQLite, which then need not seek each new row's place */
+    NarrowCache *cache;
+    guint64 rows;
     Sifted sifted;
     char latest[INSTANT_TEXT_SIZE];
 } SqliteSieve;
@@ -46,23 +51,26 @@ static const SieveColumn *column_at(const SqliteSieve *sieve, size_t index)
     return sieve->base.plan.columns->pdata[index];
 }
 
-static int compare_stored(const SqliteSieve *sieve, size_t from, size_t to, const Value *values)
+static inline int compare_sent(const Value *stored, const Value *sent)
 {
-    for (size_t i = from; i < to; i++) {
-        const Value stored = sqlite_column(sieve->stored, (int)i, column_at(sieve, i)->column->type);
-        const Value sent =
-            values[i].kind == VALUE_DECIMAL ? (Value){.kind = VALUE_REAL, .real = values[i].real} : values[i];
-        const int order = value_compare(&stored, &sent);
-        if (order != 0)
-            return order;
-    }
-    return 0;
+    return sent->kind == VALUE_DECIMAL ? value_compare(stored, &(Value){.kind = VALUE_REAL, .real = sent->real})
+                                       : value_compare(stored, sent);
+}
+
+static inline int compare_keys(const SqliteSieve *sieve, const Value *keys)
+{
+    int order = 0;
+    for (size_t i = 0; i < sieve->base.plan.key_count && order == 0; i++)
+        order = compare_sent(&sieve->stored_keys[i], &keys[i]);
+    return order;
 }
 
 static void step(SqliteSieve *sieve)
 {
     sieve->state = sql_ok(sieve->sql) && sqlite_step(sieve->sqlite, sieve->stored, sieve->sql->error) ? CURSOR_ON_ROW
                                                                                                       : CURSOR_ENDED;
+    for (size_t i = 0; i < sieve->base.plan.key_count && sieve->state == CURSOR_ON_ROW; i++)
+        sieve->stored_keys[i] = sqlite_column(sieve->stored, (int)i, column_at(sieve, i)->column->type);
 }
 
 static Standing standing(const SqliteSieve *sieve)
@@ -103,7 +111,7 @@ static gboolean find_stored(SqliteSieve *sieve, const Value *keys)
     if (sieve->state == CURSOR_UNSTARTED)
         seek(sieve, keys);
     for (int steps = 1; sieve->state == CURSOR_ON_ROW; steps++) {
-        const int order = compare_stored(sieve, 0, sieve->base.plan.key_count, keys);
+        const int order = compare_keys(sieve, keys);
         if (order >= 0)
             return order == 0;
         if (steps == STEPS_BEFORE_SEEK && !sieve->note_passed)
@@ -118,7 +126,8 @@ static Verdict judge_by_current_row(const SqliteSieve *sieve, Value *values)
 {
     Verdict verdict = VERDICT_STAYS;
     for (size_t i = sieve->base.plan.key_count; i < sieve->width; i++) {
-        if (compare_stored(sieve, i, i + 1, values) == 0)
+        const Value stored = sqlite_column(sieve->stored, (int)i, column_at(sieve, i)->column->type);
+        if (compare_sent(&stored, &values[i]) == 0)
             continue;
         if (!sieve->base.plan.successors || column_at(sieve, i)->column->history != HISTORY_VERSION)
             return VERDICT_LANDS;
@@ -140,8 +149,7 @@ static Verdict judge(SqliteSieve *sieve, Value *values, gboolean has_members)
         if (has_members && standing(sieve) == STORED_STAYING)
             verdict = judge_by_current_row(sieve, values);
         step(sieve);
-    } while (has_versions && sieve->state == CURSOR_ON_ROW &&
-             compare_stored(sieve, 0, sieve->base.plan.key_count, values) == 0);
+    } while (has_versions && sieve->state == CURSOR_ON_ROW && compare_keys(sieve, values) == 0);
     return verdict;
 }
 
@@ -228,8 +236,9 @@ static void hold(SqliteSieve *sieve, const Value *row, Value *values, Verdict ve
     const SievePlan *plan = &sieve->base.plan;
     ++*(plan->successors ? &sieve->sifted.listed : &sieve->sifted.inserted);
     if (sieve->held_width > sieve->width && verdict == VERDICT_NEW_KEY)
-        values[sieve->width] =
-            plan->successors ? NULL_VALUE : value_of_integer(plan->table->progress.high_key + sieve->sifted.inserted);
+        values[sieve->width] = plan->successors || sieve->leaves_numbering
+                                   ? NULL_VALUE
+                                   : value_of_integer(plan->table->progress.high_key + sieve->sifted.inserted);
     if (plan->successors)
         values[sieve->width + 1] = value_of_integer(sieve->sifted.listed);
     else if (plan->events.log && plan->table->kind == TABLE_TYPE2)
@@ -248,6 +257,8 @@ static gboolean holds_back(Sieve *base, const Value *row)
     SqliteSieve *sieve = (SqliteSieve *)base;
     Value *values = sieve->held + sieve->held_count * sieve->held_width;
     gboolean has_unknown = FALSE;
+    if (++sieve->rows % ROWS_PER_LOOK == 0)
+        cache_look(sieve->cache);
     const Verdict verdict = judge(sieve, values, resolve(sieve, row, values, &has_unknown));
     if (verdict == VERDICT_NEW_KEY && sieve->logger && (has_unknown || logger_knows(sieve->logger, values)))
         return TRUE;
@@ -318,7 +329,8 @@ static void prepare_lookups(SqliteSieve *sieve)
                 g_str_equal(column_at(sieve, earlier)->target, target))
                 sieve->members[i] = sieve->members[earlier];
         if (dimension && !sieve->members[i])
-            sieve->members[i] = members_new(sieve->sql, dimension, target, &sieve->budget);
+            sieve->members[i] =
+                members_new(sieve->sql, dimension, target, sieve->base.plan.expected_rows, &sieve->budget);
     }
 }
 
@@ -347,6 +359,7 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
                            .members = POOL_NEW(sql->pool, Members *, width),
                            .held = POOL_NEW(sql->pool, Value, held_width * ROWS_HELD),
                            .held_width = held_width,
+                           .stored_keys = POOL_NEW(sql->pool, Value, plan->key_count),
                            .start = value_of_text(instant_text(sql->pool, plan->start)),
                            .is_chained = table_is_chained(plan->table),
                            .has_durable = has_durable,
@@ -359,6 +372,10 @@ static Sieve *open_sieve(const Sql *outer, const SievePlan *plan)
     sql_set_verbatim(sql, "stays", plan->stays);
     sql_set(sql, "from_key", plan->passed_over ? "" : " WHERE ({keys}) >= ({keys|?})");
     sql_run(sql, "SAVEPOINT sieve");
+    sieve->cache = cache_narrow(sql);
+    sieve->leaves_numbering =
+        table_is_dimension(plan->table) && plan->inserts && !has_durable && !plan->images &&
+        sql_integer(sql, "SELECT max({surrogate}) FROM {table}") == plan->table->progress.high_key;
     prepare_lookups(sieve);
     if (plan->inserts || plan->successors)
         prepare_inserts(sieve);
@@ -395,6 +412,7 @@ static Sifted finish(Sieve *base)
     while (sieve->note_passed && sieve->state == CURSOR_ON_ROW)
         pass_over(sieve);
     close_sieve(sieve);
+    cache_widen(sieve->cache);
     sql_run(sieve->sql, "RELEASE sieve");
     if (*sieve->latest)
         instant_parse(sieve->latest, &sifted.latest);

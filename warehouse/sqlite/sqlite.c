@@ -10,6 +10,7 @@
 enum { BUSY_MILLISECONDS = 60000, BUSY_PAUSE = 20, STEPS_BETWEEN_CHECKS = 100000 };
 
 static const char PREFIX[] = "sqlite:";
+#define WIDE_CACHE "cache_size = -49152"
 
 static gboolean check(const WarehouseOptions *options, GError **error)
 {
@@ -92,7 +93,7 @@ static gboolean attach_staging(Sqlite *sqlite, GError **error)
 /* A write-ahead log lets readers go on during a load. Only the warehouse itself has to survive a power cut. */
 static gboolean tune(Sqlite *sqlite, GError **error)
 {
-    static const char *const settings[] = {"journal_mode = WAL", "secure_delete = OFF", "cache_size = -49152"};
+    static const char *const settings[] = {"journal_mode = WAL", "secure_delete = OFF", WIDE_CACHE};
     Warehouse *warehouse = &sqlite->file.base;
     if (!warehouse_run(warehouse, error, "PRAGMA main.page_size = 65536") ||
         !warehouse_run(warehouse, error, "PRAGMA %s.page_size = 16384", warehouse->staging_schema) ||
@@ -147,9 +148,10 @@ static gboolean flush(Warehouse *warehouse, G_GNUC_UNUSED GError **error)
 
 static void close_sqlite(Warehouse *warehouse)
 {
-    const Sqlite *sqlite = (Sqlite *)warehouse;
+    Sqlite *sqlite = (Sqlite *)warehouse;
     flush(warehouse, NULL);
     sqlite3_close(sqlite->db);
+    g_clear_pointer(&sqlite->writeback, writeback_stop);
     file_release(&sqlite->file);
 }
 
@@ -178,9 +180,20 @@ static gboolean doubt_statistics(Warehouse *warehouse, GError **error)
     return TRUE;
 }
 
+/* INSERT OR FAIL spares SQLite a journal for each statement, and the step's transaction undoes a failure anyway. But it
+ * would overrule what users' triggers and constraints do on a conflict. */
 static gboolean begin(Warehouse *warehouse, GError **error)
 {
-    return warehouse_begin_in_sql(warehouse, error) && doubt_statistics(warehouse, error);
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    if (!warehouse_begin_in_sql(warehouse, error) || !warehouse_run(warehouse, error, "PRAGMA main." WIDE_CACHE) ||
+        !doubt_statistics(warehouse, error))
+        return FALSE;
+    if (!sqlite->writeback && warehouse->options.access == ACCESS_WRITE)
+        sqlite->writeback = writeback_start(sqlite->file.path);
+    g_autoptr(sqlite3_stmt) ruling = sqlite_prepare(
+        sqlite, "SELECT 1 FROM main.sqlite_master WHERE type = 'trigger' OR instr(upper(sql), 'CONFLICT')", error);
+    sqlite->may_fail_halfway = ruling && !sqlite_step(sqlite, ruling, error);
+    return !*error;
 }
 
 static gboolean rollback(Warehouse *warehouse)
@@ -212,7 +225,10 @@ static gboolean purge(Warehouse *warehouse, GError **error)
 static gboolean execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
 {
     const Sqlite *sqlite = (Sqlite *)warehouse;
-    g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, sql, error);
+    g_autofree char *quicker = g_str_has_prefix(sql, "INSERT INTO main.") && !sqlite3_get_autocommit(sqlite->db)
+                                   ? g_strconcat(sqlite_insert_verb(sqlite), sql + strlen("INSERT"), NULL)
+                                   : NULL;
+    g_autoptr(sqlite3_stmt) statement = sqlite_prepare(sqlite, quicker ? quicker : sql, error);
     if (!statement)
         return FALSE;
     int result;
@@ -277,6 +293,8 @@ static const char *const WORDS[] = {
         "SELECT 1 FROM pragma_foreign_key_list({table_name}, 'main') WHERE \"from\" = {column_name} COLLATE NOCASE",
     "add_index", "CREATE INDEX main.{link} ON {bare_table} (@)",
     "replace_view", "",
+    "narrow_cache", "PRAGMA main.cache_size = -2048",
+    "widen_cache", ("PRAGMA main." WIDE_CACHE),
     "clustered", " WITHOUT ROWID",
     "delete",
         "DELETE FROM {table}\n"

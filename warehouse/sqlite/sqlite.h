@@ -3,6 +3,7 @@
 #define WAREHOUSE_SQLITE_SQLITE_H
 
 #include "warehouse/sql/file.h"
+#include "warehouse/sqlite/writeback.h"
 
 #include <sqlite3.h>
 
@@ -18,11 +19,15 @@ typedef struct {
 typedef struct {
     WarehouseFile file;
     sqlite3 *db;
-    GPtrArray *unlocked; /* of UnlockedFile */
+    Writeback *writeback;      /* from the first transaction that writes */
+    gboolean may_fail_halfway; /* an INSERT need not be able to take itself back */
+    GPtrArray *unlocked;       /* of UnlockedFile */
     Inserter *landing;
     char *landing_table;
 } Sqlite;
 
+/* INSERT, in its quickest form that does the same. */
+const char *sqlite_insert_verb(const Sqlite *sqlite);
 /* Sets the error from the connection's, and gives FALSE. */
 gboolean sqlite_fail(const Sqlite *sqlite, GError **error);
 /* Prepares exactly one statement. */
@@ -33,8 +38,23 @@ gboolean sqlite_step(const Sqlite *sqlite, sqlite3_stmt *statement, GError **err
 void sqlite_bind(sqlite3_stmt *statement, int position, const Value *value);
 
 /* A stored value of a column of this type; a decimal comes as a real. Its text lasts until the next step. */
-Value sqlite_column(sqlite3_stmt *statement, int column, Type type);
-Value sqlite_value(sqlite3_value *stored, Type type);
+static inline Value sqlite_value(sqlite3_value *stored, Type type)
+{
+    const int storage = sqlite3_value_type(stored);
+    if (storage == SQLITE_NULL)
+        return NULL_VALUE;
+    if (storage == SQLITE_FLOAT || (storage == SQLITE_INTEGER && type.kind == TYPE_DECIMAL))
+        return (Value){.kind = VALUE_REAL, .real = sqlite3_value_double(stored)};
+    if (storage == SQLITE_INTEGER)
+        return value_of_integer(sqlite3_value_int64(stored));
+    const char *text = (const char *)sqlite3_value_text(stored);
+    return value_of_slice((Slice){text, (size_t)sqlite3_value_bytes(stored)});
+}
+
+static inline Value sqlite_column(sqlite3_stmt *statement, int column, Type type)
+{
+    return sqlite_value(sqlite3_column_value(statement, column), type);
+}
 
 /* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly, and
  * starload_decimal(value). */

@@ -27,6 +27,7 @@ typedef struct {
     SieveEvents events; /* its log is NULL where rows are no events */
     GPtrArray *columns; /* of SieveColumn: the keys, the values, and those with `through` */
     size_t key_count;
+    gint64 expected_rows;                /* a guess; 0 if there is none */
     const char *is_current;              /* whether the stored row `d` can be missing */
     const char *stays;                   /* whether it is current, and stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the other columns of a new key's row; ? is an event's time */
