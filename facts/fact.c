@@ -6,23 +6,35 @@
 #include "facts/facts.h"
 #include "staging/adoption.h"
 #include "staging/events/handover.h"
+#include "staging/landing/traits.h"
 #include "warehouse/writes/merge.h"
+
+static GPtrArray *times_of(Pool *pool, const Table *fact)
+{
+    GPtrArray *times = pool_array(pool);
+    FOR_EACH (const Column, column, fact->columns)
+        if (column->at && !column->retired && !g_ptr_array_find(times, table_find(fact, column->at), NULL))
+            g_ptr_array_add(times, table_find(fact, column->at));
+    return times;
+}
+
+static void note_time(Table *fact, const char *text)
+{
+    Instant instant;
+    if (text && instant_parse(text, &instant))
+        fact->progress.latest_fact = MAX(fact->progress.latest_fact, instant);
+}
 
 void fact_note_latest_time(const Load *load, Table *fact, const char *rows)
 {
     Sql *sql = sql_scope(load->sql);
-    GPtrArray *times = pool_array(sql->pool);
-    FOR_EACH (const Column, column, fact->columns)
-        if (column->at && !column->retired && !g_ptr_array_find(times, table_find(fact, column->at), NULL))
-            g_ptr_array_add(times, table_find(fact, column->at));
+    const GPtrArray *times = times_of(sql->pool, fact);
     sql_set_list(sql, "times", times);
     sql_set_verbatim(sql, "rows", rows);
     const GPtrArray *latest = times->len ? sql_rows(sql, "SELECT {times|max(@)} FROM {rows} s") : times;
-    Instant instant;
     FOR_EACH (SqlRow, row, latest)
         for (guint i = 0; i < times->len; i++)
-            if (row[i] && instant_parse(row[i], &instant))
-                fact->progress.latest_fact = MAX(fact->progress.latest_fact, instant);
+            note_time(fact, row[i]);
 }
 
 static Counts merge_watched(Load *load, Table *fact, const char *rows, const char *gone)
@@ -51,7 +63,6 @@ static const char *with_throughs(Load *load, const Table *fact, const char *rows
 
 static void merge(Load *load, Table *fact, const char *rows, const char *gone)
 {
-    fact_note_latest_time(load, fact, rows);
     const char *resolved =
         adoption_convert(load, fact, with_throughs(load, fact, lookups_resolve(load, fact, rows, "")));
     LOAD_PHASE(load, "writing");
@@ -67,8 +78,9 @@ static void apply_events(Load *load, Table *fact, const Replay *replay)
     sql_set_verbatim(sql, "shown", replay->shown);
     sql_set_list(sql, "inputs", table_inputs(sql->pool, load->catalog, fact, INPUTS_IN_USE));
     sql_make(sql, "outcome", "SELECT {keys}{inputs|, @|}, starload_deleted FROM {shown} e WHERE starload_next IS NULL");
-    merge(load, fact, sql_text(sql, "(SELECT * FROM {outcome} WHERE NOT starload_deleted)"),
-          sql_text(sql, "(SELECT {keys} FROM {outcome} WHERE starload_deleted)"));
+    const char *rows = sql_text(sql, "(SELECT * FROM {outcome} WHERE NOT starload_deleted)");
+    fact_note_latest_time(load, fact, rows);
+    merge(load, fact, rows, sql_text(sql, "(SELECT {keys} FROM {outcome} WHERE starload_deleted)"));
 }
 
 static void describe_easy_rows(G_GNUC_UNUSED const Landed *landed, EasyRows *easy)
@@ -83,7 +95,13 @@ static void apply_rows(Landed *landed)
     screen_rows(landed);
     changed_watch(landed, landed->table, "1 = 1");
     const char *gone = landed_missing(landed, "1 = 1");
-    merge(landed->load, landed->table, facts_sift(landed, gaps_fill(landed)), gone);
+    const char *whole = gaps_fill(landed), *rows = facts_sift(landed, whole);
+    Traits traits;
+    if (traits_of(landed, whole, times_of(landed->load->sql->pool, landed->table), &traits))
+        note_time(landed->table, traits.latest);
+    else
+        fact_note_latest_time(landed->load, landed->table, rows);
+    merge(landed->load, landed->table, rows, gone);
 }
 
 static void take_over(const OldRows *old)

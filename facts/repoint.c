@@ -67,7 +67,7 @@ const char *facts_as_they_should_be(const Sql *outer, const Catalog *catalog, co
         const GPtrArray *parts = input_columns(sql->pool, catalog, fact, column);
         sql_set_list(sql, "parts", parts);
         sql_set_verbatim(sql, "found",
-                         lookup_expression(sql, catalog, &(Lookup){fact, column, rows, moved->leaving}, joins));
+                         lookup_expression(sql, catalog, &(Lookup){fact, column, rows, moved->leaving, FALSE}, joins));
         sql_add(sql, "right", column, "CASE WHEN {parts|s.@ IS NULL| AND } THEN s.@ ELSE {found} END");
         sql_add(sql, "lookups", column, "@");
     }

@@ -18,10 +18,12 @@ static gboolean applies(const Landed *landed, const Sql *sql)
     FOR_EACH (const Column, column, landed->table->columns)
         if (!column->retired && !is_plain(load->catalog, landed->table, column))
             return FALSE;
-    return warehouse_dialect(sql->warehouse)->scans_quickly && !table_is_new(landed->table) &&
-           !landed->table->adopted &&
-           load_takes_shortcut(load, landed->count >= MANY_ROWS &&
-                                         landed->count >= sql_integer(sql, "SELECT count(*) FROM {table}") / 2);
+    if (!sql_has(sql, "hashed_full_join") || table_is_new(landed->table) || landed->table->adopted)
+        return FALSE;
+    return load->shortcuts == SHORTCUTS_WHEN_LARGE
+               ? landed->count >= MANY_ROWS &&
+                     !sql_has_rows(sql, sql_text(sql, "{table}"), 2 * MIN(landed->count, G_MAXINT32))
+               : load->shortcuts == SHORTCUTS_ON;
 }
 
 /* That the stored row `a` has what the lookup would give. */

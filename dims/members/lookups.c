@@ -2,6 +2,7 @@
 
 #include "staging/landing/uuids.h"
 #include "warehouse/sql/days.h"
+#include "warehouse/writes/merge.h"
 
 Sql *lookup_scope(const Sql *outer, const Catalog *catalog, const Table *table, const Column *column)
 {
@@ -37,6 +38,14 @@ void lookup_place_date(Sql *sql, const Catalog *catalog, const Table *table, con
                        sql_text(sql, "SELECT min(nullif({start}, {earliest})), max({start}) FROM {table}")));
 }
 
+static const char *version_join(const Sql *sql)
+{
+    return sql_has(sql, "long_version_join") &&
+                   sql_value(sql, "SELECT 1 FROM {table} GROUP BY {keys} HAVING count(*) > 100 LIMIT 1")
+               ? "{long_version_join}"
+               : "{version_join}";
+}
+
 const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lookup *lookup, GPtrArray *joins)
 {
     const Column *column = lookup->column;
@@ -47,7 +56,9 @@ const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lo
     sql_set_verbatim(sql, "leaving", lookup->leaving);
     sql_set(sql, "versions",
             lookup->leaving ? "(SELECT * FROM {table} WHERE {surrogate} NOT IN ({leaving}))" : "{table}");
-    array_add(joins, sql_text(sql, has_versions ? "{version_join}" : "{only_row_join}"));
+    sql_set(sql, "only_sought",
+            lookup->seeks_most ? "" : " WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })");
+    array_add(joins, sql_text(sql, has_versions ? version_join(sql) : "{only_row_join}"));
     return sql_text(sql, has_versions ? "CASE WHEN {is_known} THEN {version} ELSE -1 END"
                                       : "CASE WHEN {is_known} THEN {only_row} ELSE -1 END");
 }
@@ -57,10 +68,9 @@ static gboolean find_absent(Sql *sql, const char *rows)
 {
     sql_set_verbatim(sql, "rows", rows);
     return sql_make(sql, "absent",
-                    "SELECT {keys|s.@}\n"
-                    "FROM (SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
-                    "LEFT JOIN {table} d ON {keys|d.@ = s.@| AND }\n"
-                    "WHERE d.{surrogate} IS NULL") > 0;
+                    "SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s\n"
+                    "LEFT JOIN {table} d ON {sought|d.@ = s.#| AND } WHERE d.{surrogate} IS NULL OR NOT ({is_known})") >
+           0;
 }
 
 /* Gives the rows, in which a member that was only spelled otherwise has its own spelling. */
@@ -81,6 +91,14 @@ static const char *add_absent_members(Load *load, const Lookup *lookup, const ch
     return rows;
 }
 
+static gboolean seeks_most(const Load *load, const Column *column, const char *rows)
+{
+    const Table *dimension = catalog_find(load->catalog, column->dimension);
+    const gint64 many = MAX(dimension->progress.high_key, MANY_ROWS);
+    return dimension->kind == TABLE_TYPE2 && sql_has(load->sql, "version_join") &&
+           load_takes_shortcut(load, load->counts.read >= many && sql_has_rows(load->sql, rows, many));
+}
+
 const char *lookups_resolve(Load *load, const Table *table, const char *rows, const char *passed)
 {
     Sql *sql = sql_about(load->sql, table);
@@ -88,12 +106,14 @@ const char *lookups_resolve(Load *load, const Table *table, const char *rows, co
     GPtrArray *joins = pool_array(sql->pool);
     FOR_EACH (const Column, column, values)
         if (column->dimension)
-            rows = add_absent_members(load, &(Lookup){table, column, rows, NULL}, passed);
+            rows = add_absent_members(load, &(Lookup){table, column, rows, NULL, FALSE}, passed);
     sql_set_list(sql, "resolved", NULL);
     FOR_EACH (const Column, column, values) {
         if (column->dimension)
             sql_add_verbatim(sql, "resolved", column,
-                             lookup_expression(sql, load->catalog, &(Lookup){table, column, rows, NULL}, joins));
+                             lookup_expression(sql, load->catalog,
+                                               &(Lookup){table, column, rows, NULL, seeks_most(load, column, rows)},
+                                               joins));
         else
             sql_add(sql, "resolved", column, "s.@");
     }

@@ -21,6 +21,7 @@ typedef struct {
     const Column *column;
     const char *rows;
     const char *leaving; /* as in Moved */
+    gboolean seeks_most; /* of the dimension's members, so that picking those out does not pay */
 } Lookup;
 
 /* The surrogate key that it should hold. Appends to `joins` what that needs. NULL in an input gives the unknown member,

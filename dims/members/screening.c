@@ -3,6 +3,7 @@
 #include "dims/members/lookups.h"
 #include "staging/events/handover.h"
 #include "staging/events/log.h"
+#include "staging/landing/traits.h"
 #include "staging/landing/uuids.h"
 
 typedef struct {
@@ -32,11 +33,25 @@ static Sql *screening_scope(const Landed *landed, const Column *lookup)
     return sql;
 }
 
+static gboolean are_all_whole(const Landed *landed, const char *rows, const GPtrArray *lookups)
+{
+    const Load *load = landed->load;
+    Traits traits;
+    FOR_EACH (const Column, lookup, lookups) {
+        GPtrArray *inputs = input_columns(load->sql->pool, load->catalog, landed->table, lookup);
+        if (lookup->at)
+            array_add(inputs, table_find(landed->table, lookup->at));
+        if (!traits_of(landed, rows, inputs, &traits) || traits.has_null || traits.may_be_blank)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static Tally tally(const Landed *landed, const char *rows)
 {
     Sql *sql = sql_scope(landed->load->sql);
     const GPtrArray *lookups = lookups_of(sql->pool, landed->table);
-    if (lookups->len == 0 || landed->count == 0)
+    if (landed->count == 0 || are_all_whole(landed, rows, lookups))
         return (Tally){0};
     sql_set_list(sql, "known", NULL);
     sql_set_list(sql, "blank", NULL);

@@ -51,7 +51,7 @@ void sift_by_join(Landed *landed)
     FOR_EACH (const Column, column, values)
         if (column->history != HISTORY_VERSION)
             sql_add(sql, "unversioned", column, "@");
-    sql_make(
+    const gint64 differing = sql_make(
         sql, "differences",
         "SELECT {keys|coalesce(s.@, d.@) AS @}{values|, s.@|}, d.{surrogate},\n"
         "  CASE WHEN s.starload_place IS NULL THEN 'gone'\n"
@@ -59,7 +59,10 @@ void sift_by_join(Landed *landed)
         "    ELSE 'next' END AS starload_verdict\n"
         "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_standing}) d ON {keys|d.@ = s.@| AND }\n"
         "WHERE s.starload_place IS NULL OR {is_hard} OR {values|d.@ {differs} s.@| OR }");
-    sql_make(sql, "passed_over", "SELECT {keys}, {surrogate} FROM {differences} WHERE starload_verdict = 'gone'");
+    const gint64 gone =
+        sql_make(sql, "passed_over", "SELECT {keys}, {surrogate} FROM {differences} WHERE starload_verdict = 'gone'");
+    /* Rows that SQL has typed are not known to be ascending, and their number is only a bound. */
+    const gint64 unchanged = landed->is_ascending ? landed->count - (differing - gone) : 0;
     sql_make(sql, "known",
              "SELECT DISTINCT {keys|d.@} FROM {differences} s {join} {table} d ON {keys|d.@ = s.@| AND }\n"
              "WHERE s.{surrogate} IS NULL");
@@ -74,6 +77,7 @@ void sift_by_join(Landed *landed)
         sql_make(sql, "others",
                  "SELECT {keys}{values|, @|} FROM {judged} WHERE starload_verdict = 'other' AND NOT starload_new");
     landed->rows = landed->presence.landed = sql_text(sql, "{others}");
-    landed->sifting =
-        (Sifting){.passed_over = sql_text(sql, "{passed_over}"), .successors = sql_text(sql, "{successors}")};
+    landed->sifting = (Sifting){.passed_over = sql_text(sql, "{passed_over}"),
+                                .successors = sql_text(sql, "{successors}"),
+                                .unchanged = unchanged};
 }

@@ -254,11 +254,12 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
     sql_set(sql, "gone", missing ? "\n  UNION ALL SELECT m.{surrogate} FROM {missing} m" : "");
     changed_note(load, sql_text(sql, "(SELECT * FROM {successors} WHERE {surrogate} IS NOT NULL)"),
                  sql_text(sql, "(SELECT * FROM {table} WHERE {end} {open})"));
+    sql_set(sql, "listed", "SELECT s.{surrogate} FROM {followed} s{gone}");
     LOAD_PHASE(load, "writing");
     sql_go_straight(sql, TRUE);
     load->counts.expired +=
         rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {now}{current|, @ = {false}|}"),
-                    sql_text(sql, "{surrogate} IN (SELECT s.{surrogate} FROM {followed} s{gone})"));
+                    sql_text(sql, "{surrogate} {is_among}"));
     sql_go_straight(sql, FALSE);
     sql_set(sql, "wanted",
             "(SELECT s.*, CASE WHEN {surrogate} IS NULL THEN {first_start} ELSE {now} END AS starload_start,\n"

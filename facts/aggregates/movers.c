@@ -30,9 +30,8 @@ static const char *changed_keys(Search *search, const Hop *hop)
     const gint64 count = parts->len > 0 && !search->are_many ? sql_make(sql, "changed", "{found}") : 0;
     if (count == 0)
         return NULL;
-    sql_set_integer(sql, "enough", count * ROWS_PER_MOVER);
-    sql_set(sql, "counted", "SELECT count(*) FROM (SELECT 1 AS one FROM {table} LIMIT {enough}) d");
-    search->are_many = !load_takes_shortcut(search->load, sql_integer(sql, "{counted}") == count * ROWS_PER_MOVER);
+    search->are_many =
+        !load_takes_shortcut(search->load, sql_has_rows(sql, sql_text(sql, "{table}"), count * ROWS_PER_MOVER));
     return sql_text(sql, "SELECT c.starload_key FROM {changed} c");
 }
 

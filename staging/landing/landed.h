@@ -40,6 +40,7 @@ typedef struct {
 } Cleansing;
 
 typedef struct Landed Landed;
+typedef struct TraitList TraitList;
 typedef void (*DescribeEasyRows)(const Landed *landed, EasyRows *easy);
 
 struct Landed {
@@ -53,6 +54,8 @@ struct Landed {
     const char *rows; /* the relation of inputs; see layout.h */
     gint64 count;     /* it has no more rows than this */
     gboolean is_ascending;
+    const TraitList *traits;  /* may be NULL */
+    const char *traited_rows; /* the relation that they are of */
     const Table *first_landing;
     Cleansing cleansing;
     GPtrArray *gaps; /* the Columns that some rows come without; once settled, `rows` has a told_flag() for each */

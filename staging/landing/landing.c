@@ -1,6 +1,7 @@
 /* Brings an extract's rows into staging. Unless SQL refines them, that is one pass. If it does, the rows land raw,
  * are cleansed, and are then read again for their computed values, defaults and checks. */
 #include "staging/landing/refining.h"
+#include "staging/landing/traits.h"
 #include "staging/landing/uuids.h"
 #include "warehouse/writes/merge.h"
 
@@ -18,10 +19,13 @@ static void carry_rows(Landed *landed, Typer *typer)
     const Sql *sql = landed->load->sql;
     scratch_create(sql, typer->layout->landing);
     g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
+    landed->traits = typer->layout->is_final ? traits_start(landed) : NULL;
     gboolean is_first = TRUE;
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error)); is_first = FALSE) {
         if (is_first)
             typer->layout->landing->may_land_aside = may_land_aside(typer, batch);
+        if (landed->traits)
+            traits_see(landed->traits, batch);
         scratch_land(sql, typer->layout->landing, batch);
         typer_report_progress(typer);
     }
@@ -70,7 +74,7 @@ static void land_by_typer(Landed *landed, Typer *typer)
 static void land_final(Landed *landed, Typer *typer)
 {
     land_by_typer(landed, typer);
-    landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
+    landed->traited_rows = landed->rows = layout_relation(landed->load, landed->layout, NULL, NULL);
 }
 
 static void land_in_place(Landed *landed, const Layout *raw, const char *query)
@@ -223,7 +227,9 @@ static Landed *land(Landed plan)
         land_final(landed, start_typer(landed, extract, landed->layout));
     }
     load->has_landed = TRUE;
-    uuids_align_keys(landed, plan.table);
+    Traits keys;
+    if (!traits_of(landed, landed->rows, table_columns(sql->pool, plan.table, ROLE_KEY), &keys) || keys.cases != 0)
+        uuids_align_keys(landed, plan.table);
     landed->presence.landed = landed->rows;
     return landed;
 }

@@ -1,6 +1,6 @@
 /* An index may hold only keys of some size, which counts after compression. So the warehouse is asked to store the
  * few that are long, and to tell their size. */
-#include "staging/landing/landed.h"
+#include "staging/landing/traits.h"
 
 enum { WORD_BYTES = 8, LENGTH_BYTES = 4 };
 
@@ -25,9 +25,13 @@ void long_keys_reject(Landed *landed, const Table *table, const GPtrArray *parts
     if (!has_text)
         return;
     room -= (texts - 1) * LENGTH_BYTES; /* for their alignment */
+    const int safe = room - texts * LENGTH_BYTES;
+    Traits traits;
+    if (traits_of(landed, landed->rows, parts, &traits) && (gint64)traits.bytes <= safe)
+        return;
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set_integer(sql, "room", room);
-    sql_set_integer(sql, "safe", room - texts * LENGTH_BYTES);
+    sql_set_integer(sql, "safe", safe);
     sql_set(sql, "long", "FROM {rows} s WHERE {texts|{byte_count}| + } > {safe}");
     if (!sql_value(sql, "SELECT 1 {long} LIMIT 1"))
         return;

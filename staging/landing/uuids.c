@@ -2,7 +2,7 @@
 
 #include "warehouse/writes/sides.h"
 
-static unsigned cases_of(const Value *value)
+unsigned uuids_cases_of(const Value *value)
 {
     unsigned cases = 0;
     if (value->kind != VALUE_TEXT || value->length != UUID_LENGTH || !text_is_uuid((Slice){value->text, value->length}))
@@ -17,7 +17,7 @@ unsigned uuids_cases_in(const Batch *batch, size_t key_count)
     unsigned cases = 0;
     for (size_t row = 0; row < batch->rows; row++)
         for (size_t i = 0; i < key_count; i++)
-            cases |= cases_of(&batch_row(batch, row)[i]);
+            cases |= uuids_cases_of(&batch_row(batch, row)[i]);
     return cases;
 }
 

@@ -22,7 +22,8 @@ void uuids_align_lookup(Landed *landed, const Column *lookup);
 
 typedef enum { UUIDS_LOWER = 1, UUIDS_UPPER = 2 } LetterCases;
 
-/* The letter cases among the uuids in a batch's first `key_count` columns. */
+/* The letter cases in a value that is a uuid, and among those in a batch's first `key_count` columns. */
+unsigned uuids_cases_of(const Value *value);
 unsigned uuids_cases_in(const Batch *batch, size_t key_count);
 /* Whether keys in these letter cases may be spelled otherwise in the dimension, or among themselves. */
 gboolean uuids_may_differ(const Load *load, const Table *dimension, unsigned cases);

@@ -169,13 +169,18 @@ static const char *const WORDS[] = {
         "    AND regexp_matches(i.expressions, '(^|\\W)' || regexp_escape(column_name) || '(\\W|$)', 'i'))",
     /* An outer join is hashed only if each of its conditions is one comparison. */
     "precedes", "coalesce({earlier}, TIMESTAMP '-infinity') < coalesce({later}, TIMESTAMP 'infinity')",
+    "count_up_to", "SELECT least(count(*), {least}) FROM {relation} r",
     "version_join",
         "\nLEFT JOIN (SELECT {surrogate}, {keys},\n"
         "    CASE WHEN lag({start}) OVER member IS NULL THEN TIMESTAMP '-infinity' ELSE {start} END AS starload_from,\n"
         "    coalesce(lead({start}) OVER member, TIMESTAMP 'infinity') AS starload_until\n"
-        "  FROM {versions} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
-        "  WINDOW member AS (PARTITION BY {keys} ORDER BY {start})) {alias}\n"
+        "  FROM {versions} d{only_sought} WINDOW member AS (PARTITION BY {keys} ORDER BY {start})) {alias}\n"
         "  ON {sought|{alias}.@ = s.#| AND } AND {alias}.starload_from <= {time} AND {time} < {alias}.starload_until",
+    "long_version_join",
+        "\nASOF LEFT JOIN (SELECT {surrogate}, {keys},\n"
+        "    CASE WHEN lag({start}) OVER member IS NULL THEN TIMESTAMP '-infinity' ELSE {start} END AS starload_from\n"
+        "  FROM {versions} d{only_sought} WINDOW member AS (PARTITION BY {keys} ORDER BY {start})) {alias}\n"
+        "  ON {sought|{alias}.@ = s.#| AND } AND {time} >= {alias}.starload_from",
     NULL,
 };
 /* clang-format on */
@@ -191,7 +196,6 @@ const Backend DUCKDB_BACKEND = {
                 .has_transactions = TRUE,
                 .enforces_types = TRUE,
                 .keeps_comments = TRUE,
-                .scans_quickly = TRUE,
                 .longest_name = 1024},
     .check = check,
     .locate = locate,

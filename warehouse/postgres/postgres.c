@@ -268,6 +268,7 @@ static const char *const WORDS[] = {
         "WHERE a.attrelid = CAST({relation} AS regclass) AND t.typcategory <> 'S'",
     "stored_size", "(pg_column_size(@) + 4)",
     "forbid_writes", "SET LOCAL transaction_read_only = on",
+    "is_among", "= ANY (ARRAY({listed}))",
     "in_key_order", "",
     "hashed_full_join", "FULL JOIN",
     "create_scratch", "CREATE UNLOGGED TABLE",

@@ -1,5 +1,6 @@
 /* The PostgreSQL back end: statements, and rows going in and out. */
 #include "core/sql_text.h"
+#include "warehouse/postgres/copy.h"
 #include "warehouse/postgres/postgres.h"
 
 #include <string.h>
@@ -126,42 +127,29 @@ gboolean postgres_has_shape(Warehouse *warehouse, const char *table, const char 
     return has_shape;
 }
 
-static void append_field(GString *out, const Value *value)
-{
-    ValueSpace space;
-    const Slice text = value_text(value, &space);
-    const size_t before = out->len;
-    g_string_set_size(out, before + 2 * text.length + sizeof "\\N");
-    char *next = text.text ? out->str + before : stpcpy(out->str + before, "\\N");
-    for (size_t i = 0; text.text && i < text.length; i++) {
-        const char byte = text.text[i];
-        if (byte == '\\' || byte == '\t' || byte == '\n' || byte == '\r')
-            *next++ = '\\';
-        *next++ = (char)(byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte == '\t' ? 't' : byte);
-    }
-    *next++ = '\t';
-    out->len = (size_t)(next - out->str);
-}
-
 gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *batch, GError **error)
 {
     Postgres *postgres = (Postgres *)warehouse;
     g_autoptr(Pool) pool = pool_new();
     const char *name = warehouse_table_name(warehouse, pool, table);
+    GString *out = g_string_truncate(postgres->copy_buffer, 0);
+    const gboolean is_typed = table->kind == TABLE_LANDING;
     if (g_strcmp0(name, postgres->copying) != 0) {
         /* Frozen rows are quicker to read. That needs a table of this transaction, and no open cursor. */
-        const gboolean freezes = table->kind == TABLE_LANDING && postgres->open_cursors == 0;
+        const char *options = !is_typed                     ? ""
+                              : postgres->open_cursors == 0 ? " (FORMAT binary, FREEZE)"
+                                                            : " (FORMAT binary)";
         if (!postgres_flush(warehouse, error) ||
-            !warehouse_run(warehouse, error, "COPY %s FROM STDIN%s", name, freezes ? " (FREEZE)" : ""))
+            !warehouse_run(warehouse, error, "COPY %s FROM STDIN%s", name, options))
             return FALSE;
         postgres->copying = g_strdup(name);
+        if (is_typed)
+            copy_begin_binary(out);
     }
-    GString *out = g_string_truncate(postgres->copy_buffer, 0);
-    for (size_t row = 0; row < batch->rows; row++) {
-        for (size_t i = 0; i < batch->width; i++)
-            append_field(out, &batch_row(batch, row)[i]);
-        out->str[out->len - 1] = '\n';
-    }
+    if (is_typed)
+        copy_append_binary(out, batch, table->columns);
+    else
+        copy_append_text(out, batch);
     return (PQputCopyData(postgres->link, out->str, (int)out->len) == 1 && postgres_wait(postgres, FALSE)) ||
            fail(postgres, NULL, error);
 }

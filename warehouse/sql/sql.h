@@ -85,6 +85,8 @@ void sql_add_verbatim(Sql *sql, const char *list, const Column *column, const ch
 /* ---- Statements (statements.c) */
 
 Reader *sql_query(const Sql *sql, const char *template);
+/* Whether it has that many; it counts no further. */
+gboolean sql_has_rows(const Sql *sql, const char *relation, gint64 least);
 /* A hint: whether the statements from now on go straight through their tables, and need no page twice. */
 void sql_go_straight(const Sql *sql, gboolean does);
 gboolean sql_next(const Sql *sql, Reader *reader);

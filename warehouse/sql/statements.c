@@ -67,6 +67,14 @@ gint64 sql_integer(const Sql *sql, const char *template)
     return text_integer(sql_value(sql, template));
 }
 
+gboolean sql_has_rows(const Sql *outer, const char *relation, gint64 least)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_verbatim(sql, "relation", relation);
+    sql_set_integer(sql, "least", least);
+    return sql_integer(sql, "{count_up_to}") == least;
+}
+
 GPtrArray *sql_headings(const Sql *outer, const char *query)
 {
     Sql *sql = sql_scope(outer);

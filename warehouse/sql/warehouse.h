@@ -35,7 +35,6 @@ typedef struct {
     gboolean folds_names, enforces_keys, enforces_types, keeps_comments;
     gboolean reads_one_instant;      /* a reader sees all tables as of the same commit */
     gboolean has_transactions;       /* so a trial writes all that a run would */
-    gboolean scans_quickly;          /* a further pass over a whole table costs little */
     gboolean fixes_scale;            /* a decimal column can gain digits only before its point */
     int decimal_digits;              /* significant digits kept exactly, or 0 for all */
     size_t longest_name;             /* in bytes */

@@ -11,6 +11,7 @@ const char *const STANDARD_WORDS[] = {
     "divided_by", "/", /* of integers, dropping the remainder */
     "join", "JOIN",   /* an inner join whose left side is the small one */
     "hashed_full_join", "", /* where it is as quick as any other join */
+    "is_among", "IN ({listed})", /* a query of many keys, which are best visited in their order */
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
     "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
     "precedes", "coalesce({earlier} < {later}, {true})",
@@ -46,6 +47,7 @@ const char *const STANDARD_WORDS[] = {
     "begin", "BEGIN",
     "savepoint", "SAVEPOINT", /* without it, a statement that is tried and fails must leave nothing to take back */
     "forbid_writes", "", /* within a savepoint, where a query could write through a function */
+    "count_up_to", "SELECT count(*) FROM (SELECT 1 AS one FROM {relation} r LIMIT {least}) t",
     "describe", "SELECT * FROM (\n{query}\n) q LIMIT 0",
     "create_scratch", "CREATE TABLE",
     "create_work", "{create_scratch}",
@@ -84,14 +86,15 @@ const char *const STANDARD_WORDS[] = {
     /* The row of {table} that the row `s` of {rows} seeks: a value, and the join that it needs. */
     "only_row", "{alias}.{surrogate}",
     "only_row_join", "\nLEFT JOIN {table} {alias} ON {sought|{alias}.@ = s.#| AND }",
-    /* The same for the one of {versions} at {time}. */
+    /* The same for the one of {versions} at {time}; {only_sought} may leave out other members' versions. */
     "version", "{alias}.{surrogate}",
     "version_join", "\nLEFT JOIN {version_spans} {alias} ON {is_in_span}",
+    "long_version_join", "", /* slower, but for members with very many versions */
     "version_spans",
         "(SELECT {surrogate}, {keys},\n"
         "    CASE WHEN lag({start}) OVER member IS NOT NULL THEN {start} END AS starload_from,\n"
         "    lead({start}) OVER member AS starload_until{more_of_span}\n"
-        "  FROM {versions} d WHERE EXISTS (SELECT 1 FROM {rows} s WHERE {sought|d.@ = s.#| AND })\n"
+        "  FROM {versions} d{only_sought}\n"
         "  WINDOW member AS (PARTITION BY {keys|@{bytewise}} ORDER BY {start}))",
     "more_of_span", "",
     "is_in_span",

@@ -211,8 +211,8 @@ static size_t expect(const Sieve *base, const Batch *batch, size_t first)
 static void keep_images(SqliteSieve *sieve)
 {
     if (sieve->sifted.inserted >= sieve->next_weighing) {
-        sql_set_integer(sieve->sql, "enough", sieve->sifted.inserted * ROWS_PER_IMAGE);
-        sieve->sifted.has_images = sql_value(sieve->sql, "SELECT 1 FROM {table} LIMIT 1 OFFSET {enough}") != NULL;
+        sieve->sifted.has_images =
+            sql_has_rows(sieve->sql, sql_text(sieve->sql, "{table}"), sieve->sifted.inserted * ROWS_PER_IMAGE);
         sieve->next_weighing = 4 * sieve->sifted.inserted;
     }
     if (sieve->sifted.has_images && sql_ok(sieve->sql))
