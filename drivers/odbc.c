@@ -101,18 +101,29 @@ static gpointer make_call(gpointer session)
     return NULL;
 }
 
-static gboolean joins_soon(pthread_t thread)
+static gboolean has_ended(Odbc *odbc, const struct timespec *deadline)
 {
-    const gint64 until = g_get_real_time() + WAKE_MICROSECONDS;
-    const struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
-    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
+    return pthread_timedjoin_np(odbc->thread, NULL, deadline) == 0;
 }
 
-static gboolean await(Odbc *odbc, GError **error)
+static gboolean has_filled(Odbc *odbc, const struct timespec *deadline)
+{
+    return sem_timedwait(&odbc->ring->filled, deadline) == 0;
+}
+
+typedef gboolean (*Awaited)(Odbc *odbc, const struct timespec *deadline);
+
+static gboolean comes_soon(Odbc *odbc, Awaited comes)
+{
+    const gint64 until = g_get_real_time() + WAKE_MICROSECONDS;
+    return comes(odbc, &(struct timespec){until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000});
+}
+
+static gboolean await(Odbc *odbc, Awaited comes, GError **error)
 {
     gint64 heard_at = g_get_monotonic_time();
     long long heard = odbc->heartbeat;
-    while (!joins_soon(odbc->thread)) {
+    while (!comes_soon(odbc, comes)) {
         if (heard != odbc->heartbeat) {
             heard = odbc->heartbeat;
             heard_at = g_get_monotonic_time();
@@ -144,16 +155,26 @@ gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error)
     return odbc_end_call(odbc, error);
 }
 
-gboolean odbc_end_call(Odbc *odbc, GError **error)
+static gboolean await_or_abandon(Odbc *odbc, Awaited comes, GError **error)
 {
     if (odbc->abandoned)
         return FAIL_AS(error, ERROR_PASSING, "the source \"%s\" no longer answers", odbc->name);
-    odbc->is_calling = FALSE;
-    odbc->abandoned = !await(odbc, error);
-    if (odbc->abandoned) {
+    odbc->abandoned = !await(odbc, comes, error);
+    if (odbc->abandoned)
         pthread_detach(odbc->thread);
+    return !odbc->abandoned;
+}
+
+gboolean odbc_await_batch(Odbc *odbc, GError **error)
+{
+    return await_or_abandon(odbc, has_filled, error);
+}
+
+gboolean odbc_end_call(Odbc *odbc, GError **error)
+{
+    odbc->is_calling = FALSE;
+    if (!await_or_abandon(odbc, has_ended, error))
         return FALSE;
-    }
     if (!odbc->error)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&odbc->error));
@@ -225,12 +246,15 @@ static gboolean connect_to_source(Odbc *odbc, GError **error)
         return FALSE;
     if (odbc->engine == ENGINE_POSTGRESQL)
         ask_money_digits(odbc);
+    if (odbc->engine == ENGINE_SQLITE)
+        odbc_sqlite_greet(odbc);
     return !settings[odbc->engine] || odbc_send(odbc, settings[odbc->engine], error);
 }
 
-/* Oracle's client takes these from the environment alone. The language and territory stay the user's. */
 void odbc_prepare_process(void)
 {
+    odbc_sqlite_prepare_process();
+    /* Oracle's client takes these from the environment alone. The language and territory stay the user's. */
     const char *given = g_getenv("NLS_LANG");
     g_autofree char *wanted =
         g_strdup_printf("%.*s.AL32UTF8", given ? (int)strcspn(given, ".") : 0, given ? given : "");

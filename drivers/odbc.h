@@ -24,7 +24,7 @@ typedef struct {
     GTimeSpan timeout; /* 0 for none */
 } OdbcOptions;
 
-/* Sets what drivers read from the environment. Call before starting threads. */
+/* Sets what drivers take from the process. Call before starting threads. */
 void odbc_prepare_process(void);
 /* The session is in UTC. It lives as long as the pool. */
 Odbc *odbc_open(Pool *pool, const OdbcOptions *options, GError **error);

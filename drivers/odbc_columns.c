@@ -1,6 +1,5 @@
 /* What a result's columns are, and how each has to be fetched. Columns are read in order and unbound, as the strictest
  * drivers demand, unless the driver is known to read a bound column again when its value was cut. */
-#include "core/sql_text.h"
 #include "drivers/odbc_session.h"
 
 enum { NAME_SIZE = 1024, FIRST_TEXT_SIZE = 256 };
@@ -134,28 +133,4 @@ gboolean odbc_bind_columns(const Odbc *odbc, GError **error)
             return FALSE;
     }
     return TRUE;
-}
-
-/* The driver gives 15 digits of a float, which is all of one with four decimals, and ends a text at a NUL. Such a text
- * gets a byte that is no UTF-8, and so is a bad row as from any source. OFFSET has each computed value worked out only
- * once, at the price of copying them all. */
-const char *odbc_sqlite_query(const Odbc *odbc)
-{
-    static const char exact[] =
-        "CASE typeof(#) WHEN 'text' THEN iif(instr(#, char(0)), printf('%s', #) || CAST(x'ff' AS TEXT), #)"
-        " WHEN 'real' THEN iif(abs(#) < 1e11 AND round(# * 1e4) / 1e4 = #, #, CAST(x'fe' AS TEXT) || printf('%!.20e', "
-        "#))"
-        " WHEN 'blob' THEN lower(hex(#)) ELSE # END";
-    Pool *pool = odbc->pool;
-    GPtrArray *names = pool_array(pool), *values = pool_array(pool);
-    gboolean has_computed = FALSE;
-    FOR_EACH (const OdbcColumn, column, odbc->columns) {
-        const char *name = pool_printf(pool, "c%u", names->len);
-        has_computed |= column->is_computed;
-        array_add(names, name);
-        array_add(values, text_replace(pool, exact, "#", name));
-    }
-    return pool_printf(pool, "WITH starload_rows (%s) AS (SELECT * FROM (\n%s\n)%s)\nSELECT %s FROM starload_rows",
-                       text_join(pool, names, ", "), sql_bare(pool, odbc->sql),
-                       has_computed ? " LIMIT -1 OFFSET 0" : "", text_join(pool, values, ",\n"));
 }

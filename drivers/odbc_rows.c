@@ -10,10 +10,10 @@ static const char FETCH_MORE[] = "FETCH 4000 FROM starload", CLOSE_CURSOR[] = "C
 
 static gboolean begin_rows(Odbc *odbc, GError **error)
 {
-    const size_t count = odbc->columns->len;
-    odbc->batch = pool_own(odbc->pool, batch_new(count), (GDestroyNotify)batch_free);
-    odbc->spare_batch = pool_own(odbc->pool, batch_new(count), (GDestroyNotify)batch_free);
-    odbc->row = POOL_NEW(odbc->pool, Value, count);
+    odbc->ring = POOL_NEW(odbc->pool, Ring, 1);
+    sem_init(&odbc->ring->filled, 0, 0);
+    sem_init(&odbc->ring->free, 0, RING_BATCHES);
+    odbc->row = POOL_NEW(odbc->pool, Value, odbc->columns->len);
     odbc->ended = FALSE;
     odbc->rows_of_fetch = 0;
     return odbc_bind_columns(odbc, error);
@@ -96,7 +96,7 @@ static gboolean start_query(Odbc *odbc, GError **error)
            begin_rows(odbc, error);
 }
 
-static gboolean get_row(Odbc *odbc, GError **error)
+static gboolean get_row(Odbc *odbc, Batch *batch, GError **error)
 {
     size_t size = 0;
     for (SQLUSMALLINT number = 1; number <= (SQLUSMALLINT)odbc->columns->len; number++) {
@@ -105,19 +105,19 @@ static gboolean get_row(Odbc *odbc, GError **error)
         if ((size += odbc->row[number - 1].length) > MAX_ROW_BYTES)
             return FAIL(error, ROW_TOO_LONG);
     }
-    batch_add(odbc->batch, odbc->row);
+    batch_add(batch, odbc->row);
     odbc->rows_of_fetch++;
     atomic_fetch_add_explicit(&odbc->heartbeat, 1, memory_order_relaxed);
     return TRUE;
 }
 
-static gboolean fetch_batch(Odbc *odbc, GError **error)
+static gboolean fetch_batch(Odbc *odbc, Batch *batch, GError **error)
 {
-    batch_clear(odbc->batch);
-    while (!odbc->ended && !batch_is_full(odbc->batch)) {
+    batch_clear(batch);
+    while (!odbc->ended && !batch_is_full(batch)) {
         const SQLRETURN result = SQLFetch(odbc->statement);
         if (result != SQL_NO_DATA) {
-            if (!odbc_check(odbc, result, error) || !get_row(odbc, error))
+            if (!odbc_check(odbc, result, error) || !get_row(odbc, batch, error))
                 return FALSE;
             continue;
         }
@@ -138,27 +138,47 @@ static gboolean fetch_batch(Odbc *odbc, GError **error)
     return !*error;
 }
 
+static gboolean fetch_batches(Odbc *odbc, GError **error)
+{
+    Ring *ring = odbc->ring;
+    for (size_t turn = 0;; turn = (turn + 1) % RING_BATCHES) {
+        while (sem_wait(&ring->free) != 0)
+            continue;
+        if (ring->is_stopping)
+            return TRUE;
+        if (!ring->batches[turn])
+            ring->batches[turn] = pool_own(odbc->pool, batch_new(odbc->columns->len), (GDestroyNotify)batch_free);
+        const gboolean is_last = ring->is_last[turn] = !fetch_batch(odbc, ring->batches[turn], error) || odbc->ended;
+        sem_post(&ring->filled);
+        if (is_last)
+            return !*error;
+    }
+}
+
 typedef struct {
     Reader base;
     Odbc *odbc;
+    Ring *ring;
     const Batch *rows;
-    size_t next;
+    size_t next, taken;
 } Result;
 
 static gboolean take_batch(Result *result, GError **error)
 {
     Odbc *odbc = result->odbc;
-    if (!odbc->is_calling)
-        odbc_begin_call(odbc, fetch_batch);
-    if (!odbc_end_call(odbc, error))
+    Ring *ring = result->ring;
+    if (result->taken == 0)
+        odbc_begin_call(odbc, fetch_batches);
+    else if (!odbc->is_calling)
         return FALSE;
-    Batch *fetched = odbc->batch;
-    odbc->batch = odbc->spare_batch;
-    result->rows = odbc->spare_batch = fetched;
+    else
+        sem_post(&ring->free);
+    const size_t turn = result->taken++ % RING_BATCHES;
+    if (!odbc_await_batch(odbc, error) || (ring->is_last[turn] && !odbc_end_call(odbc, error)))
+        return FALSE;
+    result->rows = ring->batches[turn];
     result->next = 0;
-    if (!odbc->ended)
-        odbc_begin_call(odbc, fetch_batch);
-    return fetched->rows > 0;
+    return result->rows->rows > 0;
 }
 
 static gboolean next_row(Reader *reader, GError **error)
@@ -166,6 +186,7 @@ static gboolean next_row(Reader *reader, GError **error)
     Result *result = (Result *)reader;
     if ((!result->rows || result->next == result->rows->rows) && !take_batch(result, error))
         return FALSE;
+    batch_prefetch(result->rows, result->next);
     const Value *row = batch_row(result->rows, result->next++);
     for (guint i = 0; i < reader->headings->len; i++)
         reader->fields[i] = (Slice){row[i].text, row[i].length};
@@ -182,6 +203,9 @@ static gboolean drop_result(Odbc *odbc, GError **error)
 static void close_result(Reader *reader)
 {
     Odbc *odbc = ((Result *)reader)->odbc;
+    Ring *ring = ((Result *)reader)->ring;
+    ring->is_stopping = TRUE;
+    sem_post(&ring->free);
     if (odbc->is_calling)
         odbc_end_call(odbc, NULL);
     if (!odbc->abandoned && !odbc->ended)
@@ -194,6 +218,7 @@ static Reader *open_result(Odbc *odbc, OdbcCall start, GError **error)
         return NULL;
     Reader *reader = reader_new(sizeof(Result));
     ((Result *)reader)->odbc = odbc;
+    ((Result *)reader)->ring = odbc->ring;
     FOR_EACH (const OdbcColumn, column, odbc->columns) {
         Heading *heading =
             reader_add_heading(reader, slice_of(column->heading.name), column->heading.type, column->heading.typing);

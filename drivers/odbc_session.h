@@ -7,11 +7,12 @@
 #include "drivers/odbc.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <sql.h>
 #include <sqlext.h>
 #include <stdatomic.h>
 
-enum { BOUND_SIZE = 512 };
+enum { BOUND_SIZE = 512, RING_BATCHES = 4 };
 
 #define NO_RESULT "the SQL gives no result; it must be one SELECT"
 
@@ -35,6 +36,14 @@ typedef struct {
     char bound[BOUND_SIZE];
 } OdbcColumn;
 
+/* Batches that the driver's thread fills ahead of their reader. */
+typedef struct {
+    Batch *batches[RING_BATCHES];
+    gboolean is_last[RING_BATCHES]; /* the thread has ended with it, perhaps on an error */
+    sem_t filled, free;
+    atomic_bool is_stopping;
+} Ring;
+
 typedef gboolean (*OdbcCall)(Odbc *odbc, GError **error);
 
 /* Calls into the driver run on a thread of their own, which is left behind if it hangs. So all that they touch is in
@@ -50,12 +59,13 @@ struct Odbc {
     char quote;
     gboolean is_read_only;      /* as its driver was asked to be */
     gboolean is_in_transaction; /* that the caller has begun, and a query must not end */
+    gboolean tells_plain;       /* its SQLite has starload_is_plain() */
     int money_digits;           /* after the point */
 
     const char *sql;
-    GPtrArray *columns;         /* of OdbcColumn */
-    Batch *batch, *spare_batch; /* one is filled while the other is read */
-    OdbcCall question;          /* a catalog function in place of the SQL, about this catalog, schema and table */
+    GPtrArray *columns; /* of OdbcColumn */
+    Ring *ring;
+    OdbcCall question; /* a catalog function in place of the SQL, about this catalog, schema and table */
     SQLCHAR *asked_about[3];
     Value *row;
     gboolean in_cursor, ended;
@@ -76,6 +86,8 @@ gboolean odbc_guard(Odbc *odbc, OdbcCall call, GError **error);
 /* The same in two halves. Between them, what the call touches is not to be touched. */
 void odbc_begin_call(Odbc *odbc, OdbcCall call);
 gboolean odbc_end_call(Odbc *odbc, GError **error);
+/* Waits for the call to fill a batch of the ring. */
+gboolean odbc_await_batch(Odbc *odbc, GError **error);
 /* Streams the result of a catalog function. */
 Reader *odbc_ask(Odbc *odbc, OdbcCall question, GError **error);
 
@@ -88,6 +100,12 @@ gboolean odbc_send(const Odbc *odbc, const char *sql, GError **error);
 /* Sets the session's columns to those of the statement's result. */
 gboolean odbc_describe_columns(Odbc *odbc, GError **error);
 gboolean odbc_bind_columns(const Odbc *odbc, GError **error);
+
+/* ---- odbc_sqlite.c */
+
+void odbc_sqlite_prepare_process(void);
+/* For that thread, once it has connected. */
+void odbc_sqlite_greet(Odbc *odbc);
 /* The session's query, made to give what sqliteodbc would cut. The columns are those of the query itself. */
 const char *odbc_sqlite_query(const Odbc *odbc);
 

@@ -23,14 +23,20 @@ static gboolean fail_too_long(const OdbcColumn *column, GError **error)
     return FAIL(error, "%s: " FIELD_TOO_LONG, column->heading.name);
 }
 
+/* Field by field, as in value_read(). */
+static gboolean take_bound(const OdbcColumn *column, Value *value)
+{
+    const SQLLEN length = column->bound_length;
+    const gboolean is_null = length == SQL_NULL_DATA;
+    value->text = is_null ? NULL : column->bound;
+    value->length = is_null ? 0 : (guint32)length;
+    value->kind = is_null ? VALUE_NULL : VALUE_TEXT;
+    return is_null || (length >= 0 && length < BOUND_SIZE);
+}
+
 static gboolean get_text(const Odbc *odbc, SQLUSMALLINT number, const OdbcColumn *column, Value *value, GError **error)
 {
     GString *text = column->text;
-    const SQLLEN bound = column->bound_length;
-    if (column->is_bound && (bound == SQL_NULL_DATA || (bound >= 0 && bound < BOUND_SIZE))) {
-        *value = bound == SQL_NULL_DATA ? NULL_VALUE : value_of_slice((Slice){column->bound, (size_t)bound});
-        return TRUE;
-    }
     for (size_t length = 0;;) {
         const size_t room = text->allocated_len - length;
         char *piece = text->str + length;
@@ -125,7 +131,7 @@ gboolean odbc_get_value(const Odbc *odbc, SQLUSMALLINT number, Value *value, GEr
         return get_number(odbc, number, column, value, error);
     if (column->fetch == FETCH_BITS || column->fetch == FETCH_BYTES)
         return get_bytes(odbc, number, column, value, error);
-    if (!get_text(odbc, number, column, value, error))
+    if (!(column->is_bound && take_bound(column, value)) && !get_text(odbc, number, column, value, error))
         return FALSE;
     if (column->fetch == FETCH_MONEY && value->text)
         spell_money(odbc, column->text, value);

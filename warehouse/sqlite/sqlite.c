@@ -124,7 +124,6 @@ static gboolean open_sqlite(Warehouse *warehouse, GError **error)
     /* A reader opens the file for writing where it may, so that it can tidy the log away when it closes. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
                       (access == ACCESS_READ ? 0 : SQLITE_OPEN_CREATE);
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (sqlite3_open_v2(file_to_open(sqlite, sqlite->file.path), &sqlite->db, flags, NULL) != SQLITE_OK)
         return sqlite_fail(sqlite, error);
     sqlite_set_language(sqlite->db);
