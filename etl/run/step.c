@@ -8,6 +8,7 @@
 #include "staging/plain_table.h"
 #include "staging/stages.h"
 #include "warehouse/writes/retention.h"
+#include "warehouse/writes/sides.h"
 #include "warehouse/writes/views.h"
 
 typedef struct {
@@ -95,6 +96,9 @@ static void perform(Work *work, Catalog *catalog)
     edits_rename(load);
     run_migrate(load);
     past_note_load(catalog, load->step->table);
+    const Table *stored = table_is_uncatalogued(load->step->table) ? NULL : catalog_find(catalog, load->step->name);
+    if (stored)
+        table_expect_load(load->sql, catalog, stored);
     if (sql_ok(load->sql))
         stages_note_filling(load, apply_rules);
     outcome->message = load->deeds->len > 0 ? text_join(step->lasting, load->deeds, "\n") : NULL;

@@ -10,6 +10,11 @@ typedef enum { WRITE_ROWS, WRITE_COLUMNS, WRITE_CREATE, WRITE_DROP } Write;
 /* To be called before a table is written. FALSE, with no error, means that the write is to be left out. */
 gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
 
+/* A hint that the present commit will write the rows of this table, which exists. */
+void warehouse_expect(Warehouse *warehouse, const Table *table);
+/* FALSE if this work table surely does not exist. */
+gboolean warehouse_has_work(const Warehouse *warehouse, const Table *table);
+
 typedef struct {
     const Table *table;
     const char *column; /* NULL for the table itself */
@@ -28,8 +33,8 @@ gboolean warehouse_flush(Warehouse *warehouse, GError **error);
 
 typedef struct SieveCalls SieveCalls;
 
-/* The warehouse_ function of each name says what the call must do. `admit`, `admit_renaming`, `flush`, `redirect`,
- * `purge`, `has_shape`, `open_refiner` and `sieve` may be NULL. */
+/* The warehouse_ function of each name says what the call must do. `admit`, `expect`, `admit_renaming`, `flush`,
+ * `redirect`, `purge`, `has_shape`, `open_refiner` and `sieve` may be NULL. */
 typedef struct {
     const char *const *prefixes; /* of its URLs */
     gboolean is_file;            /* whose path follows the one prefix */
@@ -45,6 +50,7 @@ typedef struct {
     gboolean (*commit)(Warehouse *warehouse, GError **error);
     gboolean (*rollback)(Warehouse *warehouse);
     gboolean (*admit)(Warehouse *warehouse, const Table *table, Write write, GError **error);
+    void (*expect)(Warehouse *warehouse, const Table *table);
     gboolean (*admit_renaming)(Warehouse *warehouse, const Renaming *renaming, GError **error);
     gboolean (*execute)(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error);
     Reader *(*query)(Warehouse *warehouse, const char *sql, GError **error);
@@ -67,7 +73,7 @@ struct Warehouse {
     const char *main_schema, *staging_schema, *work_schema; /* quoted */
     GHashTable *stand_ins;                                  /* in a trial: from a table's name to that of its copy */
     GPtrArray *made;                                        /* the files or schemas that opening it has made */
-    GHashTable *work_tables;                                /* names of those that exist */
+    GHashTable *work_tables;                                /* names of those that may exist */
 };
 
 extern const char *const STANDARD_WORDS[];

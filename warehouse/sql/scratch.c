@@ -27,13 +27,12 @@ gint64 sql_make_table(const Sql *outer, const Table *table, const char *template
     Sql *sql = sql_scope(outer);
     sql_set(sql, "query", template);
     sql_set_table(sql, "table", table);
-    if (!accepts(sql, table) || !sql_admit(sql, table, WRITE_CREATE))
+    const Vacancy vacancy = accepts(sql, table) ? sql_make_way(sql, table, "{query}") : VACANCY_REFUSED;
+    if (vacancy == VACANCY_REFUSED)
         return 0;
-    const gboolean is_emptied = sql_empty_for(sql, table, "{query}");
-    if (!is_emptied)
-        sql_run(sql, "{drop_scratch}");
     sql_set(sql, "create", table_creation(table));
-    const gint64 count = sql_run(sql, is_emptied ? "INSERT INTO {table}\n{query}" : "{create} {table} AS\n{query}");
+    const gint64 count =
+        sql_run(sql, vacancy == VACANCY_EMPTIED ? "INSERT INTO {table}\n{query}" : "{create} {table} AS\n{query}");
     scratch_analyze(sql, table, count);
     return count >= 0 ? count : sql_integer(sql, "SELECT count(*) FROM {table}");
 }

@@ -108,15 +108,24 @@ static const char *reference_of(const Sql *sql, const Table *table, const Column
                : "";
 }
 
-gboolean sql_empty_for(const Sql *sql, const Table *table, const char *template)
+static gboolean can_refill(const Sql *sql, const Table *table, const char *template)
 {
     Warehouse *warehouse = sql->warehouse;
-    if (!sql->is_repeated || table->needs_its_name || !warehouse->backend->has_shape || !sql_ok(sql) ||
-        !warehouse_flush(warehouse, sql->error) ||
-        !warehouse->backend->has_shape(warehouse, sql_text(sql, "{table}"), sql_text(sql, template), sql->error))
-        return FALSE;
-    sql_run(sql, "TRUNCATE {table}");
-    return TRUE;
+    return sql->is_repeated && !table->needs_its_name && warehouse->backend->has_shape && sql_ok(sql) &&
+           warehouse_flush(warehouse, sql->error) &&
+           warehouse->backend->has_shape(warehouse, sql_text(sql, "{table}"), sql_text(sql, template), sql->error);
+}
+
+Vacancy sql_make_way(const Sql *sql, const Table *table, const char *template)
+{
+    const gboolean may_exist = table->kind != TABLE_WORK || warehouse_has_work(sql->warehouse, table);
+    if (!sql_admit(sql, table, WRITE_CREATE))
+        return VACANCY_REFUSED;
+    if (!table_is_scratch(table) || !may_exist)
+        return VACANCY_FREE;
+    const gboolean refills = can_refill(sql, table, template);
+    sql_run(sql, refills ? "TRUNCATE {table}" : "{drop_scratch}");
+    return refills ? VACANCY_EMPTIED : VACANCY_FREE;
 }
 
 void sql_create(const Sql *outer, const Table *table)
@@ -124,16 +133,12 @@ void sql_create(const Sql *outer, const Table *table)
     check_name(outer, table->name);
     FOR_EACH (const Column, column, table->columns)
         check_column_name(outer, column->name);
-    Sql *sql = admit(outer, table, WRITE_CREATE);
-    if (!sql)
-        return;
+    Sql *sql = sql_about(outer, table);
     sql_set_list(sql, "columns", NULL);
     FOR_EACH (const Column, column, table->columns)
         sql_add_verbatim(sql, "columns", column, reference_of(sql, table, column));
-    if (table_is_scratch(table) && sql_empty_for(sql, table, "SELECT {columns|{null} AS @}"))
+    if (sql_make_way(sql, table, "SELECT {columns|{null} AS @}") != VACANCY_FREE)
         return;
-    if (table_is_scratch(table))
-        sql_run(sql, "{drop_scratch}");
     sql_set(sql, "create", table_creation(table));
     sql_set(sql, "storage", list_constraints(sql, table) && has_primary_grain(table) ? "{clustered}" : "");
     sql_run(sql, "{create} {table} (\n  {columns|@ {type}#|,\n  }{constraints|,\n  #|}){storage}");

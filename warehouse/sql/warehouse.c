@@ -96,6 +96,18 @@ Refiner *warehouse_open_refiner(const Warehouse *warehouse, Pool *pool, const Re
     return warehouse->backend->open_refiner ? warehouse->backend->open_refiner(warehouse, pool, plan) : NULL;
 }
 
+gboolean warehouse_has_work(const Warehouse *warehouse, const Table *table)
+{
+    g_autoptr(Pool) pool = pool_new();
+    return g_hash_table_contains(warehouse->work_tables, warehouse_table_name(warehouse, pool, table));
+}
+
+void warehouse_expect(Warehouse *warehouse, const Table *table)
+{
+    if (warehouse->backend->expect && !table->adopted)
+        warehouse->backend->expect(warehouse, table);
+}
+
 gboolean warehouse_admit(Warehouse *warehouse, const Table *table, Write write, GError **error)
 {
     if (table->kind == TABLE_WORK) {

@@ -55,7 +55,11 @@ typedef struct {
 void sql_convert(const Sql *sql, const Table *before, const Table *after, const Origin *origins);
 /* Creates it again from its definition, with its rows and what users have on it. */
 void sql_make_anew(const Sql *sql, const Table *table);
-/* Empties the scratch table {table} of the round before, if the query's rows can take the place of its own. */
-gboolean sql_empty_for(const Sql *sql, const Table *table, const char *template);
+
+typedef enum { VACANCY_FREE, VACANCY_EMPTIED, VACANCY_REFUSED } Vacancy;
+
+/* Admits the making of {table}, and drops a scratch table of its name. That of the round before is only emptied, if the
+ * query's rows can take the place of its own. */
+Vacancy sql_make_way(const Sql *sql, const Table *table, const char *template);
 
 #endif

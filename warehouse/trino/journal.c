@@ -193,6 +193,9 @@ static gboolean admit_in_step(Trino *trino, const Table *table, Write write, GEr
         note = add_note(trino, name);
         note->is_new = write == WRITE_CREATE;
     }
+    FOR_EACH (const char, expected, trino->expected)
+        if (!find_note(trino, expected))
+            add_note(trino, expected);
     const GPtrArray *columns = write == WRITE_COLUMNS && !*error ? read_columns(trino, name, error) : NULL;
     note->columns = columns ? columns->len : 0;
     return !*error && note_snapshots(trino, table, error) && store(trino, error);
@@ -206,6 +209,11 @@ gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GErr
     if (warehouse->options.access == ACCESS_TRIAL)
         return trino_trial_admit(trino, table, write, error);
     return trino_lock_check(trino->lock, error) && (!trino->journal || admit_in_step(trino, table, write, error));
+}
+
+void trino_expect(Warehouse *warehouse, const Table *table)
+{
+    array_add(((Trino *)warehouse)->expected, pool_take(warehouse->pool, g_utf8_strdown(table->name, -1)));
 }
 
 gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error)
@@ -223,6 +231,7 @@ gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GE
 gboolean trino_begin(Warehouse *warehouse, G_GNUC_UNUSED GError **error)
 {
     ((Trino *)warehouse)->journal = pool_array(warehouse->pool);
+    ((Trino *)warehouse)->expected = pool_array(warehouse->pool);
     return TRUE;
 }
 

@@ -15,6 +15,22 @@ static GPtrArray *read_sharers(Trino *trino, const char *table, GError **error)
     return names;
 }
 
+/* A run that was killed may have left some. */
+static gboolean find_work_tables(Trino *trino, GError **error)
+{
+    Warehouse *warehouse = &trino->base;
+    const GPtrArray *rows =
+        trino_client_rows(trino->client, warehouse->pool,
+                          pool_printf(warehouse->pool, "SHOW TABLES FROM %s LIKE 'starload$_work$_%%' ESCAPE '$'",
+                                      warehouse->staging_schema),
+                          error);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        const Table *left = table_new(warehouse->pool, *(const char **)rows->pdata[i], TABLE_WORK);
+        g_hash_table_add(warehouse->work_tables, g_strdup(warehouse_table_name(warehouse, warehouse->pool, left)));
+    }
+    return rows != NULL;
+}
+
 gboolean trino_take_staging(Trino *trino, GError **error)
 {
     Warehouse *warehouse = &trino->base;
@@ -37,5 +53,5 @@ gboolean trino_take_staging(Trino *trino, GError **error)
             warehouse_fail_locked(error);
         g_prefix_error(error, "the warehouse %s shares the staging schema, which staging=\"...\" can change: ", schema);
     }
-    return !*error;
+    return !*error && find_work_tables(trino, error);
 }

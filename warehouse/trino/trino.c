@@ -278,6 +278,7 @@ const Backend TRINO_BACKEND = {
     .commit = trino_commit,
     .rollback = rollback,
     .admit = trino_admit,
+    .expect = trino_expect,
     .admit_renaming = trino_admit_renaming,
     .execute = execute,
     .query = query,

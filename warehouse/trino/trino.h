@@ -37,7 +37,8 @@ typedef struct {
     unsigned copies;          /* that a trial has made */
     const char *mark, *token; /* the tag is both: this warehouse's, and this run's */
     TrinoLock *lock;
-    GPtrArray *journal; /* NULL outside a step */
+    GPtrArray *journal;  /* NULL outside a step */
+    GPtrArray *expected; /* the names of tables to be noted with the next one */
     gboolean has_journal_stored;
     gboolean has_state; /* every state table has been seen to exist */
     GString *pending;   /* rows that have yet to be sent, as JSON */
@@ -59,6 +60,7 @@ gboolean trino_is_locked_in(Trino *trino, const char *schema, GError **error);
 /* ---- journal.c: all or nothing without transactions. */
 
 gboolean trino_admit(Warehouse *warehouse, const Table *table, Write write, GError **error);
+void trino_expect(Warehouse *warehouse, const Table *table);
 gboolean trino_admit_renaming(Warehouse *warehouse, const Renaming *renaming, GError **error);
 gboolean trino_begin(Warehouse *warehouse, GError **error);
 gboolean trino_commit(Warehouse *warehouse, GError **error);

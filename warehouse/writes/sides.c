@@ -157,6 +157,21 @@ GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner)
     return parts;
 }
 
+void table_expect_load(const Sql *sql, const Catalog *catalog, const Table *owner)
+{
+    const GPtrArray *parts = table_parts(sql->pool, catalog, owner);
+    FOR_EACH (const Table, part, parts) {
+        warehouse_expect(sql->warehouse, part);
+        if (past_exists(sql->pool, catalog, part))
+            warehouse_expect(sql->warehouse, past_table(sql->pool, part));
+    }
+    if (side_exists(catalog, owner, SIDE_IMAGES))
+        warehouse_expect(sql->warehouse, side_table(sql->pool, catalog, owner, SIDE_IMAGES));
+    FOR_EACH (const Column, column, owner->columns)
+        if (column->dimension && catalog_find(catalog, column->dimension))
+            warehouse_expect(sql->warehouse, catalog_find(catalog, column->dimension));
+}
+
 GPtrArray *sides_existing(Pool *pool, const Catalog *catalog, const Table *owner)
 {
     GPtrArray *sides = pool_array(pool);

@@ -42,5 +42,7 @@ const char *sides_pin(const Sql *sql, const Catalog *catalog, const Table *dimen
                       const char **joins);
 /* To be called when the owner has gained a column, or one has been widened. */
 void sides_follow(const Sql *sql, const Catalog *catalog, const Table *owner);
+/* Tells the warehouse what a load of this table usually writes. */
+void table_expect_load(const Sql *sql, const Catalog *catalog, const Table *owner);
 
 #endif
