@@ -29,8 +29,8 @@ static void list_versioned(const Load *load, Sql *sql, const Table *dimension, c
                 telling.lacks && !column_is_shared(column) ? "CASE WHEN NOT {blank} THEN @ END" : "@");
         if (column->history != HISTORY_VERSION)
             continue;
-        sql_add(sql, "steady", input, "({is_first}@ {same} lag(@) OVER member{or_lacked})");
-        sql_add(sql, "unchanged", input, "({is_first}@ {same} lag(@) OVER member{or_was_blank})");
+        sql_add(sql, "steady", input, "({is_first}@ {same} {lag}(@) OVER member{or_lacked})");
+        sql_add(sql, "unchanged", input, "({is_first}@ {same} {lag}(@) OVER member{or_was_blank})");
     }
 }
 

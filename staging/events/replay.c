@@ -37,26 +37,42 @@ static void add_counter(Sql *sql, const char *name, const char *pattern)
     sql_add(sql, "counters", column_new(sql->pool, name, TYPE(TYPE_INTEGER), ROLE_VALUE), pattern);
 }
 
-/* Each event that tells a value, and each delete, starts a stretch in which the others take its value. */
+/* Each input takes its value from the last event that meets {starts}, or else from the first. */
+static void carry_inputs(Sql *sql, const GPtrArray *inputs, guint position)
+{
+    const gboolean is_built_in = sql_has(sql, "last_where");
+    sql_set_verbatim(sql, "carrier", pool_printf(sql->pool, "starload_carrier_%u", position));
+    if (!is_built_in)
+        add_counter(sql, sql_text(sql, "{carrier}"), "max(CASE WHEN {starts} THEN starload_number END) OVER history");
+    for (guint i = 0; i < inputs->len; i++) {
+        const Column *input = inputs->pdata[i];
+        const char *carried = pool_printf(sql->pool, "starload_carried_%u_%u", position, i + 1);
+        if (is_built_in)
+            sql_add_verbatim(sql, "counters", column_new(sql->pool, carried, input->type, ROLE_VALUE),
+                             sql_text_for(sql, "{last_where}({starts}, e.@) OVER history", input, NULL));
+        sql_add(sql, "carried", input,
+                is_built_in ? carried
+                            : "lag(@, CAST(starload_number - coalesce({carrier}, 1) AS integer)) OVER history");
+    }
+}
+
+/* An event that does not tell a value takes that of the last one that has, unless a delete has come since. */
 static void carry_column(const Load *load, Sql *sql, const Table *table, const Column *column)
 {
     const GPtrArray *inputs = input_columns(sql->pool, load->catalog, table, column);
     const Telling telling = replay_telling(load, table, column);
-    const gboolean is_carried = inputs->len > 0 && (telling.told_at || step_carries_values(load->step));
-    const char *stretch = pool_printf(sql->pool, "starload_stretch_%u", table_position(table, column));
-    sql_set_verbatim(sql, "stretch", stretch);
-    FOR_EACH (const Column, input, inputs)
-        sql_add(sql, "carried", input,
-                is_carried ? "first_value(@) OVER (PARTITION BY {member}, {stretch} ORDER BY {sequence})" : "@");
-    if (!is_carried)
+    if (inputs->len == 0 || !(telling.told_at || step_carries_values(load->step))) {
+        FOR_EACH (const Column, input, inputs)
+            sql_add(sql, "carried", input, "@");
         return;
+    }
     describe_telling(load, sql, table, column, inputs->pdata[0]);
     sql_set_verbatim(sql, "lacks", log_lacks(sql, table, column));
     /* A deleted member keeps its row, and a source without the column leaves that alone. */
-    add_counter(sql, stretch,
-                !step_carries_values(load->step) && table_is_dimension(table)
-                    ? "count(CASE WHEN NOT e.starload_deleted AND {tells} THEN 1 END) OVER history"
-                    : "count(CASE WHEN e.starload_deleted OR {tells} THEN 1 END) OVER history");
+    sql_set(sql, "starts",
+            !step_carries_values(load->step) && table_is_dimension(table) ? "NOT e.starload_deleted AND {tells}"
+                                                                          : "e.starload_deleted OR {tells}");
+    carry_inputs(sql, inputs, table_position(table, column));
     if (!telling.told_at)
         return;
     if (telling.lacks)
@@ -77,10 +93,16 @@ static const char *carry_values(const Load *load, Sql *sql, const Table *table)
     FOR_EACH (const Column, column, table->columns)
         if (column->role == ROLE_VALUE)
             carry_column(load, sql, table, column);
+    sql_set(sql, "history", " WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})");
+    const gboolean looks_back = *sql_text(sql, "{counters}") && !sql_has(sql, "last_where");
+    sql_set(sql, "numbered",
+            looks_back ? "(SELECT e.*, row_number() OVER history AS starload_number FROM {events} e{history})"
+                       : "{events}");
+    sql_set(sql, "again", looks_back ? "{history}" : "");
     return sql_text(sql, "(SELECT {keys}, starload_at, starload_order, starload_deleted, starload_until,\n"
                          "  starload_next{carried|, # AS @|} FROM (\n"
                          "    SELECT e.*, lead(starload_at) OVER history AS starload_next{counters|,\n      # AS @|}\n"
-                         "    FROM {events} e WINDOW history AS (PARTITION BY {member} ORDER BY {sequence})) e)");
+                         "    FROM {numbered} e{history}) e{again})");
 }
 
 /* Sets {timed}. A version from before the events keeps its times, and no event that follows it comes before it. */

@@ -33,6 +33,8 @@ const char *const STANDARD_WORDS[] = {
     "is_uuid", "(# LIKE '________-____-____-____-____________' AND translate(#, '0123456789abcdefABCDEF', '') = '----')",
     "exact_sum", "CAST(sum(#) AS {type})",
     "exact_average", "CAST(sum(#) AS {float}) / nullif(count(#), 0)",
+    "lag", "lag", /* for each of many columns, in an order without ties */
+    "last_where", "", /* a window function of a condition and a value: the last that meets it, or else the first */
     "least_boolean", "bool_and(#)",
     "greatest_boolean", "bool_or(#)",
     "from_time", "(CAST(@ AS {timestamp}) >= {bound} OR @ IS NULL)",

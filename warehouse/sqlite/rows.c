@@ -46,6 +46,7 @@ void sqlite_set_language(sqlite3 *db)
     /* Otherwise a quoted name that matches no column is taken for a string. */
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite_add_sums(db);
+    sqlite_add_windows(db);
 }
 
 sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **error)

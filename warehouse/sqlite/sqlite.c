@@ -273,6 +273,8 @@ static const char *const WORDS[] = {
     "computed_decimal", "starload_decimal(#)",
     "exact_sum", "starload_sum(#, {scale})",
     "exact_average", "starload_average(#, {scale})",
+    "lag", "starload_lag",
+    "last_where", "starload_last_where",
     "least_boolean", "min(#)",
     "greatest_boolean", "max(#)",
     "from_time", "coalesce(julianday(@) >= julianday({bound}), 1)",

@@ -59,6 +59,7 @@ static inline Value sqlite_column(sqlite3_stmt *statement, int column, Type type
 /* Adds starload_sum(value, scale) and starload_average(value, scale), which add decimals exactly, and
  * starload_decimal(value). */
 void sqlite_add_sums(sqlite3 *db);
+void sqlite_add_windows(sqlite3 *db);
 
 /* Makes a new connection read SQL as the others do. */
 void sqlite_set_language(sqlite3 *db);
