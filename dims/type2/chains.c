@@ -31,9 +31,10 @@ static const char *reigns_of(const Sql *outer, const Table *other, const char *v
                          "WHERE coalesce(starload_from <= {last}, {true})");
 }
 
-/* Gives a relation of each key in the query `held`, as starload_held, with each reign of its member. The key may be
- * that of a row which is leaving, or has left. */
-static const char *find_reigns(const Load *load, const Table *dimension, const Column *chain, const char *held,
+/* Gives the joins that bring the row `w` of the relation `rows` each reign of the member that it holds a key of, under
+ * the alias r and the chain's position; a further condition may follow. The key may be that of a row which is leaving,
+ * or has left. */
+static const char *join_reigns(const Load *load, const Table *dimension, const Column *chain, const char *rows,
                                const Moved *cause)
 {
     const Table *other = catalog_looked_up(load->sql, load->catalog, dimension, chain);
@@ -42,7 +43,10 @@ static const char *find_reigns(const Load *load, const Table *dimension, const C
     Sql *sql = sql_about(load->sql, other);
     while (cause && (cause->dimension != other || !cause->rows))
         cause = cause->cause;
-    sql_set_verbatim(sql, "held", held);
+    sql_set_verbatim(sql, "rows", rows);
+    sql_set_verbatim(sql, "chain", sql_name(sql, chain->name));
+    sql_set_integer(sql, "position", table_position(dimension, chain));
+    sql_set(sql, "held", "SELECT w.{chain} FROM {rows} w");
     sql_set_verbatim(sql, "moved", cause ? cause->rows : NULL);
     sql_set_verbatim(sql, "leaving", cause ? cause->leaving : NULL);
     sql_set(sql, "or_moved",
@@ -53,10 +57,9 @@ static const char *find_reigns(const Load *load, const Table *dimension, const C
             "(SELECT d.{surrogate}, {keys|d.@}, d.{start}\n"
             "FROM (SELECT DISTINCT {keys} FROM {owners}) o {join} {table} d ON {keys|d.@ = o.@| AND }{stays})");
     sql_set_verbatim(sql, "all_reigns", reigns_of(sql, other, sql_text(sql, "{versions}"), dimension->open_end));
-    sql_make(sql, "reigns",
-             "SELECT o.{surrogate} AS starload_held, r.starload_key, r.starload_from, r.starload_until\n"
-             "FROM ({all_reigns}) r {join} {owners} o ON {keys|o.@ = r.@| AND }");
-    return sql_text(sql, "{reigns}");
+    sql_make(sql, "reigns", "{all_reigns}");
+    return sql_text(sql, "\nLEFT JOIN {owners} o{position} ON o{position}.{surrogate} = w.{chain}\n"
+                         "LEFT JOIN {reigns} r{position} ON {keys|r{position}.@ = o{position}.@| AND }");
 }
 
 const char *chains_own(const Load *load, const Table *dimension, const char *rows)
@@ -70,41 +73,37 @@ const char *chains_own(const Load *load, const Table *dimension, const char *row
     sql_set_list(sql, "joins", NULL);
     FOR_EACH (const Column, column, dimension->columns) {
         if (!column->is_chained || column->retired) {
-            sql_add(sql, "shown", column, "d.@");
+            sql_add(sql, "shown", column, "w.@");
             continue;
         }
         sql_set_verbatim(sql, "r", pool_printf(sql->pool, "r%u", table_position(dimension, column)));
-        sql_set_verbatim(
-            sql, "reigns",
-            find_reigns(load, dimension, column, sql_text_for(sql, "SELECT o.@ FROM {own} o", column, NULL), NULL));
-        sql_add(sql, "joins", column,
-                "\nLEFT JOIN {reigns} {r} ON {r}.starload_held = d.@ AND {r}.starload_until IS NULL");
-        sql_add(sql, "shown", column, "coalesce({r}.starload_key, d.@)");
+        sql_set_verbatim(sql, "reigns", join_reigns(load, dimension, column, sql_text(sql, "{own}"), NULL));
+        sql_add(sql, "joins", column, "{reigns} AND {r}.starload_until IS NULL");
+        sql_add(sql, "shown", column, "coalesce({r}.starload_key, w.@)");
     }
-    return sql_text(sql, "(SELECT {shown|# AS @} FROM {own} d{joins|#|})");
+    return sql_text(sql, "(SELECT {shown|# AS @} FROM {own} w{joins|#|})");
 }
 
 /* Makes {parts} anew. The unknown member has no reign, and stays. */
 static void cut_by(const Rewrite *rewrite, Sql *sql, const Column *chain)
 {
     const GPtrArray *values = table_columns(sql->pool, rewrite->dimension, ROLE_VALUE);
-    sql_set_verbatim(sql, "chain", sql_name(sql, chain->name));
+    sql_set_verbatim(sql, "r", pool_printf(sql->pool, "r%u", table_position(rewrite->dimension, chain)));
     sql_set_verbatim(sql, "reigns",
-                     find_reigns(rewrite->load, rewrite->dimension, chain,
-                                 sql_text(sql, "SELECT w.{chain} FROM {parts} w"), rewrite->cause));
+                     join_reigns(rewrite->load, rewrite->dimension, chain, sql_text(sql, "{parts}"), rewrite->cause));
     sql_set_list(sql, "cut_values", NULL);
     FOR_EACH (const Column, column, values)
         sql_add(sql, "cut_values", column,
-                column == chain ? "CAST(coalesce(r.starload_key, w.@) AS {integer})" : "w.@");
-    sql_set(sql, "is_cut", "coalesce(r.starload_from > w.starload_start, {false})");
-    sql_set_verbatim(sql, "has_begun", sql_precedes(sql, "r.starload_from", "w.starload_end"));
-    sql_set_verbatim(sql, "lasts", sql_precedes(sql, "w.starload_start", "r.starload_until"));
+                column == chain ? "CAST(coalesce({r}.starload_key, w.@) AS {integer})" : "w.@");
+    sql_set(sql, "is_cut", "coalesce({r}.starload_from > w.starload_start, {false})");
+    sql_set_verbatim(sql, "has_begun", sql_precedes(sql, "{r}.starload_from", "w.starload_end"));
+    sql_set_verbatim(sql, "lasts", sql_precedes(sql, "w.starload_start", "{r}.starload_until"));
     sql_make(sql, "parts",
              "SELECT {keys|w.@}{cut_values|, # AS @|}, w.starload_cut OR {is_cut} AS starload_cut,\n"
-             "  CASE WHEN {is_cut} THEN r.starload_from ELSE w.starload_start END AS starload_start,\n"
-             "  CASE WHEN r.starload_until < w.starload_end OR w.starload_end IS NULL THEN r.starload_until\n"
+             "  CASE WHEN {is_cut} THEN {r}.starload_from ELSE w.starload_start END AS starload_start,\n"
+             "  CASE WHEN {r}.starload_until < w.starload_end OR w.starload_end IS NULL THEN {r}.starload_until\n"
              "    ELSE w.starload_end END AS starload_end\n"
-             "FROM {parts} w LEFT JOIN {reigns} r ON r.starload_held = w.{chain}\n"
+             "FROM {parts} w{reigns}\n"
              "  AND {has_begun} AND {lasts}");
 }
 

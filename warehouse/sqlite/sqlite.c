@@ -181,18 +181,23 @@ static gboolean doubt_statistics(Warehouse *warehouse, GError **error)
 
 /* INSERT OR FAIL spares SQLite a journal for each statement, and the step's transaction undoes a failure anyway. But it
  * would overrule what users' triggers and constraints do on a conflict. */
-static gboolean begin(Warehouse *warehouse, GError **error)
+static gboolean inspect_conflicts(Sqlite *sqlite, GError **error)
 {
-    Sqlite *sqlite = (Sqlite *)warehouse;
-    if (!warehouse_begin_in_sql(warehouse, error) || !warehouse_run(warehouse, error, "PRAGMA main." WIDE_CACHE) ||
-        !doubt_statistics(warehouse, error))
-        return FALSE;
-    if (!sqlite->writeback && warehouse->options.access == ACCESS_WRITE)
-        sqlite->writeback = writeback_start(sqlite->file.path);
     g_autoptr(sqlite3_stmt) ruling = sqlite_prepare(
         sqlite, "SELECT 1 FROM main.sqlite_master WHERE type = 'trigger' OR instr(upper(sql), 'CONFLICT')", error);
     sqlite->may_fail_halfway = ruling && !sqlite_step(sqlite, ruling, error);
     return !*error;
+}
+
+static gboolean begin(Warehouse *warehouse, GError **error)
+{
+    Sqlite *sqlite = (Sqlite *)warehouse;
+    if (!warehouse_begin_in_sql(warehouse, error) || !warehouse_run(warehouse, error, "PRAGMA main." WIDE_CACHE) ||
+        !doubt_statistics(warehouse, error) || (!sqlite->writeback && !inspect_conflicts(sqlite, error)))
+        return FALSE;
+    if (!sqlite->writeback && warehouse->options.access == ACCESS_WRITE)
+        sqlite->writeback = writeback_start(sqlite->file.path);
+    return TRUE;
 }
 
 static gboolean rollback(Warehouse *warehouse)

@@ -33,11 +33,12 @@ void catalog_save(const Sql *sql, Catalog *catalog)
             g_strcmp0(g_hash_table_lookup(catalog->saved, table), definition_write(sql->pool, table)) != 0)
             touches_note(catalog, table, EFFECT_STATE);
     touches_log(sql, catalog);
+    GPtrArray *imaged = side_owners(sql->pool, catalog, SIDE_IMAGES);
     FOR_EACH (Table, table, catalog->tables) {
         const Touch *touch = touches_find(catalog, table->name);
         if (touch && touch->effect != EFFECT_NONE)
             past_trim(sql, catalog, table);
-        if (images_prune(sql, catalog, table) || touch)
+        if ((g_ptr_array_find(imaged, table, NULL) && images_prune(sql, catalog, table)) || touch)
             catalog_save_definition(sql, catalog, table);
     }
     g_ptr_array_set_size(catalog->touches, 0);

@@ -125,6 +125,19 @@ gboolean side_exists(const Catalog *catalog, const Table *owner, Side side)
     return name_index(catalog->existing, name) >= 0;
 }
 
+GPtrArray *side_owners(Pool *pool, const Catalog *catalog, Side side)
+{
+    const char *prefix = pool_printf(pool, "starload_%s_", SIDES[side].purpose);
+    GPtrArray *owners = pool_array(pool);
+    FOR_EACH (const char, name, catalog->existing) {
+        const gint64 id = g_str_has_prefix(name, prefix) ? text_integer(name + strlen(prefix)) : 0;
+        for (guint i = 0; id > 0 && i < catalog->tables->len; i++)
+            if (((const Table *)catalog->tables->pdata[i])->id == id)
+                g_ptr_array_add(owners, catalog->tables->pdata[i]);
+    }
+    return owners;
+}
+
 Table *side_provide(const Sql *sql, const Catalog *catalog, const Table *owner, Side side)
 {
     return catalog_provide(sql, catalog, side_table(sql->pool, catalog, owner, side));

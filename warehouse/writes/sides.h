@@ -34,6 +34,8 @@ void side_drop(const Sql *sql, const Catalog *catalog, const Table *owner, Side 
 void sides_drop_kept(const Sql *sql, const Catalog *catalog, const Table *owner);
 /* The Tables that make up its past: itself, and then those side tables that exist, and its state. */
 GPtrArray *table_parts(Pool *pool, const Catalog *catalog, const Table *owner);
+/* The Tables that have this one. */
+GPtrArray *side_owners(Pool *pool, const Catalog *catalog, Side side);
 /* The Tables of all that exist, in the order of the enum. */
 GPtrArray *sides_existing(Pool *pool, const Catalog *catalog, const Table *owner);
 /* The condition that the member of the row `d` starts a version at `time` even if nothing differs. `joins` gets what

@@ -17,19 +17,28 @@ static Table *list_table(Pool *pool)
     return table;
 }
 
-GPtrArray *views_list(const Sql *sql, const Catalog *catalog)
+/* All, if `name` is NULL. */
+static GPtrArray *read_views(const Sql *outer, const Catalog *catalog, const char *name)
 {
-    const Table *list = list_table(sql->pool);
+    const Table *list = list_table(outer->pool);
+    Sql *sql = sql_about(outer, list);
     GPtrArray *views = pool_array(sql->pool);
     if (!catalog_exists(catalog, list->name))
         return views;
-    const GPtrArray *rows = sql_rows(sql_about(sql, list), "SELECT {columns} FROM {table} ORDER BY {keys}");
+    sql_set_string(sql, "name", name);
+    sql_set(sql, "where", name ? " WHERE lower(name) = lower({name})" : "");
+    const GPtrArray *rows = sql_rows(sql, "SELECT {columns} FROM {table}{where} ORDER BY {keys}");
     FOR_EACH (SqlRow, row, rows) {
         View *view = POOL_NEW(sql->pool, View, 1);
         *view = (View){row[AT_NAME], row[AT_QUERY], row[AT_DESCRIPTION], text_integer(row[AT_TABLE])};
         g_ptr_array_add(views, view);
     }
     return views;
+}
+
+GPtrArray *views_list(const Sql *sql, const Catalog *catalog)
+{
+    return read_views(sql, catalog, NULL);
 }
 
 const View *view_named(const GPtrArray *views, const char *name)
@@ -42,7 +51,7 @@ const View *view_named(const GPtrArray *views, const char *name)
 
 const View *views_find(const Sql *sql, const Catalog *catalog, const char *name)
 {
-    return view_named(views_list(sql, catalog), name);
+    return view_named(read_views(sql, catalog, name), name);
 }
 
 /* The warehouse's own text, which has followed any renaming. */

@@ -210,10 +210,11 @@ void view_keep(const Sql *sql, const Catalog *catalog, const View *view)
         rehearse(sql, view, query);
     if (is_trial || !sql_ok(sql) || (stored && exists && is_up_to_date(sql, stored, view, shape)))
         return;
-    const Lift *lift = lift_above(sql, catalog, view->name, pool_array(sql->pool));
+    const Lift *lift = stored ? lift_above(sql, catalog, view->name, pool_array(sql->pool)) : NULL;
     write_view(sql, lifted_new(sql, view), query);
     views_note(sql, catalog, view);
-    views_put_back(lift);
+    if (lift)
+        views_put_back(lift);
 }
 
 void view_keep_current(const Sql *sql, const Catalog *catalog, const Table *dimension, const char *name)
