@@ -90,6 +90,25 @@ CASE(a_rejected_row_is_not_deleted)
                          "A | 2 | 20\n");
 }
 
+CASE(values_at_the_ends_of_their_types_land_as_they_are)
+{
+    write_job("<fact name='F'><files path='f.csv'/><key name='n' type='integer'/>"
+              "<column name='d' type='decimal(15,5)'/><column name='w' type='decimal(9,0)'/>"
+              "<column name='f' type='float'/><column name='b' type='boolean'/><column name='day' type='date'/>"
+              "<column name='t' type='timestamp'/></fact>\n");
+    write_file("f.csv", "n,d,w,f,b,day,t\n"
+                        "-9223372036854775808,-9999999999.99999,-10000,-1.5,0,0001-01-01,0001-01-01 00:00:01\n"
+                        "0,0,0,0,1,1999-12-31,1999-12-31 23:59:59.999999\n"
+                        "1,-0.00001,9999,0.25,,2000-01-01,2000-01-01 00:00:00.000001\n"
+                        "9223372036854775807,10000.0001,100000000,,1,9999-12-31,9999-12-31 23:59:59.999999\n");
+    load(1);
+    expect_rows("SELECT n, d, w, f, b, day, t FROM F",
+                "-9223372036854775808 | -9999999999.99999 | -10000 | -1.5 | 0 | 0001-01-01 | 0001-01-01 00:00:01\n"
+                "0 | 0 | 0 | 0 | 1 | 1999-12-31 | 1999-12-31 23:59:59.999999\n"
+                "1 | -0.00001 | 9999 | 0.25 | NULL | 2000-01-01 | 2000-01-01 00:00:00.000001\n"
+                "9223372036854775807 | 10000.0001 | 100000000 | NULL | 1 | 9999-12-31 | 9999-12-31 23:59:59.999999");
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);

@@ -1,4 +1,5 @@
 /* Aggregates, and their refresh after each kind of change. */
+#include "tests/support/by_hand.h"
 #include "tests/support/feed.h"
 
 #define STAR(dimension)                                                                                                \
@@ -363,6 +364,25 @@ CASE(a_condition_that_reads_another_table_is_followed_and_not_called_wrong)
     verify();
     load(2);
     expect_rows("SELECT total FROM Total", "2");
+}
+
+/* The group Fens is spoiled by hand, and only a whole refresh would mend it. */
+CASE(only_the_groups_are_refreshed_that_a_change_behind_a_lookup_moves)
+{
+    case_setenv("STARLOAD_SHORTCUTS", "on");
+    write_job("<dimension name='Town' scd='1'><files path='towns.csv'/><key name='city'/><column name='land'/>"
+              "</dimension>\n" CUSTOMER("scd='1'", "<lookup name='TownKey' dimension='Town'/>") SALES("", "")
+                  SUMMARY("", "<group name='place' from='CustomerKey.TownKey.land'/>"
+                              "<measure name='n' function='count'/>"));
+    write_file("towns.csv", "city,land\nLeeds,North\nHull,North\nBath,West\nEly,Fens\n");
+    sales(1, "1,2024-01-01,ann\n2,2024-01-01,bob\n3,2024-01-01,cy\n4,2024-01-01,di\n5,2024-01-01,zed\n");
+    snapshot(1, "ann,Leeds\nbob,Hull\ncy,Ely\ndi,Leeds\n");
+    expect_rows("SELECT place, n FROM Summary", "North | 3\nFens | 1\nNULL | 1");
+    by_hand("UPDATE Summary SET n = 99 WHERE place = 'Fens'");
+    write_file("towns.csv", "city,land\nLeeds,North\nHull,East\nBath,West\nEly,Fens\n");
+    sales(2, "2,2024-01-01,ann\n6,2024-01-01,bob\n7,2024-01-01,di\n");
+    snapshot(2, "ann,Leeds\nbob,Hull\ncy,Ely\ndi,Bath\nzed,Hull\n");
+    expect_rows("SELECT place, n FROM Summary", "North | 2\nEast | 2\nWest | 2\nFens | 99");
 }
 
 int main(int argc, char **argv)
