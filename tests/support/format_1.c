@@ -37,18 +37,23 @@ static void write_on_server(void)
     expect_that(ended == 0);
 }
 
+void restore_dump(const char *folder)
+{
+    skip_unless_sqlite();
+    write_file("job.xml", content_of(text("%s/job.xml", folder)));
+    GDir *files = case_own(g_dir_open(text("%s/in", folder), 0, NULL), (GDestroyNotify)g_dir_close);
+    for (const char *name; (name = g_dir_read_name(files));)
+        write_file(text("in/%s", name), content_of(text("%s/in/%s", folder, name)));
+    source_sql(content_of(text("%s/source.sql", folder)));
+    by_hand(content_of(text("%s/warehouse.sql", folder)));
+}
+
 void restore_format_1(void)
 {
-    if (warehouse_kind() != ON_SQLITE) {
+    if (warehouse_kind() == ON_SQLITE)
+        restore_dump(FOLDER);
+    else
         write_on_server();
-        return;
-    }
-    write_file("job.xml", content_of(FOLDER "/job.xml"));
-    GDir *files = case_own(g_dir_open(FOLDER "/in", 0, NULL), (GDestroyNotify)g_dir_close);
-    for (const char *name; (name = g_dir_read_name(files));)
-        write_file(text("in/%s", name), content_of(text(FOLDER "/in/%s", name)));
-    source_sql(content_of(FOLDER "/source.sql"));
-    by_hand(content_of(FOLDER "/warehouse.sql"));
 }
 
 void use_format_1(void)

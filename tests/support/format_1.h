@@ -4,6 +4,8 @@
 
 #include "tests/support/harness.h"
 
+/* The SQLite warehouse that is kept in such a folder as tests/format-1/, with its job and sources. */
+void restore_dump(const char *folder);
 /* The warehouse of tests/format-1/: on SQLite as it is kept there, and on a server as that release writes it now. */
 void restore_format_1(void);
 
