@@ -27,7 +27,7 @@ for group in "$@"; do
     lint) wanted="$wanted $tests clang-format clang-tidy shellcheck" ;;
     fuzz) wanted="$wanted $build clang libclang-rt-dev llvm" ;;
     coverage) wanted="$wanted $tests gcovr" ;;
-    bench) wanted="$wanted $build $servers sqlite3 libsqliteodbc time curl openssl valgrind zip" ;;
+    bench) wanted="$wanted $build $servers sqlite3 libsqliteodbc time curl openssl valgrind zip git python3" ;;
     deb) wanted="$wanted $build dpkg-dev git libxml2-utils" ;;
     browser) wanted="$wanted $tests chromium" ;;
     *) usage ;;

@@ -1,5 +1,5 @@
 # `make bench` runs every benchmark, one after another; BENCH="peers feed" picks some. common.sh lists the variables.
-BENCH ?= peers shuffled growth odbc feed gates chains past moves files formats duckdb postgres trino
+BENCH ?= peers shuffled cliffs growth odbc feed gates chains past moves files formats duckdb postgres trino
 
 .PHONY: bench
 bench:

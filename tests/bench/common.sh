@@ -47,7 +47,7 @@ ratio() {
     awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f", a / b }'
 }
 
-# usage: judge WHAT FIGURE '<='|'>=' TARGET
+# usage: judge WHAT FIGURE '<'|'<='|'>=' TARGET
 judge() {
     local verdict=met
     awk -v figure="$2" -v target="$4" "BEGIN { exit !(figure $3 target) }" || verdict=MISSED has_missed=1

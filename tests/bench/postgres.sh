@@ -39,6 +39,6 @@ agree public.sums script.sums
 
 for phase in "${phases[@]}"; do
     ours=$(seconds "starload.$phase") theirs=$(seconds "script.$phase")
-    judge "$phase: starload $ours s, psql $theirs s" "$(ratio "$ours" "$theirs")" '<=' 1.2
+    judge "$phase: starload $ours s, psql $theirs s" "$(ratio "$ours" "$theirs")" '<' 1
 done
 conclude

@@ -2,9 +2,10 @@
 # Loads trino.xml, a type 2 dimension of 1 million members and 3 million facts, on a throw-away two-node cluster.
 # Prints each phase's time and starload's peak memory, then each node's share of the work. Fails if starload takes
 # 100 MB, if a node had no rows, or if the tables are wrong. Needs GNU time.
+# Then loads job.xml from files, for the rows a second, and counts the statements of a small night.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-starload=${STARLOAD:-$here/../../build/starload}
+starload=$(realpath "${STARLOAD:-$here/../../build/starload}")
 most_megabytes=100
 
 if [ -z "${STARLOAD_WAREHOUSE:-}" ]; then
@@ -57,3 +58,23 @@ sort -u "$scratch/tasks" | awk '
     "$(rows 'SELECT count(*), sum(CAST(totalprice AS decimal(12,2))) FROM tpch.sf2.orders')" ] ||
     fail "fact_sales differs from its source"
 "$starload" verify "${job[@]}" --set night=2
+
+cd "$scratch"
+cc -O2 -o gen "$here/gen.c"
+sed "s|<warehouse .*|<warehouse url='$STARLOAD_WAREHOUSE/files' staging='files_staging'/>|" "$here/job.xml" >files.xml
+job=(files.xml --set data=.)
+members=200000
+./gen . $members 3000 1
+env time -f %e -o usage "$starload" run "${job[@]}" dim_customer --set night=1 --as-of 2024-01-01 --quiet >/dev/null
+awk -v rows=$members '{ printf "From a file: %d rows in %s s, %d a second\n", rows, $1, rows / $1 }' usage
+
+# The first two make the tables of the past, which later nights find.
+./gen . 2000 6000 1
+for night in 2 3 4; do
+    began=$(date -u '+%F %T.%3N')
+    sed -i "2,\$s/^./$night/" sales.csv
+    env time -f %e -o usage "$starload" run "${job[@]}" --set night=$((1 + night % 2)) --as-of 2024-01-0$night --force \
+        --quiet >/dev/null
+done
+echo "A night of two dimensions and a fact: $(cat usage) s, $(rows "SELECT count(*) FROM system.runtime.queries
+    WHERE created BETWEEN TIMESTAMP '$began UTC' AND TIMESTAMP '$(date -u '+%F %T.%3N') UTC'") statements"
