@@ -233,6 +233,13 @@ static void ask_money_digits(Odbc *odbc)
     odbc->money_digits = digits;
 }
 
+/* A driver with a copy of SQLite of its own lacks it. */
+static void ask_for_own_function(Odbc *odbc)
+{
+    odbc->tells_plain = odbc_send(odbc, "SELECT starload_is_plain(1)", NULL);
+    SQLFreeStmt(odbc->statement, SQL_CLOSE);
+}
+
 static gboolean connect_to_source(Odbc *odbc, GError **error)
 {
     static const char *const settings[ENGINE_COUNT] = {
@@ -247,7 +254,7 @@ static gboolean connect_to_source(Odbc *odbc, GError **error)
     if (odbc->engine == ENGINE_POSTGRESQL)
         ask_money_digits(odbc);
     if (odbc->engine == ENGINE_SQLITE)
-        odbc_sqlite_greet(odbc);
+        ask_for_own_function(odbc);
     return !settings[odbc->engine] || odbc_send(odbc, settings[odbc->engine], error);
 }
 

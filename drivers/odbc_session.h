@@ -104,8 +104,6 @@ gboolean odbc_bind_columns(const Odbc *odbc, GError **error);
 /* ---- odbc_sqlite.c */
 
 void odbc_sqlite_prepare_process(void);
-/* For that thread, once it has connected. */
-void odbc_sqlite_greet(Odbc *odbc);
 /* The session's query, made to give what sqliteodbc would cut. The columns are those of the query itself. */
 const char *odbc_sqlite_query(const Odbc *odbc);
 

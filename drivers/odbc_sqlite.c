@@ -28,12 +28,6 @@ void odbc_sqlite_prepare_process(void)
     sqlite3_auto_extension((void (*)(void))add_function);
 }
 
-void odbc_sqlite_greet(Odbc *odbc)
-{
-    odbc->tells_plain = odbc_send(odbc, "SELECT starload_is_plain(1)", NULL);
-    SQLFreeStmt(odbc->statement, SQL_CLOSE);
-}
-
 /* The driver gives 15 digits of a float, which is all of one with four decimals, and ends a text at a NUL. Such a text
  * gets a byte that is no UTF-8, and so is a bad row as from any source. OFFSET has each computed value worked out only
  * once, at the price of copying them all. */
