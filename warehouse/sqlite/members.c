@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 65536, FEWEST_PROBES_BEFORE_ALL = 40000, ROWS_PER_PROBE = 25 };
-enum { ROWS_PER_FIND = 4 };
+enum { ROWS_PER_FIND = 4, LONGEST_USUAL_ENTRY = 64 };
 
 /* The entries lie one after another, unaligned: a Head, the key's bytes, and the Versions by start. */
 typedef struct {
@@ -192,7 +192,9 @@ static void reserve_entries(const Members *members, size_t count)
 {
     GString *entries = members->entries;
     const size_t length = entries->len;
-    g_string_truncate(g_string_set_size(entries, MAX(length, MIN(length * count, *members->budget))), length);
+    g_string_truncate(
+        g_string_set_size(entries, MAX(length, MIN(MIN(length, LONGEST_USUAL_ENTRY) * count, *members->budget / 4))),
+        length);
     memory_expect_scattered_use(entries->str, entries->allocated_len);
 }
 
