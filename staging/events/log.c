@@ -7,12 +7,13 @@
 #include "warehouse/writes/sides.h"
 
 /* A business key with a NULL in any part is the unknown member, so it is logged as all NULLs. `e` is the event as it
- * was delivered before, which keeps what this delivery lacks. */
+ * was delivered before, which keeps the columns that this delivery lacks. What an event itself leaves out is as in the
+ * member's event before it, whatever an earlier delivery has said. */
 static void list_logged(const Landed *landed, Sql *sql, const Column *column)
 {
     const Column *flag = told_flag(sql->pool, landed->table, column);
-    const gboolean is_gap =
-        gaps_include(landed, column) || (step_flags_told_values(landed->load->step) && !column->retired);
+    const gboolean is_gap = gaps_include(landed, column),
+                   is_flagged = step_flags_told_values(landed->load->step) && !column->retired;
     const GPtrArray *parts = input_columns(sql->pool, landed->load->catalog, landed->table, column);
     sql_set_list(sql, "parts", parts);
     sql_set_verbatim(sql, "told", sql_name(sql, flag->name));
@@ -35,6 +36,7 @@ static void list_logged(const Landed *landed, Sql *sql, const Column *column)
     if (log_has_told_flag(column))
         sql_add(sql, "logged", flag,
                 column->is_undone           ? "{null}"
+                : is_flagged                ? "(s.{told} AND NOT s.starload_deleted)"
                 : is_gap || column->retired ? "CASE WHEN s.starload_deleted THEN {false} WHEN {is_told} THEN {true}\n"
                                               "    WHEN e.starload_at IS NULL THEN {false} ELSE e.@ END"
                                             : "(NOT s.starload_deleted)");
@@ -44,7 +46,7 @@ static void log_rows(const Landed *landed, Table *log)
 {
     const Load *load = landed->load;
     Sql *sql = sql_about(load->sql, log);
-    gboolean lacks_any = landed->gaps->len > 0 || step_flags_told_values(load->step);
+    gboolean lacks_any = landed->gaps->len > 0;
     sql_set_verbatim(sql, "rows", landed->rows);
     sql_set_list(sql, "logged", NULL);
     FOR_EACH (const Column, column, landed->table->columns) {

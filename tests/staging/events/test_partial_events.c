@@ -41,6 +41,21 @@ CASE(and_so_it_is_through_a_cleanse)
     expect_absence_to_carry("<cleanse>UPDATE staging.C SET tier = lower(tier)</cleanse>");
 }
 
+CASE(a_correction_replaces_the_whole_event_in_the_same_run_or_a_later_one)
+{
+    for (int is_later = 0; is_later <= 1; is_later++) {
+        case_begin_again();
+        write_feed("nulls='absent'", "");
+        send("ev1.json", 1, ", \"home\": {\"city\": \"Oslo\"}, \"tier\": \"tin\"");
+        send("ev2.json", 2, ", \"tier\": \"gold\"");
+        if (is_later)
+            load(10);
+        send("ev3.json", 2, ", \"home\": {\"city\": \"Rome\"}");
+        load(11);
+        expect_rows(HISTORY, "Oslo | tin | 2024-01-01 | 2024-01-02\nRome | tin | 2024-01-02 | NULL");
+    }
+}
+
 CASE(the_unchanged_text_gets_no_default_and_is_of_any_type)
 {
     write_job("<dimension name='Shop' scd='1'><key name='land'/><key name='n'/></dimension>"
