@@ -316,6 +316,8 @@ gboolean source_files_are_deliveries(const Step *step, const Source *source);
 /* Whether an event may leave a column as it was before; and whether it can also set one to NULL. */
 gboolean step_carries_values(const Step *step);
 gboolean step_flags_told_values(const Step *step);
+/* A fact's `at`, unless a row may be without it. */
+const char *step_needed_time(const Step *step);
 const Mapping *step_mapping(const Step *step, const char *column);
 /* Those of `from`, and then those of `else`. */
 GPtrArray *mapping_sources(Pool *pool, const Mapping *mapping);

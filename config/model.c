@@ -137,6 +137,11 @@ gboolean step_flags_told_values(const Step *step)
     return step_carries_values(step) && step->changes->nulls != NULLS_KEEP;
 }
 
+const char *step_needed_time(const Step *step)
+{
+    return step->changes && step->changes->nulls == NULLS_KEEP ? NULL : step->at;
+}
+
 const Mapping *step_mapping(const Step *step, const char *column)
 {
     FOR_EACH (const Mapping, mapping, step->mappings)

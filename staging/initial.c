@@ -56,7 +56,7 @@ static Step *stage_of(Pool *pool, const Step *step, const Table *table)
     Step *stage = step_new(pool, table_new(pool, step->name, TABLE_STAGE), initial->place);
     array_add(stage->sources, &initial->source);
     stage->landing_is_read = TRUE; /* so all its columns are surveyed */
-    stage->at = step->at;
+    stage->at = step_needed_time(step);
     stage->max_rejects = step->max_rejects;
     FOR_EACH (const Mapping, mapping, step->mappings)
         add_own_column(pool, stage, mapping);

@@ -76,8 +76,7 @@ static void add_lookup_part(const Load *load, Layout *layout, const Mapping *map
 static void add_column(const Load *load, Layout *layout, const Mapping *mapping, const Column *input)
 {
     const Step *step = load->step;
-    const gboolean is_time_of_fact =
-        name_equal(step->at, input->name) && !(step->changes && step->changes->nulls == NULLS_KEEP);
+    const gboolean is_time_of_fact = name_equal(step_needed_time(step), input->name);
     Field *field = add_field(load, layout, mapping->from->pdata[0], USE_VALUE, input->type);
     field->spelling.format = mapping->format;
     field->spelling.lag = mapping->lag;
