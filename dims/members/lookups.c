@@ -67,10 +67,10 @@ const char *lookup_expression(const Sql *outer, const Catalog *catalog, const Lo
 static gboolean find_absent(Sql *sql, const char *rows)
 {
     sql_set_verbatim(sql, "rows", rows);
-    return sql_make(sql, "absent",
-                    "SELECT DISTINCT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s\n"
-                    "LEFT JOIN {table} d ON {sought|d.@ = s.#| AND } WHERE d.{surrogate} IS NULL OR NOT ({is_known})") >
-           0;
+    return sql_make(
+               sql, "absent",
+               "SELECT DISTINCT {keys} FROM (SELECT {sought|CASE WHEN {is_known} THEN s.# END AS @} FROM {rows} s) s\n"
+               "WHERE NOT EXISTS (SELECT 1 FROM {table} d WHERE {keys|d.@ = s.@| AND })") > 0;
 }
 
 /* Gives the rows, in which a member that was only spelled otherwise has its own spelling. */
