@@ -57,6 +57,13 @@ static inline int value_compare(const Value *a, const Value *b)
     return order ? order : (a->length > b->length) - (a->length < b->length);
 }
 
+/* `latest` starts empty, and becomes the text of this date or timestamp if that is later. */
+static inline void value_raise_time(const Value *time, char *latest)
+{
+    if (time->kind == VALUE_TEXT && memcmp(time->text, latest, time->length) > 0)
+        *(char *)mempcpy(latest, time->text, time->length) = '\0';
+}
+
 /* Room for the text of any value that is not simply the source's own. */
 typedef union {
     Decimal decimal;

@@ -174,12 +174,13 @@ const char *plan_changes(const Sql *outer, const Plan *plan, const Table *seen, 
     Sql *sql = hop_scope(outer, plan, first, seen);
     GPtrArray *parts = pool_array(sql->pool);
     const Joining then = {seen, TRUE}, now = {NULL, TRUE};
-    sql_set_verbatim(sql, "rows",
-                     plan_filter(sql, plan, side_table(sql->pool, plan->catalog, first->table, SIDE_IMAGES)));
-    if (plan_has_images(first->table, seen))
+    if (plan_has_images(first->table, seen)) {
+        sql_set_verbatim(sql, "rows",
+                         plan_filter(sql, plan, side_table(sql->pool, plan->catalog, first->table, SIDE_IMAGES)));
         array_add(parts,
                   inputs_of(sql, plan, sql_text(sql, "(SELECT * FROM {rows} i WHERE starload_revision > {seen})"),
                             ", d.starload_sign", then));
+    }
     if (moved) {
         array_add(parts, inputs_of(sql, plan, moved, ", -1 AS starload_sign", then));
         array_add(parts, inputs_of(sql, plan, moved, ", 1 AS starload_sign", now));

@@ -44,13 +44,10 @@ TraitList *traits_start(const Landed *landed)
 static void see(Traits *traits, const Value *value, gboolean is_time)
 {
     traits->has_null |= value->kind == VALUE_NULL;
-    if (value->kind != VALUE_TEXT)
+    if (is_time)
+        value_raise_time(value, traits->latest);
+    if (is_time || value->kind != VALUE_TEXT)
         return;
-    if (is_time) {
-        if (memcmp(value->text, traits->latest, value->length) > 0)
-            *(char *)mempcpy(traits->latest, value->text, value->length) = '\0';
-        return;
-    }
     traits->may_be_blank |= value->length == 0 || *value->text == ' ';
     traits->bytes = MAX(traits->bytes, value->length);
     traits->cases |= value->length == UUID_LENGTH ? uuids_cases_of(value) : 0;

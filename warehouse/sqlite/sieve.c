@@ -191,8 +191,8 @@ static void note_times(SqliteSieve *sieve, const Value *row)
 {
     for (size_t i = sieve->base.plan.key_count; i < sieve->width; i++) {
         const int at = column_at(sieve, i)->at;
-        if (at >= 0 && row[at].kind == VALUE_TEXT && memcmp(row[at].text, sieve->latest, row[at].length) > 0)
-            *(char *)mempcpy(sieve->latest, row[at].text, row[at].length) = '\0';
+        if (at >= 0)
+            value_raise_time(&row[at], sieve->latest);
     }
 }
 

@@ -27,10 +27,8 @@ void images_drop(const Sql *sql, const Catalog *catalog, Table *table)
     images_skip(table);
 }
 
-gboolean images_prune(const Sql *outer, const Catalog *catalog, Table *table)
+void images_prune(const Sql *outer, const Catalog *catalog, Table *table)
 {
-    if (!side_exists(catalog, table, SIDE_IMAGES))
-        return FALSE;
     gint64 read_by_all = table->progress.revision;
     const GPtrArray *watchers = catalog_watchers(outer->pool, catalog, table);
     FOR_EACH (const Table, aggregate, watchers)
@@ -46,5 +44,4 @@ gboolean images_prune(const Sql *outer, const Catalog *catalog, Table *table)
         sql_write(sql, images, "DELETE FROM {table} WHERE starload_revision <= {revision}");
     }
     table->progress.pruned = read_by_all;
-    return TRUE;
 }

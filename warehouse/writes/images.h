@@ -13,7 +13,7 @@ void images_keep(const Sql *sql, const Catalog *catalog, const Table *table, Ima
 void images_skip(Table *table);
 /* The same, and all the images so far go. */
 void images_drop(const Sql *sql, const Catalog *catalog, Table *table);
-/* Removes the images that no aggregate will read. FALSE if the table has none, so that its progress is as it was. */
-gboolean images_prune(const Sql *sql, const Catalog *catalog, Table *table);
+/* Removes the images that no aggregate will read. The table must have a side table of them. */
+void images_prune(const Sql *sql, const Catalog *catalog, Table *table);
 
 #endif

@@ -38,7 +38,10 @@ void catalog_save(const Sql *sql, Catalog *catalog)
         const Touch *touch = touches_find(catalog, table->name);
         if (touch && touch->effect != EFFECT_NONE)
             past_trim(sql, catalog, table);
-        if ((g_ptr_array_find(imaged, table, NULL) && images_prune(sql, catalog, table)) || touch)
+        const gboolean has_images = g_ptr_array_find(imaged, table, NULL);
+        if (has_images)
+            images_prune(sql, catalog, table);
+        if (has_images || touch)
             catalog_save_definition(sql, catalog, table);
     }
     g_ptr_array_set_size(catalog->touches, 0);
