@@ -38,9 +38,10 @@ typedef struct Reader Reader;
 struct Reader {
     Pool *pool; /* owns the reader */
     GPtrArray *headings;
-    gboolean grows;       /* rows may bring further headings */
-    gboolean is_utf8;     /* its text is known to be valid */
-    gboolean is_headless; /* its first row was guessed to be data, and the headings are made up */
+    gboolean grows;          /* rows may bring further headings */
+    gboolean is_utf8;        /* its text is known to be valid */
+    gboolean is_headless;    /* its first row was guessed to be data, and the headings are made up */
+    gboolean may_read_ahead; /* set by one who reads to the end, and leaves the connection alone until then */
     NumberStyle numbers;
 
     /* The current row, valid until the next one is read. */

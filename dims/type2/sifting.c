@@ -47,6 +47,9 @@ void sift_by_join(Landed *landed)
     sql_set_verbatim(sql, "is_standing", dimension_is_standing(sql, dimension, landed->as_of));
     sql_set_verbatim(sql, "is_complete", fill_is_complete(landed));
     sql_set(sql, "is_hard", "d.{surrogate} IS NULL OR d.{end} {differs} {open_end} OR NOT ({is_complete})");
+    sql_set_verbatim(sql, "undropped", landed->sifting.passed_over);
+    sql_set(sql, "listed", "SELECT p.{surrogate} FROM {undropped} p");
+    sql_set(sql, "is_left", landed->sifting.passed_over ? "d.{surrogate} {is_among}" : "{is_standing}");
     sql_set_list(sql, "unversioned", NULL);
     FOR_EACH (const Column, column, values)
         if (column->history != HISTORY_VERSION)
@@ -57,7 +60,7 @@ void sift_by_join(Landed *landed)
         "  CASE WHEN s.starload_place IS NULL THEN 'gone'\n"
         "    WHEN {is_hard} OR {unversioned|d.@ {differs} s.@| OR } THEN 'other'\n"
         "    ELSE 'next' END AS starload_verdict\n"
-        "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_standing}) d ON {keys|d.@ = s.@| AND }\n"
+        "FROM {rows} s {hashed_full_join} (SELECT * FROM {table} d WHERE {is_left}) d ON {keys|d.@ = s.@| AND }\n"
         "WHERE s.starload_place IS NULL OR {is_hard} OR {values|d.@ {differs} s.@| OR }");
     const gint64 gone =
         sql_make(sql, "passed_over", "SELECT {keys}, {surrogate} FROM {differences} WHERE starload_verdict = 'gone'");
@@ -79,5 +82,5 @@ void sift_by_join(Landed *landed)
     landed->rows = landed->presence.landed = sql_text(sql, "{others}");
     landed->sifting = (Sifting){.passed_over = sql_text(sql, "{passed_over}"),
                                 .successors = sql_text(sql, "{successors}"),
-                                .unchanged = unchanged};
+                                .unchanged = landed->sifting.unchanged + unchanged};
 }

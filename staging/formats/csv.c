@@ -60,11 +60,11 @@ static gboolean next_record(Csv *csv, GError **error)
             keep_last_row(csv);
             if (!text_file_more(file, csv->next_line, error))
                 return FALSE;
-            csv->base.bytes_read = text_file_position(file);
             continue;
         }
         if (scan != SCAN_RECORD)
             return scan != SCAN_END && fail_scan(csv, scan, error);
+        csv->base.bytes_read = text_file_position(file);
         csv->base.line = csv->next_line;
         csv->base.record = scanner->record;
         csv->next_line += scanner->has_quotes ? count_line_ends(file->start, scanner->next) : 1;

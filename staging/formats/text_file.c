@@ -196,11 +196,6 @@ gboolean text_file_more(TextFile *file, gint64 line, GError **error)
                                                     line + count_line_ends(file->start, file->end), ROW_TOO_LONG);
 }
 
-gint64 text_file_position(const TextFile *file)
-{
-    return file->stream->position;
-}
-
 typedef struct {
     Stream base;
     TextFile *file;

@@ -34,7 +34,10 @@ TextFile *text_file_open(Pool *pool, Content *content, const Files *files, GErro
 /* Adds text to the window, unless it is the last. `line` is that of `start`, for the place of a fault. */
 gboolean text_file_more(TextFile *file, gint64 line, GError **error);
 /* How much of the file on disk has been read. */
-gint64 text_file_position(const TextFile *file);
+static inline gint64 text_file_position(const TextFile *file)
+{
+    return file->stream->position;
+}
 
 /* The same text as a stream. */
 Stream *text_stream_open(Pool *pool, Content *content, const char *encoding, GError **error);

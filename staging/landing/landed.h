@@ -95,7 +95,8 @@ Readback computing_describe(const Landed *landed, const Layout *raw, const GPtrA
 
 /* ---- sifting.c */
 
-gboolean sifting_applies(const Landed *landed, const Extract *extract);
+/* It may read the first rows, which the typer gives again. */
+gboolean sifting_applies(const Landed *landed, Typer *typer);
 void sift_rows(Landed *landed, Typer *typer);
 
 /* ---- bad_rows.c */

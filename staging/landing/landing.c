@@ -59,7 +59,7 @@ static void finish_typer(Landed *landed, Typer *typer)
 static void land_by_typer(Landed *landed, Typer *typer)
 {
     Load *load = landed->load;
-    if (sql_ok(load->sql) && typer->layout->is_final && sifting_applies(landed, typer->extract)) {
+    if (sql_ok(load->sql) && typer->layout->is_final && sifting_applies(landed, typer)) {
         sift_rows(landed, typer);
     } else if (sql_ok(load->sql)) {
         carry_rows(landed, typer);

@@ -9,7 +9,7 @@ gboolean rejoining_applies(const Landed *landed)
     FOR_EACH (const Cleanse, statement, step->cleanses)
         if (sql_assigns(load->sql->pool, statement->sql, PLACE_COLUMN.name))
             return FALSE;
-    return load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
+    return load->shortcuts != SHORTCUTS_OFF && sieve_kind(load->sql) == SIEVE_IN_PROCESS &&
            cleanses_are_all(step, "UPDATE|DELETE") && !step->landing_is_read_later && !step->landing_is_read_whole &&
            !load->masks && !extract_is_in_warehouse(landed->extract);
 }

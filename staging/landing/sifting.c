@@ -38,16 +38,52 @@ static gboolean may_see_own_rows(const Extract *extract)
     return extract->origin && extract_is_in_warehouse(extract);
 }
 
-/* `extract` is what the typer reads: the sources, or their rows once more. */
-gboolean sifting_applies(const Landed *landed, const Extract *extract)
+static EasyRows *describe_easy_rows(const Landed *landed)
+{
+    EasyRows *easy = POOL_NEW(landed->load->sql->pool, EasyRows, 1);
+    if (landed->sought)
+        *easy = (EasyRows){.is_current = landed->sought, .stays = landed->sought};
+    else
+        landed->easy_rows(landed, easy);
+    return easy;
+}
+
+/* Reading the stored rows pays if about as many come. Only files tell how many, and only they can be kept waiting. */
+static gboolean digests_apply(const Landed *landed, Typer *typer)
+{
+    enum { READ_FOR_ONE_SENT = 3 };
+    const Load *load = landed->load;
+    const Table *table = landed->table;
+    FOR_EACH (const Column, column, table->columns)
+        if (column->dimension && !landed->sought)
+            return FALSE;
+    if (load->step->changes || table_is_new(table) || extract_is_in_warehouse(typer->extract))
+        return FALSE;
+    if (load->shortcuts == SHORTCUTS_ON)
+        return TRUE;
+    Sql *sql = sql_about(load->sql, table);
+    if (typer->bytes_in_all == 0 || !typer_has_rows(typer, G_MAXSIZE, sql->error))
+        return FALSE;
+    const gint64 most = step_reads_whole_table(load->step)
+                            ? MOST_DIGESTS
+                            : MIN(READ_FOR_ONE_SENT * typer_guess_rows(typer), MOST_DIGESTS);
+    sql_set_verbatim(sql, "is_current", describe_easy_rows(landed)->is_current);
+    return most > 0 && ((table_is_dimension(table) && table->progress.high_key < most) ||
+                        !sql_has_rows(sql, sql_text(sql, "(SELECT 1 AS one FROM {table} d WHERE {is_current})"), most));
+}
+
+/* The typer reads the sources, or their rows once more. */
+gboolean sifting_applies(const Landed *landed, Typer *typer)
 {
     const Load *load = landed->load;
+    const SieveKind kind = sieve_kind(load->sql);
     const gboolean is_plain =
         load->step->changes ? lone_events_apply(landed) : landed->as_of >= landed->table->progress.snapshot_at;
-    return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && sieve_is_available(load->sql) &&
+    return (landed->easy_rows || landed->sought) && load->shortcuts != SHORTCUTS_OFF && kind != SIEVE_NONE &&
            is_plain && !has_local_date(landed) && !load->step->landing_is_read_later && !landed->table->adopted &&
-           landed->gaps->len == 0 && !may_see_own_rows(extract) && !revisits_precede_lost(landed) &&
-           !revisits_list_old(landed, sql_scope(load->sql), "old");
+           landed->gaps->len == 0 && !may_see_own_rows(typer->extract) && !revisits_precede_lost(landed) &&
+           !revisits_list_old(landed, sql_scope(load->sql), "old") &&
+           (kind == SIEVE_IN_PROCESS || digests_apply(landed, typer));
 }
 
 static void list_counted(const RowStream *stream)
@@ -118,15 +154,13 @@ static SievePlan *plan_sieve(const Landed *landed)
     const GPtrArray *keys = table_columns(sql->pool, table, ROLE_KEY);
     const GPtrArray *columns =
         landed->sought ? keys : array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
-    EasyRows *easy = POOL_NEW(sql->pool, EasyRows, 1);
-    if (landed->sought)
-        *easy = (EasyRows){.is_current = landed->sought, .stays = landed->sought};
-    else
-        landed->easy_rows(landed, easy);
+    const EasyRows *easy = describe_easy_rows(landed);
+    const gboolean only_drops = sieve_kind(sql) == SIEVE_OF_DIGESTS;
     /* What is in scope is counted before any new row is there. The sieve does not cut an event's time to a day. */
-    const gboolean may_insert = !landed->sought && !(table->day_zone && load->step->changes) &&
+    const gboolean may_insert = !only_drops && !landed->sought && !(table->day_zone && load->step->changes) &&
                                 (!load->step->scope || landed->presence.is_first);
     SievePlan plan = {.table = table,
+                      .landing = landed->layout->landing,
                       .columns = pool_array(sql->pool),
                       .key_count = keys->len,
                       .is_current = easy->is_current,
@@ -144,7 +178,7 @@ static SievePlan *plan_sieve(const Landed *landed)
     const GPtrArray *surrogate = table_columns(sql->pool, table, ROLE_SURROGATE);
     if (step_reads_whole_table(load->step))
         plan.passed_over = create_list(sql, "passed_over", array_concat(sql->pool, keys, surrogate));
-    if (easy->lists_successors) {
+    if (easy->lists_successors && !only_drops) {
         GPtrArray *listed = array_concat(sql->pool, columns, surrogate);
         array_add(listed, column_new(sql->pool, "starload_number", TYPE(TYPE_INTEGER), ROLE_VALUE));
         plan.successors = create_list(sql, "successors", listed);

@@ -1,6 +1,8 @@
 /* The PostgreSQL back end: its session, its lock and its transactions. */
 #include "warehouse/postgres/postgres.h"
 
+#include "warehouse/writes/sieve.h"
+
 #include <string.h>
 
 /* The first half of the advisory locks' keys; the second comes from a schema's name. */
@@ -339,4 +341,5 @@ const Backend POSTGRES_BACKEND = {
     .flush = postgres_flush,
     .has_shape = postgres_has_shape,
     .redirect = postgres_redirect,
+    .sieve = &DIGEST_SIEVE,
 };

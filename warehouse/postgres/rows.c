@@ -89,12 +89,14 @@ static PGresult *collect_result(Postgres *postgres, GError **error)
     return NULL;
 }
 
+static gboolean send_statement(const Postgres *postgres, const char *sql, GError **error)
+{
+    return PQsendQueryParams(postgres->link, sql, 0, NULL, NULL, NULL, NULL, 0) || fail(postgres, NULL, error);
+}
+
 PGresult *postgres_run(Postgres *postgres, const char *sql, GError **error)
 {
-    if (PQsendQueryParams(postgres->link, sql, 0, NULL, NULL, NULL, NULL, 0))
-        return collect_result(postgres, error);
-    fail(postgres, NULL, error);
-    return NULL;
+    return send_statement(postgres, sql, error) ? collect_result(postgres, error) : NULL;
 }
 
 gboolean postgres_execute(Warehouse *warehouse, const char *sql, gint64 *changed, GError **error)
@@ -171,6 +173,7 @@ typedef struct {
     unsigned number;
     PGresult *rows;
     int next;
+    gboolean has_asked; /* for the rows after those */
     ValueSpace *spaces;
 } Cursor;
 
@@ -203,13 +206,23 @@ static void add_heading(Reader *reader, const PGresult *result, int column)
             : TYPING_NONE;
 }
 
-static gboolean fetch(Cursor *cursor, GError **error)
+static gboolean ask_for_rows(Cursor *cursor, GError **error)
 {
     g_autofree char *sql = g_strdup_printf("FETCH %d FROM starload_%u", FETCHED_ROWS, cursor->number);
+    cursor->has_asked = postgres_flush(&cursor->postgres->base, error) && send_statement(cursor->postgres, sql, error);
+    return cursor->has_asked;
+}
+
+static gboolean fetch(Cursor *cursor, GError **error)
+{
     g_clear_pointer(&cursor->rows, PQclear);
     cursor->next = 0;
-    return postgres_flush(&cursor->postgres->base, error) &&
-           (cursor->rows = postgres_run(cursor->postgres, sql, error));
+    if (!cursor->has_asked && !ask_for_rows(cursor, error))
+        return FALSE;
+    cursor->has_asked = FALSE;
+    cursor->rows = collect_result(cursor->postgres, error);
+    return cursor->rows &&
+           (!cursor->base.may_read_ahead || PQntuples(cursor->rows) < FETCHED_ROWS || ask_for_rows(cursor, error));
 }
 
 static gboolean next_row(Reader *reader, GError **error)
@@ -234,6 +247,8 @@ static void close_cursor(Reader *reader)
 {
     Cursor *cursor = (Cursor *)reader;
     PQclear(cursor->rows);
+    if (cursor->has_asked)
+        PQclear(collect_result(cursor->postgres, NULL));
     if (!cursor->postgres->copying && PQtransactionStatus(cursor->postgres->link) != PQTRANS_INERROR &&
         warehouse_run(&cursor->postgres->base, NULL, "CLOSE starload_%u", cursor->number))
         cursor->postgres->open_cursors--;

@@ -2,7 +2,7 @@
 #include "warehouse/trino/trino.h"
 
 #include "core/json.h"
-#include "warehouse/sql/sql.h"
+#include "warehouse/writes/sieve.h"
 
 #include <string.h>
 
@@ -284,4 +284,5 @@ const Backend TRINO_BACKEND = {
     .query = query,
     .land = land,
     .flush = flush,
+    .sieve = &DIGEST_SIEVE,
 };

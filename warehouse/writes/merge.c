@@ -165,9 +165,10 @@ gint64 rows_delete(const Sql *outer, const Catalog *catalog, Table *table, const
     return count;
 }
 
-gboolean sieve_is_available(const Sql *sql)
+SieveKind sieve_kind(const Sql *sql)
 {
-    return sql->warehouse->backend->sieve != NULL;
+    const SieveCalls *calls = sql->warehouse->backend->sieve;
+    return !calls ? SIEVE_NONE : calls == &DIGEST_SIEVE ? SIEVE_OF_DIGESTS : SIEVE_IN_PROCESS;
 }
 
 /* Only RunId can tell afterwards which rows the sieve has inserted. */

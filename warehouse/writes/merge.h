@@ -32,7 +32,8 @@ gint64 rows_update(const Sql *sql, const Catalog *catalog, Table *table, const c
  * groups. */
 gint64 rows_delete(const Sql *sql, const Catalog *catalog, Table *table, const char *condition);
 
-gboolean sieve_is_available(const Sql *sql);
+typedef enum { SIEVE_NONE, SIEVE_OF_DIGESTS, SIEVE_IN_PROCESS } SieveKind;
+SieveKind sieve_kind(const Sql *sql);
 /* Opens the warehouse's sieve, which may insert new rows as it meets them. */
 Sieve *rows_sift(const Sql *sql, const Catalog *catalog, SievePlan plan);
 Sifted rows_sifted(const Catalog *catalog, Sieve *sieve);

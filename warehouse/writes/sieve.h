@@ -1,6 +1,5 @@
-/* A shortcut for a warehouse in this process. Rows in ascending key order are sifted as they are read: those that
- * equal what is stored are dropped, plainly new ones are inserted or listed, and only the rest land and meet the rules.
- * merge.h opens and finishes it. */
+/* A shortcut. Rows in ascending key order are sifted as they are read: those that equal what is stored are dropped,
+ * plainly new ones are inserted or listed, and only the rest land and meet the rules. merge.h opens and finishes it. */
 #ifndef WAREHOUSE_WRITES_SIEVE_H
 #define WAREHOUSE_WRITES_SIEVE_H
 
@@ -24,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Table *table;
+    const Table *landing;
     SieveEvents events; /* its log is NULL where rows are no events */
     GPtrArray *columns; /* of SieveColumn: the keys, the values, and those with `through` */
     size_t key_count;
@@ -31,7 +31,9 @@ typedef struct {
     const char *is_current;              /* whether the stored row `d` can be missing */
     const char *stays;                   /* whether it is current, and stays as it is when its values are sent again */
     const char *literals[ROLE_FILE + 1]; /* by role, for the other columns of a new key's row; ? is an event's time */
-    const Table *passed_over; /* if not NULL, gets the keys and surrogate keys of current rows that were not sent */
+    /* If not NULL, it gets the keys and surrogate keys of the current rows that were not sent. It may get those of the
+     * rows that land too. */
+    const Table *passed_over;
     /* If not NULL, it gets the rows with a new key, and those that differ from the current one in versioned columns
      * alone: their keys and values, the surrogate key of that current row, and their number from 1. */
     const Table *successors;
@@ -63,9 +65,13 @@ struct SieveCalls {
     /* Whether the row has to land. Its key must be greater than the last one's. Its text must last until `flush`. */
     gboolean (*holds_back)(Sieve *sieve, const Value *row);
     void (*flush)(Sieve *sieve);
-    /* Takes back everything that was written since `open`, by anyone, and starts again from the first key. */
+    /* Takes back all that has been written or has landed since `open`, and starts again from the first key. */
     void (*restart)(Sieve *sieve);
     Sifted (*finish)(Sieve *sieve);
 };
+
+/* A server's, which only drops rows. It takes no lookups or events, and no more current rows than this (digests.c). */
+enum { MOST_DIGESTS = 4000000 };
+extern const SieveCalls DIGEST_SIEVE;
 
 #endif
