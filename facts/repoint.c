@@ -15,6 +15,7 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
     const GPtrArray *keys = table_columns(sql->pool, moved->dimension, ROLE_KEY);
     sql_set_verbatim(member, "moved", moved->rows);
     sql_set_instant(member, "since", moved->since);
+    const char *moved_keys = sql_text(member, "SELECT m.{surrogate} FROM {moved} m");
     sql_set_list(sql, "parts", NULL);
     sql_set_list(sql, "joins", NULL);
     sql_set_list(sql, "tests", NULL);
@@ -40,12 +41,10 @@ const char *facts_pointing_at(const Sql *outer, const Catalog *catalog, const Ta
         if (is_joined)
             sql_add_verbatim(sql, "joins", column,
                              sql_text(member, "\nLEFT JOIN {moved} {alias} ON {alias}.{surrogate} = {held}"));
-        sql_add_verbatim(sql, "tests", column,
-                         sql_text_for(member,
-                                      moved->since == NO_INSTANT
-                                          ? "f.@ IN (SELECT m.{surrogate} FROM {moved} m)"
-                                          : "({time} >= {since} AND f.@ IN (SELECT m.{surrogate} FROM {moved} m))",
-                                      column, NULL));
+        sql_set_verbatim(member, "has_moved", sql_points_into(sql, sql_text(member, "{held}"), moved_keys));
+        sql_add_verbatim(
+            sql, "tests", column,
+            sql_text(member, moved->since == NO_INSTANT ? "{has_moved}" : "({has_moved} AND {time} >= {since})"));
     }
     return sql_text(sql,
                     "SELECT {keys|f.@}{values|, f.@|}, {parts|# AS @}\nFROM {table} f{joins|#|}\nWHERE {tests|#| OR }");

@@ -89,10 +89,12 @@ const char *throughs_behind(const Sql *outer, const Catalog *catalog, const Tabl
     sql_set_list(sql, "leading", NULL);
     FOR_EACH (const Column, through, throughs) {
         const char *keys = keys_leading_to(sql, catalog, through, moved);
+        const Column *lookup = table_find(fact, through->behind);
         if (keys)
-            sql_add_verbatim(sql, "leading", table_find(fact, through->behind), keys);
+            sql_add_verbatim(sql, "leading", lookup,
+                             sql_points_into(sql, sql_text_for(sql, "f.@", lookup, NULL), keys));
     }
-    return *sql_text(sql, "{leading}") ? sql_text(sql, "{leading|f.@ IN (#)| OR }") : NULL;
+    return *sql_text(sql, "{leading}") ? sql_text(sql, "{leading|#| OR }") : NULL;
 }
 
 void throughs_add_unknown(Load *load, const Table *fact, const char *rows)

@@ -8,11 +8,12 @@
 typedef struct Moved Moved;
 struct Moved {
     const Table *dimension;
-    const char *rows;     /* a relation of the surrogate and business keys that they had before; or NULL */
-    Instant since;        /* no earlier fact is affected; NO_INSTANT if any may be */
-    const char *leaving;  /* a query of the surrogate keys that are about to be deleted, or NULL */
-    const char *relinked; /* a query of the surrogate keys of the rows whose own lookups have changed, or NULL */
-    const Moved *cause;   /* what the dimension has followed, and whose leaving rows are still there; or NULL */
+    const char *rows;      /* a relation of the surrogate and business keys that they had before; or NULL */
+    Instant since;         /* no earlier fact is affected; NO_INSTANT if any may be */
+    const char *leaving;   /* a query of the surrogate keys that are about to be deleted, or NULL */
+    const char *relinked;  /* a query of the surrogate keys of the rows whose own lookups have changed, or NULL */
+    const Moved *cause;    /* what the dimension has followed, and whose leaving rows are still there; or NULL */
+    gboolean is_rewritten; /* versions have not only ended and begun at `since`, but at any time from then on */
 };
 typedef void (*OnMoved)(Load *load, const Moved *moved);
 

@@ -31,16 +31,18 @@ void type2_follow(Load *load, Table *dimension, const Moved *moved, OnMoved on_m
 {
     Sql *sql = sql_about(load->sql, dimension), *other = sql_about(sql, moved->dimension);
     sql_set_verbatim(other, "moved", moved->rows);
-    sql_set_verbatim(sql, "moved_keys", sql_text(other, "SELECT m.{surrogate} FROM {moved} m"));
+    const char *moved_keys = sql_text(other, "SELECT m.{surrogate} FROM {moved} m");
     sql_set_list(sql, "chains", NULL);
     FOR_EACH (const Column, column, dimension->columns)
         if (column->is_chained && column_looks_up(column, moved->dimension))
-            sql_add(sql, "chains", column, "@");
+            sql_add_verbatim(sql, "chains", column, sql_points_into(sql, sql_name(sql, column->name), moved_keys));
     if (!*sql_text(sql, "{chains}") || sql_make(sql, "touched",
                                                 "SELECT DISTINCT {keys} FROM (SELECT {keys} FROM {table} WHERE "
-                                                "{chains|@ IN ({moved_keys})| OR }{fence}) d") == 0)
+                                                "{chains|#| OR }{fence}) d") == 0)
         return;
-    const Rewrite rewrite = {load, dimension, load->as_of, on_moved, .since = moved->since, .cause = moved};
+    const Rewrite rewrite = {
+        load,          dimension, load->as_of, on_moved, .since = moved->is_rewritten ? NO_INSTANT : moved->since,
+        .cause = moved};
     tell(load, dimension, pool_printf(sql->pool, "as it follows %s", moved->dimension->name),
          write_again(rewrite, sql_text(sql, "{touched}")));
 }

@@ -157,18 +157,35 @@ static Instant moved_since(const Sql *sql, const Table *dimension, Instant since
     return MAX(FIRST_INSTANT, MIN(since, cut) - (days_are_local(dimension) ? G_TIME_SPAN_DAY : 0));
 }
 
+/* Where members only gain versions after their first, no fact before the earliest of those moves. Else NO_INSTANT. */
+static Instant first_gain(const Sql *sql)
+{
+    Instant first = NO_INSTANT;
+    const char *text = sql_value(
+        sql,
+        "SELECT CASE WHEN count(*) = count(CASE WHEN starload_action = 'I' AND c.{start} > starload_first THEN 1 END)\n"
+        "  THEN min(c.{start}) END\nFROM {changes} c\n"
+        "JOIN (SELECT {keys}, min(CASE WHEN NOT starload_late THEN starload_start END) AS starload_first\n"
+        "  FROM {old} o GROUP BY {keys}) o ON {keys|o.@ = c.@| AND }\n"
+        "WHERE starload_moves");
+    return text && instant_parse(text, &first) ? first : NO_INSTANT;
+}
+
 static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving, const char *relinked)
 {
     Load *load = rewrite->load;
-    Moved moved = {rewrite->dimension, NULL, rewrite->since, leaving, relinked, rewrite->cause};
+    Moved moved = {rewrite->dimension,          NULL, rewrite->since, leaving, relinked, rewrite->cause,
+                   rewrite->since == NO_INSTANT};
     if (catalog_referrers(sql->pool, load->catalog, rewrite->dimension)->len > 0 &&
         sql_make(sql, "moved",
                  "SELECT o.{surrogate}, {keys|o.@}\n"
                  "FROM (SELECT DISTINCT {keys} FROM {changes} WHERE starload_moves) c\n"
                  "JOIN {old} o ON {keys|o.@ = c.@| AND }") > 0) {
         moved.rows = sql_text(sql, "{moved}");
-        moved.since = moved_since(sql, rewrite->dimension, rewrite->since,
-                                  table_is_chained(rewrite->dimension)
+        if (moved.is_rewritten && load->shortcuts != SHORTCUTS_OFF)
+            moved.since = first_gain(sql);
+        moved.since = moved_since(sql, rewrite->dimension, moved.since,
+                                  table_is_chained(rewrite->dimension) && !moved.is_rewritten
                                       ? "SELECT min(c.{start}) FROM {changes} c WHERE starload_moves AND ({keys}) IN "
                                         "(SELECT {keys} FROM {moved})"
                                       : NULL);

@@ -43,9 +43,10 @@ static const char *leads_to_change(Search *search, const Hop *hop)
     FOR_EACH (const Hop, next, search->plan->hops) {
         const char *keys = next->from == hop ? changed_keys(search, next) : NULL;
         if (keys)
-            sql_add_verbatim(sql, "lookups", next->lookup, keys);
+            sql_add_verbatim(sql, "lookups", next->lookup,
+                             sql_points_into(sql, sql_text_for(sql, "d.@", next->lookup, NULL), keys));
     }
-    return *sql_text(sql, "{lookups}") ? sql_text(sql, "{lookups|d.@ IN (#)| OR }") : NULL;
+    return *sql_text(sql, "{lookups}") ? sql_text(sql, "{lookups|#| OR }") : NULL;
 }
 
 Movers movers_find(const Load *load, const Plan *plan, const Table *seen)

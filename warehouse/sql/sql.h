@@ -65,6 +65,9 @@ const char *sql_literal(const Sql *sql, Type type, const char *text);
 const char *sql_as_timestamp(const Sql *sql, const char *expression, Type type);
 /* That one timestamp is before another, or either is NULL, in a form that suits a join. Both are templates. */
 const char *sql_precedes(const Sql *sql, const char *earlier, const char *later);
+/* That a lookup's value is among the surrogate keys of a query, in a form that suits a pass over a large table. Both
+ * are complete SQL. */
+const char *sql_points_into(const Sql *sql, const char *lookup, const char *query);
 /* Whether the dialect has this statement shape. */
 gboolean sql_has(const Sql *sql, const char *word);
 

@@ -47,6 +47,7 @@ void sqlite_set_language(sqlite3 *db)
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite_add_sums(db);
     sqlite_add_windows(db);
+    sqlite_add_key_filter(db);
 }
 
 sqlite3_stmt *sqlite_prepare(const Sqlite *sqlite, const char *sql, GError **error)

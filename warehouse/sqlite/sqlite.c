@@ -278,6 +278,7 @@ static const char *const WORDS[] = {
     "computed_decimal", "starload_decimal(#)",
     "exact_sum", "starload_sum(#, {scale})",
     "exact_average", "starload_average(#, {scale})",
+    "points_into", "(starload_may_list({listed_as_text}, {pointer}) AND {pointer} IN ({listed}))",
     "lag", "starload_lag",
     "last_where", "starload_last_where",
     "least_boolean", "min(#)",

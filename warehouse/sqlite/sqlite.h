@@ -60,6 +60,7 @@ static inline Value sqlite_column(sqlite3_stmt *statement, int column, Type type
  * starload_decimal(value). */
 void sqlite_add_sums(sqlite3 *db);
 void sqlite_add_windows(sqlite3 *db);
+void sqlite_add_key_filter(sqlite3 *db);
 
 /* Makes a new connection read SQL as the others do. */
 void sqlite_set_language(sqlite3 *db);
