@@ -110,7 +110,7 @@ sanitized-runs: $(PLAIN_TESTS:=.default) $(PASS_OFF)
 thread-runs: $(if $(ALL),$(BEHAVIOUR_RUNS),$(addprefix $(BUILD)/tests/,dims/type2/test_random_snapshots.on \
     dims/type2/test_random_feeds.off facts/test_grain.on staging/typing/test_bad_rows.on staging/sources/test_queries.on \
     staging/typing/test_computed.on facts/test_large_loads.on staging/sources/test_sql_source.on \
-    facts/aggregates/test_aggregates.on))
+    facts/aggregates/test_aggregates.on staging/test_large_snapshots.on))
 server-runs: $(SERVER_RUNS) $(BUILD)/tests/warehouse/writes/test_migration.on
 trino-runs: $(CLUSTER_RUNS) $(BEHAVIOUR_RUNS)
 lint-runs: lint-format lint-shell lint-folders $(TIDY_RUNS)

@@ -35,6 +35,26 @@ CASE(facts_stay_on_a_closed_member_until_it_returns)
     verify();
 }
 
+CASE(a_feed_looks_at_facts_only_from_its_earliest_new_version_on)
+{
+    case_setenv("STARLOAD_SHORTCUTS", NULL);
+    write_job(CUSTOMER("scd='2'", "<changes at='at'/>") SALES("", ""));
+    sales(1, "1,2024-01-01,ann\n2,2024-01-04,ann\n3,2024-01-05,ann\n4,2024-01-05,bob\n");
+    write_file("customers.csv", "id,city,at\nann,Leeds,2024-01-03\nbob,York,2024-01-03\n");
+    load(10);
+    write_file("customers.csv", "id,city,at\nann,Oslo,2024-01-06\n");
+    starload(0, "run job.xml --as-of 2024-01-11 --show-sql");
+    expect_unsaid("starload_work_affected");
+    write_file("customers.csv", "id,city,at\nann,Hull,2024-01-05\nbob,Rome,2024-01-07\n");
+    load(12);
+    expect_rows(SOLD_TO, "1 | ann | Leeds\n2 | ann | Leeds\n3 | ann | Hull\n4 | bob | York");
+    /* A new first version also takes the facts before it. */
+    write_file("customers.csv", "id,city,at\nann,Bath,2024-01-02\nbob,Bonn,2024-01-08\n");
+    load(13);
+    expect_rows(SOLD_TO, "1 | ann | Bath\n2 | ann | Leeds\n3 | ann | Hull\n4 | bob | York");
+    verify();
+}
+
 CASE(a_job_moves_facts_that_it_has_never_heard_of)
 {
     write_job_as("customers.xml", CUSTOMER("scd='2'", ""));

@@ -38,7 +38,9 @@ sweep-on sweep-off: sweep-%:
 sweep-postgres:
 	@echo "With PostgreSQL as the warehouse:"
 	@tests/with-servers.sh sh -c 'export STARLOAD_WAREHOUSE=$$STARLOAD_TEST_POSTGRES_URL; \
-	    $(call sweep,test_sweep,default,$(STRIDE)) && $(call sweep,test_first_night,default,$(STRIDE)) && \
+	    $(call sweep,test_sweep,default,$(STRIDE)) && \
+	    (export STARLOAD_LOG_MARK=.postgres; $(call sweep,test_sweep,on,$(STRIDE))) && \
+	    $(call sweep,test_first_night,default,$(STRIDE)) && \
 	    $(call sweep,test_upkeep,default,$(STRIDE)) && $(call sweep,test_moves,default,$(STRIDE)) && \
 	    $(call sweep,test_restart,default,1)'
 
