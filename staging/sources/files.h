@@ -33,7 +33,7 @@ struct SourceFile {
     /* Set by the ledger. */
     const char *hash;
     gint64 id;
-    gint64 loaded_by; /* the last run to note its present content, or 0 */
+    gint64 loaded_by; /* the run that first loaded its present content, or 0 */
     gboolean was_loaded, has_changed;
     gboolean came_tonight;      /* its present content was first loaded at this very as-of */
     gboolean is_spare;          /* a copy of an earlier version of a file, or of a new one */

@@ -35,12 +35,14 @@ static void add_entry(Ledger *ledger, SqlRow *row)
     Entry *entry = POOL_NEW(ledger->load->sql->pool, Entry, 1);
     const Entry *earlier = g_hash_table_lookup(ledger->by_path, row[AT_PATH]);
     *entry = (Entry){text_integer(row[AT_FILE]),  row[AT_PATH], row[AT_HASH], row[AT_STAMP], row[AT_RUN],
-                     text_integer(row[AT_ENTRY]), row[AT_AS_OF]};
+                     text_integer(row[AT_ENTRY]), row[AT_RUN],  row[AT_AS_OF]};
     const Entry *same_file = g_hash_table_lookup(ledger->by_file, &entry->file);
     if (earlier && earlier->file == entry->file)
         entry->since = earlier->since;
-    if (same_file && g_strcmp0(same_file->hash, entry->hash) == 0)
+    if (same_file && g_strcmp0(same_file->hash, entry->hash) == 0) {
+        entry->first_run = same_file->first_run;
         entry->first_as_of = same_file->first_as_of;
+    }
     g_ptr_array_add(ledger->entries, entry);
     g_hash_table_insert(ledger->by_path, (gpointer)entry->path, entry);
     g_hash_table_insert(ledger->by_file, &entry->file, entry);

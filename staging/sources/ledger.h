@@ -11,8 +11,8 @@ typedef enum { STAMP_SIZE, STAMP_WRITTEN, STAMP_CHANGED, STAMP_INODE, STAMP_PACK
 typedef struct {
     gint64 file;
     const char *path, *hash, *stamp, *run;
-    gint64 since;            /* the entry by which the path came to hold this file */
-    const char *first_as_of; /* of the run that first loaded this content there */
+    gint64 since;                        /* the entry by which the path came to hold this file */
+    const char *first_run, *first_as_of; /* that loaded this content; a later entry only has a new stamp or name */
 } Entry;
 
 /* What the ledgers of a step's sources have in common. */

@@ -70,7 +70,7 @@ static void recognize(Ledger *ledger, SourceFile *file)
     if (is_put_back && ledger->source->on_changed != CHANGED_ADD)
         return;
     file->id = known->file;
-    file->loaded_by = text_integer(known->run);
+    file->loaded_by = text_integer(known->first_run);
     file->was_loaded = TRUE;
     file->came_tonight = g_strcmp0(known->first_as_of, instant_text(sql->pool, ledger->load->as_of)) == 0;
     if (!is_untouched && (file->is_settled || !is_own) && !is_outdated)

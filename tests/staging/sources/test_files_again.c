@@ -217,6 +217,23 @@ CASE(so_is_one_that_except_no_longer_names)
     expect_rows("SELECT note FROM Sales", "gift");
 }
 
+CASE(a_file_that_was_only_renamed_while_its_column_was_away_is_not_read_again)
+{
+    const char *const with = SALES_WITH("", "<column name='note'/>");
+    write_job(with);
+    write_file_on(1, "in/a.csv", "sale,amount,note\n1,10,gift\n");
+    load(1);
+    write_job(SALES_WITH("", ""));
+    rename_file("in/a.csv", "in/a1.csv");
+    deliver(2, "b", "2,20\n");
+    load(2);
+    write_job(with);
+    write_file_on(3, "in/c.csv", "sale,amount,note\n3,30,late\n");
+    load(3);
+    expect_step("Sales", "read=1");
+    expect_rows("SELECT sale, amount, note FROM Sales", "1 | 10 | gift\n2 | 20 | NULL\n3 | 30 | late");
+}
+
 CASE(a_line_that_is_being_written_is_waited_for)
 {
     write_job(SALES_WITH("", ""));
