@@ -1,5 +1,5 @@
 # `make` builds build/starload and installs nothing. `make test` and `make demo` install what they lack.
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PACKAGES := glib-2.0 libxml-2.0 sqlite3 odbc yajl zlib libxxhash libpq libcurl libarchive

@@ -189,7 +189,7 @@ void initial_close(const OldRows *old, const char *what)
 {
     Load *load = old->load;
     LOAD_TELL(load, "Takes over %s.", what);
-    if (rejects_count(load->rejects) > 0)
+    if (sql_ok(load->sql) && rejects_count(load->rejects) > 0)
         LOAD_WARN(load,
                   "<initial> is read once, so its bad rows are left out for good, unless you `starload undo` this run");
     if (load->step->initial->watermark)

@@ -199,7 +199,7 @@ void aggregate_verify(const Sql *outer, const Catalog *catalog, const Step *step
     sql_set(sql, "named", table_role(stored, ROLE_KEY) ? "{keys}" : "count(*) - 1 AS stored_rows");
     sql_set(sql, "grouping", table_role(stored, ROLE_KEY) ? "GROUP BY {keys} " : "");
     check_none(sql, findings, stored,
-               "a group is wrong: it differs from a full recomputation; `starload drop` the aggregate and run it again",
+               "a group is wrong: it differs from a full recomputation; run the aggregate with --full",
                "SELECT {named} FROM (SELECT {terms}, 1 AS starload_side FROM {table}\n"
                "  UNION ALL SELECT {terms}, -1 FROM ({computed}) c) u\n"
                "{grouping}HAVING count(*) <> 2 OR sum(starload_side) <> 0 OR {differences|#| OR }");

@@ -116,6 +116,15 @@ CASE(the_key_of_a_row_that_is_left_out_is_not_given_again)
     expect_rows("SELECT CustomerKey, id FROM Customer", "1 | a\n10 | b");
 }
 
+CASE(a_take_over_that_fails_leaves_no_row_out)
+{
+    write_job(CUSTOMER("scd='2' max-rejects='1'", INITIAL("")));
+    old_customers("1,a,Oslo,2024-01-01,\n2,a,Rome,2024-01-01,\n9,z,Bonn,soon,\n");
+    customers("a,Oslo\n");
+    load_fails(2, "nothing is taken over");
+    expect_unsaid("left out for good");
+}
+
 CASE(a_uuid_is_one_member_in_any_letter_case)
 {
     write_job(CUSTOMER("scd='2'", INITIAL("")));
