@@ -18,11 +18,22 @@ typedef struct {
     bool only_pretends;    /* it has the sources of the move, and stays */
 } Journey;
 
+/* Type 1 cannot gain versions at the very time of its first snapshot if it has a deleted member by then. */
+static bool repeats_first_snapshot(const Draw *draw, int turn)
+{
+    for (int night = 0; night < turn; night++)
+        if (!draw->nights[night].steps[CUSTOMER].phase.has_changes)
+            return draw->nights[night].time == draw->nights[turn].time;
+    return false;
+}
+
 static Journey plan(guint32 seed, Move move, const char *server)
 {
     g_autofree Draw *draw = draw_job(seed);
     Journey journey = {seed, *draw, move, 1 + (int)(seed % (guint32)(draw->night_count - 1)), server, server, false};
     journey.draw.steps[STOCK].is_adopted &= !server;
+    while (move == REMODELLED && journey.turn > 1 && repeats_first_snapshot(draw, journey.turn))
+        journey.turn--;
     move_fit(&journey.draw, move, journey.turn);
     return journey;
 }
