@@ -40,9 +40,8 @@ void type2_follow(Load *load, Table *dimension, const Moved *moved, OnMoved on_m
                                                 "SELECT DISTINCT {keys} FROM (SELECT {keys} FROM {table} WHERE "
                                                 "{chains|#| OR }{fence}) d") == 0)
         return;
-    const Rewrite rewrite = {
-        load,          dimension, load->as_of, on_moved, .since = moved->is_rewritten ? NO_INSTANT : moved->since,
-        .cause = moved};
+    const Instant since = moved->is_rewritten ? NO_INSTANT : moved->since;
+    const Rewrite rewrite = {load, dimension, load->as_of, on_moved, .since = since, .cause = moved};
     tell(load, dimension, pool_printf(sql->pool, "as it follows %s", moved->dimension->name),
          write_again(rewrite, sql_text(sql, "{touched}")));
 }

@@ -174,18 +174,18 @@ static Instant first_gain(const Sql *sql)
 static void report_moved(const Rewrite *rewrite, Sql *sql, const char *leaving, const char *relinked)
 {
     Load *load = rewrite->load;
-    Moved moved = {rewrite->dimension,          NULL, rewrite->since, leaving, relinked, rewrite->cause,
-                   rewrite->since == NO_INSTANT};
+    const gboolean is_rewritten = rewrite->since == NO_INSTANT;
+    Moved moved = {rewrite->dimension, NULL, rewrite->since, leaving, relinked, rewrite->cause, is_rewritten};
     if (catalog_referrers(sql->pool, load->catalog, rewrite->dimension)->len > 0 &&
         sql_make(sql, "moved",
                  "SELECT o.{surrogate}, {keys|o.@}\n"
                  "FROM (SELECT DISTINCT {keys} FROM {changes} WHERE starload_moves) c\n"
                  "JOIN {old} o ON {keys|o.@ = c.@| AND }") > 0) {
         moved.rows = sql_text(sql, "{moved}");
-        if (moved.is_rewritten && load->shortcuts != SHORTCUTS_OFF)
+        if (is_rewritten && load->shortcuts != SHORTCUTS_OFF)
             moved.since = first_gain(sql);
         moved.since = moved_since(sql, rewrite->dimension, moved.since,
-                                  table_is_chained(rewrite->dimension) && !moved.is_rewritten
+                                  table_is_chained(rewrite->dimension) && !is_rewritten
                                       ? "SELECT min(c.{start}) FROM {changes} c WHERE starload_moves AND ({keys}) IN "
                                         "(SELECT {keys} FROM {moved})"
                                       : NULL);

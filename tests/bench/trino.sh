@@ -67,6 +67,8 @@ members=200000
 ./gen . $members 3000 1
 env time -f %e -o usage "$starload" run "${job[@]}" dim_customer --set night=1 --as-of 2024-01-01 --quiet >/dev/null
 awk -v rows=$members '{ printf "From a file: %d rows in %s s, %d a second\n", rows, $1, rows / $1 }' usage
+env time -f %e -o usage "$starload" run "${job[@]}" dim_customer --as-of '2024-01-01 12:00:00' --quiet >/dev/null
+echo "Their second night: $(cat usage) s"
 
 # The first two make the tables of the past, which later nights find.
 ./gen . 2000 6000 1

@@ -44,7 +44,6 @@ CASE(only_what_differs_lands_and_what_is_absent_is_closed)
 
 CASE(many_changes_beside_many_unchanged_rows_close_no_other_member)
 {
-    skip_on_trino();
     begin(CUSTOMER("scd='2' missing='close'", ""));
     snapshot(1, members(1, MEMBERS, "Leeds"));
     snapshot(2, text("%s%s", members(2, MEMBERS / 2, "York"), members(MEMBERS / 2 + 1, MEMBERS + 1, "Leeds")));
@@ -55,7 +54,6 @@ CASE(many_changes_beside_many_unchanged_rows_close_no_other_member)
 
 CASE(a_row_out_of_order_at_the_end_lands_nothing_twice_and_hides_no_clash)
 {
-    skip_on_trino();
     begin(CUSTOMER("scd='2' missing='close'", ""));
     snapshot(1, members(1, MEMBERS, "Leeds"));
     const char *rows = text("%s%s", members(1, 1, "Leeds"), members(2, MEMBERS, "York"));
@@ -83,9 +81,29 @@ CASE(a_row_of_every_type_is_known_again_and_one_that_only_looks_alike_is_not)
     expect_rows("SELECT id, city, street FROM Customer WHERE age IS NULL", "c00001 | a | bc\nc00002 | NULL | a");
 }
 
+CASE(the_least_difference_lands)
+{
+    write_job("<dimension name='Customer' scd='1'><files path='customers.jsonl'/><key name='id' type='integer'/>"
+              "<column name='city'/><column name='score' type='float'/><column name='seen' type='timestamp'/>"
+              "</dimension>");
+    case_setenv("STARLOAD_SHORTCUTS", "on");
+    write_file("customers.jsonl",
+               "{\"id\": 1}\n{\"id\": 2, \"city\": \"\"}\n{\"id\": 3, \"score\": 0.30000000000000004}\n"
+               "{\"id\": 4, \"seen\": \"2024-01-01 10:00:00.000001\"}\n{\"id\": 5}\n");
+    load(1);
+    write_file("customers.jsonl", "{\"id\": 1, \"city\": \"\"}\n{\"id\": 2}\n{\"id\": 3, \"score\": 0.3}\n"
+                                  "{\"id\": 4, \"seen\": \"2024-01-01 10:00:00\"}\n{\"id\": 5}\n");
+    load(2);
+    expect_landed("1\n2\n3\n4");
+    expect_rows("SELECT id, city, score, seen FROM Customer", "1 | ''   | NULL | NULL\n"
+                                                              "2 | NULL | NULL | NULL\n"
+                                                              "3 | NULL | 0.3  | NULL\n"
+                                                              "4 | NULL | NULL | 2024-01-01 10:00:00\n"
+                                                              "5 | NULL | NULL | NULL\n");
+}
+
 CASE(a_few_rows_for_a_large_table_all_land)
 {
-    skip_on_trino();
     begin(CUSTOMER("scd='2'", ""));
     snapshot(1, members(1, MEMBERS, "Leeds"));
     snapshot(2, "c00001,Leeds\nc00002,York\n");

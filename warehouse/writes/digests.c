@@ -102,8 +102,9 @@ static void read_stored(Digests *digests)
     g_autoptr(Reader) reader =
         sql_query(sql, "SELECT {compared|#}, CASE WHEN {stays} THEN 1 ELSE 0 END{surrogate|, d.@|}\n"
                        "FROM {table} d WHERE {is_current}");
-    if (reader)
-        reader->may_read_ahead = TRUE;
+    if (!reader)
+        return;
+    reader->may_read_ahead = TRUE;
     while (sql_next(sql, reader))
         note_stored(digests, reader->fields, identity);
 }
