@@ -149,17 +149,18 @@ struct Table {
     gint64 id;          /* names its side tables; 0 until it is in the catalog */
     GPtrArray *columns; /* of Column */
     Instant open_end, first_start;
-    const char *day_zone;    /* under resolution="day", the time zone of its midnights; else NULL */
-    gboolean junk;           /* a dimension filled by lookups alone */
-    gboolean adopted;        /* made by the user */
-    gboolean is_just_made;   /* by the step that is running */
-    gboolean is_declared;    /* that step has brought it into line with the job */
-    const GPtrArray *lifted; /* the names of starload's views that are out of the way while it is altered; or NULL */
-    gboolean needs_its_name; /* SQL that starload cannot see may name it */
-    gboolean may_land_aside; /* its rows come in one go, and only the rules read them, so staging may do without */
-    int fiscal_start;        /* of a calendar */
-    const char *formula;     /* everything that an aggregate's values depend on, as text */
-    GPtrArray *reads;        /* of Reading */
+    const char *day_zone;      /* under resolution="day", the time zone of its midnights; else NULL */
+    gboolean junk;             /* a dimension filled by lookups alone */
+    gboolean adopted;          /* made by the user */
+    gboolean is_just_made;     /* by the step that is running */
+    gboolean is_declared;      /* that step has brought it into line with the job */
+    const GPtrArray *lifted;   /* the names of starload's views that are out of the way while it is altered; or NULL */
+    gboolean needs_its_name;   /* SQL that starload cannot see may name it */
+    gboolean takes_typed_rows; /* each value that lands is as the typer gives it for its column */
+    gboolean may_land_aside;   /* its rows come in one go, and only the rules read them, so staging may do without */
+    int fiscal_start;          /* of a calendar */
+    const char *formula;       /* everything that an aggregate's values depend on, as text */
+    GPtrArray *reads;          /* of Reading */
     Progress progress;
     Past past;
     const Table *owner; /* of state that is part of that table's past */

@@ -44,23 +44,31 @@ static void check_keys_were_kept(const OldRows *old, const Sql *sql, const Colum
 }
 
 /* Makes {suspects}: each old key that some row may be wrong to have, as starload_old, with its row if there is one. The
- * rows are grouped first, since a dimension is read far quicker in the order of its keys. */
-static gint64 find_suspects(Sql *sql, const Column *lookup)
+ * rows are grouped first, since a dimension is read far quicker in the order of its keys. A key that would be
+ * right for all rows needs no group. */
+static gint64 find_suspects(const Load *load, Sql *sql, const Column *lookup)
 {
-    sql_set(sql, "used",
-            lookup->at ? "SELECT {old} AS starload_old, min({time}) AS starload_first,\n"
-                         "  CASE WHEN count({time}) = count(*) THEN max({time}) END AS starload_last\n"
-                         "FROM {rows} s GROUP BY {old}"
-                       : "SELECT DISTINCT {old} AS starload_old FROM {rows} s");
+    sql_set(sql, "times",
+            lookup->at ? ", min({time}) AS starload_first,\n"
+                         "  CASE WHEN count({time}) = count(*) THEN max({time}) END AS starload_last"
+                       : "");
     sql_set(sql, "dates", lookup->at ? ", d.{start}, d.{end}" : "");
     sql_set(sql, "is_in_time",
             lookup->at ? " AND d.{start} <= u.starload_first\n"
                          "  AND u.starload_last IS NOT NULL AND (d.{end} {open} OR u.starload_last < d.{end})"
                        : "");
+    sql_set(sql, "is_right", "d.{surrogate} BETWEEN 1 AND {last_key}{is_in_time}");
+    sql_set(sql, "all_rows", lookup->at ? "(SELECT 1 AS one{times} FROM {rows} s) u CROSS JOIN " : "");
+    const char *right_for_all = sql_text(sql, "SELECT d.{surrogate} FROM {all_rows}{targets} d WHERE {is_right}");
+    sql_set_verbatim(sql, "is_plain",
+                     load->shortcuts == SHORTCUTS_OFF
+                         ? "1 = 0"
+                         : sql_plainly_points_into(sql, sql_text(sql, "{old}"), right_for_all));
+    sql_set(sql, "used", "SELECT {old} AS starload_old{times} FROM {rows} s WHERE NOT ({is_plain}) GROUP BY {old}");
     return sql_make(sql, "suspects",
                     "SELECT u.starload_old, d.{surrogate}{dates}\n"
                     "FROM ({used}) u LEFT JOIN {targets} d ON d.{surrogate} = u.starload_old\n"
-                    "WHERE NOT coalesce(d.{surrogate} BETWEEN 1 AND {last_key}{is_in_time}, {false})");
+                    "WHERE NOT coalesce({is_right}, {false})");
 }
 
 /* Makes {strays}. */
@@ -71,7 +79,7 @@ static gint64 find_strays(const OldRows *old, Sql *sql, const GPtrArray *lookups
     FOR_EACH (const Column, lookup, lookups) {
         Sql *about = old_scope(old, lookup);
         check_keys_were_kept(old, about, lookup, catalog_find(old->load->catalog, lookup->dimension));
-        if (find_suspects(about, lookup) == 0)
+        if (find_suspects(old->load, about, lookup) == 0)
             continue;
         sql_set(about, "fits", "{alias}.{surrogate} BETWEEN 1 AND {last_key}");
         if (lookup->at)

@@ -135,7 +135,7 @@ gboolean postgres_land(Warehouse *warehouse, const Table *table, const Batch *ba
     g_autoptr(Pool) pool = pool_new();
     const char *name = warehouse_table_name(warehouse, pool, table);
     GString *out = g_string_truncate(postgres->copy_buffer, 0);
-    const gboolean is_typed = table->kind == TABLE_LANDING;
+    const gboolean is_typed = table->kind == TABLE_LANDING || table->takes_typed_rows;
     if (g_strcmp0(name, postgres->copying) != 0) {
         /* Frozen rows are quicker to read. That needs a table of this transaction, and no open cursor. */
         const char *options = !is_typed                     ? ""

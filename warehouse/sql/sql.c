@@ -226,13 +226,23 @@ const char *sql_precedes(const Sql *outer, const char *earlier, const char *late
     return sql_text(sql, "{precedes}");
 }
 
-const char *sql_points_into(const Sql *outer, const char *lookup, const char *query)
+static Sql *pointer_scope(const Sql *outer, const char *lookup, const char *query)
 {
     Sql *sql = sql_scope(outer);
     sql_set_verbatim(sql, "pointer", lookup);
     sql_set_verbatim(sql, "listed", query);
     sql_set_string(sql, "listed_as_text", query);
-    return sql_text(sql, "{points_into}");
+    return sql;
+}
+
+const char *sql_points_into(const Sql *sql, const char *lookup, const char *query)
+{
+    return sql_text(pointer_scope(sql, lookup, query), "{points_into}");
+}
+
+const char *sql_plainly_points_into(const Sql *sql, const char *lookup, const char *query)
+{
+    return sql_text(pointer_scope(sql, lookup, query), "{plainly_points_into}");
 }
 
 gboolean sql_has(const Sql *sql, const char *word)

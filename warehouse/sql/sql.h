@@ -68,6 +68,8 @@ const char *sql_precedes(const Sql *sql, const char *earlier, const char *later)
 /* That a lookup's value is among the surrogate keys of a query, in a form that suits a pass over a large table. Both
  * are complete SQL. */
 const char *sql_points_into(const Sql *sql, const char *lookup, const char *query);
+/* The same, but false wherever the warehouse cannot tell at next to no cost. */
+const char *sql_plainly_points_into(const Sql *sql, const char *lookup, const char *query);
 /* Whether the dialect has this statement shape. */
 gboolean sql_has(const Sql *sql, const char *word);
 

@@ -13,6 +13,7 @@ const char *const STANDARD_WORDS[] = {
     "hashed_full_join", "", /* where it is as quick as any other join */
     "is_among", "IN ({listed})", /* a query of many keys, which are best visited in their order */
     "points_into", "{pointer} IN ({listed})",
+    "plainly_points_into", "{false}",
     "fence", "",      /* ends a subquery whose columns are costly to work out twice */
     "in_key_order", "ORDER BY {keys|@{bytewise}}", /* for numbering rows that landed in that order */
     "precedes", "coalesce({earlier} < {later}, {true})",

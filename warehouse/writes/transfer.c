@@ -102,7 +102,9 @@ gint64 catalog_fill_copy(const Sql *sql, const Catalog *catalog, const Original 
 {
     Pool *pool = sql->pool;
     const Transfer transfer = {sql, original, catalog_find(catalog, table->name)};
-    const Table *copy = transfer.owner, *whole = as_it_stands(original, table);
+    const Table *copy = transfer.owner;
+    Table *whole = as_it_stands(original, table);
+    whole->takes_typed_rows = TRUE;
     if (!sql_ok(sql))
         return 0;
     if (!copy->adopted)
