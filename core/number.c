@@ -267,29 +267,26 @@ Slice number_format_scaled(double real, int scale, char text[G_ASCII_DTOSTR_BUF_
     return (Slice){first, (size_t)(end - first)};
 }
 
-/* What %.15g would write, for the many floats that stand for a short decimal. */
-static gboolean format_short_float(double real, char *text)
+Slice number_float_text(double real, char space[G_ASCII_DTOSTR_BUF_SIZE])
 {
     enum { MOST_PLACES = 18 };
+    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
+    /* What %.15g would write, for the many floats that stand for a short decimal. */
     for (int scale = 0; scale <= MOST_PLACES; scale++) {
-        const Slice digits = number_format_scaled(real, scale, text);
-        if (digits.text) {
-            memmove(text, digits.text, digits.length + 1);
-            return TRUE;
-        }
+        const Slice digits = number_format_scaled(real, scale, space);
+        if (digits.text)
+            return digits;
     }
-    return FALSE;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strtod(g_ascii_formatd(space, G_ASCII_DTOSTR_BUF_SIZE, formats[i], real), NULL) == real)
+            break;
+    return slice_of(space);
 }
 
 char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE])
 {
-    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    if (format_short_float(real, text))
-        return text;
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, formats[i], real), NULL) == real)
-            break;
-    return text;
+    const Slice digits = number_float_text(real, text);
+    return memmove(text, digits.text, digits.length + 1);
 }
 
 static gboolean fits_float(const Digits *number)
@@ -298,8 +295,7 @@ static gboolean fits_float(const Digits *number)
     Digits again;
     if (number->count <= EXACT_DOUBLE_DIGITS && ABS(number->point) < DBL_MAX_10_EXP && !number->dropped)
         return TRUE;
-    return !number->dropped &&
-           scan_number(slice_of(number_format_float(nearest_double(number), text)), NUMBERS_PLAIN, &again) &&
+    return !number->dropped && scan_number(number_float_text(nearest_double(number), text), NUMBERS_PLAIN, &again) &&
            again.point == number->point && again.count == number->count &&
            memcmp(again.digits, number->digits, (size_t)again.count) == 0;
 }

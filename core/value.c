@@ -27,7 +27,7 @@ Slice value_text(const Value *value, ValueSpace *space)
     if (value->kind == VALUE_INTEGER)
         return integer_text(value->integer, space);
     if (value->kind == VALUE_REAL)
-        return slice_of(number_format_float(value->real, space->text));
+        return number_float_text(value->real, space->text);
     return (Slice){value->kind == VALUE_NULL ? NULL : value->text, value->length};
 }
 

@@ -10,7 +10,7 @@ typedef struct NarrowCache NarrowCache;
 
 /* It lives in the scope's pool. */
 NarrowCache *cache_narrow(const Sql *sql);
-/* To be called every ROWS_PER_LOOK rows. It widens the cache for good if they prove to be scattered. */
+/* To be called every ROWS_PER_LOOK rows. It widens the cache if they prove to be scattered. */
 void cache_look(NarrowCache *cache);
 void cache_widen(NarrowCache *cache);
 

@@ -7,7 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 65536, FEWEST_PROBES_BEFORE_ALL = 40000, ROWS_PER_PROBE = 25 };
+enum { FIRST_SLOTS = 1024, CACHED_SLOTS = 65536, ROWS_PER_PROBE = 25 };
 enum { ROWS_PER_FIND = 4, LONGEST_USUAL_ENTRY = 64 };
 
 /* The entries lie one after another, unaligned: a Head, the key's bytes, and the Versions by start. */
@@ -353,6 +353,11 @@ gboolean members_change_after(const Members *members, const Value *time)
     return members->last_change > time_rank(time->text, time->length);
 }
 
+gboolean members_are_whole(const Members *members)
+{
+    return members->has_all;
+}
+
 void members_close(Members *members)
 {
     if (!members->entries)
@@ -376,10 +381,10 @@ Members *members_new(const Sql *outer, const Table *dimension, const char *targe
                          .entries = g_string_new(NULL),
                          .slots = g_new0(Slot, FIRST_SLOTS),
                          .slot_count = FIRST_SLOTS,
-                         .probes_left = MAX(FEWEST_PROBES_BEFORE_ALL, dimension->progress.high_key / ROWS_PER_PROBE),
+                         .probes_left = dimension->progress.high_key / ROWS_PER_PROBE + 1,
                          .has_unknown = sql_value(sql, "SELECT 1 FROM {table} WHERE {surrogate} = -1") != NULL};
     members->budget = budget;
-    if (expected_finds > MAX(members->probes_left, dimension->progress.high_key / ROWS_PER_FIND))
+    if (expected_finds > dimension->progress.high_key / ROWS_PER_FIND)
         members->probes_left = 1;
     if (sql_ok(sql))
         members->probe = sqlite_prepare(

@@ -19,6 +19,8 @@ gboolean members_find(Members *members, const Value *parts, const Value *at, gin
 gboolean members_change_after(const Members *members, const Value *time);
 /* Starts fetching the memory that finding these keys will need. They lie `width` values apart. */
 void members_expect(Members *members, const Value *parts, size_t width, size_t rows);
+/* Whether all have been read, so that finding one reads no page. */
+gboolean members_are_whole(const Members *members);
 /* Gives the memory back. */
 void members_close(Members *members);
 

@@ -91,33 +91,44 @@ typedef struct {
     ValueSpace *spaces;
 } Cursor;
 
-static Slice column_text(Cursor *cursor, int column, const Value *stored)
+static Slice decimal_text(const Type *type, const Value *stored, ValueSpace *space)
 {
-    const Type type = ((const Heading *)cursor->base.headings->pdata[column])->type;
-    ValueSpace *space = &cursor->spaces[column], shortest;
-    const Slice scaled = type.kind == TYPE_DECIMAL && stored->kind == VALUE_REAL
-                             ? number_format_scaled(stored->real, type.scale, space->text)
-                             : (Slice){0};
+    ValueSpace shortest;
+    const Slice scaled =
+        stored->kind == VALUE_REAL ? number_format_scaled(stored->real, type->scale, space->text) : (Slice){0};
     if (scaled.text)
         return scaled;
-    if (type.kind == TYPE_DECIMAL && (stored->kind == VALUE_REAL || stored->kind == VALUE_INTEGER) &&
-        number_read_decimal(value_text(stored, &shortest), NUMBERS_PLAIN, type, &space->decimal) == NUMBER_OK)
+    if (number_read_decimal(value_text(stored, &shortest), NUMBERS_PLAIN, *type, &space->decimal) == NUMBER_OK)
         return (Slice){space->decimal.text, space->decimal.length};
     return value_text(stored, space);
 }
 
+static Slice number_text(const Cursor *cursor, int column, sqlite3_value *stored)
+{
+    const Type *type = &((const Heading *)cursor->base.headings->pdata[column])->type;
+    const Value value = sqlite_value(stored, TYPE(TYPE_TEXT));
+    return type->kind == TYPE_DECIMAL ? decimal_text(type, &value, &cursor->spaces[column])
+                                      : value_text(&value, &cursor->spaces[column]);
+}
+
 static gboolean next_row(Reader *reader, GError **error)
 {
-    Cursor *cursor = (Cursor *)reader;
+    const Cursor *cursor = (Cursor *)reader;
     if (!sqlite_step(cursor->sqlite, cursor->statement, error))
         return FALSE;
     reader->is_utf8 = TRUE;
     for (int i = 0; i < (int)reader->headings->len; i++) {
         sqlite3_value *stored = sqlite3_column_value(cursor->statement, i);
-        reader->strings[i] = sqlite3_value_type(stored) == SQLITE_TEXT;
-        const Value value = sqlite_value(stored, TYPE(TYPE_TEXT));
-        reader->fields[i] = column_text(cursor, i, &value);
-        reader->is_utf8 &= value.kind != VALUE_TEXT || g_utf8_validate_len(value.text, value.length, NULL);
+        const int storage = sqlite3_value_type(stored);
+        reader->strings[i] = storage == SQLITE_TEXT;
+        if (storage == SQLITE_INTEGER || storage == SQLITE_FLOAT) {
+            reader->fields[i] = number_text(cursor, i, stored);
+            continue;
+        }
+        const char *text = (const char *)sqlite3_value_text(stored);
+        const size_t length = (size_t)sqlite3_value_bytes(stored);
+        reader->fields[i] = (Slice){text, length};
+        reader->is_utf8 &= !text || g_utf8_validate_len(text, length, NULL);
     }
     reader->line++;
     return TRUE;

@@ -41,6 +41,7 @@ typedef struct {
     gboolean is_chained, has_durable;
     gboolean leaves_numbering; /* to SQLite, which then need not seek each new row's place */
     NarrowCache *cache;
+    size_t whole_lookups; /* when the cache was last narrowed */
     guint64 rows;
     Sifted sifted;
     char latest[INSTANT_TEXT_SIZE];
@@ -252,13 +253,26 @@ static void hold(SqliteSieve *sieve, const Value *row, Value *values, Verdict ve
         flush(&sieve->base);
 }
 
+/* It may be a dimension's probes that have widened it, and they end once it is in memory. */
+static void look_at_cache(SqliteSieve *sieve)
+{
+    size_t whole = 0;
+    for (size_t i = 0; i < sieve->width; i++)
+        whole += sieve->members[i] && members_are_whole(sieve->members[i]);
+    if (whole > sieve->whole_lookups)
+        sieve->cache = cache_narrow(sieve->sql);
+    else
+        cache_look(sieve->cache);
+    sieve->whole_lookups = whole;
+}
+
 static gboolean holds_back(Sieve *base, const Value *row)
 {
     SqliteSieve *sieve = (SqliteSieve *)base;
     Value *values = sieve->held + sieve->held_count * sieve->held_width;
     gboolean has_unknown = FALSE;
     if (++sieve->rows % ROWS_PER_LOOK == 0)
-        cache_look(sieve->cache);
+        look_at_cache(sieve);
     const Verdict verdict = judge(sieve, values, resolve(sieve, row, values, &has_unknown));
     if (verdict == VERDICT_NEW_KEY && sieve->logger && (has_unknown || logger_knows(sieve->logger, values)))
         return TRUE;

@@ -76,7 +76,7 @@ static void give_sum(sqlite3_context *context)
     if (!sum->has_failed && number_read_integer(slice_of(text), NUMBERS_PLAIN, &whole) == NUMBER_OK)
         sqlite3_result_int64(context, whole);
     else if (!sum->has_failed &&
-             number_read_decimal(slice_of(number_format_float(nearest, shortest)), NUMBERS_PLAIN,
+             number_read_decimal(number_float_text(nearest, shortest), NUMBERS_PLAIN,
                                  (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, sum->scale}, &kept) == NUMBER_OK &&
              slice_is((Slice){kept.text, kept.length}, text))
         sqlite3_result_double(context, nearest);
