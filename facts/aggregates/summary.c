@@ -125,16 +125,17 @@ static const char *join_of(const Sql *outer, const Plan *plan, const Hop *hop, J
     sql_set_verbatim(sql, "lookup", column_of(sql, hop->from, hop->lookup, joining));
     /* Over all rows, a narrow copy of a dimension is quicker to look in than the dimension. */
     sql_set(sql, "present", joining.is_few ? "{table}" : "(SELECT {surrogate}{read|, @|} FROM {table}{fence})");
-    sql_set(sql, "as_seen",
-            plan_has_images(hop->table, joining.seen)
-                ? "\nLEFT JOIN (SELECT {surrogate}{read|, @|} FROM (\n"
-                  "  SELECT {surrogate}{read|, @|},\n"
-                  "    row_number() OVER (PARTITION BY {surrogate} ORDER BY starload_revision, starload_sign) AS "
-                  "starload_number\n"
-                  "  FROM {images} WHERE starload_revision > {seen}) i WHERE starload_number = 1{fence}) {alias}_was\n"
-                  "  ON {alias}_was.{surrogate} = {lookup}"
-                : "");
-    return sql_text(sql, "\nLEFT JOIN {present} {alias} ON {alias}.{surrogate} = {lookup}{as_seen}");
+    if (!plan_has_images(hop->table, joining.seen))
+        return sql_text(sql, "\nLEFT JOIN {present} {alias} ON {alias}.{surrogate} = {lookup}");
+    return sql_text(
+        sql, "\nLEFT JOIN (SELECT {surrogate}{read|, @|} FROM (\n"
+             "  SELECT {surrogate}{read|, @|},\n"
+             "    row_number() OVER (PARTITION BY {surrogate} ORDER BY starload_revision, starload_sign) AS "
+             "starload_number\n"
+             "  FROM {images} WHERE starload_revision > {seen}) i WHERE starload_number = 1{fence}) {alias}_was\n"
+             "  ON {alias}_was.{surrogate} = {lookup}\n"
+             "LEFT JOIN {present} {alias}\n"
+             "  ON {alias}.{surrogate} = CASE WHEN {alias}_was.{surrogate} IS NULL THEN {lookup} END");
 }
 
 /* A query of the Terms' inputs, and then `passed`, for the rows `d` of a relation. */

@@ -107,6 +107,19 @@ CASE(a_key_that_starload_has_given_is_no_old_key)
     expect_rows(POINTED, "1 | 1");
 }
 
+CASE(facts_find_their_versions_under_small_and_huge_old_keys)
+{
+    write_job(CUSTOMER("scd='2'", INITIAL("")) OLD_SALES);
+    old_customers("7,a,Oslo,2024-01-01,\n268435455,b,Rome,2024-01-01,\n268435456,c,Bonn,2024-01-01,2024-01-03\n"
+                  "9000000000,c,Lima,2024-01-03,\n");
+    old_sales("1,2024-01-09,7\n2,2024-01-09,268435455\n3,2024-01-09,268435456\n4,2024-01-02,9000000000\n");
+    snapshot(4, "a,Oslo\nb,Rome\nc,Lima\n");
+    expect_rows(POINTED, "1 | 7\n2 | 268435455\n3 | 9000000000\n4 | 268435456");
+    snapshot(5, "a,Oslo\nb,Hull\nc,York\n");
+    expect_rows(SOLD_TO, "1 | a | Oslo\n2 | b | Hull\n3 | c | York\n4 | c | Bonn");
+    verify();
+}
+
 CASE(the_key_of_a_row_that_is_left_out_is_not_given_again)
 {
     write_job(CUSTOMER("scd='2' max-rejects='1'", INITIAL("unknown='7'")));
