@@ -283,12 +283,6 @@ Slice number_float_text(double real, char space[G_ASCII_DTOSTR_BUF_SIZE])
     return slice_of(space);
 }
 
-char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE])
-{
-    const Slice digits = number_float_text(real, text);
-    return memmove(text, digits.text, digits.length + 1);
-}
-
 static gboolean fits_float(const Digits *number)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];

@@ -36,9 +36,8 @@ typedef struct {
 
 /* FALSE if the text is no number. */
 gboolean number_measure(Slice text, NumberStyle style, NumberSize *size);
-/* The shortest text that reads back as the same number: anywhere in `space`, or at the start of `text`. */
+/* The shortest text that reads back as the same number, ending in a NUL somewhere in `space`. */
 Slice number_float_text(double real, char space[G_ASCII_DTOSTR_BUF_SIZE]);
-char *number_format_float(double real, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 /* The same with just this many places, somewhere in `text`; NULL if it needs more, or is far from 1. */
 Slice number_format_scaled(double real, int scale, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 /* Rounded to 15 digits, which takes away what binary arithmetic has added to a decimal result. */

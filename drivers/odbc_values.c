@@ -116,9 +116,9 @@ static void spell_money(const Odbc *odbc, GString *text, Value *value)
 /* As SQLite spells a float, but with the digits that it needs. */
 static void spell_marked_real(GString *text, Value *value)
 {
-    char spelled[G_ASCII_DTOSTR_BUF_SIZE], *end = NULL;
+    char space[G_ASCII_DTOSTR_BUF_SIZE], *end = NULL;
     g_autofree char *digits = g_strndup(value->text + 1, value->length - 1);
-    number_format_float(g_ascii_strtod(digits, &end), spelled);
+    const char *spelled = number_float_text(g_ascii_strtod(digits, &end), space).text;
     if (*digits && !*end)
         *value =
             value_of_text(g_string_append(g_string_assign(text, spelled), strpbrk(spelled, ".en") ? "" : ".0")->str);

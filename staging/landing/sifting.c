@@ -38,7 +38,7 @@ static gboolean may_see_own_rows(const Extract *extract)
     return extract->origin && extract_is_in_warehouse(extract);
 }
 
-static EasyRows *describe_easy_rows(const Landed *landed)
+static EasyRows *easy_rows_of(const Landed *landed)
 {
     EasyRows *easy = POOL_NEW(landed->load->sql->pool, EasyRows, 1);
     if (landed->sought)
@@ -67,7 +67,7 @@ static gboolean digests_apply(const Landed *landed, Typer *typer)
     const gint64 most = step_reads_whole_table(load->step)
                             ? MOST_DIGESTS
                             : MIN(READ_FOR_ONE_SENT * typer_guess_rows(typer), MOST_DIGESTS);
-    sql_set_verbatim(sql, "is_current", describe_easy_rows(landed)->is_current);
+    sql_set_verbatim(sql, "is_current", easy_rows_of(landed)->is_current);
     return most > 0 && ((table_is_dimension(table) && table->progress.high_key < most) ||
                         !sql_has_rows(sql, sql_text(sql, "(SELECT 1 AS one FROM {table} d WHERE {is_current})"), most));
 }
@@ -154,7 +154,7 @@ static SievePlan *plan_sieve(const Landed *landed)
     const GPtrArray *keys = table_columns(sql->pool, table, ROLE_KEY);
     const GPtrArray *columns =
         landed->sought ? keys : array_concat(sql->pool, keys, table_columns(sql->pool, table, ROLE_VALUE));
-    const EasyRows *easy = describe_easy_rows(landed);
+    const EasyRows *easy = easy_rows_of(landed);
     const gboolean only_drops = sieve_kind(sql) == SIEVE_OF_DIGESTS;
     /* What is in scope is counted before any new row is there. The sieve does not cut an event's time to a day. */
     const gboolean may_insert = !only_drops && !landed->sought && !(table->day_zone && load->step->changes) &&

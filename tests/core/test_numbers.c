@@ -38,7 +38,7 @@ static void expect_float(const char *written, NumberStyle style, const char *exp
     double real = 0;
     char spelled[G_ASCII_DTOSTR_BUF_SIZE];
     const NumberResult result = number_read_float(slice_of(written), style, &real);
-    expect_reading(written, result, number_format_float(real, spelled), expected);
+    expect_reading(written, result, number_float_text(real, spelled).text, expected);
 }
 
 CASE(integers_reach_both_ends_of_64_bits)
@@ -137,8 +137,9 @@ CASE(floats_are_the_nearest_and_read_back)
     for (int trial = 0; trial < TRIALS; trial++) {
         const char *written =
             text("%u.%ue%d", g_rand_int(random), g_rand_int(random) >> trial % 32, g_rand_int_range(random, -30, 30));
-        char spelled[G_ASCII_DTOSTR_BUF_SIZE];
-        expect_float(written, NUMBERS_PLAIN, number_format_float(g_ascii_strtod(written, NULL), spelled));
+        char space[G_ASCII_DTOSTR_BUF_SIZE];
+        const char *spelled = number_float_text(g_ascii_strtod(written, NULL), space).text;
+        expect_float(written, NUMBERS_PLAIN, spelled);
         expect_that(g_ascii_strtod(spelled, NULL) == g_ascii_strtod(written, NULL));
     }
 }

@@ -27,7 +27,7 @@ static void check_float(const char *plain, NumberResult result, double real)
     REQUIRE(real == strtod(plain, &rest) && !*rest);
     REQUIRE(result == (isfinite(real) ? NUMBER_OK : NUMBER_TOO_LARGE));
     if (result == NUMBER_OK)
-        REQUIRE(number_read_float(slice_of(number_format_float(real, shortest)), NUMBERS_PLAIN, &again) == NUMBER_OK &&
+        REQUIRE(number_read_float(number_float_text(real, shortest), NUMBERS_PLAIN, &again) == NUMBER_OK &&
                 again == real);
 }
 

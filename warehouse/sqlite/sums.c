@@ -21,7 +21,7 @@ static gboolean scale_slowly(sqlite3_value *value, int scale, Wide *scaled)
 {
     char shortest[G_ASCII_DTOSTR_BUF_SIZE];
     const char *text = sqlite3_value_type(value) == SQLITE_FLOAT
-                           ? number_format_float(sqlite3_value_double(value), shortest)
+                           ? number_float_text(sqlite3_value_double(value), shortest).text
                            : (const char *)sqlite3_value_text(value);
     Decimal decimal;
     if (number_read_decimal(slice_of(text), NUMBERS_PLAIN, (Type){TYPE_DECIMAL, MAX_DECIMAL_PRECISION, scale},

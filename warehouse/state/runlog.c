@@ -45,7 +45,7 @@ void runlog_step(const Sql *outer, gint64 run, int place, const Outcome *outcome
     sql_set_string(sql, "step", outcome->step);
     sql_set_string(sql, "status", STATUS_NAMES[outcome->status]);
     sql_set_verbatim(sql, "seconds",
-                     sql_literal(sql, TYPE(TYPE_FLOAT), number_format_float(outcome->seconds, seconds)));
+                     sql_literal(sql, TYPE(TYPE_FLOAT), number_float_text(outcome->seconds, seconds).text));
     sql_set_string(sql, "watermark", outcome->watermark);
     sql_set_string(sql, "message",
                    outcome->message

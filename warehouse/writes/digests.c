@@ -81,11 +81,8 @@ static void note_stored(Digests *digests, const Slice *fields, Value *identity)
         g_hash_table_add(digests->staying, digest);
     if (!plan->passed_over)
         return;
-    for (size_t i = 0; i < plan->passed_over->columns->len; i++) {
-        const Slice text = fields[i < plan->key_count ? i : width + 1];
-        identity[i] =
-            text.text ? (Value){.kind = VALUE_TEXT, .text = text.text, .length = (guint32)text.length} : NULL_VALUE;
-    }
+    for (size_t i = 0; i < plan->passed_over->columns->len; i++)
+        identity[i] = value_of_slice(fields[i < plan->key_count ? i : width + 1]);
     spool_add(digests->identities, identity, digests->sql->error);
 }
 
