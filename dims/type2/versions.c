@@ -273,15 +273,15 @@ void versions_follow(const Landed *landed, const char *missing, OnMoved on_moved
                  sql_text(sql, "(SELECT * FROM {table} WHERE {end} {open})"));
     sql_set(sql, "listed", "SELECT s.{surrogate} FROM {followed} s{gone}");
     LOAD_PHASE(load, "writing");
-    sql_go_straight(sql, TRUE);
+    sql_write_straight(sql, dimension);
     load->counts.expired +=
         rows_update(sql, load->catalog, dimension, sql_text(sql, "{end} = {now}{current|, @ = {false}|}"),
                     sql_text(sql, "{surrogate} {is_among}"));
-    sql_go_straight(sql, FALSE);
     sql_set(sql, "wanted",
             "(SELECT s.*, CASE WHEN {surrogate} IS NULL THEN {first_start} ELSE {now} END AS starload_start,\n"
             "  CAST(NULL AS {timestamp}) AS starload_end FROM {successors} s)");
     load->counts.inserted += insert_wanted(load, sql, dimension, "w.starload_number");
+    sql_go_straight(sql, FALSE);
     if (sql_value(sql, "SELECT 1 FROM {followed} s LIMIT 1"))
         on_moved(load, &(Moved){dimension, sql_text(sql, "{followed}"),
                                 .since = moved_since(sql, dimension, landed->as_of, NULL)});

@@ -94,6 +94,8 @@ Reader *sql_query(const Sql *sql, const char *template);
 gboolean sql_has_rows(const Sql *sql, const char *relation, gint64 least);
 /* A hint: whether the statements from now on go straight through their tables, and need no page twice. */
 void sql_go_straight(const Sql *sql, gboolean does);
+/* The same hint for writes in the order of the table's keys, unless another index would scatter them. */
+void sql_write_straight(const Sql *sql, const Table *table);
 gboolean sql_next(const Sql *sql, Reader *reader);
 /* All rows of a small result, each an array of strings. */
 typedef const char *SqlRow;

@@ -14,6 +14,14 @@ void sql_go_straight(const Sql *sql, gboolean does)
     sql_run(sql, does ? "{narrow_cache}" : "{widen_cache}");
 }
 
+void sql_write_straight(const Sql *outer, const Table *table)
+{
+    Sql *sql = sql_scope(outer);
+    sql_set_string(sql, "table_name", table->name);
+    if (*sql_text(sql, "{other_indexes}") && !sql_value(sql, "{other_indexes}"))
+        sql_go_straight(sql, TRUE);
+}
+
 gboolean sql_admit(const Sql *sql, const Table *table, Write write)
 {
     return sql_ok(sql) && warehouse_admit(sql->warehouse, table, write, sql->error);

@@ -67,6 +67,7 @@ const char *const STANDARD_WORDS[] = {
     "drop_keys", "", /* where it pays to index a table after filling it */
     "narrow_cache", "", /* for work that goes straight through a table: the processor then still has what is written */
     "widen_cache", "",
+    "other_indexes", "", /* with those two: a row for each index of {table_name} that is not one of its keys */
     "clustered", "", /* ends the definition of a table that is best stored in the order of its key */
 
     /* The index and foreign key named {link}, of a lookup @. Without `add_foreign_key` it is part of CREATE TABLE. */

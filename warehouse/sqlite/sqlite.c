@@ -303,6 +303,7 @@ static const char *const WORDS[] = {
     "replace_view", "",
     "narrow_cache", "PRAGMA main.cache_size = -2048",
     "widen_cache", ("PRAGMA main." WIDE_CACHE),
+    "other_indexes", "SELECT 1 FROM pragma_index_list({table_name}, 'main') WHERE origin = 'c'",
     "clustered", " WITHOUT ROWID",
     "delete",
         "DELETE FROM {table}\n"
