@@ -15,6 +15,14 @@ struct Writeback {
     pthread_t thread;
 };
 
+/* Freeing the pages of a deleted log takes a twentieth of a large load, so each thread frees half. */
+static void free_half_of_log(const Writeback *writeback, int half)
+{
+    struct stat log;
+    if (fstat(writeback->log, &log) == 0 && log.st_nlink == 0 && log.st_size >= LEAST_BYTES)
+        posix_fadvise(writeback->log, half * (log.st_size / 2), log.st_size / 2, POSIX_FADV_DONTNEED);
+}
+
 /* Only what is new at the log's end is written, as SQLite may come back to the pages before it. The file is written
  * in checkpoints alone, once for each page. */
 static void *write_back(void *argument)
@@ -30,6 +38,7 @@ static void *write_back(void *argument)
             sync_file_range(writeback->file, 0, 0, SYNC_FILE_RANGE_WRITE);
         written = end;
     }
+    free_half_of_log(writeback, 0);
     return NULL;
 }
 
@@ -51,6 +60,7 @@ void writeback_stop(Writeback *writeback)
 {
     if (writeback->stop >= 0) {
         eventfd_write(writeback->stop, 1);
+        free_half_of_log(writeback, 1);
         pthread_join(writeback->thread, NULL);
     }
     const int descriptors[] = {writeback->file, writeback->log, writeback->stop};
