@@ -76,6 +76,7 @@ static gint64 find_strays(const OldRows *old, Sql *sql, const GPtrArray *lookups
 {
     sql_set_list(sql, "misfits", NULL);
     sql_set_list(sql, "joins", NULL);
+    guint suspected = 0;
     FOR_EACH (const Column, lookup, lookups) {
         Sql *about = old_scope(old, lookup);
         check_keys_were_kept(old, about, lookup, catalog_find(old->load->catalog, lookup->dimension));
@@ -85,15 +86,18 @@ static gint64 find_strays(const OldRows *old, Sql *sql, const GPtrArray *lookups
         if (lookup->at)
             sql_set(about, "fits",
                     "{fits} AND {alias}.{start} <= {time} AND ({alias}.{end} {open} OR {time} < {alias}.{end})");
-        sql_add_verbatim(sql, "joins", lookup,
-                         sql_text(about, "\nLEFT JOIN {suspects} {alias} ON {alias}.starload_old = {old}"));
-        sql_add_verbatim(
-            sql, "misfits", lookup,
-            sql_text(about, "{old} IS NULL OR ({alias}.starload_old IS NOT NULL AND NOT coalesce({fits}, {false}))"));
+        const gboolean is_joined = ++suspected <= MOST_JOINS;
+        if (is_joined)
+            sql_add_verbatim(sql, "joins", lookup,
+                             sql_text(about, "\nLEFT JOIN {suspects} {alias} ON {alias}.starload_old = {old}"));
+        sql_set(about, "is_suspect",
+                is_joined ? "{alias}.starload_old IS NOT NULL"
+                          : "SELECT 1 FROM {suspects} {alias} WHERE {alias}.starload_old = {old}");
+        sql_set_verbatim(about, "exists", is_joined ? "" : "EXISTS ");
+        sql_add_verbatim(sql, "misfits", lookup,
+                         sql_text(about, "{old} IS NULL OR {exists}({is_suspect} AND NOT coalesce({fits}, {false}))"));
     }
-    return *sql_text(sql, "{joins}")
-               ? sql_make(sql, "strays", "SELECT s.* FROM {rows} s{joins|#|}\nWHERE {misfits|#| OR }")
-               : 0;
+    return suspected > 0 ? sql_make(sql, "strays", "SELECT s.* FROM {rows} s{joins|#|}\nWHERE {misfits|#| OR }") : 0;
 }
 
 /* A calendar grows by the days that are looked up. */
@@ -144,14 +148,18 @@ static const char *with_business_keys(const OldRows *old, Sql *sql, const GPtrAr
     FOR_EACH (const Column, column, values)
         if (!column->dimension)
             sql_add(sql, "inputs", column, "s.@");
+    guint roles = 0;
     FOR_EACH (const Column, lookup, lookups) {
         const Sql *about = old_scope(old, lookup);
         const GPtrArray *parts = input_columns(sql->pool, catalog, old->told, lookup),
                         *keys = table_columns(sql->pool, catalog_find(catalog, lookup->dimension), ROLE_KEY);
+        const gboolean is_joined = ++roles <= MOST_JOINS;
+        const char *part = is_joined ? "{alias}.@" : "(SELECT h.@ FROM {had} h WHERE h.{had_key} = {old})";
         for (guint i = 0; i < parts->len; i++)
-            sql_add_verbatim(sql, "inputs", parts->pdata[i], sql_text_for(about, "{alias}.@", keys->pdata[i], NULL));
-        sql_add_verbatim(sql, "joins", lookup,
-                         sql_text(about, "\nLEFT JOIN {had} {alias} ON {alias}.{had_key} = {old}"));
+            sql_add_verbatim(sql, "inputs", parts->pdata[i], sql_text_for(about, part, keys->pdata[i], NULL));
+        if (is_joined)
+            sql_add_verbatim(sql, "joins", lookup,
+                             sql_text(about, "\nLEFT JOIN {had} {alias} ON {alias}.{had_key} = {old}"));
         sql_add_verbatim(sql, "were", lookup, sql_text(about, "CASE WHEN {is_unknown} THEN -1 ELSE {old} END"));
     }
     sql_make(sql, "sought_again",

@@ -36,6 +36,26 @@ CASE(more_lookups_than_sqlite_joins_tables_are_loaded_and_moved)
     verify();
 }
 
+CASE(more_lookups_than_sqlite_joins_tables_are_taken_over)
+{
+    skip_on_trino();
+    skip_on_duckdb("verifying so many lookups needs more than its default memory");
+    write_job(text(CUSTOMER("scd='2'", "<initial surrogate='sk' start='since'><files path='old.csv'/></initial>")
+                       SALES("", "<initial><files path='old_sales.csv'/></initial>%s"),
+                   repeated("<lookup name='Role#' dimension='Customer' from='id'/>", ROLES)));
+    write_file("old.csv", "sk,id,city,since\n1,ann,Leeds,2024-01-01\n2,ann,Hull,2024-01-05\n");
+    const char *most_roles = repeated("1,", ROLES - 1);
+    write_file("old_sales.csv", text("sale,sold,CustomerKey%s\n1,2024-01-02,1,%s1\n2,2024-01-06,1,%s1\n"
+                                     "3,2024-01-02,1,%s2\n4,2024-01-02,1,%s\n",
+                                     repeated(",Role#", ROLES), most_roles, most_roles, most_roles, most_roles));
+    customers("ann,Hull\n");
+    load(8);
+    expect_step("Sales", "inserted=4 repointed=2 unknown=1");
+    expect_rows("SELECT sale, Role1, Role69, Role70 FROM Sales",
+                "1 | 1 | 1 | 1\n2 | 2 | 2 | 2\n3 | 1 | 1 | 1\n4 | 1 | 1 | -1");
+    verify();
+}
+
 CASE(a_fact_finds_its_version_anywhere_in_a_long_history)
 {
     GString *history = g_string_new("bob,York,2024-01-01,I\n");
