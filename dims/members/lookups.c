@@ -41,7 +41,7 @@ void lookup_place_date(Sql *sql, const Catalog *catalog, const Table *table, con
 static const char *version_join(const Sql *sql)
 {
     return sql_has(sql, "long_version_join") &&
-                   sql_value(sql, "SELECT 1 FROM {table} GROUP BY {keys} HAVING count(*) > 100 LIMIT 1")
+                   sql_value(sql, "SELECT 1 FROM {table} d{only_sought} GROUP BY {keys} HAVING count(*) > 100 LIMIT 1")
                ? "{long_version_join}"
                : "{version_join}";
 }

@@ -4,6 +4,7 @@
 #include "dims/members/lookups.h"
 #include "dims/type2/type2.h"
 #include "dims/type2/versions.h"
+#include "staging/landing/traits.h"
 #include "warehouse/writes/merge.h"
 
 /* `o` is the stored version, and `s` the source's row. The scope has what fill_describe() sets. */
@@ -120,6 +121,19 @@ static const char *gather_own(const Load *load, const Sql *sql, const Table *dim
     return versions_of_rows(load, dimension, chains_own(load, dimension, rows));
 }
 
+/* A window that numbers the rows would keep DuckDB on one thread, and have Trino sort them. */
+static void want_first_versions(const Landed *landed, Sql *sql, const char *rows, Rewrite *rewrite)
+{
+    const gboolean is_in_key_order = landed->is_ascending && rows == landed->presence.landed;
+    const char *number = is_in_key_order ? traits_row_number(landed, rows) : NULL;
+    sql_set_verbatim(sql, "numbered", number ? pool_printf(sql->pool, ", %s AS starload_ordinal", number) : "");
+    rewrite->wanted = sql_text(
+        sql, "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"
+             "  {numbered} FROM {rows} s)");
+    if (is_in_key_order)
+        rewrite->rank = number ? "w.starload_ordinal" : "row_number() OVER ({in_key_order})";
+}
+
 static void follow_on(Landed *landed, OnMoved on_moved)
 {
     Load *load = landed->load;
@@ -133,11 +147,7 @@ static void follow_on(Landed *landed, OnMoved on_moved)
     Rewrite rewrite = {load, dimension, landed->as_of, on_moved, .since = landed->as_of};
     sql_set_verbatim(sql, "rows", rows);
     if (table_is_new(dimension)) {
-        rewrite.is_in_key_order = landed->is_ascending && rows == landed->presence.landed;
-        rewrite.wanted = sql_text(
-            sql,
-            "(SELECT {keys}{values|, @|}, {first_start} AS starload_start, CAST(NULL AS {timestamp}) AS starload_end\n"
-            "  FROM {rows} s)");
+        want_first_versions(landed, sql, rows, &rewrite);
     } else {
         list_columns(landed, sql, FALSE);
         if (find_touched(landed, sql, missing, "{table}", "d.{end} {open}") == 0)

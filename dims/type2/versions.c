@@ -225,9 +225,8 @@ static Counts write_versions(const Rewrite *rewrite)
     LOAD_PHASE(load, "writing");
     sql_set_verbatim(sql, "wanted",
                      previous_derive(sql, dimension, is_cut ? chains_cut(rewrite) : rewrite->wanted, "starload_start"));
-    const gboolean stays_in_order =
-        rewrite->is_in_key_order && !is_cut && !has_previous && !table_role(dimension, ROLE_DURABLE);
-    const char *number = stays_in_order ? "row_number() OVER ({in_key_order})" : IN_ORDER_OF_KEY;
+    const gboolean stays_in_order = rewrite->rank && !is_cut && !has_previous && !table_role(dimension, ROLE_DURABLE);
+    const char *number = stays_in_order ? rewrite->rank : IN_ORDER_OF_KEY;
     if (table_is_new(dimension))
         return (Counts){.inserted = insert_wanted(load, sql, dimension, number)};
     if (has_previous)

@@ -11,9 +11,9 @@ typedef struct {
     Table *dimension;
     Instant now;
     OnMoved on_moved;
-    const char *old;          /* from versions_gather(); not needed in a table without rows */
-    const char *wanted;       /* a relation of keys, values, starload_start and starload_end */
-    gboolean is_in_key_order; /* `wanted` is rows as they landed, in that order */
+    const char *old;    /* from versions_gather(); not needed in a table without rows */
+    const char *wanted; /* a relation of keys, values, starload_start and starload_end */
+    const char *rank;   /* of a row `w` of `wanted` by its keys, if that takes no sorting; or NULL */
     /* If versions only end and begin at this time, `wanted` also has starload_old, the key of the row that each goes
      * on in, unless it is cut. With NO_INSTANT anything may have changed, and a member may have no version left. */
     Instant since;

@@ -54,7 +54,7 @@ struct Landed {
     const char *rows; /* the relation of inputs; see layout.h */
     gint64 count;     /* it has no more rows than this */
     gboolean is_ascending;
-    const TraitList *traits;  /* may be NULL */
+    TraitList *traits;        /* may be NULL */
     const char *traited_rows; /* the relation that they are of */
     const Table *first_landing;
     Cleansing cleansing;

@@ -10,6 +10,9 @@ typedef struct {
 
 struct TraitList {
     GPtrArray *watched;
+    size_t place_position;
+    gint64 rows, first_place;
+    gboolean skips_places;
 };
 
 static gboolean is_of_interest(const Landed *landed, const Field *field)
@@ -30,6 +33,7 @@ TraitList *traits_start(const Landed *landed)
         return NULL;
     TraitList *list = POOL_NEW(pool, TraitList, 1);
     list->watched = pool_array(pool);
+    list->place_position = fields->len;
     for (guint i = 0; i < fields->len; i++) {
         const Field *field = fields->pdata[i];
         if (!field->input || !is_of_interest(landed, field))
@@ -53,8 +57,19 @@ static void see(Traits *traits, const Value *value, gboolean is_time)
     traits->cases |= value->length == UUID_LENGTH ? uuids_cases_of(value) : 0;
 }
 
-void traits_see(const TraitList *list, const Batch *batch)
+static void see_places(TraitList *list, const Batch *batch)
 {
+    for (size_t row = 0; row < batch->rows && !list->skips_places; row++, list->rows++) {
+        const gint64 place = batch_row(batch, row)[list->place_position].integer;
+        if (list->rows == 0)
+            list->first_place = place;
+        list->skips_places = place != list->first_place + list->rows;
+    }
+}
+
+void traits_see(TraitList *list, const Batch *batch)
+{
+    see_places(list, batch);
     FOR_EACH (Watched, watched, list->watched) {
         const gboolean is_time = type_is_time(watched->input->type);
         for (size_t row = 0; row < batch->rows; row++)
@@ -80,13 +95,26 @@ static gboolean add_input(const TraitList *list, const Column *input, Traits *su
     return is_known || input == &EVENT_COLUMNS[EVENT_ORDER];
 }
 
+static gboolean are_traited(const Landed *landed, const char *rows)
+{
+    return landed->traits && rows == landed->traited_rows;
+}
+
 gboolean traits_of(const Landed *landed, const char *rows, const GPtrArray *inputs, Traits *traits)
 {
     *traits = (Traits){0};
-    if (!landed->traits || rows != landed->traited_rows)
+    if (!are_traited(landed, rows))
         return FALSE;
     FOR_EACH (const Column, input, inputs)
         if (!add_input(landed->traits, input, traits))
             return FALSE;
     return TRUE;
+}
+
+const char *traits_row_number(const Landed *landed, const char *rows)
+{
+    if (!are_traited(landed, rows) || landed->traits->skips_places)
+        return NULL;
+    return pool_printf(landed->load->sql->pool, "starload_place - (%" G_GINT64_FORMAT ")",
+                       landed->traits->first_place - 1);
 }

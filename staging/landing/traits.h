@@ -15,8 +15,10 @@ typedef struct {
 
 /* For rows that land in their final layout. NULL if the shortcuts are off. */
 TraitList *traits_start(const Landed *landed);
-void traits_see(const TraitList *list, const Batch *batch);
+void traits_see(TraitList *list, const Batch *batch);
 /* Those of these inputs together. FALSE if they are not known, as when `rows` are no longer those that landed. */
 gboolean traits_of(const Landed *landed, const char *rows, const GPtrArray *inputs, Traits *traits);
+/* An expression that numbers `rows` from 1 in the order of landing. NULL unless their places follow without a gap. */
+const char *traits_row_number(const Landed *landed, const char *rows);
 
 #endif

@@ -111,6 +111,44 @@ CASE(a_few_rows_for_a_large_table_all_land)
     expect_rows(CITIES, "Leeds | 24000 | 1\nYork | 1 | 0");
 }
 
+static void expect_keys_in_order(int count)
+{
+    expect_rows(
+        "SELECT count(*), max(CustomerKey) FROM (\n"
+        "  SELECT CustomerKey, row_number() OVER (ORDER BY id) AS place FROM Customer WHERE CustomerKey > 0) c\n"
+        "WHERE CustomerKey = place",
+        text("%d | %d", count, count));
+}
+
+static void load_first_and_one_more(const char *first, int count)
+{
+    snapshot(1, first);
+    expect_keys_in_order(count);
+    snapshot(2, "d,York\n");
+    expect_keys_in_order(count + 1);
+    verify();
+}
+
+CASE(a_first_snapshot_is_numbered_by_its_keys)
+{
+    begin(CUSTOMER("scd='2' surrogate='CustomerKey'", ""));
+    load_first_and_one_more(members(1, MEMBERS, "Leeds"), MEMBERS);
+}
+
+CASE(a_row_of_two_lines_leaves_no_gap_in_the_surrogate_keys)
+{
+    begin(CUSTOMER("scd='2' surrogate='CustomerKey'", ""));
+    load_first_and_one_more(text("%sc99998,\"Kingston\nupon Hull\"\nc99999,York\n", members(1, MEMBERS, "Leeds")),
+                            MEMBERS + 2);
+}
+
+CASE(a_cleansed_row_leaves_no_gap_in_the_surrogate_keys)
+{
+    begin(CUSTOMER("scd='2' surrogate='CustomerKey'",
+                   "<cleanse>DELETE FROM staging.Customer WHERE id = 'c00007'</cleanse>"));
+    load_first_and_one_more(members(1, MEMBERS, "Leeds"), MEMBERS - 1);
+}
+
 int main(int argc, char **argv)
 {
     return cases_run(argc, argv);
