@@ -61,6 +61,16 @@ static const ChangeSet *begin_rows(const Sql *outer, const Catalog *catalog, Tab
     return changes_begin_restoring(sql, catalog, part, sql_text(sql, "{changes}"));
 }
 
+/* Each run has put its versions into the past in the order of their keys. */
+static const ChangeSet *begin_versions(const Sql *sql, const Catalog *catalog, Table *dimension, const char *wanted,
+                                       const char *present)
+{
+    sql_write_straight(sql, dimension);
+    const ChangeSet *changes = begin_rows(sql, catalog, dimension, wanted, present);
+    sql_go_straight(sql, FALSE);
+    return changes;
+}
+
 /* Without a key, whole files come and go. */
 static Counts restore_files(const Sql *outer, const Catalog *catalog, Table *table, const char *wanted,
                             const char *present)
@@ -105,7 +115,9 @@ static Pending begin_table(const Sql *sql, const Catalog *catalog, Restoration *
     const char *now = past_changed_at(sql, catalog, &present, recall);
     Pending pending = {restoration, widest(sql, catalog, table, recall->then), NULL};
     restore_state(sql, catalog, pending.whole, recall->run);
-    if (table_role(table, ROLE_KEY) || table_role(table, ROLE_RUN))
+    if (table->kind == TABLE_TYPE2)
+        pending.changes = begin_versions(sql, catalog, pending.whole, wanted, now);
+    else if (table_role(table, ROLE_KEY) || table_role(table, ROLE_RUN))
         pending.changes = begin_rows(sql, catalog, pending.whole, wanted, now);
     else
         counts_add(&restoration->counts, restore_files(sql, catalog, pending.whole, wanted, now));
