@@ -18,7 +18,7 @@ static void carry_rows(Landed *landed, Typer *typer)
 {
     const Sql *sql = landed->load->sql;
     scratch_create(sql, typer->layout->landing);
-    g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, !extract_is_in_warehouse(typer->extract));
+    g_autoptr(Pipeline) pipeline = pipeline_new(&typer->producer, !extract_is_in_warehouse(typer->extract));
     landed->traits = typer->layout->is_final ? traits_start(landed) : NULL;
     gboolean is_first = TRUE;
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error)); is_first = FALSE) {
@@ -111,7 +111,7 @@ static void check_raw_rows(Landed *landed, const Layout *raw)
     }
     /* Only bad rows leave the warehouse, to be told what is wrong with them. */
     Typer *typer = start_typer(landed, again, landed->layout);
-    g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, FALSE);
+    g_autoptr(Pipeline) pipeline = pipeline_new(&typer->producer, FALSE);
     if (sql_ok(sql) && pipeline_next(pipeline, sql->error))
         sql_fail(sql, "a row that the warehouse finds bad reads well; this is a fault in starload");
     g_clear_pointer(&typer->reader, reader_free);

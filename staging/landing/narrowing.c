@@ -11,7 +11,7 @@ static void land_narrow(Typer *typer, Narrow columns, Spool *whole)
 {
     const Sql *sql = typer->extract->load->sql;
     g_autoptr(Batch) narrow = batch_new(columns.table->columns->len);
-    g_autoptr(Pipeline) pipeline = pipeline_start(&typer->producer, TRUE);
+    g_autoptr(Pipeline) pipeline = pipeline_new(&typer->producer, TRUE);
     for (const Batch *batch; sql_ok(sql) && (batch = pipeline_next(pipeline, sql->error));) {
         for (narrow->rows = 0; narrow->rows < batch->rows && sql_ok(sql); narrow->rows++) {
             const Value *row = batch_row(batch, narrow->rows);

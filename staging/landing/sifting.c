@@ -271,7 +271,7 @@ static void sift_stream(RowStream *stream, Sorter *sorter)
 {
     const Load *load = stream->landed->load;
     g_autoptr(Pipeline) pipeline =
-        pipeline_start(sorter_producer(sorter), !extract_is_in_warehouse(stream->typer->extract));
+        pipeline_new(sorter_producer(sorter), !extract_is_in_warehouse(stream->typer->extract));
     for (const Batch *batch; sql_ok(load->sql) && (batch = pipeline_next(pipeline, load->sql->error));) {
         typer_report_progress(stream->typer);
         if (table_is_dimension(stream->landed->table))

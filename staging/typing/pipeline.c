@@ -9,7 +9,7 @@ struct Pipeline {
     Producer *producer;
     Batch *batches[BATCHES];
     size_t filled, given, released;
-    gboolean on_thread, has_ended, is_stopping;
+    gboolean on_thread, has_thread, has_ended, is_stopping;
     GError *error;
     pthread_t thread;
     pthread_mutex_t lock;
@@ -42,16 +42,21 @@ static void *produce(void *argument)
     return NULL;
 }
 
-Pipeline *pipeline_start(Producer *producer, gboolean on_thread)
+Pipeline *pipeline_new(Producer *producer, gboolean on_thread)
 {
     Pipeline *pipeline = g_new(Pipeline, 1);
     *pipeline = (Pipeline){.producer = producer,
                            .on_thread = on_thread,
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .changed = PTHREAD_COND_INITIALIZER};
-    if (on_thread && pthread_create(&pipeline->thread, NULL, produce, pipeline) != 0)
-        pipeline->on_thread = FALSE;
     return pipeline;
+}
+
+static void start_thread(Pipeline *pipeline)
+{
+    pipeline->has_thread = pthread_create(&pipeline->thread, NULL, produce, pipeline) == 0;
+    if (!pipeline->has_thread)
+        pipeline->on_thread = FALSE;
 }
 
 static const Batch *await_batch(Pipeline *pipeline)
@@ -68,6 +73,8 @@ static const Batch *await_batch(Pipeline *pipeline)
 
 const Batch *pipeline_next(Pipeline *pipeline, GError **error)
 {
+    if (pipeline->on_thread && !pipeline->has_thread)
+        start_thread(pipeline);
     const Batch *batch = pipeline->on_thread   ? await_batch(pipeline)
                          : fill_next(pipeline) ? pipeline->batches[0]
                                                : NULL;
@@ -80,7 +87,7 @@ void pipeline_free(Pipeline *pipeline)
 {
     if (!pipeline)
         return;
-    if (pipeline->on_thread) {
+    if (pipeline->has_thread) {
         pthread_mutex_lock(&pipeline->lock);
         pipeline->is_stopping = TRUE;
         pthread_cond_signal(&pipeline->changed);

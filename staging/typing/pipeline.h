@@ -14,8 +14,9 @@ struct Producer {
 
 typedef struct Pipeline Pipeline;
 
-/* With `on_thread`, the producer is not to be touched until the pipeline has ended or is freed. */
-Pipeline *pipeline_start(Producer *producer, gboolean on_thread);
+/* Nothing is produced before the first batch is asked for, since a step that has failed may leave a producer unready.
+ * With `on_thread`, the producer is then not to be touched until the pipeline has ended or is freed. */
+Pipeline *pipeline_new(Producer *producer, gboolean on_thread);
 /* The next batch, valid until the next call; NULL at the end and on an error. */
 const Batch *pipeline_next(Pipeline *pipeline, GError **error);
 void pipeline_free(Pipeline *pipeline);

@@ -7,7 +7,8 @@ STRIDE ?= 41
 FAULTS := $(BUILD)/tests/faults
 FAULT_TESTS := $(filter $(FAULTS)/%,$(TEST_PROGRAMS))
 FAULT_OBJECTS := $(addprefix $(FAULTS)/,fault.o nights.o points.o store.o upkeep.o)
-SWEEP_RUNS := sweep-on sweep-off sweep-postgres sweep-duckdb
+# The longest start first.
+SWEEP_RUNS := sweep-postgres sweep-duckdb sweep-on sweep-off
 
 .PHONY: sweeps test-faults test-faults-trino $(SWEEP_RUNS)
 

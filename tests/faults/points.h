@@ -9,7 +9,7 @@ typedef struct {
     unsigned count, first, stride, tried;
 } Points;
 
-/* Every STARLOAD_FAULT_STRIDE-th of `count` calls; without that variable, only the middle one. */
+/* Every STARLOAD_FAULT_STRIDE-th of `count` calls, or all of a few; without that variable, only the middle one. */
 Points points_among(unsigned count, const char *calls, const char *action);
 
 /* Moves `fault` to the next of them. */

@@ -64,6 +64,16 @@ CASE(a_full_temporary_folder_is_named_and_drops_no_bad_row)
     expect_output("customers.csv:4");
 }
 
+CASE(a_temporary_folder_that_fills_while_rows_are_sorted_is_named)
+{
+    prepare();
+    case_setenv("STARLOAD_SHORTCUTS", "on");
+    customers("bob,York\nann,Hull\n");
+    finish(1, fault_start((Fault){"temporary", "break", 1, NULL}, SECOND_NIGHT));
+    expect_message("Customer | No space left | TMPDIR");
+    expect_nothing_lost();
+}
+
 CASE(a_read_only_folder_or_file_is_named)
 {
     skip_unless_sqlite();
